@@ -1,0 +1,46 @@
+package finality
+
+import (
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// BlockRef names one block. A height alone does not: a reorg gives it to another.
+type BlockRef struct {
+	Number uint64      `json:"number"`
+	Hash   common.Hash `json:"hash"`
+}
+
+func (b BlockRef) String() string {
+	return fmt.Sprintf("%d (%s)", b.Number, b.Hash.Hex())
+}
+
+// Horizon is how far a ledger holds the chain to be final. The zero value holds nothing final.
+type Horizon struct {
+	// Final is the highest block that is both indexed and final.
+	Final *BlockRef
+	// Violation is set while a block that was held final is known to be replaced.
+	Violation *Violation
+}
+
+// Violation brackets a fork below the final block. Hashes are kept for some heights only,
+// so the fork lies somewhere from FirstSuspect to Replaced.
+type Violation struct {
+	// FirstSuspect is the height after the last block that the nodes still agree on.
+	FirstSuspect uint64 `json:"first_suspect"`
+	// Replaced is the lowest block that we hold and the nodes do not.
+	Replaced BlockRef `json:"replaced"`
+	// Replacement is the hash that the nodes now give at that height.
+	Replacement common.Hash `json:"replacement"`
+}
+
+// Covers reports whether the block at this height was held final.
+func (h Horizon) Covers(number uint64) bool {
+	return h.Final != nil && number <= h.Final.Number
+}
+
+// Revoked reports whether the block at this height was held final and may have been replaced.
+func (h Horizon) Revoked(number uint64) bool {
+	return h.Violation != nil && h.Covers(number) && number >= h.Violation.FirstSuspect
+}

@@ -1,0 +1,58 @@
+// Package finality says when a block can no longer be replaced. It is pure: it does no I/O.
+package finality
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Policy is the rule by which a block becomes final. The zero value is "finalized".
+type Policy struct {
+	safe          bool
+	confirmations uint64
+}
+
+// ParsePolicy reads "finalized", "safe" or "confirmations:N".
+func ParsePolicy(text string) (Policy, error) {
+	name, count, hasCount := strings.Cut(strings.ToLower(strings.TrimSpace(text)), ":")
+	switch {
+	case name == "finalized" && !hasCount:
+		return Policy{}, nil
+	case name == "safe" && !hasCount:
+		return Policy{safe: true}, nil
+	case name == "confirmations":
+		if n, err := strconv.ParseUint(strings.TrimSpace(count), 10, 32); err == nil && n > 0 {
+			return Policy{confirmations: n}, nil
+		}
+	}
+	return Policy{}, fmt.Errorf("%q is not a finality policy: use finalized, safe or confirmations:N, with N at least 1", text)
+}
+
+// Tag is the block tag by which a node names the final block, or "" if the policy counts confirmations.
+func (p Policy) Tag() string {
+	switch {
+	case p.confirmations > 0:
+		return ""
+	case p.safe:
+		return "safe"
+	default:
+		return "finalized"
+	}
+}
+
+// Confirmed is the highest block with enough confirmations, the head having one.
+// It reports false if the chain is too short, or if the policy goes by a tag.
+func (p Policy) Confirmed(head uint64) (uint64, bool) {
+	if p.confirmations == 0 || head+1 < p.confirmations {
+		return 0, false
+	}
+	return head + 1 - p.confirmations, true
+}
+
+func (p Policy) String() string {
+	if tag := p.Tag(); tag != "" {
+		return tag
+	}
+	return fmt.Sprintf("confirmations:%d", p.confirmations)
+}

@@ -1,0 +1,55 @@
+package lineage
+
+import (
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Artifact is a commitment: the bytes stored under an Arweave id have this digest.
+type Artifact struct {
+	ArweaveTxID string
+	DataSHA256  common.Hash
+}
+
+// ArtifactOutcome is what one attempt to check an artifact found.
+type ArtifactOutcome string
+
+// The outcomes. Only ArtifactVerified passes.
+const (
+	ArtifactInconclusive        ArtifactOutcome = "inconclusive"
+	ArtifactVerified            ArtifactOutcome = "verified"
+	ArtifactMismatchProven      ArtifactOutcome = "mismatch_proven"
+	ArtifactMismatchUnproven    ArtifactOutcome = "mismatch_unproven"
+	ArtifactNoncanonicalID      ArtifactOutcome = "noncanonical_id"
+	ArtifactManifestInvalid     ArtifactOutcome = "manifest_invalid"
+	ArtifactManifestUnsupported ArtifactOutcome = "manifest_unsupported"
+	ArtifactTooLarge            ArtifactOutcome = "too_large"
+)
+
+// ArtifactEvidence is what the gateways showed about an artifact.
+type ArtifactEvidence struct {
+	Outcome ArtifactOutcome `json:"outcome"`
+	// Detail says what was found, for people. It holds no secret.
+	Detail string `json:"detail"`
+	// Gateways are the hosts whose answers decided the outcome.
+	Gateways []string `json:"gateways,omitempty"`
+	// Size counts the verified bytes, a manifest's shards included.
+	Size int64 `json:"size,omitempty"`
+	// Shards is 0 for a plain file.
+	Shards int `json:"shards,omitempty"`
+	// Served is the digest that a mismatch had instead.
+	Served *common.Hash `json:"served_sha256,omitempty"`
+	// Archived says whether the artifact and all its shards are mined and confirmed. Nil is unknown.
+	Archived *bool `json:"archived,omitempty"`
+	// Misses counts the failures in a row to fetch a verified artifact again.
+	Misses int       `json:"misses,omitempty"`
+	Time   time.Time `json:"time"`
+}
+
+// ShardEvidence records that one shard of a manifest had its digest.
+type ShardEvidence struct {
+	Index    int
+	Size     int64
+	Archived bool
+}

@@ -1,0 +1,33 @@
+package lineage
+
+import "github.com/ethereum/go-ethereum/common"
+
+// RecordStatus is a dataset's status in contract state, named as in --status-enum.
+type RecordStatus string
+
+// The contract's statuses.
+const (
+	// RecordNone is an id that the contract has not given out.
+	RecordNone     RecordStatus = "none"
+	RecordPending  RecordStatus = "pending"
+	RecordPaid     RecordStatus = "paid"
+	RecordRejected RecordStatus = "rejected"
+)
+
+// Record is what the contract's datasets(id) returns.
+type Record struct {
+	Status      RecordStatus   `json:"status"`
+	BountyID    Uint256        `json:"bounty_id"`
+	DataSHA256  common.Hash    `json:"data_sha256"`
+	ArweaveTxID string         `json:"arweave_tx_id"`
+	Contributor common.Address `json:"contributor"`
+}
+
+// BountyRecord is what the contract's bounties(id) returns. A field is nil where the ABI lacks it.
+type BountyRecord struct {
+	Sponsor      *common.Address `json:"sponsor,omitempty"`
+	Reward       *Uint256        `json:"reward,omitempty"`
+	TargetCount  *Uint256        `json:"target_count,omitempty"`
+	PendingCount *Uint256        `json:"pending_count,omitempty"`
+	PaidCount    *Uint256        `json:"paid_count,omitempty"`
+}
