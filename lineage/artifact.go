@@ -42,9 +42,10 @@ type ArtifactEvidence struct {
 	Served *common.Hash `json:"served_sha256,omitempty"`
 	// Archived says whether the artifact and all its shards are mined and confirmed. Nil is unknown.
 	Archived *bool `json:"archived,omitempty"`
-	// Misses counts the failures in a row to fetch a verified artifact again.
-	Misses int       `json:"misses,omitempty"`
-	Time   time.Time `json:"time"`
+	// Misses counts the failures in a row to fetch a verified artifact again, and MissDetail tells of the last.
+	Misses     int       `json:"misses,omitempty"`
+	MissDetail string    `json:"miss_detail,omitempty"`
+	Time       time.Time `json:"time"`
 }
 
 // ShardEvidence records that one shard of a manifest had its digest.

@@ -1,0 +1,99 @@
+package lineage
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+)
+
+// conflict is a way in which events break the contract's rules.
+type conflict struct {
+	key, detail string
+	involved    []*Event
+}
+
+func (d *decider) checkLineage() Check {
+	if conflict := d.findConflict(); conflict != nil {
+		evidence := map[string]string{}
+		for i, event := range conflict.involved {
+			evidence["event_"+strconv.Itoa(i+1)] = fmt.Sprintf("%s in transaction %s, block %d", event.Kind, event.TxHash.Hex(), event.Block.Number)
+		}
+		cause := Cause{Kind: FindingLineageConflict, Key: conflict.key, Detail: conflict.detail, Evidence: evidence}
+		return d.contradiction(cause, d.changed, conflict.involved...)
+	}
+	switch {
+	case d.Submission == nil:
+		return waiting(ReasonSubmissionMissing, "no submission has been seen for this dataset id", d.changed)
+	case d.Payment == nil:
+		return d.unpaid()
+	}
+	return passed("one submission and one later payment, to the same contributor", d.changed)
+}
+
+// unpaid stands in for a check that needs a payment.
+func (d *decider) unpaid() Check {
+	switch {
+	case d.rejected():
+		return skipped("rejected, so never paid", d.changed)
+	case d.unlogged == RecordPaid:
+		return waiting(ReasonPaymentLogMissing, "the contract says Paid, but no endpoint has served the payment's log", d.changed)
+	}
+	return waiting(ReasonAwaitingPayment, "not paid yet", d.changed)
+}
+
+func (d *decider) findConflict() *conflict {
+	for _, kind := range [...]EventKind{DatasetSubmitted, DatasetPaid} {
+		if second := d.facts.nth(kind, 1); second != nil {
+			first := d.facts.First(kind)
+			detail := fmt.Sprintf("it was %s more than once: in blocks %d and %d", kind, first.Block.Number, second.Block.Number)
+			if kind == DatasetPaid {
+				detail += fmt.Sprintf("; totals count the first amount, %s, and not the second, %s", first.Amount, second.Amount)
+			}
+			return &conflict{"twice_" + string(kind), detail, []*Event{&first.Event, &second.Event}}
+		}
+	}
+	if d.Payment != nil && d.Rejection != nil {
+		return &conflict{"paid_and_rejected", "it was both paid and rejected", []*Event{&d.Payment.Event, &d.Rejection.Event}}
+	}
+	if d.Submission == nil {
+		return nil
+	}
+	if len(d.facts.Twins) > 0 {
+		twin, shared := &d.facts.Twins[0], "Arweave id"
+		if twin.DataSHA256 == d.Submission.DataSHA256 {
+			shared = "digest"
+		}
+		return &conflict{"twin", fmt.Sprintf("dataset %s has the same %s", twin.DatasetID, shared), []*Event{twin}}
+	}
+	if d.Payment == nil {
+		return nil
+	}
+	return d.findPaymentConflict(&d.Submission.Event, &d.Payment.Event)
+}
+
+func (d *decider) findPaymentConflict(submission, payment *Event) *conflict {
+	if payment.Compare(submission.Position) < 0 {
+		return &conflict{"order", "the payment comes before the submission", []*Event{payment}}
+	}
+	if payment.Account != submission.Account {
+		detail := fmt.Sprintf("it was submitted for %s, but paid to %s", hexutil.Encode(submission.Account[:]), hexutil.Encode(payment.Account[:]))
+		return &conflict{"contributor", detail, []*Event{payment}}
+	}
+	if reward, source := d.reward(); reward != nil && *reward != payment.Amount {
+		detail := fmt.Sprintf("it was paid %s, but the reward of bounty %s is %s", payment.Amount, submission.BountyID, reward)
+		return &conflict{"amount", detail, append([]*Event{payment}, source...)}
+	}
+	return nil
+}
+
+// reward prefers state to the bounty's log, which would have to be proved. It is nil where unknown.
+func (d *decider) reward() (reward *Uint256, source []*Event) {
+	if e := d.ChainEvidence; e != nil && e.State != nil && e.State.Reward != nil {
+		return e.State.Reward, nil
+	}
+	if bounty := d.facts.Bounty; bounty != nil {
+		return &bounty.Amount, []*Event{bounty}
+	}
+	return nil, nil
+}

@@ -1,0 +1,245 @@
+// Package lineage joins a dataset's events on its id and decides its status. It is pure: the same
+// facts always give the same decision.
+//
+// Decide guarantees that a dataset is final only if every check that applies has passed, and that
+// it is disputed only over events that proved receipts have confirmed.
+package lineage
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
+
+// Debt is the work that a dataset is owed.
+type Debt uint8
+
+// The debts.
+const (
+	OwedNothing Debt = iota
+	// OwedFirstTry is work that was never tried on these inputs.
+	OwedFirstTry
+	// OwedRetry is work whose last try did not settle the matter.
+	OwedRetry
+)
+
+// Decision is all that follows from a dataset's facts.
+type Decision struct {
+	Status Status
+	Reason Reason
+	Checks Checks
+	Causes []Cause
+
+	// Submission, Payment and Rejection are the first canonical event of each kind, or nil.
+	Submission, Payment, Rejection *Observation
+	// Artifact is nil until the storage id is known.
+	Artifact *Artifact
+
+	// The evidence that counts, or nil.
+	ChainEvidence    *ChainEvidence
+	ArtifactEvidence *ArtifactEvidence
+
+	ChainFingerprint        Fingerprint
+	ChainDebt, ArtifactDebt Debt
+	// Final reports whether the submission, payment and rejection are all in final blocks.
+	Final bool
+	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
+	Suspects []finality.BlockRef
+}
+
+// decider is a decision in the making.
+type decider struct {
+	Decision
+	facts   *Facts
+	rules   Rules
+	horizon finality.Horizon
+	// unlogged is the dataset's status in final state, where no event accounts for it.
+	unlogged RecordStatus
+	// changed is when the dataset's newest event was first seen: the time of checks that have no evidence yet.
+	changed time.Time
+}
+
+// Decide derives a dataset's status, checks, findings and outstanding work. The facts must hold an event.
+func Decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) Decision {
+	d := decider{facts: facts, rules: rules, horizon: horizon}
+	d.gather()
+	d.Checks.Lineage = d.run(CheckLineage, d.checkLineage)
+	d.Checks.Finality = d.run(CheckFinality, d.checkFinality)
+	d.Checks.Receipt = d.run(CheckReceipt, d.checkReceipt)
+	d.Checks.Inclusion = d.run(CheckInclusion, d.checkInclusion)
+	d.Checks.State = d.run(CheckState, d.checkState)
+	d.Checks.Transfer = d.run(CheckTransfer, d.checkTransfer)
+	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
+	d.Status, d.Reason = d.status()
+	d.ChainDebt, d.ArtifactDebt = d.chainDebt(), d.artifactDebt()
+	d.noticeStalls(now)
+	return d.Decision
+}
+
+func (d *decider) gather() {
+	f := d.facts
+	d.Submission, d.Payment, d.Rejection = f.First(DatasetSubmitted), f.First(DatasetPaid), f.First(DatasetRejected)
+	for i := range f.Events {
+		if seen := f.Events[i].SeenAt; seen.After(d.changed) {
+			d.changed = seen
+		}
+	}
+	d.ChainFingerprint, d.Final = f.ChainFingerprint(d.horizon)
+	if d.Final {
+		d.ChainEvidence = Latest(f.Chain, d.ChainFingerprint)
+	}
+	if artifact, known := f.Artifact(); known {
+		d.Artifact = &artifact
+		d.ArtifactEvidence = Latest(f.Artifacts, artifact.Fingerprint())
+	}
+	if len(f.Audits) > 0 && d.Submission != nil && d.Payment == nil && d.Rejection == nil {
+		if audit := Latest(f.Audits, d.Submission.Fingerprint()); audit != nil {
+			d.unlogged = audit.Status
+		}
+	}
+}
+
+var whyOff = map[CheckName]string{
+	CheckInclusion: "switched off by --no-inclusion",
+	CheckTransfer:  "only Arc logs native transfers",
+}
+
+func (d *decider) run(name CheckName, check func() Check) Check {
+	if !d.rules.Applies(name) {
+		return skipped(whyOff[name], d.changed)
+	}
+	return check()
+}
+
+func (d *decider) rejected() bool { return d.Rejection != nil || d.unlogged == RecordRejected }
+
+func (d *decider) status() (Status, Reason) {
+	switch {
+	case d.rejected():
+		return StatusRejected, ReasonRejected
+	case d.Payment == nil && d.unlogged != RecordPaid:
+		return StatusPending, ReasonAwaitingPayment
+	case d.Payment == nil:
+		return StatusVerifying, ReasonPaymentLogMissing
+	case !d.horizon.Covers(d.Payment.Block.Number) && d.rules.Applies(CheckFinality):
+		return StatusConfirming, ReasonAwaitingFinality
+	}
+	if check := d.Checks.first(Fail); check != nil {
+		return StatusDisputed, check.reason
+	}
+	if check := d.Checks.first(Pending); check != nil {
+		return StatusVerifying, check.reason
+	}
+	if d.horizon.Violation != nil && d.facts.Was != StatusFinal {
+		return StatusVerifying, ReasonHalted
+	}
+	return StatusFinal, ""
+}
+
+// prove reports whether receipts have confirmed all these events, and names the blocks still needed as suspects.
+func (d *decider) prove(events ...*Event) bool {
+	proved := true
+	for _, event := range events {
+		if d.isProved(event.Block.Hash) {
+			continue
+		}
+		proved = false
+		if d.horizon.Covers(event.Block.Number) && !slices.Contains(d.Suspects, event.Block) {
+			d.Suspects = append(d.Suspects, event.Block)
+		}
+	}
+	return proved
+}
+
+// isProved looks at evidence of any fingerprint: a proved block stays proved when the dataset gains an event.
+func (d *decider) isProved(block common.Hash) bool {
+	return slices.ContainsFunc(d.facts.Chain, func(record Stamped[ChainEvidence]) bool {
+		return slices.Contains(record.Evidence.Proved, block)
+	})
+}
+
+// contradiction fails a check and opens its finding, but only once the submission and
+// the other events involved are proved: until then the node's logs may be what is wrong.
+func (d *decider) contradiction(cause Cause, at time.Time, involved ...*Event) Check {
+	if d.Submission != nil {
+		involved = append(involved, &d.Submission.Event)
+	}
+	if !d.prove(involved...) {
+		return d.awaitingProof(cause.Detail, at)
+	}
+	d.report(cause)
+	return failed(cause.Kind, cause.Detail, at)
+}
+
+func (d *decider) awaitingProof(detail string, at time.Time) Check {
+	detail += "; this counts once the logs behind it are final and proved"
+	if d.ChainEvidence != nil && d.ChainEvidence.ProofObstacle != "" {
+		detail += ": " + d.ChainEvidence.ProofObstacle
+	}
+	return waiting(ReasonAwaitingProof, detail, at)
+}
+
+func (d *decider) report(cause Cause) {
+	id := d.facts.DatasetID
+	cause.Dataset = &id
+	d.Causes = append(d.Causes, cause)
+}
+
+func (d *decider) chainDebt() Debt {
+	evidence := Latest(d.facts.Chain, d.ChainFingerprint)
+	needsID := d.Submission != nil && d.Artifact == nil
+	switch {
+	case !d.Final && !needsID:
+		return OwedNothing
+	case evidence == nil:
+		return OwedFirstTry
+	case !d.Final:
+		return OwedRetry
+	case slices.ContainsFunc(d.Suspects, func(b finality.BlockRef) bool { return !slices.Contains(evidence.Unproved, b.Hash) }):
+		return OwedFirstTry
+	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
+		return OwedRetry
+	case d.Checks.State.Result == Fail, d.Checks.Lineage.Result == Fail:
+		// State is the node's word, and a node that was wrong may be right later.
+		return OwedRetry
+	}
+	return OwedNothing
+}
+
+func (d *decider) artifactDebt() Debt {
+	evidence := d.ArtifactEvidence
+	switch {
+	case d.Artifact == nil, d.rejected():
+		return OwedNothing
+	case evidence == nil:
+		return OwedFirstTry
+	case evidence.Outcome.fails(), evidence.Outcome == ArtifactVerified && evidence.IsArchived() && evidence.Misses == 0:
+		return OwedNothing
+	}
+	return OwedRetry
+}
+
+// noticeStalls reports each check that could run and has been pending for too long.
+func (d *decider) noticeStalls(now time.Time) {
+	overdue := func(since time.Time) bool { return now.Sub(since) >= d.rules.StallAfter }
+	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainDebt != OwedNothing && overdue(d.facts.Since)
+	artifactStalled := d.ArtifactDebt != OwedNothing && overdue(d.Submission.SeenAt)
+	for i, check := range d.Checks.InOrder() {
+		name := CheckNames[i]
+		stalled := chainStalled
+		if name == CheckArtifact {
+			stalled = artifactStalled
+		}
+		if stalled && check.Result == Pending {
+			d.report(Cause{
+				Kind: FindingCheckStalled, Key: string(name),
+				Detail:   fmt.Sprintf("the %s check has been pending for over %s: %s", name, d.rules.StallAfter, check.Detail),
+				Evidence: map[string]string{"check": string(name)},
+			})
+		}
+	}
+}

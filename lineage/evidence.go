@@ -1,0 +1,149 @@
+package lineage
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
+
+// Outcome is what the verifier found for one check. A pass needs no detail.
+type Outcome struct {
+	Result Result `json:"result"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// PaymentEvidence is what the payment's block showed.
+type PaymentEvidence struct {
+	// Canonical passes if the block had its hash when read by number, after that height was final.
+	Canonical Outcome `json:"canonical,omitzero"`
+	Receipt   Outcome `json:"receipt,omitzero"`
+	Inclusion Outcome `json:"inclusion,omitzero"`
+	Transfer  Outcome `json:"transfer,omitzero"`
+}
+
+// Settled reports whether reading the block again could add nothing.
+func (p PaymentEvidence) Settled() bool {
+	return !slices.ContainsFunc([]Outcome{p.Canonical, p.Receipt, p.Inclusion, p.Transfer}, func(o Outcome) bool {
+		return o.Result == Pending || o.Result == Fail
+	})
+}
+
+// StateReading is a dataset's record at a block that is at or after its events.
+type StateReading struct {
+	Block  finality.BlockRef `json:"block"`
+	Record Record            `json:"record"`
+	// Reward is the bounty's, where the contract tells it.
+	Reward *Uint256 `json:"reward,omitempty"`
+}
+
+// ChainEvidence is what a node showed about a dataset.
+type ChainEvidence struct {
+	Payment PaymentEvidence `json:"payment,omitzero"`
+	State   *StateReading   `json:"state,omitempty"`
+	// StateObstacle says why State is nil.
+	StateObstacle string `json:"state_obstacle,omitempty"`
+	// Proved lists the blocks whose receipts the ledger has taken, and Unproved those tried in vain.
+	Proved   []common.Hash `json:"proved,omitempty"`
+	Unproved []common.Hash `json:"unproved,omitempty"`
+	// ProofObstacle says why a block is in Unproved.
+	ProofObstacle string    `json:"proof_obstacle,omitempty"`
+	Endpoint      string    `json:"endpoint"`
+	Time          time.Time `json:"time"`
+}
+
+// AuditEvidence is a dataset's status in final contract state, where no log tells of it.
+type AuditEvidence struct {
+	Status RecordStatus      `json:"status"`
+	Block  finality.BlockRef `json:"block"`
+	Time   time.Time         `json:"time"`
+}
+
+// After folds a new attempt into the evidence before it, and reports whether the outcome changed.
+// An inconclusive try replaces nothing that was concluded.
+func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, changed bool) {
+	if prior == nil {
+		return e, true
+	}
+	e.Payment = PaymentEvidence{
+		Canonical: e.Payment.Canonical.after(prior.Payment.Canonical),
+		Receipt:   e.Payment.Receipt.after(prior.Payment.Receipt),
+		Inclusion: e.Payment.Inclusion.after(prior.Payment.Inclusion),
+		Transfer:  e.Payment.Transfer.after(prior.Payment.Transfer),
+	}
+	if e.State == nil && prior.State != nil {
+		e.State, e.StateObstacle = prior.State, ""
+	}
+	e.Proved = union(prior.Proved, e.Proved)
+	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), func(hash common.Hash) bool { return slices.Contains(e.Proved, hash) })
+	if len(e.Unproved) == 0 {
+		e.Unproved, e.ProofObstacle = nil, ""
+	} else {
+		e.ProofObstacle = cmp.Or(e.ProofObstacle, prior.ProofObstacle)
+	}
+	return e, !reflect.DeepEqual(e.outcome(), prior.outcome())
+}
+
+// outcome leaves out when and where the evidence was read.
+func (e ChainEvidence) outcome() ChainEvidence {
+	e.Endpoint, e.Time = "", time.Time{}
+	if e.State != nil {
+		e.State = &StateReading{Record: e.State.Record, Reward: e.State.Reward}
+		e.State.Record.ArweaveTxID = string([]rune(e.State.Record.ArweaveTxID))
+	}
+	return e
+}
+
+func (o Outcome) after(prior Outcome) Outcome {
+	if o.Result == Pending && (prior.Result != Pending || o.Detail == "") {
+		return prior
+	}
+	return o
+}
+
+func union(first, second []common.Hash) []common.Hash {
+	all := slices.Clone(first)
+	for _, hash := range second {
+		if !slices.Contains(all, hash) {
+			all = append(all, hash)
+		}
+	}
+	return all
+}
+
+// missesForLoss is how many tries in a row must fail before a verified artifact counts as lost.
+// One is too few: gateways answer 404 for any trouble of their own.
+const missesForLoss = 2
+
+// After folds a new attempt into the evidence before it, and reports whether the outcome changed.
+// A verified artifact stays verified: failing to fetch it again is a miss.
+func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidence, changed bool) {
+	switch {
+	case prior == nil:
+		return e, true
+	case prior.Outcome == ArtifactVerified && e.Outcome != ArtifactVerified:
+		missed := *prior
+		missed.Misses, missed.MissDetail = min(prior.Misses+1, missesForLoss), e.Detail
+		return missed, missed.Misses != prior.Misses
+	case prior.Outcome.fails() && !e.Outcome.fails() && e.Outcome != ArtifactVerified:
+		return *prior, false
+	}
+	if e.Outcome == ArtifactVerified && (e.Archived == nil || prior.IsArchived()) {
+		e.Archived = prior.Archived
+	}
+	same := e.Outcome == prior.Outcome && e.Misses == prior.Misses && reflect.DeepEqual(e.Archived, prior.Archived) &&
+		(e.Outcome == ArtifactVerified || e.Detail == prior.Detail)
+	return e, !same
+}
+
+// IsArchived reports whether Arweave is known to have confirmed the artifact.
+func (e *ArtifactEvidence) IsArchived() bool { return e.Archived != nil && *e.Archived }
+
+// fails reports whether the outcome is a contradiction that no later attempt is expected to heal.
+func (o ArtifactOutcome) fails() bool {
+	return o == ArtifactMismatchProven || o == ArtifactNoncanonicalID || o == ArtifactManifestInvalid
+}

@@ -1,0 +1,85 @@
+package lineage
+
+import "time"
+
+// FindingKind is a sort of thing that needs a person.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	FindingArtifactMismatch    FindingKind = "artifact_mismatch"
+	FindingArtifactLost        FindingKind = "artifact_lost"
+	FindingArtifactTooLarge    FindingKind = "artifact_too_large"
+	FindingNoncanonicalID      FindingKind = "noncanonical_id"
+	FindingManifestInvalid     FindingKind = "manifest_invalid"
+	FindingManifestUnsupported FindingKind = "manifest_unsupported"
+	FindingLineageConflict     FindingKind = "lineage_conflict"
+	FindingReceiptMismatch     FindingKind = "receipt_mismatch"
+	FindingStateMismatch       FindingKind = "state_mismatch"
+	FindingTransferMissing     FindingKind = "transfer_missing"
+	FindingConflictingLog      FindingKind = "conflicting_log"
+	FindingLogsMissing         FindingKind = "logs_missing"
+	FindingHistoryUnavailable  FindingKind = "history_unavailable"
+	FindingFinalityViolation   FindingKind = "finality_violation"
+	FindingCheckStalled        FindingKind = "check_stalled"
+)
+
+// FindingKinds lists every kind.
+var FindingKinds = [...]FindingKind{
+	FindingArtifactMismatch, FindingArtifactLost, FindingArtifactTooLarge, FindingNoncanonicalID,
+	FindingManifestInvalid, FindingManifestUnsupported, FindingLineageConflict, FindingReceiptMismatch,
+	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
+	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled,
+}
+
+var nextSteps = map[FindingKind]string{
+	FindingArtifactMismatch:    "Validators should not pay it. If the mismatch is proven, the sponsor should take it up with the bundler; if not, the operator should add an independent --gateway.",
+	FindingArtifactLost:        "The operator should add another --gateway, and ask the bundler to seed the data again. The settlement stays final.",
+	FindingArtifactTooLarge:    "If the size is real, the operator should raise --max-artifact-size and run `arcv-indexer reverify`.",
+	FindingNoncanonicalID:      "The bundler should look for the same object under its canonical id: it may have been registered twice.",
+	FindingManifestInvalid:     "Validators should not pay it. The contributor must submit a corrected manifest as a new dataset.",
+	FindingManifestUnsupported: "The contributor should use version 1 within its limits, or the operator a release that reads this manifest.",
+	FindingLineageConflict:     "The registry's owner should explain these events: the contract did what its rules forbid.",
+	FindingReceiptMismatch:     "The operator should compare the transaction on another endpoint, then run `arcv-indexer rescan` on its block.",
+	FindingStateMismatch:       "The operator should run `arcv-indexer doctor` to rule out a wrong --status-enum or --abi. If they are right, the registry's owner should explain the record.",
+	FindingTransferMissing:     "The registry's owner should explain the payment: it was announced, and the money did not move.",
+	FindingConflictingLog:      "The block's receipts settle this once it is final. The operator should stop using an endpoint that does it often.",
+	FindingLogsMissing:         "The audit keeps looking. If this lasts, the operator should add an --rpc endpoint with full history.",
+	FindingHistoryUnavailable:  "The operator should lower --from-block, or add an --rpc endpoint that keeps this history.",
+	FindingFinalityViolation:   "The operator should find out which chain is right. To accept the new one, run `arcv-indexer rewind --to` the last block that both share.",
+	FindingCheckStalled:        "The operator should read the check's detail with `arcv-indexer show`, and run `arcv-indexer doctor`.",
+}
+
+// NextStep says who should do what about a finding of this kind.
+func (k FindingKind) NextStep() string { return nextSteps[k] }
+
+// Cause is a condition that holds now and needs a person. The ledger keeps one open finding for each.
+type Cause struct {
+	Kind    FindingKind
+	Dataset *Uint256
+	// Key tells apart causes of one kind and dataset. A new key is a new finding, which nobody has acknowledged.
+	Key      string
+	Detail   string
+	Evidence map[string]string
+	// Proven is set for an artifact mismatch.
+	Proven *bool
+}
+
+// Finding is a cause on record, as the CLI, the API and webhooks show it.
+type Finding struct {
+	ChainID        uint64            `json:"chain_id"`
+	Registry       string            `json:"registry"`
+	ID             uint64            `json:"id,string"`
+	Kind           FindingKind       `json:"kind"`
+	DatasetID      *Uint256          `json:"dataset_id"`
+	Detail         string            `json:"detail"`
+	NextStep       string            `json:"next_step"`
+	Evidence       map[string]string `json:"evidence"`
+	Proven         *bool             `json:"proven,omitempty"`
+	OpenedAt       time.Time         `json:"opened_at"`
+	ResolvedAt     *time.Time        `json:"resolved_at"`
+	AcknowledgedAt *time.Time        `json:"acknowledged_at"`
+	AcknowledgedBy string            `json:"acknowledged_by,omitempty"`
+	// Note is why it was acknowledged.
+	Note string `json:"note,omitempty"`
+}
