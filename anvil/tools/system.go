@@ -1,0 +1,127 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+// program is something that the system's package manager can install.
+type program struct {
+	name string
+	// places are names on PATH or glob patterns, best first.
+	places []string
+	// packages holds the arguments that install it, by package manager.
+	packages map[string][]string
+}
+
+// Chromium is the path of a browser that can run headless.
+func Chromium() (string, error) {
+	return program{
+		name: "Chromium",
+		places: []string{
+			"chromium", "chromium-browser", "google-chrome",
+			"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+			"/Applications/Chromium.app/Contents/MacOS/Chromium",
+		},
+		packages: map[string][]string{"apt-get": {"chromium"}, "dnf": {"chromium"}, "brew": {"--cask", "google-chrome"}},
+	}.path()
+}
+
+// Promtool is the path of Prometheus's checker for rules and metrics.
+func Promtool() (string, error) {
+	return program{
+		name:     "promtool",
+		places:   []string{"promtool"},
+		packages: map[string][]string{"apt-get": {"prometheus"}, "dnf": {"golang-github-prometheus"}, "brew": {"prometheus"}},
+	}.path()
+}
+
+// Postgres is the folder that holds PostgreSQL's server programs.
+func Postgres() (string, error) {
+	initdb, err := program{
+		name: "PostgreSQL",
+		places: []string{
+			"/usr/lib/postgresql/*/bin/initdb", "initdb",
+			"/opt/homebrew/opt/postgresql*/bin/initdb", "/usr/local/opt/postgresql*/bin/initdb",
+		},
+		packages: map[string][]string{"apt-get": {"postgresql"}, "dnf": {"postgresql-server"}, "brew": {"postgresql@17"}},
+	}.path()
+	if err != nil {
+		return "", err
+	}
+	initdb, err = filepath.EvalSymlinks(initdb)
+	return filepath.Dir(initdb), err
+}
+
+func (p program) path() (string, error) {
+	if path, ok := p.find(); ok {
+		return path, nil
+	}
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	err = exclusively(filepath.Join(root, ".tools", "system.lock"), func() error {
+		if _, ok := p.find(); ok {
+			return nil
+		}
+		return p.install()
+	})
+	if err != nil {
+		return "", fmt.Errorf("%s is missing and could not be installed; install it and put it on PATH: %w", p.name, err)
+	}
+	if path, ok := p.find(); ok {
+		return path, nil
+	}
+	return "", fmt.Errorf("%s was installed but is not among %q: put it on PATH", p.name, p.places)
+}
+
+func (p program) find() (string, bool) {
+	for _, place := range p.places {
+		paths := []string{place}
+		if filepath.IsAbs(place) {
+			paths, _ = filepath.Glob(place)
+		}
+		for _, path := range slices.Backward(paths) {
+			if found, err := exec.LookPath(path); err == nil {
+				return found, true
+			}
+		}
+	}
+	return "", false
+}
+
+func (p program) install() error {
+	for _, manager := range []string{"apt-get", "dnf", "brew"} {
+		if _, err := exec.LookPath(manager); err != nil {
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "installing %s with %s\n", p.name, manager)
+		packages := p.packages[manager]
+		switch manager {
+		case "apt-get":
+			if err := run(asRoot("apt-get", "update")); err != nil {
+				return err
+			}
+			return run(asRoot(append([]string{"apt-get", "-o", "DPkg::Lock::Timeout=600", "install", "-y", "--no-install-recommends"}, packages...)...))
+		case "dnf":
+			return run(asRoot(append([]string{"dnf", "install", "-y"}, packages...)...))
+		default:
+			return run(exec.Command("brew", append([]string{"install"}, packages...)...))
+		}
+	}
+	return errors.New("none of apt-get, dnf and brew is on PATH")
+}
+
+// asRoot never asks for a password, since a test has no terminal to ask on.
+func asRoot(args ...string) *exec.Cmd {
+	args = append([]string{"DEBIAN_FRONTEND=noninteractive"}, args...)
+	if os.Geteuid() == 0 {
+		return exec.Command("env", args...)
+	}
+	return exec.Command("sudo", append([]string{"-n", "env"}, args...)...)
+}

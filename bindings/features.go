@@ -1,0 +1,47 @@
+package bindings
+
+// Features says which optional parts of the reference an ABI has, in a form that we can use.
+type Features struct {
+	BountyEvent      bool `json:"bounty_event"`
+	RejectionEvent   bool `json:"rejection_event"`
+	DatasetCount     bool `json:"dataset_count"`
+	Bounties         bool `json:"bounties"`
+	UsedHashes       bool `json:"used_hashes"`
+	UsedArweaveTxIDs bool `json:"used_arweave_tx_ids"`
+	Submit           bool `json:"submit"`
+}
+
+// Features reports what the ABI offers beyond the required events and getter.
+func (c *Contract) Features() Features {
+	return Features{
+		BountyEvent:      c.bound[createdRole] != nil,
+		RejectionEvent:   c.bound[rejectedRole] != nil,
+		DatasetCount:     c.bound[countRole] != nil,
+		Bounties:         c.bound[bountiesRole] != nil,
+		UsedHashes:       c.bound[usedHashesRole] != nil,
+		UsedArweaveTxIDs: c.bound[usedIDsRole] != nil,
+		Submit:           c.bound[submitRole] != nil,
+	}
+}
+
+// Missing says, a line for each absent part, what is switched off.
+func (f Features) Missing() []string {
+	var missing []string
+	for _, part := range []struct {
+		present bool
+		effect  string
+	}{
+		{f.BountyEvent, "no event fits BountyCreated(bountyId, sponsor, reward, targetCount): the creation of bounties is not indexed"},
+		{f.RejectionEvent, "no event fits DatasetRejected(datasetId): rejections are read from final contract state"},
+		{f.DatasetCount, "no function fits datasetCount(): completeness is checked by probing the next id"},
+		{f.Bounties, "no function fits bounties(id): rewards and counters are not read from contract state"},
+		{f.UsedHashes, "no function fits usedHashes(digest): preflight cannot ask whether a digest is reserved"},
+		{f.UsedArweaveTxIDs, "no function fits usedArweaveTxIds(key): preflight cannot ask whether a storage id is reserved"},
+		{f.Submit, "no function fits submitDataset(bountyId, dataSha256, arweaveTxId, contributor): preflight cannot simulate a submission"},
+	} {
+		if !part.present {
+			missing = append(missing, part.effect)
+		}
+	}
+	return missing
+}

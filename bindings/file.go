@@ -1,0 +1,90 @@
+package bindings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
+)
+
+// MaxABIFile bounds the file behind --abi. An ABI is tens of kilobytes, and a build artifact that
+// carries its syntax tree a few megabytes.
+const MaxABIFile = 32 << 20
+
+// maxWrappers bounds the search for the ABI. An explorer's getsourcecode reply, the deepest, has three.
+const maxWrappers = 4
+
+const wantedFile = "give a JSON ABI, a Foundry or Hardhat artifact, or an explorer's getabi reply"
+
+// ReadABI returns the compact ABI in a file that holds one bare, in a build artifact, or in an
+// explorer's reply.
+func ReadABI(file []byte) (json.RawMessage, error) {
+	abi, err := readABI(file)
+	if err != nil {
+		return nil, fmt.Errorf("--abi: %w; %s", err, wantedFile)
+	}
+	return abi, nil
+}
+
+func readABI(file []byte) (json.RawMessage, error) {
+	if len(file) > MaxABIFile {
+		return nil, fmt.Errorf("the file is larger than %d MiB", MaxABIFile>>20)
+	}
+	decoded, err := text.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(decoded)) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	var document json.RawMessage
+	if err := json.Unmarshal(decoded, &document); err != nil {
+		line := 1
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line += bytes.Count(decoded[:max(0, syntax.Offset-1)], []byte("\n"))
+		}
+		return nil, fmt.Errorf("the file is not JSON: line %d: %w", line, err)
+	}
+	abi, err := unwrap(document, 0)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := parseEntries(abi); err != nil {
+		return nil, err
+	}
+	var compact bytes.Buffer
+	err = json.Compact(&compact, abi)
+	return compact.Bytes(), err
+}
+
+// unwrap descends through valid JSON to the array that is the ABI.
+func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
+	var (
+		quoted  string
+		wrapper struct{ ABI, Result, Output json.RawMessage }
+		sources []struct{ ABI json.RawMessage }
+	)
+	switch {
+	case depth > maxWrappers:
+	case document[0] == '[':
+		if json.Unmarshal(document, &sources) == nil && len(sources) == 1 && sources[0].ABI != nil {
+			return unwrap(sources[0].ABI, depth+1)
+		}
+		return document, nil
+	case document[0] == '"' && json.Unmarshal(document, &quoted) == nil:
+		var inner json.RawMessage
+		if json.Unmarshal([]byte(quoted), &inner) != nil {
+			return nil, fmt.Errorf("in place of an ABI the file says %.100q", quoted)
+		}
+		return unwrap(inner, depth+1)
+	case json.Unmarshal(document, &wrapper) == nil:
+		for _, inner := range []json.RawMessage{wrapper.ABI, wrapper.Result, wrapper.Output} {
+			if inner != nil {
+				return unwrap(inner, depth+1)
+			}
+		}
+	}
+	return nil, errors.New(`the file has no ABI at its top or under "abi" or "result"`)
+}
