@@ -1,0 +1,138 @@
+package chain
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/rlp"
+	"github.com/ethereum/go-ethereum/trie"
+	"github.com/valyala/fastjson"
+)
+
+// Why a block is unproved. Block.Unproved may match both.
+var (
+	// ErrHeaderHash most often means that the chain's headers have a field that we do not know.
+	ErrHeaderHash = errors.New("header does not hash to the block's hash")
+	// ErrReceiptsRoot means that the receipts are altered or incomplete, or have an unknown encoding.
+	ErrReceiptsRoot = errors.New("receipts do not hash to the block's receiptsRoot")
+)
+
+// Block is a header with all its receipts.
+//
+// When Unproved is nil, the block's hash commits to each receipt's type, status and logs, and to
+// their order. Transaction hashes and Receipt.BlockHash remain the node's word.
+type Block struct {
+	Header
+	// RawHeader is the header's RLP.
+	RawHeader []byte
+	// Receipts have their position, and their logs all block and position fields, from the header
+	// and the order of the list. Gas prices and contract addresses are left out.
+	Receipts types.Receipts
+	// Encoded holds each receipt's consensus encoding: the values of the receipts trie.
+	Encoded [][]byte
+	// Unproved is nil if the header hashes to its hash and the receipts to its root.
+	Unproved error
+	Endpoint string
+}
+
+// ParseBlock builds and checks a block from the JSON results of eth_getBlockByNumber and
+// eth_getBlockReceipts.
+func ParseBlock(header, receipts []byte) (*Block, error) {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+
+	v, err := s.parse(header)
+	if err != nil {
+		return nil, errors.New("the header is not JSON")
+	}
+	known, err := decodeHeader(v)
+	if err != nil {
+		return nil, fmt.Errorf("header: %w", err)
+	}
+	top, err := decodeBlockTop(v, known)
+	if err != nil {
+		return nil, fmt.Errorf("header: %w", err)
+	}
+	if v, err = s.parse(receipts); err != nil {
+		return nil, errors.New("the receipts are not JSON")
+	}
+	list, err := decodeReceipts(v)
+	if err != nil {
+		return nil, err
+	}
+	if top.lacks(list) {
+		return nil, fmt.Errorf("%w: block %d has transactions but no receipts", ErrBehind, top.Number)
+	}
+	return top.assemble(list), nil
+}
+
+// blockTop is a block as eth_getBlockByNumber gives it.
+type blockTop struct {
+	Header
+	consensus    *types.Header
+	malformed    error // why consensus is incomplete
+	transactions []common.Hash
+}
+
+func decodeBlockTop(v *fastjson.Value, known Header) (*blockTop, error) {
+	items := v.GetArray("transactions")
+	top := &blockTop{Header: known, transactions: make([]common.Hash, len(items))}
+	top.consensus, top.malformed = decodeConsensusHeader(v, known)
+	for i, item := range items {
+		if err := decodeFixed(top.transactions[i][:], cmp.Or(item.Get("hash"), item)); err != nil {
+			return nil, fmt.Errorf("the hash of transaction %d %w", i, err)
+		}
+	}
+	return top, nil
+}
+
+// lacks reports whether the list is empty although the block is not.
+func (top *blockTop) lacks(receipts []encodedReceipt) bool {
+	root := top.consensus.ReceiptHash
+	return len(receipts) == 0 && (len(top.transactions) > 0 || root != types.EmptyReceiptsHash && root != common.Hash{})
+}
+
+func (top *blockTop) assemble(receipts []encodedReceipt) *Block {
+	block := &Block{Header: top.Header, Receipts: make(types.Receipts, len(receipts)), Encoded: make([][]byte, len(receipts))}
+	var logIndex uint
+	var gasBefore uint64
+	for i, r := range receipts {
+		if len(top.transactions) == len(receipts) {
+			r.TxHash = top.transactions[i]
+		}
+		r.BlockNumber, r.TransactionIndex = top.consensus.Number, uint(i)
+		r.GasUsed, gasBefore = r.CumulativeGasUsed-gasBefore, r.CumulativeGasUsed
+		for _, log := range r.Logs {
+			log.BlockNumber, log.BlockHash, log.BlockTimestamp = top.Number, top.Hash, uint64(top.Timestamp)
+			log.TxHash, log.TxIndex, log.Index = r.TxHash, uint(i), logIndex
+			logIndex++
+		}
+		block.Receipts[i], block.Encoded[i] = r.Receipt, r.encoded
+	}
+
+	raw, err := rlp.EncodeToBytes(top.consensus)
+	block.RawHeader = raw
+	if err = cmp.Or(top.malformed, err); err != nil {
+		block.Unproved = fmt.Errorf("%w: %w", ErrHeaderHash, err)
+	} else if hash := crypto.Keccak256Hash(raw); hash != top.Hash {
+		block.Unproved = fmt.Errorf("%w: got %s, want %s; it may have a field that is not Ethereum's", ErrHeaderHash, hash, top.Hash)
+	}
+	if root := types.DeriveSha(trieValues(block.Encoded), trie.NewStackTrie(nil)); root != top.consensus.ReceiptHash {
+		missed := fmt.Errorf("%w: got %s, want %s", ErrReceiptsRoot, root, top.consensus.ReceiptHash)
+		if block.Unproved != nil {
+			missed = fmt.Errorf("%w; %w", block.Unproved, missed)
+		}
+		block.Unproved = missed
+	}
+	return block
+}
+
+type trieValues [][]byte
+
+func (v trieValues) Len() int                           { return len(v) }
+func (v trieValues) EncodeIndex(i int, w *bytes.Buffer) { w.Write(v[i]) }

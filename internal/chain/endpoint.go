@@ -1,0 +1,172 @@
+package chain
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+const (
+	firstSpan = 10_000    // what Arc's public endpoint and most providers take
+	mostSpan  = 1_000_000 // wider ranges save no time worth having, and delay the first rows
+
+	firstBatch = 100 // an Arc node's default cap
+	mostBatch  = 400 // past this, round trips no longer matter and memory does
+
+	firstReads = 500  // about 10 million gas for dataset records, a third of an Arc node's cap
+	mostReads  = 1000 // keeps a request under half a megabyte
+
+	// A failed endpoint is passed over for a time that doubles from firstRest to longestRest.
+	firstRest   = time.Second
+	longestRest = 30 * time.Second
+
+	// lagBlocks is how far a backend may plausibly trail its endpoint's head. Data that is missing
+	// further back has been pruned.
+	lagBlocks = 128
+)
+
+// endpoint is one URL and all that has been learnt about it.
+type endpoint struct {
+	name      string
+	config    *Config
+	transport transport
+	redactor  redactor
+	limiter   limiter
+	lastID    atomic.Uint64
+
+	span, batch, reads capacity
+
+	verified        atomic.Bool // on our chain, and reachable since that was checked
+	probing         atomic.Bool
+	noBlockReceipts atomic.Bool
+	noBlockHashes   atomic.Bool   // EIP-1898 is not understood
+	multicallFrom   atomic.Uint64 // Multicall3 is known not to exist below this block
+	stateFrom       atomic.Uint64 // below this block, a 429 is known to mean pruned state
+	head            atomic.Uint64
+
+	mu        sync.Mutex
+	outages   int
+	restUntil time.Time
+	tags      map[string]sighting
+}
+
+func newEndpoint(address string, config *Config) (*endpoint, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || u.Hostname() == "" {
+		return nil, errBadURL
+	}
+	e := &endpoint{
+		name:     u.Scheme + "://" + u.Host,
+		config:   config,
+		redactor: newRedactor(u),
+		span:     capacity{size: firstSpan, most: mostSpan},
+		batch:    capacity{size: firstBatch, most: mostBatch},
+		reads:    capacity{size: firstReads, most: mostReads},
+		tags:     map[string]sighting{},
+	}
+	client := newHTTPClient(config.Transport)
+	switch u.Scheme {
+	case "http", "https":
+		e.transport = httpTransport{url: u.String(), client: client}
+	case "ws", "wss":
+		e.transport = socketTransport{url: u.String(), client: client, idle: make(chan *websocket.Conn, 2*batchesInFlight)}
+	default:
+		return nil, errBadURL
+	}
+	rate := config.Rate
+	if rate == 0 && isArcPublicHost(u.Hostname()) {
+		rate = arcPublicRate
+	}
+	if e.limiter.fixed = config.timeless(); !e.limiter.fixed {
+		e.limiter.ceiling, e.limiter.rate = rate, rate
+	}
+	return e, nil
+}
+
+var errBadURL = errors.New("not a valid URL: give one that starts with http://, https://, ws:// or wss://")
+
+func (e *endpoint) fail(k kind, method, text string) *failure {
+	return &failure{kind: k, source: e, method: method, text: e.redactor.quote(text)}
+}
+
+// account tells the limiter and the observer how a request went.
+func (e *endpoint) account(batch []*call) {
+	var answered int
+	var limited *failure
+	for _, c := range batch {
+		err := c.err
+		if c.done {
+			answered++
+		} else if f := failureOf(err); f.kind == kindRate && !c.pinned {
+			limited = f
+		} else if f.kind == kindReverted {
+			answered, err = answered+1, nil
+		}
+		if e.config.Observe != nil {
+			e.config.Observe(e.name, c.method, err)
+		}
+	}
+	e.limiter.accepted(answered)
+	if limited != nil {
+		e.limiter.refused(limited.wait)
+	}
+}
+
+// judge updates the endpoint's health after a try.
+func (e *endpoint) judge(err error) {
+	f := failureOf(err)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	switch {
+	case err == nil:
+		if e.outages > 0 {
+			e.config.Logger.Info("RPC endpoint answers again", "endpoint", e.name)
+		}
+		e.outages, e.restUntil = 0, time.Time{}
+	case f.kind.outage() || f.kind == kindOtherChain:
+		if e.outages == 0 {
+			e.config.Logger.Warn("RPC endpoint failed", "endpoint", e.name, "error", err)
+		}
+		e.verified.Store(false)
+		e.restUntil = time.Now().Add(doubled(firstRest, e.outages, longestRest))
+		e.outages++
+	case f.kind == kindRate:
+		e.restUntil = time.Now().Add(min(max(f.wait, firstRest), longestRest))
+	}
+}
+
+func (e *endpoint) resting() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return !e.config.timeless() && time.Now().Before(e.restUntil)
+}
+
+// standing orders endpoints: lower is healthier.
+func (e *endpoint) standing() int {
+	standing := 0
+	if !e.verified.Load() {
+		standing += 2
+	}
+	if e.resting() {
+		standing++
+	}
+	return standing
+}
+
+// longPast reports whether lag cannot explain why something of this block is missing.
+func (e *endpoint) longPast(number uint64) bool {
+	head := e.head.Load()
+	return head > lagBlocks && number < head-lagBlocks
+}
+
+// raise moves a watermark up, never down.
+func raise(mark *atomic.Uint64, to uint64) {
+	for old := mark.Load(); old < to && !mark.CompareAndSwap(old, to); {
+		old = mark.Load()
+	}
+}

@@ -1,0 +1,239 @@
+package chain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/valyala/fastjson"
+)
+
+// batchesInFlight hides the round trip and keeps both ends busy. It also bounds memory:
+// EachBlock holds the blocks of this many batches.
+const batchesInFlight = 4
+
+// EachBlock fetches and checks the blocks at these heights, at two calls each, starting with the
+// first. It calls visit exactly once for each, with a block or an error, from several goroutines.
+// A block that cannot be proved is asked for again before it is handed over as Unproved.
+func (c *Client) EachBlock(ctx context.Context, numbers []uint64, visit func(number uint64, block *Block, err error)) {
+	var (
+		mu     sync.Mutex
+		outage error // spares the remaining blocks the wait that the last ones had
+	)
+	work := func() {
+		for {
+			mu.Lock()
+			chunk := numbers[:min(len(numbers), max(1, c.ranked()[0].batchSize()/2))]
+			numbers = numbers[len(chunk):]
+			err := cmp.Or(ctx.Err(), outage)
+			mu.Unlock()
+			if len(chunk) == 0 {
+				return
+			}
+			if err != nil {
+				for _, number := range chunk {
+					visit(number, nil, err)
+				}
+				continue
+			}
+			// One block can fail like an outage, so ask something else before giving up on the rest.
+			if !c.fetchChunk(ctx, chunk, visit) {
+				err = c.anyAlive(ctx)
+			}
+			if err != nil {
+				mu.Lock()
+				outage = err
+				mu.Unlock()
+			}
+		}
+	}
+	var workers sync.WaitGroup
+	// Arc's public endpoint takes calls one after another, but not side by side.
+	if rate := c.Rate(); c.patience >= 0 && (rate == 0 || rate > arcPublicRate) {
+		for range min(batchesInFlight, len(numbers)) - 1 {
+			workers.Go(work)
+		}
+	}
+	work()
+	workers.Wait()
+}
+
+// anyAlive checks each endpoint that has failed, once, and returns nil as soon as one is in order.
+func (c *Client) anyAlive(ctx context.Context) (err error) {
+	for _, e := range c.ranked() {
+		if err = c.verify(ctx, e); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// fetchChunk visits a batch's worth of blocks. It reports false if it ended on an outage.
+func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(uint64, *Block, error)) bool {
+	type wanted struct {
+		number  uint64
+		fetches map[*endpoint]*fetch
+		verdict error
+	}
+	var open []*wanted
+	for _, number := range numbers {
+		open = append(open, &wanted{number: number, fetches: map[*endpoint]*fetch{}})
+	}
+	var unproved []*fetch
+	err := c.retry(ctx, func(e *endpoint) (progress bool, err error) {
+		fetches, repeated := make([]*fetch, len(open)), false
+		for i, w := range open {
+			if f := w.fetches[e]; f == nil || f.stale {
+				w.fetches[e], repeated = newFetch(e, w.number), repeated || f != nil
+			}
+			fetches[i] = w.fetches[e]
+		}
+		progress = e.fetchBlocks(ctx, fetches) && !repeated
+		open = slices.DeleteFunc(open, func(w *wanted) bool {
+			f := w.fetches[e]
+			switch {
+			case f.block == nil:
+				err, w.verdict = moreHopeful(err, f.err), weightier(w.verdict, f.err)
+				return false
+			case f.block.Unproved != nil:
+				unproved = append(unproved, f)
+			default:
+				visit(f.number, f.block, nil)
+			}
+			progress = true
+			return true
+		})
+		return progress, err
+	})
+	for _, w := range open {
+		if w.verdict == nil || failureOf(w.verdict).source != failureOf(err).source {
+			w.verdict = weightier(w.verdict, err)
+		}
+		visit(w.number, nil, w.verdict)
+	}
+	c.secondOpinion(ctx, unproved)
+	for _, f := range unproved {
+		visit(f.number, f.block, nil)
+	}
+	return c.patience < 0 || !kindOf(err).outage()
+}
+
+// secondOpinion asks once on every other healthy endpoint for the unproved blocks, and last where
+// they came from if the receipts were at fault. It replaces those that it can prove.
+func (c *Client) secondOpinion(ctx context.Context, unproved []*fetch) {
+	if len(unproved) == 0 {
+		return
+	}
+	source := unproved[0].source
+	others := slices.DeleteFunc(slices.Clone(c.ranked()), func(e *endpoint) bool { return e == source || e.resting() })
+	for _, e := range append(others, source) {
+		var doubtful, again []*fetch
+		for _, f := range unproved {
+			if f.block.Unproved != nil && (f.source != e || errors.Is(f.block.Unproved, ErrReceiptsRoot)) {
+				doubtful, again = append(doubtful, f), append(again, newFetch(e, f.number))
+			}
+		}
+		if len(again) == 0 || c.verify(ctx, e) != nil {
+			continue
+		}
+		e.fetchBlocks(ctx, again)
+		for i, f := range again {
+			if f.block != nil && !errors.Is(f.block.Unproved, ErrReceiptsRoot) {
+				doubtful[i].block = f.block
+			}
+		}
+	}
+}
+
+// fetch is one block on its way from one endpoint. Calls that were answered are kept between
+// tries, so a strict rate limit cannot make it start over for ever.
+type fetch struct {
+	number uint64
+	source *endpoint
+
+	topCall      *call
+	receiptCalls []*call
+	top          *blockTop
+	receipts     []encodedReceipt
+
+	stale bool // every call was answered, but the answers do not make a block
+
+	block *Block
+	err   error
+}
+
+// fetchBlocks gives each fetch a block or an error, and reports whether any call was answered for the first time.
+func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress bool) {
+	var calls []*call
+	for _, f := range fetches {
+		calls = append(append(calls, f.topCall), f.receiptCalls...)
+	}
+	progress, _ = e.run(ctx, calls...)
+
+	calls = nil
+	for _, f := range fetches {
+		if len(f.receiptCalls) == 1 && f.receiptCalls[0].method == methodBlockReceipts {
+			switch k := kindOf(f.receiptCalls[0].err); {
+			case k == kindNoMethod:
+				e.noBlockReceipts.Store(true)
+				f.receiptCalls = nil
+			case k == kindSize && f.topCall.done:
+				f.receiptCalls = nil
+			}
+		}
+		if f.receiptCalls == nil && f.topCall.done {
+			f.askByTransaction()
+			calls = append(calls, f.receiptCalls...)
+		}
+	}
+	more, _ := e.run(ctx, calls...)
+
+	for _, f := range fetches {
+		f.finish(e)
+	}
+	return progress || more
+}
+
+func newFetch(e *endpoint, number uint64) *fetch {
+	f := &fetch{number: number, source: e}
+	f.topCall = blockCall(number, func(v *fastjson.Value, header Header) (err error) {
+		f.top, err = decodeBlockTop(v, header)
+		return err
+	})
+	if e.noBlockReceipts.Load() {
+		return f
+	}
+	f.receiptCalls = []*call{{method: methodBlockReceipts, params: "[" + quantity(f.number) + "]", decode: func(v *fastjson.Value) (err error) {
+		f.receipts, err = decodeReceipts(v)
+		return err
+	}}}
+	return f
+}
+
+func (f *fetch) askByTransaction() {
+	f.receipts = make([]encodedReceipt, len(f.top.transactions))
+	for i, hash := range f.top.transactions {
+		f.receiptCalls = append(f.receiptCalls, &call{method: methodReceipt, params: `["` + hash.Hex() + `"]`, decode: func(v *fastjson.Value) (err error) {
+			f.receipts[i], err = decodeReceipt(v)
+			return err
+		}})
+	}
+}
+
+func (f *fetch) finish(e *endpoint) {
+	f.err = cmp.Or(f.topCall.err, mostHopeful(f.receiptCalls))
+	if f.err == nil && f.top.lacks(f.receipts) {
+		f.err = e.fail(kindBehind, methodBlockReceipts, fmt.Sprintf("block %d has transactions but no receipts", f.number))
+		f.stale = true
+	}
+	switch {
+	case f.err == nil:
+		f.block = f.top.assemble(f.receipts)
+		f.block.Endpoint = e.name
+	case kindOf(f.err) == kindBehind && e.longPast(f.number):
+		f.err = failureOf(f.err).as(kindHistory)
+	}
+}

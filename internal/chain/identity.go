@@ -1,0 +1,166 @@
+package chain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/valyala/fastjson"
+)
+
+// stragglerWait is how long Dial waits for the other endpoints once one has named the chain.
+const stragglerWait = 2 * time.Second
+
+// Identity tells chains apart. The ID alone does not: every anvil has the same one.
+type Identity struct {
+	ChainID uint64
+	Genesis common.Hash
+}
+
+// admits reports whether an endpoint that says other is on this chain.
+// One that has pruned block 0 has a zero genesis, and is judged by its chain ID.
+func (id Identity) admits(other Identity) bool {
+	return other.ChainID == id.ChainID && (other.Genesis == id.Genesis || other.Genesis == common.Hash{})
+}
+
+// Identity is the chain that Dial found.
+func (c *Client) Identity() Identity { return c.identity }
+
+// CheckIdentity asks again which chain the endpoints are on. One that has changed is no longer
+// used; if none is left, the error is ErrOtherChain.
+func (c *Client) CheckIdentity(ctx context.Context) error {
+	for _, e := range c.endpoints {
+		e.verified.Store(false)
+	}
+	return c.retry(ctx, func(*endpoint) (bool, error) { return false, nil })
+}
+
+func (c *Client) verify(ctx context.Context, e *endpoint) error {
+	if e.verified.Load() {
+		return nil
+	}
+	id, err := e.askIdentity(ctx)
+	if err != nil {
+		return err
+	}
+	return c.admit(e, id)
+}
+
+func (c *Client) admit(e *endpoint, id Identity) error {
+	switch {
+	case c.identity.admits(id):
+		e.verified.Store(true)
+		return nil
+	case id.ChainID != c.identity.ChainID:
+		return e.fail(kindOtherChain, methodChainID, fmt.Sprintf("chain ID %d, not %d", id.ChainID, c.identity.ChainID))
+	default:
+		return e.fail(kindOtherChain, methodBlock, fmt.Sprintf("genesis %s, not %s", id.Genesis, c.identity.Genesis))
+	}
+}
+
+func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
+	var id Identity
+	var genesis Header
+	chainID := &call{method: methodChainID, params: "[]", decode: func(v *fastjson.Value) (err error) {
+		id.ChainID, err = decodeQuantity(v)
+		return err
+	}}
+	first := headerCall(0, &genesis)
+	for {
+		progress, err := e.run(ctx, chainID, first)
+		if k := kindOf(first.err); chainID.done && (first.done || k == kindHistory || k == kindBehind) {
+			id.Genesis = genesis.Hash
+			return id, nil
+		}
+		if !progress || kindOf(err) != kindRate || e.config.timeless() {
+			return Identity{}, cmp.Or(chainID.err, err)
+		}
+	}
+}
+
+// claim is what one endpoint said when asked for its chain.
+type claim struct {
+	Identity
+	err error
+}
+
+// identify settles the client's identity as the one that most endpoints claim.
+func (c *Client) identify(ctx context.Context) error {
+	claims := c.gatherClaims(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	most := 0
+	for _, candidate := range claims {
+		votes := 0
+		for _, other := range claims {
+			if candidate.err == nil && other.err == nil && candidate.admits(other.Identity) {
+				votes++
+			}
+		}
+		if votes > most {
+			c.identity, most = candidate.Identity, votes
+		}
+	}
+	if most == 0 && len(claims) == 1 {
+		return claims[0].err
+	}
+	if most == 0 {
+		return fmt.Errorf("none of the %d RPC endpoints answers; %w", len(claims), claims[0].err)
+	}
+	for i, e := range c.all {
+		if claims[i].err != nil {
+			e.judge(claims[i].err)
+		} else if err := c.admit(e, claims[i].Identity); err != nil {
+			return err
+		}
+	}
+	if c.identity.Genesis == (common.Hash{}) {
+		network, known := NetworkByID(c.identity.ChainID)
+		if !known {
+			return fmt.Errorf("%s has pruned block 0, which identifies the chain: add an --rpc that has it", c.Name())
+		}
+		c.identity.Genesis = network.Genesis
+	}
+	return nil
+}
+
+func (c *Client) gatherClaims(ctx context.Context) []claim {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stragglers := time.AfterFunc(time.Hour, cancel)
+	defer stragglers.Stop()
+
+	claims := make([]claim, len(c.all))
+	var asking sync.WaitGroup
+	for i, e := range c.all {
+		if c.patience < 0 {
+			claims[i].Identity, claims[i].err = e.askIdentity(ctx)
+			continue
+		}
+		asking.Go(func() {
+			claims[i] = c.firstClaim(ctx, e)
+			if claims[i].Genesis != (common.Hash{}) {
+				stragglers.Reset(stragglerWait)
+			}
+		})
+	}
+	asking.Wait()
+	return claims
+}
+
+// firstClaim waits out a rate limit, but not a dead endpoint: at the start that is most often a typing error.
+func (c *Client) firstClaim(ctx context.Context, e *endpoint) claim {
+	deadline := time.Now().Add(c.patience)
+	for round := 1; ; round++ {
+		id, err := e.askIdentity(ctx)
+		k := kindOf(err)
+		again := k == kindRate || round < briefRounds && !k.lasting() && k != kindTimeout
+		if !again || time.Now().After(deadline) || !sleep(ctx, doubled(firstBackoff, round-1, longestBackoff)) {
+			return claim{id, err}
+		}
+	}
+}

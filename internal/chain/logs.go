@@ -1,0 +1,133 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/valyala/fastjson"
+)
+
+const (
+	// maxLogs bounds one reply, and so one database transaction. A block of 30 million gas holds at
+	// most 80,000 logs.
+	maxLogs = 100_000
+	// roomyLogs is the count from which a wider range gains nothing.
+	roomyLogs = 20_000
+	// maxTopics is the EVM's limit.
+	maxTopics = 4
+)
+
+var errLogCount = fmt.Errorf("more than %d logs", maxLogs)
+
+// Logs is one node's answer for a range of blocks. It may be short, and nothing in it is proved.
+type Logs struct {
+	// Items are in the node's order. BlockTimestamp is 0 where the node gave none.
+	Items []types.Log
+	// Through is the last block of the range that was read.
+	Through  uint64
+	Endpoint string
+}
+
+// LogSpan is the most blocks that Logs would ask for now.
+func (c *Client) LogSpan() uint64 { return c.ranked()[0].span.current() }
+
+// Logs reads the logs of one address from block from, as far towards block to as an endpoint
+// takes in one call. It names no topics, because Arc's public endpoint refuses a long list of them.
+func (c *Client) Logs(ctx context.Context, address common.Address, from, to uint64) (Logs, error) {
+	if to < from {
+		return Logs{}, fmt.Errorf("logs of blocks %d to %d: the range is backwards", from, to)
+	}
+	var logs Logs
+	err := c.retry(ctx, func(e *endpoint) (progress bool, err error) {
+		logs, progress, err = e.logs(ctx, address, from, to)
+		return progress, err
+	})
+	return logs, err
+}
+
+func (e *endpoint) logs(ctx context.Context, address common.Address, from, to uint64) (logs Logs, narrowed bool, err error) {
+	for {
+		span := min(to-from, e.span.current()-1) + 1
+		logs = Logs{Through: from + span - 1, Endpoint: e.name}
+		params := fmt.Sprintf(`[{"address":"%#x","fromBlock":%s,"toBlock":%s}]`, address[:], quantity(from), quantity(logs.Through))
+		_, err = e.run(ctx, &call{method: methodLogs, params: params, decode: func(v *fastjson.Value) (err error) {
+			logs.Items, err = decodeLogs(v, address, from, logs.Through)
+			return err
+		}})
+		f := failureOf(err)
+		switch tooMuch := f.kind == kindRange || f.kind == kindSize; {
+		case err == nil:
+			if len(logs.Items) < roomyLogs {
+				e.span.accepted(span)
+			}
+			return logs, false, nil
+		case tooMuch && span == 1:
+			return Logs{}, false, f.as(kindFullBlock)
+		case tooMuch:
+			e.span.refused(span, f)
+		case f.kind == kindTimeout || f.kind == kindDown || f.kind == kindOther:
+			// Some endpoints enforce their cap by hanging, or with an error that does not name it.
+			return Logs{}, e.span.doubt(span), err
+		case f.kind == kindParams:
+			return Logs{}, e.span.doubt(span), f.as(kindOther)
+		default:
+			return Logs{}, false, err
+		}
+	}
+}
+
+func decodeLogs(v *fastjson.Value, address common.Address, from, to uint64) ([]types.Log, error) {
+	items, err := v.Array()
+	if err != nil {
+		return nil, errors.New("the result is not a list of logs")
+	}
+	if len(items) > maxLogs {
+		return nil, errLogCount
+	}
+	logs := make([]types.Log, 0, len(items))
+	for i, item := range items {
+		f := fields{object: item}
+		log := decodeLogContent(&f)
+		if f.err == nil && (log.Address != address || item.GetBool("removed")) {
+			continue
+		}
+		log.BlockNumber = f.uint64("blockNumber")
+		log.BlockHash = f.hash("blockHash")
+		log.TxHash = f.hash("transactionHash")
+		log.TxIndex = uint(f.atMost("transactionIndex", math.MaxUint32))
+		log.Index = uint(f.atMost("logIndex", math.MaxUint32))
+		if f.has("blockTimestamp") {
+			log.BlockTimestamp = f.atMost("blockTimestamp", math.MaxInt64)
+		}
+		switch {
+		case f.err != nil:
+			return nil, fmt.Errorf("log %d: %w", i, f.err)
+		case log.BlockHash == common.Hash{}:
+			return nil, fmt.Errorf("log %d: blockHash is zero", i)
+		case log.BlockNumber < from || log.BlockNumber > to:
+			return nil, fmt.Errorf("log %d is in block %d, outside %d to %d", i, log.BlockNumber, from, to)
+		}
+		logs = append(logs, log)
+	}
+	return logs, nil
+}
+
+// decodeLogContent reads the fields that a receipts root covers.
+func decodeLogContent(f *fields) (log types.Log) {
+	f.fixed("address", log.Address[:])
+	log.Data = f.bytes("data")
+	topics := f.list("topics")
+	if len(topics) > maxTopics {
+		f.check("topics", fmt.Errorf("has %d entries", len(topics)))
+		return log
+	}
+	log.Topics = make([]common.Hash, len(topics))
+	for i, topic := range topics {
+		f.check("a topic", decodeFixed(log.Topics[i][:], topic))
+	}
+	return log
+}

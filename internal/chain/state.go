@@ -1,0 +1,234 @@
+package chain
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/valyala/fastjson"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
+
+const latest = `"latest"`
+
+// CallResult is a contract's answer: its return data, or its revert data.
+type CallResult struct {
+	Data     []byte
+	Reverted bool
+}
+
+// read is one eth_call that Calls owes.
+type read struct {
+	to       common.Address
+	calldata []byte
+	result   *CallResult // nil until answered
+}
+
+// Calls reads a contract as of one block, once for each calldata, and returns the results in order.
+// It uses Multicall3 where that exists at the block, so a read must not depend on its sender.
+// If the node does not have that very block, the error is ErrBehind.
+func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
+	if len(calldata) == 0 {
+		return nil, nil
+	}
+	reads := make([]*read, len(calldata))
+	for i, data := range calldata {
+		reads[i] = &read{to: to, calldata: data}
+	}
+	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+		open := unanswered(reads)
+		narrowed, err := e.multicall(ctx, at, open)
+		if err == nil {
+			err = e.readEach(ctx, at, unanswered(open))
+		}
+		return narrowed || len(unanswered(open)) < len(open), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	results := make([]CallResult, len(reads))
+	for i, r := range reads {
+		results[i] = *r.result
+	}
+	return results, nil
+}
+
+func unanswered(reads []*read) (open []*read) {
+	for _, r := range reads {
+		if r.result == nil {
+			open = append(open, r)
+		}
+	}
+	return open
+}
+
+// readEach makes one eth_call for each read, pinned to the block by its hash if the endpoint takes
+// that, and else by its number.
+func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*read) error {
+	if len(reads) == 0 {
+		return nil
+	}
+	var hashErr error
+	if !e.noBlockHashes.Load() {
+		hashErr = e.readAt(ctx, at.Number, `{"blockHash":"`+at.Hash.Hex()+`","requireCanonical":true}`, reads)
+		if k := kindOf(hashErr); k != kindParams && k != kindOther && k != kindNoTag {
+			return hashErr
+		}
+	}
+	reads = unanswered(reads)
+	err := e.readAt(ctx, at.Number, quantity(at.Number), reads)
+	if len(unanswered(reads)) == len(reads) {
+		return err
+	}
+	if kindOf(hashErr) == kindParams {
+		e.noBlockHashes.Store(true)
+	}
+	if unsure := e.confirm(ctx, at); unsure != nil {
+		for _, r := range reads {
+			r.result = nil
+		}
+		return unsure
+	}
+	return err
+}
+
+// confirm checks that the endpoint has this block at its height. It waits out a few refusals of
+// rate itself, because giving up would throw away the reads that it vouches for.
+func (e *endpoint) confirm(ctx context.Context, at finality.BlockRef) error {
+	var header Header
+	c := headerCall(at.Number, &header)
+	_, err := e.run(ctx, c)
+	for round := 1; round < briefRounds && kindOf(err) == kindRate && !e.config.timeless(); round++ {
+		_, err = e.run(ctx, c)
+	}
+	if err == nil && header.Hash != at.Hash {
+		return e.fail(kindBehind, methodCall, fmt.Sprintf("block %d is %s there, not %s", at.Number, header.Hash, at.Hash))
+	}
+	return err
+}
+
+func (e *endpoint) readAt(ctx context.Context, number uint64, block string, reads []*read) error {
+	calls := make([]*call, len(reads))
+	for i, r := range reads {
+		calls[i] = r.call("", block)
+	}
+	return e.runPinned(ctx, number, calls, func() {
+		for i, c := range calls {
+			reads[i].takeRevert(c)
+		}
+	})
+}
+
+func (r *read) call(sender, block string) *call {
+	params := fmt.Sprintf(`[{%s"to":"%#x","data":"0x%x"},%s]`, sender, r.to[:], r.calldata, block)
+	return &call{method: methodCall, params: params, decode: func(v *fastjson.Value) error {
+		data, err := decodeBytes(v.GetStringBytes())
+		if err != nil {
+			return fmt.Errorf("the result %w", err)
+		}
+		r.result = &CallResult{Data: data}
+		return nil
+	}}
+}
+
+// takeRevert turns a revert, which JSON-RPC reports as an error, into the read's result.
+func (r *read) takeRevert(c *call) {
+	if f := failureOf(c.err); f.kind == kindReverted {
+		r.result, c.done, c.err = &CallResult{Data: f.data, Reverted: true}, true, nil
+	}
+}
+
+// runPinned makes calls that read state at a past block, and recognises the ways in which pruned
+// state is refused without saying so.
+func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, settle func()) error {
+	for _, c := range calls {
+		c.pinned = true
+	}
+	_, _ = e.run(ctx, calls...)
+	settle()
+	err := mostHopeful(calls)
+	f := failureOf(err)
+	switch {
+	case f.kind == kindBehind && e.longPast(number):
+		return f.as(kindState)
+	case f.kind != kindRate:
+		return err
+	case len(unfinished(calls)) < len(calls):
+		e.limiter.refused(f.wait)
+		return err
+	case number < e.stateFrom.Load():
+		return f.as(kindState)
+	}
+	err = e.explainRefusal(ctx, calls[0])
+	if kindOf(err) == kindState {
+		raise(&e.stateFrom, number+1)
+	}
+	if err != nil {
+		return err
+	}
+	settle()
+	return mostHopeful(calls)
+}
+
+// explainRefusal tells a real rate limit from the 429 with which Arc's public endpoint answers every
+// read of old state. It repeats the refused call after a pause, between two reads of the latest
+// state. Only if those pass and it does not is the state at fault. The rate is cut only otherwise.
+// It returns nil if the call was answered after all.
+func (e *endpoint) explainRefusal(ctx context.Context, refused *call) error {
+	control := func() error {
+		c := (&read{}).call("", latest)
+		if _, err := e.run(ctx, c); kindOf(err).passing() || ctx.Err() != nil {
+			return err
+		}
+		return nil
+	}
+	wait := failureOf(refused.err).wait
+	if err := control(); err != nil {
+		return err
+	}
+	e.limiter.skip(2)
+	if _, err := e.run(ctx, refused); kindOf(err) != kindRate {
+		e.limiter.refused(wait)
+		return nil
+	}
+	if err := control(); err != nil {
+		return err
+	}
+	return failureOf(refused.err).as(kindState)
+}
+
+// Simulate runs a call from an account on the latest state, and returns its result or revert data.
+func (c *Client) Simulate(ctx context.Context, from, to common.Address, calldata []byte) (CallResult, error) {
+	r := &read{to: to, calldata: calldata}
+	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+		simulation := r.call(fmt.Sprintf(`"from":"%#x",`, from[:]), latest)
+		_, _ = e.run(ctx, simulation)
+		r.takeRevert(simulation)
+		return false, simulation.err
+	})
+	if err != nil {
+		return CallResult{}, err
+	}
+	return *r.result, nil
+}
+
+// HasCode reports whether the address holds a contract at that height, or at the head if it is nil.
+func (c *Client) HasCode(ctx context.Context, address common.Address, number *uint64) (bool, error) {
+	block := latest
+	if number != nil {
+		block = quantity(*number)
+	}
+	var code []byte
+	get := &call{method: methodCode, params: fmt.Sprintf(`["%#x",%s]`, address[:], block), decode: func(v *fastjson.Value) (err error) {
+		code, err = decodeBytes(v.GetStringBytes())
+		return err
+	}}
+	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+		if number == nil {
+			return e.run(ctx, get)
+		}
+		return false, e.runPinned(ctx, *number, []*call{get}, func() {})
+	})
+	return len(code) > 0, err
+}
