@@ -1,0 +1,148 @@
+package arweave
+
+import (
+	"bufio"
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+)
+
+const (
+	// maxBundleItems bounds the index that is read to find one item, at 64 bytes an entry. Bundlers
+	// pack some thousands.
+	maxBundleItems = 1 << 20
+	// maxSkip bounds what is thrown away to reach an item on a gateway that ignores Range.
+	maxSkip = 256 << 20
+)
+
+// place is where a gateway says an item lies. A wrong one only makes the proof fail.
+type place struct {
+	root   string // the layer-1 transaction; empty if unknown
+	offset int64  // of the item's header in the root's data; 0 if unknown
+}
+
+// placeFrom reads ar.io's headers, in their present form or the older one.
+func placeFrom(header http.Header) place {
+	root := header.Get("X-Ar-Io-Root-Transaction-Id")
+	if root == "" || CheckID(root) != nil {
+		return place{}
+	}
+	number := func(name string) int64 {
+		n, err := strconv.ParseUint(header.Get(name), 10, 60)
+		if err != nil {
+			return 0
+		}
+		return int64(n)
+	}
+	if offset := number("X-Ar-Io-Root-Data-Item-Offset"); offset > 0 {
+		return place{root, offset}
+	}
+	return place{root, number("X-Ar-Io-Data-Item-Offset") + number("X-Ar-Io-Data-Item-Root-Parent-Offset")}
+}
+
+// readRange passes read up to length bytes of an id's data, from offset on.
+func (g *gateway) readRange(ctx context.Context, id string, offset, length int64, read func(io.Reader)) {
+	r, err := g.send(ctx, request{path: "/raw/" + id, byteRange: fmt.Sprintf("%d-%d", offset, offset+length-1)})
+	if err != nil {
+		return
+	}
+	defer r.close()
+	if r.StatusCode != http.StatusPartialContent {
+		if offset > maxSkip {
+			return
+		}
+		if _, err := io.CopyN(io.Discard, r, offset); err != nil {
+			return
+		}
+	}
+	read(io.LimitReader(r, length))
+}
+
+// itemAt returns the header of the item at an offset in a bundle, or nil if it is not there.
+func (g *gateway) itemAt(ctx context.Context, id, bundle string, offset int64) (found *item) {
+	g.readRange(ctx, bundle, offset, maxItemHeader, func(r io.Reader) {
+		data, _ := io.ReadAll(r) // What arrived before a cut may be enough.
+		found, _ = parseItem(id, data)
+	})
+	return found
+}
+
+// itemIn looks an item up in a bundle's index. It returns nil if it is not there.
+func (g *gateway) itemIn(ctx context.Context, id, bundle string) *item {
+	if bundle == "" || bundle == id {
+		return nil
+	}
+	var count, offset int64
+	g.readRange(ctx, bundle, 0, 32, func(r io.Reader) { count, _ = readNumber(r) })
+	if count == 0 || count > maxBundleItems {
+		return nil
+	}
+	g.readRange(ctx, bundle, 32, 64*count, func(r io.Reader) { offset = findInIndex(bufio.NewReader(r), count, id) })
+	if offset == 0 {
+		return nil
+	}
+	return g.itemAt(ctx, id, bundle, offset)
+}
+
+// findInIndex reads a bundle's count entries, and returns the offset of an item or 0.
+func findInIndex(index io.Reader, count int64, id string) int64 {
+	offset := 32 + 64*count
+	for range count {
+		var entry [32]byte
+		size, ok := readNumber(index)
+		if _, err := io.ReadFull(index, entry[:]); err != nil || !ok {
+			return 0
+		}
+		if base64.RawURLEncoding.EncodeToString(entry[:]) == id {
+			return offset
+		}
+		offset += size
+	}
+	return 0
+}
+
+// readNumber reads a bundle's 256-bit integer. It refuses any above 2^42, so that the sum of a
+// whole index fits in an int64.
+func readNumber(r io.Reader) (int64, bool) {
+	var number [32]byte
+	_, err := io.ReadFull(r, number[:])
+	n := binary.LittleEndian.Uint64(number[:])
+	if err != nil || n > 1<<42 || [24]byte(number[8:]) != [24]byte{} {
+		return 0, false
+	}
+	return int64(n), true
+}
+
+// listing is what a gateway's GraphQL index knows of an id.
+type listing struct {
+	mined  bool
+	parent string // the bundle that holds it; empty for a transaction or an item not yet bundled
+}
+
+func (g *gateway) list(ctx context.Context, id string) (listing, error) {
+	var reply struct {
+		Data struct {
+			Transaction *struct {
+				Block     *struct{}
+				BundledIn struct{ ID string }
+			}
+		}
+	}
+	// The id is canonical, so it needs no escaping.
+	query := `{"query":"{transaction(id:\"` + id + `\"){block{height} bundledIn{id}}}"}`
+	if err := g.askJSON(ctx, request{method: http.MethodPost, path: "/graphql", json: query}, &reply); err != nil {
+		return listing{}, err
+	}
+	found := reply.Data.Transaction
+	switch {
+	case found == nil:
+		return listing{}, errNotFound
+	case found.BundledIn.ID != "" && CheckID(found.BundledIn.ID) != nil:
+		return listing{}, errUnreadable
+	}
+	return listing{mined: found.Block != nil, parent: found.BundledIn.ID}, nil
+}

@@ -1,0 +1,88 @@
+package arweave
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"syscall"
+)
+
+// failure is something that a gateway did, worded to follow its name. The words are all ours:
+// network errors hold URLs with secrets, ports that change and text that the gateway chose.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+const (
+	errNotFound    failure = "does not have it (404)"
+	errPending     failure = "says it is pending (202)"
+	errThrottled   failure = "is limiting our requests"
+	errStalled     failure = "stalled"
+	errCut         failure = "cut the transfer short"
+	errBadRange    failure = "sent the wrong byte range"
+	errTooLarge    failure = "sent or announced more than the size limit"
+	errUnreadable  failure = "did not answer as an Arweave gateway"
+	errRedirect    failure = "redirected to another host, to http or in a loop"
+	errUnreachable failure = "could not be reached"
+	errRefused     failure = "refused the connection"
+	errNoSuchHost  failure = "has a name that does not resolve"
+	errCertificate failure = "has a certificate that is not trusted"
+)
+
+// statusFailure returns nil for a status that comes with the data asked for.
+func statusFailure(status int) error {
+	switch status {
+	case http.StatusOK, http.StatusPartialContent:
+		return nil
+	case http.StatusAccepted:
+		return errPending
+	case http.StatusNotFound:
+		return errNotFound
+	case http.StatusTooManyRequests, http.StatusPaymentRequired:
+		return errThrottled
+	case http.StatusRequestedRangeNotSatisfiable:
+		return errBadRange
+	default:
+		return failure(fmt.Sprintf("answered with status %d", status))
+	}
+}
+
+func connectionFailure(err error) error {
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return errNoSuchHost
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return errCertificate
+	}
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return errStalled
+	}
+	switch {
+	case errors.Is(err, errRedirect):
+		return errRedirect
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return errRefused
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+		return errCut
+	default:
+		return errUnreachable
+	}
+}
+
+// answered reports whether a request ended with a working gateway's word on the matter.
+func answered(err error) bool {
+	return err == nil || errors.Is(err, errNotFound) || errors.Is(err, errPending)
+}
+
+// silent reports whether asking the same gateway something else would only waste time.
+func silent(err error) bool {
+	for _, f := range []failure{errStalled, errThrottled, errUnreachable, errRefused, errNoSuchHost, errCertificate} {
+		if errors.Is(err, f) {
+			return true
+		}
+	}
+	return false
+}

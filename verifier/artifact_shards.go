@@ -1,0 +1,199 @@
+package verifier
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// maxSetbacks is how many shards may be missing before an attempt ends, and how many may be
+// unarchived before it stops asking. The answer is settled by then, and a manifest of 100,000
+// made-up ids must not cost that many requests on every retry.
+const maxSetbacks = 16
+
+// shardRun is one attempt at a manifest's shards.
+type shardRun struct {
+	gateways *arweave.Client
+	shards   []shard
+	log      ShardLog
+	logged   map[int]lineage.ShardEvidence
+
+	mu         sync.Mutex
+	next       int
+	passed     lineage.ArtifactEvidence // the manifest's own evidence, to which each shard adds
+	failures   shardFailures
+	unarchived int
+	unrecorded []lineage.ShardEvidence
+	recording  bool
+}
+
+// checkShards extends a verified manifest's evidence to its shards.
+func checkShards(ctx context.Context, gateways *arweave.Client, shards []shard, log ShardLog, manifest lineage.ArtifactEvidence) (lineage.ArtifactEvidence, error) {
+	run := &shardRun{gateways: gateways, shards: shards, log: log, passed: manifest, logged: map[int]lineage.ShardEvidence{}}
+	room := gateways.MaxSize() - manifest.Size
+	for _, s := range shards {
+		if s.size > room {
+			return run.tooLarge(), nil
+		}
+		room -= max(s.size, 0)
+	}
+	if log != nil {
+		logged, err := log.Verified(ctx)
+		if err != nil {
+			return lineage.ArtifactEvidence{}, fmt.Errorf("read the verified shards: %w", err)
+		}
+		for _, evidence := range logged {
+			run.logged[evidence.Index] = evidence
+		}
+	}
+
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(gateways.ParallelShards(), len(shards)) {
+		workers.Go(func() error { return run.work(ctx) })
+	}
+	switch err := workers.Wait(); {
+	case err != nil:
+		return lineage.ArtifactEvidence{}, err
+	case run.failures.conclusive():
+		return run.failures.worst, nil
+	case run.passed.Size > gateways.MaxSize():
+		return run.tooLarge(), nil
+	case run.failures.count > 0:
+		return run.failures.worst, nil
+	}
+	slices.Sort(run.passed.Gateways)
+	return run.passed, nil
+}
+
+func (r *shardRun) tooLarge() lineage.ArtifactEvidence {
+	return lineage.ArtifactEvidence{
+		Outcome: lineage.ArtifactTooLarge, Shards: len(r.shards),
+		Detail: fmt.Sprintf("the manifest's shards are over the limit of %d bytes; raise --max-artifact-size to check them", r.gateways.MaxSize()),
+	}
+}
+
+// work takes shards in order until none is left or the outcome is settled.
+func (r *shardRun) work(ctx context.Context) error {
+	for {
+		r.mu.Lock()
+		index, room, askArchived := r.next, r.gateways.MaxSize()-r.passed.Size, r.unarchived < maxSetbacks
+		done := index == len(r.shards) || room < 0 || r.failures.conclusive() || r.failures.count >= maxSetbacks
+		if !done {
+			r.next++
+		}
+		r.mu.Unlock()
+		if done {
+			return nil
+		}
+		if err := r.check(ctx, index, room, askArchived); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived bool) error {
+	s := r.shards[index]
+	before, logged := r.logged[index]
+	result := arweave.Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Size: before.Size}}
+	if !logged {
+		var err error
+		if result, err = r.gateways.Verify(ctx, s.Artifact, room, nil); err != nil {
+			return err
+		}
+	}
+	evidence := s.checkSize(result.Evidence)
+	if evidence.Outcome == lineage.ArtifactVerified {
+		if before.Archived {
+			evidence.Archived = new(true)
+		} else if askArchived {
+			evidence.Archived = r.gateways.Archived(ctx, s.ArweaveTxID, result.Bundle)
+		}
+	}
+	r.add(index, evidence)
+	now := lineage.ShardEvidence{Index: index, Size: evidence.Size, Archived: evidence.Archived != nil && *evidence.Archived}
+	if r.log == nil || evidence.Outcome != lineage.ArtifactVerified || (logged && now == before) {
+		return ctx.Err()
+	}
+	return r.record(ctx, now)
+}
+
+func (r *shardRun) add(index int, evidence lineage.ArtifactEvidence) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if evidence.Outcome != lineage.ArtifactVerified {
+		r.failures.add(r.shards, index, evidence)
+		return
+	}
+	r.passed.Size += evidence.Size
+	for _, name := range evidence.Gateways {
+		if !slices.Contains(r.passed.Gateways, name) {
+			r.passed.Gateways = append(r.passed.Gateways, name)
+		}
+	}
+	if evidence.Archived == nil || !*evidence.Archived {
+		r.unarchived++
+		if r.passed.Archived == nil || *r.passed.Archived { // "No" outranks "unknown", which outranks "yes".
+			r.passed.Archived = evidence.Archived
+		}
+	}
+}
+
+// record logs a shard at once, unless a write is under way: that writer then takes it along, so
+// that many small shards share a transaction.
+func (r *shardRun) record(ctx context.Context, evidence lineage.ShardEvidence) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.unrecorded = append(r.unrecorded, evidence)
+	if r.recording {
+		return nil
+	}
+	r.recording = true
+	for len(r.unrecorded) > 0 {
+		batch := r.unrecorded
+		r.unrecorded = nil
+		r.mu.Unlock()
+		err := r.log.Record(ctx, batch)
+		r.mu.Lock()
+		if err != nil { // recording stays set, so that nothing more is written.
+			return fmt.Errorf("record verified shards: %w", err)
+		}
+	}
+	r.recording = false
+	return nil
+}
+
+// shardFailures keeps the gravest failure, and of equals the first in the manifest, so that the
+// result does not depend on which download ended first.
+type shardFailures struct {
+	count int
+	index int
+	worst lineage.ArtifactEvidence
+}
+
+var gravity = map[lineage.ArtifactOutcome]int{
+	lineage.ArtifactInconclusive:     1,
+	lineage.ArtifactMismatchUnproven: 2,
+	lineage.ArtifactTooLarge:         3,
+	lineage.ArtifactManifestInvalid:  4,
+	lineage.ArtifactMismatchProven:   4,
+}
+
+func (f *shardFailures) add(shards []shard, index int, evidence lineage.ArtifactEvidence) {
+	f.count++
+	if graver := gravity[evidence.Outcome] - gravity[f.worst.Outcome]; graver > 0 || (graver == 0 && index < f.index) {
+		evidence.Detail = shards[index].name(index, len(shards)) + ": " + evidence.Detail
+		evidence.Shards = len(shards)
+		f.index, f.worst = index, evidence
+	}
+}
+
+// conclusive reports whether the manifest has failed, whatever the other shards hold.
+func (f *shardFailures) conclusive() bool {
+	return gravity[f.worst.Outcome] == gravity[lineage.ArtifactMismatchProven]
+}

@@ -1,0 +1,121 @@
+package verifier
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// CheckLocal checks a file against a digest, with no network. A manifest's shards are looked for
+// in shardDir, or beside it if that is empty, under their path or their Arweave id, and never
+// outside it. A file that differs is a proven mismatch, and a missing shard is inconclusive.
+func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir string) (lineage.ArtifactEvidence, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return lineage.ArtifactEvidence{}, err
+	}
+	defer file.Close()
+	reader := newManifestReader()
+	evidence, err := hashLocal(ctx, io.TeeReader(file, reader), want)
+	if err != nil || evidence.Outcome != lineage.ArtifactVerified {
+		return evidence, err
+	}
+	reading := reader.finish()
+	if evidence = reading.describe(evidence); reading.shards == nil {
+		return evidence, nil
+	}
+
+	if shardDir == "" {
+		shardDir = filepath.Dir(path)
+	}
+	folder, err := os.OpenRoot(shardDir)
+	if err != nil {
+		return lineage.ArtifactEvidence{}, fmt.Errorf("open the folder of shards: %w", err)
+	}
+	defer folder.Close()
+	var failures shardFailures
+	for i := 0; i < len(reading.shards) && !failures.conclusive(); i++ {
+		found, err := checkLocalShard(ctx, folder, reading.shards[i])
+		if ctx.Err() != nil {
+			return lineage.ArtifactEvidence{}, ctx.Err()
+		}
+		if err != nil {
+			found = lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive, Detail: err.Error()}
+		}
+		if evidence.Size += found.Size; found.Outcome != lineage.ArtifactVerified {
+			failures.add(reading.shards, i, found)
+		}
+	}
+	if failures.count > 0 {
+		return failures.worst, nil
+	}
+	return evidence, nil
+}
+
+// checkLocalShard tries the shard's path and then its id, since several shards may share a path.
+// Its errors leave out the system's own, which quote the manifest's text raw.
+func checkLocalShard(ctx context.Context, folder *os.Root, s shard) (lineage.ArtifactEvidence, error) {
+	var mismatch lineage.ArtifactEvidence
+	for _, name := range []string{filepath.FromSlash(s.path), s.ArweaveTxID} {
+		if info, err := folder.Stat(name); err != nil || !info.Mode().IsRegular() { // Opening a pipe would block.
+			continue
+		}
+		evidence, err := hashShardFile(ctx, folder, name, s.DataSHA256)
+		if err != nil {
+			return evidence, errors.New("its file cannot be read; check its permissions")
+		}
+		if evidence.Outcome == lineage.ArtifactVerified {
+			return s.checkSize(evidence), nil
+		}
+		mismatch = evidence
+	}
+	if mismatch.Outcome == "" {
+		return mismatch, fmt.Errorf("no file in the folder of shards has its path or the name %s", s.ArweaveTxID)
+	}
+	return mismatch, nil
+}
+
+func hashShardFile(ctx context.Context, folder *os.Root, name string, want common.Hash) (lineage.ArtifactEvidence, error) {
+	file, err := folder.Open(name)
+	if err != nil {
+		return lineage.ArtifactEvidence{}, err
+	}
+	defer file.Close()
+	return hashLocal(ctx, file, want)
+}
+
+func hashLocal(ctx context.Context, file io.Reader, want common.Hash) (lineage.ArtifactEvidence, error) {
+	hash := sha256.New()
+	size, err := io.Copy(hash, cancellableReader{ctx.Err, file})
+	if err != nil {
+		return lineage.ArtifactEvidence{}, err
+	}
+	if got := common.Hash(hash.Sum(nil)); got != want {
+		return lineage.ArtifactEvidence{
+			Outcome: lineage.ArtifactMismatchProven, Served: &got,
+			Detail: fmt.Sprintf("the file has SHA-256 %s, not the committed digest", got),
+		}, nil
+	}
+	return lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Size: size}, nil
+}
+
+// cancellableReader lets an interrupt end the hashing of a huge file.
+type cancellableReader struct {
+	cancelled func() error
+	io.Reader
+}
+
+func (r cancellableReader) Read(p []byte) (int, error) {
+	if err := r.cancelled(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
