@@ -1,0 +1,149 @@
+// Package anvil is the local world for tests, the demo and benchmarks: Foundry's real node, and
+// registries deployed on it. It is never linked into the binary. A node listens on loopback only
+// and ends with the process that started it.
+package anvil
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+	"os"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
+	"github.com/ethereum/go-ethereum/rpc"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
+)
+
+// DefaultChainID is anvil's own.
+const DefaultChainID = 31337
+
+// callTimeout turns a stuck node into an error. Mining thousands of blocks on a busy machine fits.
+const callTimeout = 5 * time.Minute
+
+// NodeOptions describe a node. The zero value is ready to use.
+type NodeOptions struct {
+	// ChainID is DefaultChainID if 0.
+	ChainID uint64
+	// SlotsInEpoch puts the finalized block twice this far behind the head, and the safe block
+	// once. With 0, a block is final as soon as it is mined, as on Arc.
+	SlotsInEpoch uint64
+	// Port is a free one if 0. A new node on a closed node's port starts a new chain.
+	Port int
+	// Genesis is the time of block 0, from which the node's clock runs on. It is now if zero.
+	Genesis time.Time
+	// PruneHistory keeps only the newest state, as a full node does, and mines faster for it.
+	PruneHistory bool
+}
+
+// Node is a running anvil. It mines a block for each transaction, except within InOneBlock.
+type Node struct {
+	HTTP, WS string
+	Port     int
+	ChainID  uint64
+	// Accounts are unlocked and rich. The first sends the harness's transactions.
+	Accounts []common.Address
+
+	finalityDepth uint64
+	server        *tools.Server
+	client        *rpc.Client
+
+	// mu orders transactions, and guards the fields below.
+	mu sync.Mutex
+	// open is the block that InOneBlock is filling, or nil.
+	open  *openBlock
+	forks int64
+}
+
+var listening = regexp.MustCompile(`Listening on 127\.0\.0\.1:(\d+)\n`)
+
+// StartNode starts anvil, installing it first if need be.
+func StartNode(opts NodeOptions) (*Node, error) {
+	binary, err := tools.Anvil()
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "arcv-anvil-")
+	if err != nil {
+		return nil, err
+	}
+	n := &Node{ChainID: cmp.Or(opts.ChainID, DefaultChainID), finalityDepth: 2 * opts.SlotsInEpoch}
+	command := []string{
+		binary, "--host=127.0.0.1", fmt.Sprint("--port=", opts.Port), "--cache-path=" + scratch,
+		fmt.Sprint("--chain-id=", n.ChainID), fmt.Sprint("--slots-in-an-epoch=", opts.SlotsInEpoch),
+		// Later forks write to storage in every block, which slows mining.
+		"--hardfork=cancun", "--order=fifo", "--gas-limit=2000000000", "--balance=1000000000000", "--color=never",
+	}
+	if !opts.Genesis.IsZero() {
+		command = append(command, fmt.Sprint("--timestamp=", opts.Genesis.Unix()))
+	}
+	if opts.PruneHistory {
+		command = append(command, "--prune-history")
+	}
+	n.server, err = tools.StartServer(tools.ServerOptions{
+		Command: command,
+		Scratch: scratch,
+		Signal:  "KILL",
+		Ready: func(output []byte) bool {
+			if match := listening.FindSubmatch(output); match != nil {
+				n.Port, _ = strconv.Atoi(string(match[1]))
+			}
+			return n.Port != 0
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	n.HTTP, n.WS = fmt.Sprint("http://127.0.0.1:", n.Port), fmt.Sprint("ws://127.0.0.1:", n.Port)
+	if n.client, err = rpc.Dial(n.WS); err != nil {
+		n.server.Stop()
+		return nil, err
+	}
+	if err := cmp.Or(n.Call(nil, "anvil_setLoggingEnabled", false), n.Call(&n.Accounts, "eth_accounts")); err != nil {
+		n.Close()
+		return nil, err
+	}
+	return n, nil
+}
+
+// Close stops the node and frees its port. It may be called again.
+func (n *Node) Close() {
+	n.client.Close()
+	n.server.Stop()
+}
+
+// Call makes any JSON-RPC call. result may be nil.
+func (n *Node) Call(result any, method string, args ...any) error {
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	defer cancel()
+	if err := n.client.CallContext(ctx, result, method, args...); err != nil {
+		return fmt.Errorf("%s: %w", method, err)
+	}
+	return nil
+}
+
+// Balance is an account's native value at the head.
+func (n *Node) Balance(account common.Address) (*big.Int, error) {
+	var balance hexutil.Big
+	err := n.Call(&balance, "eth_getBalance", account, rpc.LatestBlockNumber)
+	return balance.ToInt(), err
+}
+
+// Multicall3Address is where Arc, like most chains, has Multicall3.
+var Multicall3Address = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
+
+// InstallMulticall3 places a contract with aggregate3 at Multicall3Address, from the head's state on.
+func (n *Node) InstallMulticall3() error {
+	// Creation code, when called, returns the code that it would deploy.
+	var code hexutil.Bytes
+	if err := n.Call(&code, "eth_call", Message{From: n.Accounts[0], Data: mustLoad("Multicall3").bytecode}, rpc.LatestBlockNumber); err != nil {
+		return err
+	}
+	return n.Call(nil, "anvil_setCode", Multicall3Address, code)
+}

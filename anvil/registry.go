@@ -1,0 +1,94 @@
+package anvil
+
+import (
+	"math/big"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Registry is a deployed registry of any variant. The node's first account holds all its roles.
+type Registry struct {
+	Contract
+	Variant Variant
+}
+
+// Submission is what a bundler registers.
+type Submission struct {
+	BountyID    uint64
+	DataSHA256  common.Hash
+	ArweaveTxID string
+	Contributor common.Address
+}
+
+// Deploy mines a new registry.
+func (n *Node) Deploy(variant Variant) (*Registry, error) {
+	contract, err := n.deploy(mustLoad(variant.Name))
+	if err != nil {
+		return nil, err
+	}
+	return &Registry{contract, variant}, nil
+}
+
+// As returns the same registry, called from another of the node's accounts.
+func (r *Registry) As(sender common.Address) *Registry {
+	other := *r
+	other.sender = sender
+	return &other
+}
+
+// CreateBounty opens and fully funds a bounty, and returns its id.
+func (r *Registry) CreateBounty(reward *big.Int, targetCount uint64) (uint64, error) {
+	getter := "bountyCount"
+	if r.Variant.foreign {
+		getter = "issuedBounties"
+	}
+	return r.issue(getter, new(big.Int).Mul(reward, bigID(targetCount)), "createBounty", reward, bigID(targetCount))
+}
+
+// Submit registers a dataset and returns its id.
+func (r *Registry) Submit(s Submission) (uint64, error) { return r.submit("submitDataset", s) }
+
+// Pay validates a dataset, which sends its reward, and returns the transaction's hash.
+func (r *Registry) Pay(datasetID uint64) (common.Hash, error) {
+	return r.Transact(nil, "validateAndDisburse", bigID(datasetID))
+}
+
+// Reject rejects a dataset and returns the transaction's hash.
+func (r *Registry) Reject(datasetID uint64) (common.Hash, error) {
+	return r.Transact(nil, "rejectDataset", bigID(datasetID))
+}
+
+func (r *Registry) submit(method string, s Submission) (uint64, error) {
+	getter := "datasetCount"
+	if r.Variant.foreign {
+		getter = "issuedDatasets"
+	}
+	return r.issue(getter, nil, method, bigID(s.BountyID), s.DataSHA256, s.ArweaveTxID, s.Contributor)
+}
+
+// counter is a registry's getter for how many ids of one kind it has given out.
+type counter struct {
+	registry common.Address
+	getter   string
+}
+
+// issue sends a transaction that takes the next id. The id comes from the contract's state, so it
+// is right after a reorg, and known before the block is mined.
+func (r *Registry) issue(getter string, value *big.Int, method string, args ...any) (uint64, error) {
+	r.node.mu.Lock()
+	defer r.node.mu.Unlock()
+	count, err := r.View(getter)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := r.transact(value, method, args...); err != nil {
+		return 0, err
+	}
+	id := r.Variant.FirstID + count[0].(*big.Int).Uint64()
+	if block := r.node.open; block != nil {
+		key := counter{r.Address, getter}
+		id += block.issued[key]
+		block.issued[key]++
+	}
+	return id, nil
+}
