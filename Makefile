@@ -1,0 +1,51 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME ?= 30s
+
+# Tests on public files run when ARCV_TEST_DATA names the folder that holds them.
+TAGS := $(if $(ARCV_TEST_DATA),-tags publicdata)
+
+LINT_VERSION := v2.15.0
+LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
+GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
+
+.PHONY: help build demo test lint generate check-generated fuzz soak bench dist
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the static binary bin/arcv-indexer
+	CGO_ENABLED=0 go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/arcv-indexer ./cmd/arcv-indexer
+
+demo: build ## Run the indexer against a local chain and gateway
+	go run ./anvil/demo
+
+test: ## Run every test with the race detector, installing missing tools
+	go run ./anvil/postgres/with go test -race -timeout 60m $(TAGS) ./...
+
+lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet, on tests too
+	$(GOLANGCI_LINT) run --allow-parallel-runners ./...
+	go vet -tags publicdata ./...
+
+generate: ## Compile contracts/ into the ABI, the bindings and the harness's bytecode
+	go run ./contracts/generate
+
+check-generated: ## Fail if make generate would change a file
+	go run ./contracts/generate -check
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	@grep -r -o --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $$(dirname $$file)"; \
+		go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname $$file)" || exit 1; \
+	done
+
+soak: ## Run the simulation on 10,000 seeds
+	go test ./anvil/simulation -run TestSimulation -seeds 10000 -timeout 0
+
+bench: ## Run the benchmarks
+	go run ./bench
+
+dist: ## Build the release archives into dist/
+	go run ./deploy/dist
+
+$(LINT_DIR)/golangci-lint:
+	GOBIN=$(LINT_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
