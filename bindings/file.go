@@ -63,7 +63,7 @@ func readABI(file []byte) (json.RawMessage, error) {
 func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
 	var (
 		quoted  string
-		wrapper struct{ ABI, Result, Output json.RawMessage }
+		wrapper struct{ ABI, Result, Output, Message json.RawMessage }
 		sources []struct{ ABI json.RawMessage }
 	)
 	switch {
@@ -80,8 +80,9 @@ func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
 		}
 		return unwrap(inner, depth+1)
 	case json.Unmarshal(document, &wrapper) == nil:
-		for _, inner := range []json.RawMessage{wrapper.ABI, wrapper.Result, wrapper.Output} {
-			if inner != nil {
+		// An explorer that has no result says why in its message.
+		for _, inner := range []json.RawMessage{wrapper.ABI, wrapper.Result, wrapper.Output, wrapper.Message} {
+			if inner != nil && string(inner) != "null" {
 				return unwrap(inner, depth+1)
 			}
 		}

@@ -71,6 +71,10 @@ func (l *layout) open(s *shape, pointers []int, offset int) {
 func (l *layout) describe() string {
 	var parts []string
 	for i, p := range l.leaves {
+		if i == maxListed {
+			parts = append(parts, "and more")
+			break
+		}
 		part := fmt.Sprintf("%d: %s", i, p.canonical)
 		if identifier.MatchString(p.name) {
 			part += " " + p.name

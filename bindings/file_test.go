@@ -1,0 +1,84 @@
+package bindings_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil"
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+)
+
+func TestReadABIGivesOneResultForEveryWrapping(t *testing.T) {
+	bare := string(must(os.ReadFile("../contracts/abi/Registry.json")))
+	quoted := must(json.Marshal(bare))
+	want := anvil.Reference.ABI()
+	for name, file := range map[string]string{
+		"bare":          bare,
+		"Foundry":       `{"abi":` + bare + `,"bytecode":{"object":"0x60"},"id":3}`,
+		"Hardhat":       `{"_format":"hh-sol-artifact-1","abi":` + bare + `,"bytecode":"0x60"}`,
+		"solc metadata": `{"language":"Solidity","output":{"abi":` + bare + `}}`,
+		"getabi":        fmt.Sprintf(`{"status":"1","message":"OK","result":%s}`, quoted),
+		"getsourcecode": fmt.Sprintf(`{"status":"1","result":[{"SourceCode":"","ABI":%s}]}`, quoted),
+		"quoted":        string(quoted),
+		"BOM and CRLF":  "\ufeff \r\n" + strings.ReplaceAll(bare, "\n", "\r\n"),
+		"UTF-16LE":      must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(bare)),
+		"UTF-16BE":      must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(bare)),
+	} {
+		if got, err := bindings.ReadABI([]byte(file)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %.60s, %v", name, got, err)
+		}
+	}
+}
+
+func TestReadABINamesWhatIsWrong(t *testing.T) {
+	for want, file := range map[string]string{
+		"is empty":              " \n",
+		"not JSON: line 3":      "[\n{},\n]",
+		"not JSON: line 1":      "<!DOCTYPE html><title>Just a moment</title>",
+		"source code not verif": `{"status":"0","message":"NOTOK","result":"Contract source code not verified"}`,
+		`says "Contract not`:    `{"status":"0","message":"Contract not verified","result":null}`,
+		"has no ABI":            `{"bytecode":"0x60"}`,
+		"list of signatures":    `["event DatasetPaid(uint256 id)"]`,
+		"no event or function":  `{"abi":[]}`,
+		"malformed":             `[{"type":"event","name":"A","inputs":7}]`,
+		"larger than 32 MiB":    strings.Repeat(" ", bindings.MaxABIFile+1),
+		"exceeded max depth":    strings.Repeat("[", 100_000),
+	} {
+		_, err := bindings.ReadABI([]byte(file))
+		wantError(t, err, "--abi", want)
+	}
+}
+
+// Whatever fits must also survive being stored, and must never panic on what a chain returns.
+func FuzzFit(f *testing.F) {
+	f.Add([]byte(declare(submitted, paid, datasets)), "datasets.status=4", "pending,paid", make([]byte, 192))
+	for _, variant := range anvil.Variants {
+		f.Add([]byte(variant.ABI()), strings.Join(variant.Fields, ";"), strings.Join(variant.StatusEnum, ","), make([]byte, 96))
+	}
+	f.Fuzz(func(t *testing.T, file []byte, fields, enum string, data []byte) {
+		abi, err := bindings.ReadABI(file)
+		if err != nil {
+			return
+		}
+		split := func(flags string) []string { return strings.FieldsFunc(flags, func(r rune) bool { return r == ';' }) }
+		contract, err := bindings.Fit(bindings.Spec{ABI: abi, Fields: split(fields), StatusEnum: split(enum)})
+		if err != nil {
+			wantError(t, err, "--")
+			return
+		}
+		var stored bindings.Spec
+		if err := json.Unmarshal(must(json.Marshal(contract.Spec())), &stored); err != nil {
+			t.Fatal(err)
+		}
+		if must(bindings.Fit(stored)).Selectors() != contract.Selectors() {
+			t.Error("the stored spec decodes differently")
+		}
+		exercise(contract, data)
+	})
+}
