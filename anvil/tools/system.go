@@ -16,6 +16,9 @@ type program struct {
 	places []string
 	// packages holds the arguments that install it, by package manager.
 	packages map[string][]string
+	// unpackDir, if set, receives the files of the first Debian package that exists. Installing
+	// it would start a server that listens on every interface.
+	unpackDir string
 }
 
 // Chromium is the path of a browser that can run headless.
@@ -33,10 +36,16 @@ func Chromium() (string, error) {
 
 // Promtool is the path of Prometheus's checker for rules and metrics.
 func Promtool() (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(root, ".tools", "prometheus")
 	return program{
-		name:     "promtool",
-		places:   []string{"promtool"},
-		packages: map[string][]string{"apt-get": {"prometheus"}, "dnf": {"golang-github-prometheus"}, "brew": {"prometheus"}},
+		name:      "promtool",
+		places:    []string{"promtool", filepath.Join(dir, "usr", "bin", "promtool")},
+		packages:  map[string][]string{"apt-get": {"promtool", "prometheus"}, "dnf": {"golang-github-prometheus"}, "brew": {"prometheus"}},
+		unpackDir: dir,
 	}.path()
 }
 
@@ -104,8 +113,14 @@ func (p program) install() error {
 		packages := p.packages[manager]
 		switch manager {
 		case "apt-get":
+			if p.unpackDir != "" && unpack(packages, p.unpackDir) == nil {
+				return nil
+			}
 			if err := run(asRoot("apt-get", "update")); err != nil {
 				return err
+			}
+			if p.unpackDir != "" {
+				return unpack(packages, p.unpackDir)
 			}
 			return run(asRoot(append([]string{"apt-get", "-o", "DPkg::Lock::Timeout=600", "install", "-y", "--no-install-recommends"}, packages...)...))
 		case "dnf":
@@ -115,6 +130,23 @@ func (p program) install() error {
 		}
 	}
 	return errors.New("none of apt-get, dnf and brew is on PATH")
+}
+
+// unpack needs no root. It renames last, so that other processes never find half a program.
+func unpack(alternatives []string, dir string) error {
+	scratch, err := os.MkdirTemp(filepath.Dir(dir), "unpack-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	for _, name := range alternatives {
+		cmd := exec.Command("sh", "-c", `apt-get download "$1" && dpkg-deb -x ./*.deb files`, "unpack", name)
+		cmd.Dir = scratch
+		if err = run(cmd); err == nil {
+			return os.Rename(filepath.Join(scratch, "files"), dir)
+		}
+	}
+	return err
 }
 
 // asRoot never asks for a password, since a test has no terminal to ask on.
