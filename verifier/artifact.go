@@ -34,7 +34,7 @@ func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	reading := reading{}
+	var reading reading
 	if glance.suspect() {
 		reader := newManifestReader()
 		if text, whole := glance.text(); whole {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -94,14 +95,15 @@ func parseManifest(text []byte) reading {
 		return notJSON
 	}
 	var fields struct {
-		Version    any            `json:"version"`
+		Version    jsontext.Value `json:"version"`
 		MerkleRoot jsontext.Value `json:"merkleRoot"`
 		Shards     jsontext.Value `json:"shards"`
 	}
-	if err := json.Unmarshal(text, &fields, anyPathEncoding); errors.Is(err, jsontext.ErrDuplicateName) {
-		repeated, _ := errors.AsType[*jsontext.SyntacticError](err)
+	// The text is valid apart from repeated keys, and these fields take any value.
+	if repeated, ok := errors.AsType[*jsontext.SyntacticError](json.Unmarshal(text, &fields, anyPathEncoding)); ok {
 		return refuse(lineage.ArtifactManifestInvalid, "the manifest repeats the key %+.60q", repeated.JSONPointer.LastToken())
-	} else if version, _ := fields.Version.(float64); err != nil || version != 1 {
+	}
+	if version, err := strconv.ParseFloat(string(fields.Version), 64); err != nil || version != 1 {
 		return refuse(lineage.ArtifactManifestUnsupported, "the manifest's version is not 1, the only one supported")
 	}
 

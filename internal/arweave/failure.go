@@ -24,6 +24,7 @@ const (
 	errCut         failure = "cut the transfer short"
 	errBadRange    failure = "sent the wrong byte range"
 	errTooLarge    failure = "sent or announced more than the size limit"
+	errOverlong    failure = "sent more bytes than the upload has"
 	errUnreadable  failure = "did not answer as an Arweave gateway"
 	errRedirect    failure = "redirected to another host, to http or in a loop"
 	errUnreachable failure = "could not be reached"

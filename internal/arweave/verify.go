@@ -12,7 +12,7 @@ import (
 )
 
 // A body that is announced as longer than longBody, or that passes longBlindBody with no length,
-// is put off until the other healthy gateways have answered. Otherwise one gateway's endless
+// is put off until the other gateways have answered. Otherwise one gateway's endless
 // garbage would hide the right bytes on the next for as long as the size limit allows.
 const (
 	longBody      = 1 << 30
@@ -61,41 +61,56 @@ func (a *attempt) search(ctx context.Context) *download {
 	var postponed []*download
 	gateways := a.client.byHealth()
 	for i, g := range gateways {
-		d := &download{gateway: g, id: a.artifact.ArweaveTxID, limit: a.limit, blindLimit: a.limit, sink: a.sink}
-		lastHealthy := i == len(gateways)-1 || gateways[i+1].ailing()
-		cautious := !lastHealthy || len(postponed) > 0
-		if cautious {
-			d.limit, d.blindLimit = min(a.limit, longBody), min(a.limit, longBlindBody)
+		d := &download{gateway: g, id: a.artifact.ArweaveTxID, limit: a.limit, blindLimit: min(a.limit, longBlindBody), sink: a.sink}
+		if i < len(gateways)-1 || len(postponed) > 0 {
+			d.limit = min(a.limit, longBody)
 		}
 		if a.matches(ctx, d) {
 			return d
 		}
-		if cautious && errors.Is(d.err, errTooLarge) && max(d.length, d.size) <= a.limit {
+		if errors.Is(d.err, errTooLarge) && max(d.length, d.size) <= a.limit {
 			postponed = append(postponed, d)
 		} else {
 			a.misses = append(a.misses, d)
 		}
-		if lastHealthy {
-			if d := a.searchLong(ctx, postponed); d != nil {
-				return d
-			}
-			postponed = nil
-		}
 	}
-	return nil
-}
-
-// searchLong downloads long bodies in full: the shortest first, and those with no length last.
-func (a *attempt) searchLong(ctx context.Context, postponed []*download) *download {
+	// The shortest go first, and those with no length last.
 	slices.SortStableFunc(postponed, func(x, y *download) int { return cmp.Compare(uint64(x.length), uint64(y.length)) })
 	for _, d := range postponed {
-		d.limit, d.blindLimit = a.limit, a.limit
-		if a.matches(ctx, d) {
+		if a.matchesInFull(ctx, d) {
 			return d
 		}
 		a.misses = append(a.misses, d)
 	}
 	return nil
+}
+
+// matchesInFull takes up a postponed download. One with no length is held to the size that the
+// gateways list for the id, so an endless body ends long before the size limit.
+func (a *attempt) matchesInFull(ctx context.Context, d *download) bool {
+	d.limit, d.blindLimit = a.limit, a.limit
+	if d.length == unknownLength {
+		if listed := a.client.listedSize(ctx, d.id); listed > a.limit {
+			return false
+		} else if listed > 0 {
+			d.blindLimit = listed
+		}
+	}
+	matched := a.matches(ctx, d)
+	if errors.Is(d.err, errTooLarge) && d.length == unknownLength && d.blindLimit < a.limit {
+		d.err = errOverlong
+	}
+	return matched
+}
+
+// listedSize is the largest size that any gateway's index gives an id, or 0.
+func (c *Client) listedSize(ctx context.Context, id string) (size int64) {
+	for _, g := range c.gateways {
+		if listing, err := g.list(ctx, id); err == nil {
+			size = max(size, listing.size)
+		}
+	}
+	return size
 }
 
 // matches never accepts an empty body: gateways send those for ids that they do not know.
