@@ -20,7 +20,8 @@ type Tx interface {
 	message(registry common.Address) message
 }
 
-// CreateBounty funds Target rewards. A nil Reward is zero.
+// CreateBounty funds Target rewards. Unlike the reference contract it takes a
+// zero or nil Reward, so that payments of nothing can be tested.
 type CreateBounty struct {
 	Sponsor common.Address // default: anvil's first account
 	Reward  *big.Int
