@@ -56,8 +56,8 @@ type Node struct {
 
 	// mu orders transactions, and guards the fields below.
 	mu sync.Mutex
-	// open is the block that InOneBlock is filling, or nil.
-	open  *openBlock
+	// open is the block that is being filled, or nil.
+	open  *unminedBlock
 	forks int64
 }
 

@@ -148,6 +148,31 @@ func TestTransactionsShareABlock(t *testing.T) {
 	must(node.Receipt(must(registry.Pay(1))))
 }
 
+func TestTransactionsCanBeSentAgainStraightAfterAReorg(t *testing.T) {
+	node := startTestNode(t, NodeOptions{})
+	registry := must(node.Deploy(Reference))
+	const rounds = 30
+	bounty := must(registry.CreateBounty(big.NewInt(5), rounds))
+	for n := range rounds {
+		submitAndPay := func() error {
+			_, err := registry.Pay(must(registry.Submit(nthSubmission(bounty, n))))
+			return err
+		}
+		snapshot := must(node.Snapshot())
+		check(submitAndPay())
+		if n%2 == 0 {
+			check(node.Reorg(2))
+		} else {
+			check(node.Revert(snapshot))
+		}
+		check(node.InOneBlock(submitAndPay))
+	}
+	paid := must(registry.View("bounties", bigID(bounty)))[4].(*big.Int)
+	if head := must(node.Head()); paid.Int64() != rounds || head.Number != 2+2*rounds {
+		t.Errorf("%s datasets are paid at block %d", paid, head.Number)
+	}
+}
+
 func TestMulticall3ReportsEachCall(t *testing.T) {
 	node := startTestNode(t, NodeOptions{})
 	check(node.InstallMulticall3())

@@ -37,8 +37,8 @@ func (e *RevertError) Error() string {
 	return fmt.Sprintf("reverted with data %#x", e.Data)
 }
 
-// openBlock holds what was sent for a block that is not mined yet.
-type openBlock struct {
+// unminedBlock holds what was sent for a block that is not mined yet.
+type unminedBlock struct {
 	transactions []common.Hash
 	// issued counts the ids that those transactions will take.
 	issued map[counter]uint64
@@ -65,71 +65,79 @@ func (n *Node) Send(message Message) (common.Hash, error) {
 }
 
 func (n *Node) send(message Message) (common.Hash, error) {
-	transaction := struct {
-		Message
-		Gas hexutil.Uint64 `json:"gas"`
-	}{message, gasAllowance}
 	if n.open != nil {
-		var hash common.Hash
-		if err := n.Call(&hash, "eth_sendTransaction", transaction); err != nil {
-			return common.Hash{}, err
-		}
-		n.open.transactions = append(n.open.transactions, hash)
-		return hash, nil
+		return n.queue(message)
 	}
 	if _, err := n.Read(message); err != nil {
 		return common.Hash{}, err
 	}
-	var receipt types.Receipt
-	if err := n.Call(&receipt, "eth_sendTransactionSync", transaction); err != nil {
+	// anvil's automatic miner shows a receipt before it has cleared its pool, and a reorg in that
+	// moment loses the next transaction. Mining by request is done when it returns.
+	if err := n.openBlock(); err != nil {
 		return common.Hash{}, err
 	}
-	return receipt.TxHash, succeeded(&receipt)
+	hash, err := n.queue(message)
+	return hash, errors.Join(err, n.closeBlock())
 }
 
 // InOneBlock switches automatic mining off while send runs, then mines all that it sent, in order,
 // in one block. It fails if any of those transactions reverted.
 func (n *Node) InOneBlock(send func() error) error {
-	block := &openBlock{issued: map[counter]uint64{}}
-	if err := n.openBlock(block); err != nil {
+	n.mu.Lock()
+	err := n.openBlock()
+	n.mu.Unlock()
+	if err != nil {
 		return err
 	}
-	if err := errors.Join(send(), n.closeBlock()); err != nil {
-		return err
-	}
-	var receipts []*types.Receipt
-	if err := n.Call(&receipts, "eth_getBlockReceipts", rpc.LatestBlockNumber); err != nil {
-		return err
-	}
-	if len(receipts) != len(block.transactions) {
-		return fmt.Errorf("the block holds %d of %d transactions", len(receipts), len(block.transactions))
-	}
-	for i, receipt := range receipts {
-		if receipt.TxHash != block.transactions[i] {
-			return fmt.Errorf("transaction %d of the block is %s, not %s", i, receipt.TxHash, block.transactions[i])
-		}
-		if err := succeeded(receipt); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (n *Node) openBlock(block *openBlock) error {
+	err = send()
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	return errors.Join(err, n.closeBlock())
+}
+
+func (n *Node) openBlock() error {
 	if n.open != nil {
 		return errors.New("InOneBlock is already running")
 	}
-	n.open = block
-	return n.Call(nil, "evm_setAutomine", false)
+	if err := n.Call(nil, "evm_setAutomine", false); err != nil {
+		return err
+	}
+	n.open = &unminedBlock{issued: map[counter]uint64{}}
+	return nil
+}
+
+func (n *Node) queue(message Message) (common.Hash, error) {
+	transaction := struct {
+		Message
+		Gas hexutil.Uint64 `json:"gas"`
+	}{message, gasAllowance}
+	var hash common.Hash
+	if err := n.Call(&hash, "eth_sendTransaction", transaction); err != nil {
+		return common.Hash{}, err
+	}
+	n.open.transactions = append(n.open.transactions, hash)
+	return hash, nil
 }
 
 func (n *Node) closeBlock() error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+	sent := n.open.transactions
 	n.open = nil
-	return errors.Join(n.Mine(1), n.Call(nil, "evm_setAutomine", true))
+	if err := errors.Join(n.Mine(1), n.Call(nil, "evm_setAutomine", true)); err != nil {
+		return err
+	}
+	for i, hash := range sent {
+		receipt, err := n.Receipt(hash)
+		if err != nil {
+			return err
+		}
+		if receipt.Status != types.ReceiptStatusSuccessful {
+			return fmt.Errorf("transaction %d of block %s reverted", receipt.TransactionIndex, receipt.BlockNumber)
+		}
+		if receipt.TransactionIndex < uint(i) {
+			return fmt.Errorf("transaction %s was mined out of turn, in block %s", hash, receipt.BlockNumber)
+		}
+	}
+	return nil
 }
 
 // Receipt is a mined transaction's.
@@ -142,13 +150,6 @@ func (n *Node) Receipt(hash common.Hash) (*types.Receipt, error) {
 		return nil, fmt.Errorf("transaction %s is not in the chain", hash)
 	}
 	return receipt, nil
-}
-
-func succeeded(receipt *types.Receipt) error {
-	if receipt.Status != types.ReceiptStatusSuccessful {
-		return fmt.Errorf("transaction %d of block %s reverted", receipt.TransactionIndex, receipt.BlockNumber)
-	}
-	return nil
 }
 
 func bigID(id uint64) *big.Int { return new(big.Int).SetUint64(id) }
