@@ -1,3 +1,4 @@
+// Package text is plumbing for text that people write and read. It imports nothing else of ours.
 package text
 
 import (
