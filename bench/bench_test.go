@@ -1,0 +1,76 @@
+package main
+
+import (
+	"database/sql"
+	"net/http/httptest"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
+	"github.com/arcv-indexer/arcv-indexer/bench/world"
+)
+
+func TestRowCheckPassesTheFloorAndCatchesAnyWrongField(t *testing.T) {
+	server := world.New(world.Options{Datasets: 3000}) // more than one of the floor's ranges
+	listener := httptest.NewServer(server)
+	defer listener.Close()
+	address := postgres.NewDatabase(t)
+	floor := exec.Command("go", "run", "./floor", "-rpc", listener.URL, "-registry", server.Chain.Registry().Hex(), "-db", address)
+	if err := runQuietly(floor); err != nil {
+		t.Fatal(err)
+	}
+	db, err := sql.Open("postgres", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	db.SetMaxOpenConns(1) // so that the check reads inside the spoiling transaction
+
+	for _, spoil := range []string{
+		"",
+		"DELETE FROM submissions WHERE dataset_id = 5",
+		"DELETE FROM payments WHERE dataset_id = 1",
+		"UPDATE payments SET amount = amount + 2 * dataset_id - 3 WHERE dataset_id < 3", // the sum stays
+		"UPDATE payments SET contributor = tx_hash WHERE dataset_id = 1",
+		"UPDATE submissions SET bounty_id = 0 WHERE dataset_id = 1",
+		"UPDATE submissions SET data_sha256 = tx_hash WHERE dataset_id = 1",
+		"UPDATE submissions SET arweave_tx_id = lower(arweave_tx_id) WHERE dataset_id = 1",
+	} {
+		if _, err := db.Exec("ROLLBACK; BEGIN; " + spoil); err != nil {
+			t.Fatal(err)
+		}
+		if err := checkRows(db, server.Chain.Head(), floorRows); (err == nil) != (spoil == "") {
+			t.Errorf("after %q: %v", spoil, err)
+		}
+	}
+}
+
+func TestMissingFigureIsNeitherMetNorMissed(t *testing.T) {
+	var figures table
+	figures.atMost("a", count, median([]float64{9, 1, 3}), 3)
+	figures.atLeast("b", count, median([]float64{1, 3}), 3)
+	figures.atMost("c", count, median(nil), 3)
+	figures.atLeast("d", count, 1, unmeasured/2)
+	var got strings.Builder
+	figures.print(&got)
+	want := `| Measure | Result | Target | Verdict |
+|---|--:|--:|---|
+| a | 3 | at most 3 | met |
+| b | 2 | at least 3 | **missed** |
+| c | not measured | at most 3 |  |
+| d | 1 |  |  |
+`
+	if diff := cmp.Diff(want, got.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestParseMetrics(t *testing.T) {
+	got := parseMetrics("goos: linux\nBenchmarkLargeArtifact-2 \t 1\t2500000000 ns/op\t 858.99 MB/s\nok  \tverifier\t3 s\n")
+	if diff := cmp.Diff([]metric{{2.5e9, "ns/op"}, {858.99, "MB/s"}}, got, cmp.AllowUnexported(metric{})); diff != "" {
+		t.Error(diff)
+	}
+}
