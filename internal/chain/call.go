@@ -281,10 +281,7 @@ func (e *endpoint) statusFailure(method string, outer envelope, body []byte) *fa
 		message = ""
 	}
 	f := e.fail(kindDown, method, message)
-	f.kind, f.limit, _ = classify("", outer.status, 0, message)
-	if f.kind == kindHistory && (method == methodCall || method == methodCode) {
-		f.kind = kindState
-	}
+	f.kind, f.limit, _ = classify(method, outer.status, 0, message)
 	f.text = fmt.Sprintf("HTTP %d %s", outer.status, cmp.Or(f.text, http.StatusText(outer.status)))
 	f.wait = outer.retryAfter
 	return f

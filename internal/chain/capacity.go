@@ -20,6 +20,7 @@ type capacity struct {
 	good    uint64 // the largest size that worked since the last cut
 	bad     uint64 // the smallest size that failed, or 0
 	exact   bool   // do not search between good and bad
+	probing bool   // bad is being tried again
 	hold    int
 	streak  int
 	doubted bool
@@ -37,18 +38,27 @@ func (c *capacity) accepted(n uint64) {
 	defer c.mu.Unlock()
 	c.good, c.doubted = max(c.good, n), false
 	if c.bad > 0 && n >= c.bad {
-		c.bad, c.hold = 0, 0
+		c.bad, c.hold, c.probing = 0, 0, false
 	}
 	switch {
 	case n < c.size:
-	case c.bad == 0:
+	case c.bad == 0 || c.probing:
 		c.size = min(2*n, c.most)
 	case !c.exact && c.bad-n > max(1, n/4):
 		c.size = (n + c.bad) / 2
 	default:
 		if c.streak++; c.streak >= c.hold {
-			c.size, c.streak, c.hold = min(2*n, c.most), 0, min(2*c.hold, holdAfterCap)
+			c.size, c.probing, c.hold = min(2*n, c.most), true, min(2*c.hold, holdAfterCap)
 		}
+	}
+}
+
+// lighten forgets a refusal of size, when there is reason to think that it would not be repeated.
+func (c *capacity) lighten() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.exact {
+		c.bad, c.hold = 0, 0
 	}
 }
 
@@ -86,5 +96,5 @@ func (c *capacity) cut(n, fallback uint64, hold int) {
 		c.good = 0
 	}
 	c.size = max(1, fallback, c.good)
-	c.bad, c.exact, c.streak, c.hold = n, false, 0, max(c.hold, hold)
+	c.bad, c.exact, c.probing, c.streak, c.hold = n, false, false, 0, max(c.hold, hold)
 }

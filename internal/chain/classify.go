@@ -78,7 +78,7 @@ func classify(method string, status, code int, message string) (k kind, limit ui
 
 func kindOfRefusal(method string, status, code int, message string) kind {
 	// A revert comes first, as its reason is the contract's text and may hold any words.
-	if method == methodCall && (code == 3 || revertWords.MatchString(message)) {
+	if method == methodCall && (code == 3 || code != 0 && revertWords.MatchString(message)) {
 		return kindReverted
 	}
 	if status == http.StatusTooManyRequests || code == http.StatusTooManyRequests {

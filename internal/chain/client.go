@@ -176,8 +176,8 @@ func (c *Client) retry(ctx context.Context, try attempt) error {
 			if slices.Contains(refused, e) {
 				continue
 			}
-			// With an answer in hand, an endpoint that just failed is not worth a timeout.
-			if answered && !e.verified.Load() && e.resting() {
+			// With an answer in hand, an endpoint that is down is not worth a timeout.
+			if answered && e.down() {
 				continue
 			}
 			progress, err := c.tryOn(ctx, e, try)
@@ -206,7 +206,11 @@ func (c *Client) retry(ctx context.Context, try attempt) error {
 			continue
 		}
 		pause := doubled(firstBackoff, round-1, longestBackoff)
-		if time.Until(deadline) < pause {
+		if kindOf(verdict) == kindTimeout && round == 1 {
+			deadline = deadline.Add(-c.config.Timeout) // that wait counts too
+		}
+		// A long queue for the rate can use up all patience on a single try.
+		if time.Until(deadline) < pause && (kindOf(verdict) != kindRate || round >= briefRounds) {
 			return verdict
 		}
 		if !sleep(ctx, pause) {

@@ -39,7 +39,10 @@ type endpoint struct {
 	limiter   limiter
 	lastID    atomic.Uint64
 
-	span, batch, reads capacity
+	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
+	spanByRule, spanByLoad capacity
+	batch, reads           capacity
+	mostLogs               atomic.Uint64 // in any one reply
 
 	verified        atomic.Bool // on our chain, and reachable since that was checked
 	probing         atomic.Bool
@@ -61,13 +64,14 @@ func newEndpoint(address string, config *Config) (*endpoint, error) {
 		return nil, errBadURL
 	}
 	e := &endpoint{
-		name:     u.Scheme + "://" + u.Host,
-		config:   config,
-		redactor: newRedactor(u),
-		span:     capacity{size: firstSpan, most: mostSpan},
-		batch:    capacity{size: firstBatch, most: mostBatch},
-		reads:    capacity{size: firstReads, most: mostReads},
-		tags:     map[string]sighting{},
+		name:       u.Scheme + "://" + u.Host,
+		config:     config,
+		redactor:   newRedactor(u),
+		spanByRule: capacity{size: firstSpan, most: mostSpan},
+		spanByLoad: capacity{size: mostSpan, most: mostSpan},
+		batch:      capacity{size: firstBatch, most: mostBatch},
+		reads:      capacity{size: firstReads, most: mostReads},
+		tags:       map[string]sighting{},
 	}
 	client := newHTTPClient(config.Transport)
 	switch u.Scheme {
@@ -123,10 +127,8 @@ func (e *endpoint) judge(err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch {
-	case err == nil:
-		if e.outages > 0 {
-			e.config.Logger.Info("RPC endpoint answers again", "endpoint", e.name)
-		}
+	case err == nil && e.outages > 0:
+		e.config.Logger.Info("RPC endpoint answers again", "endpoint", e.name)
 		e.outages, e.restUntil = 0, time.Time{}
 	case f.kind.outage() || f.kind == kindOtherChain:
 		if e.outages == 0 {
@@ -144,6 +146,13 @@ func (e *endpoint) resting() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return !e.config.timeless() && time.Now().Before(e.restUntil)
+}
+
+// down reports whether the endpoint has failed, and has not been reached since.
+func (e *endpoint) down() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return !e.config.timeless() && e.outages > 0 && !e.verified.Load()
 }
 
 // standing orders endpoints: lower is healthier.

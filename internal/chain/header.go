@@ -16,8 +16,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
-// frozenAfter is how long a tag may stand still before the other endpoints are asked: ten of Arc's blocks.
-const frozenAfter = 5 * time.Second
+const (
+	// frozenAfter is how long a tag may stand still before the other endpoints are asked: ten of Arc's blocks.
+	frozenAfter = 5 * time.Second
+	// trailingBlocks is how far an endpoint that still moves may trail another. Less is the usual jitter.
+	trailingBlocks = 20
+)
 
 // Header is what following the chain needs of a block. Its hash is the node's word, so a header
 // field that we do not know cannot look like a reorg.
@@ -28,14 +32,14 @@ type Header struct {
 	Bloom     types.Bloom
 }
 
-// sighting is when an endpoint's tag was last seen to move, or last compared with the others.
+// sighting is when an endpoint's tag was last seen to move, and last compared with the others.
 type sighting struct {
-	number uint64
-	at     time.Time
+	number          uint64
+	moved, compared time.Time
 }
 
 // Tagged returns the block that the tag latest, safe or finalized names. It may be lower than it
-// was before. An endpoint that stands still while another moves on loses its place.
+// was before. An endpoint that stands still or trails far behind another loses its place.
 func (c *Client) Tagged(ctx context.Context, tag string) (Header, error) {
 	var header Header
 	var source *endpoint
@@ -44,16 +48,17 @@ func (c *Client) Tagged(ctx context.Context, tag string) (Header, error) {
 		header, err = e.tagged(ctx, tag)
 		return false, err
 	})
-	if err != nil || c.patience < 0 || len(c.endpoints) == 1 || !source.standsStill(tag, header.Number) {
+	if err != nil || c.patience < 0 || len(c.endpoints) == 1 {
 		return header, err
 	}
+	lead, due := source.dueForComparison(tag, header.Number)
 	for _, e := range c.ranked() {
-		if e == source || e.standing() > 0 {
+		if !due || e == source || e.standing() > 0 {
 			continue
 		}
 		other, err := e.tagged(ctx, tag)
 		e.judge(err)
-		if err == nil && other.Number > header.Number {
+		if err == nil && other.Number >= header.Number+lead {
 			source.passOver(e)
 			return other, nil
 		}
@@ -82,21 +87,32 @@ func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
 	return Header{}, err
 }
 
-// standsStill reports, at most once in frozenAfter, that the tag has not advanced for that long.
-func (e *endpoint) standsStill(tag string, number uint64) bool {
+// dueForComparison reports whether it is time to ask the other endpoints for this tag, and by how
+// many blocks one must lead to take over.
+func (e *endpoint) dueForComparison(tag string, number uint64) (lead uint64, due bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	now := time.Now()
 	last, seen := e.tags[tag]
-	moved := !seen || number > last.number
-	if !moved && time.Since(last.at) < frozenAfter {
-		return false
+	if !seen {
+		last.compared = now
 	}
-	e.tags[tag] = sighting{number: number, at: time.Now()}
-	return !moved
+	if !seen || number > last.number {
+		last.number, last.moved = number, now
+	}
+	lead, interval := uint64(trailingBlocks), longestRest
+	if now.Sub(last.moved) >= frozenAfter {
+		lead, interval = 1, frozenAfter
+	}
+	if due = now.Sub(last.compared) >= interval; due {
+		last.compared = now
+	}
+	e.tags[tag] = last
+	return lead, due
 }
 
 func (e *endpoint) passOver(ahead *endpoint) {
-	e.config.Logger.Warn("RPC endpoint's head stands still", "endpoint", e.name, "using", ahead.name)
+	e.config.Logger.Warn("RPC endpoint has fallen behind", "endpoint", e.name, "using", ahead.name)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.restUntil = time.Now().Add(longestRest)

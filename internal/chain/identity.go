@@ -3,6 +3,7 @@ package chain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -143,6 +144,9 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 		}
 		asking.Go(func() {
 			claims[i] = c.firstClaim(ctx, e)
+			if errors.Is(claims[i].err, context.Canceled) {
+				claims[i].err = e.fail(kindTimeout, methodChainID, "much slower than the other endpoints")
+			}
 			if claims[i].Genesis != (common.Hash{}) {
 				stragglers.Reset(stragglerWait)
 			}

@@ -17,6 +17,8 @@ const (
 	maxLogs = 100_000
 	// roomyLogs is the count from which a wider range gains nothing.
 	roomyLogs = 20_000
+	// busyLogs is the count from which replies say something about how dense the logs are.
+	busyLogs = 100
 	// maxTopics is the EVM's limit.
 	maxTopics = 4
 )
@@ -33,7 +35,9 @@ type Logs struct {
 }
 
 // LogSpan is the most blocks that Logs would ask for now.
-func (c *Client) LogSpan() uint64 { return c.ranked()[0].span.current() }
+func (c *Client) LogSpan() uint64 { return c.ranked()[0].span() }
+
+func (e *endpoint) span() uint64 { return min(e.spanByRule.current(), e.spanByLoad.current()) }
 
 // Logs reads the logs of one address from block from, as far towards block to as an endpoint
 // takes in one call. It names no topics, because Arc's public endpoint refuses a long list of them.
@@ -51,7 +55,7 @@ func (c *Client) Logs(ctx context.Context, address common.Address, from, to uint
 
 func (e *endpoint) logs(ctx context.Context, address common.Address, from, to uint64) (logs Logs, narrowed bool, err error) {
 	for {
-		span := min(to-from, e.span.current()-1) + 1
+		span := min(to-from, e.span()-1) + 1
 		logs = Logs{Through: from + span - 1, Endpoint: e.name}
 		params := fmt.Sprintf(`[{"address":"%#x","fromBlock":%s,"toBlock":%s}]`, address[:], quantity(from), quantity(logs.Through))
 		_, err = e.run(ctx, &call{method: methodLogs, params: params, decode: func(v *fastjson.Value) (err error) {
@@ -59,24 +63,35 @@ func (e *endpoint) logs(ctx context.Context, address common.Address, from, to ui
 			return err
 		}})
 		f := failureOf(err)
-		switch tooMuch := f.kind == kindRange || f.kind == kindSize; {
+		switch {
 		case err == nil:
-			if len(logs.Items) < roomyLogs {
-				e.span.accepted(span)
-			}
+			e.spanAccepted(span, uint64(len(logs.Items)))
 			return logs, false, nil
-		case tooMuch && span == 1:
+		case span == 1 && (f.kind == kindRange || f.kind == kindSize):
 			return Logs{}, false, f.as(kindFullBlock)
-		case tooMuch:
-			e.span.refused(span, f)
+		case f.kind == kindRange:
+			e.spanByRule.refused(span, f)
+		case f.kind == kindSize:
+			e.spanByLoad.refused(span, f)
 		case f.kind == kindTimeout || f.kind == kindDown || f.kind == kindOther:
 			// Some endpoints enforce their cap by hanging, or with an error that does not name it.
-			return Logs{}, e.span.doubt(span), err
+			return Logs{}, e.spanByLoad.doubt(span), err
 		case f.kind == kindParams:
-			return Logs{}, e.span.doubt(span), f.as(kindOther)
+			return Logs{}, e.spanByLoad.doubt(span), f.as(kindOther)
 		default:
 			return Logs{}, false, err
 		}
+	}
+}
+
+func (e *endpoint) spanAccepted(span, logs uint64) {
+	raise(&e.mostLogs, logs)
+	if most := e.mostLogs.Load(); most >= busyLogs && logs < most/4 && span >= e.spanByLoad.current() {
+		e.spanByLoad.lighten() // the busy stretch of the chain is behind us
+	}
+	if logs < roomyLogs {
+		e.spanByRule.accepted(span)
+		e.spanByLoad.accepted(span)
 	}
 }
 

@@ -1,0 +1,164 @@
+package chain
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/rlp"
+	"github.com/valyala/fastjson"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+)
+
+func result(node *genchain.Chain, method, params string) []byte {
+	request := encodeRequest([]*call{{method: method, params: params}}, 1)
+	recorder := httptest.NewRecorder()
+	node.ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/", bytes.NewReader(request)))
+	return must(fastjson.ParseBytes(recorder.Body.Bytes())).Get("result").MarshalTo(nil)
+}
+
+func logsResult(node *genchain.Chain) []byte {
+	return result(node, methodLogs, fmt.Sprintf(`[{"address":"%s","fromBlock":"0x0"}]`, node.Registry()))
+}
+
+// paymentBlock mines a block with one payment and returns its header and receipts.
+func paymentBlock(node *genchain.Chain) (header, receipts []byte) {
+	number := quantity(node.Mine(genchain.Pay{Dataset: 5}).Number)
+	return result(node, methodBlock, "["+number+",false]"), result(node, methodBlockReceipts, "["+number+"]")
+}
+
+func FuzzParseBlock(f *testing.F) {
+	header, receipts := paymentBlock(busyChain(5))
+	honest := must(ParseBlock(header, receipts))
+	f.Add(header, receipts)
+	f.Add(header, []byte("null"))
+	f.Fuzz(func(t *testing.T, header, receipts []byte) {
+		block, err := ParseBlock(header, receipts)
+		if err != nil || block.Unproved != nil {
+			return
+		}
+		if crypto.Keccak256Hash(block.RawHeader) != block.Hash {
+			t.Error("a proved header does not hash to its hash")
+		}
+		if block.Hash == honest.Hash && !bytes.Equal(must(rlp.EncodeToBytes(block.Receipts)), must(rlp.EncodeToBytes(honest.Receipts))) {
+			t.Error("other receipts were proved under the same hash")
+		}
+	})
+}
+
+func FuzzLogs(f *testing.F) {
+	node := busyChain(5)
+	f.Add(fastjson.MustParseBytes(logsResult(node)).Get("0").MarshalTo([]byte{}))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		v, err := fastjson.Parse("[" + string(text) + "]")
+		if err != nil {
+			return
+		}
+		logs, _ := decodeLogs(v, node.Registry(), 1, 9)
+		for _, log := range logs {
+			if log.Address != node.Registry() || log.BlockNumber < 1 || log.BlockNumber > 9 || len(log.Topics) > maxTopics {
+				t.Errorf("accepted %+v", log)
+			}
+		}
+	})
+}
+
+func FuzzReply(f *testing.F) {
+	f.Add(200, []byte(`[{"id":2,"result":"0x1"},{"id":1,"error":{"code":3,"message":"reverted","data":"0x01"}}]`))
+	f.Add(429, []byte(`{"id":null,"error":{"code":-32005,"message":"rate limit for SecretKey99","data":{"rate":{"backoff_seconds":3}}}}`))
+	f.Add(200, []byte(`[{"id":1,"error":"query returned more than 1 results [0x5, 0x1]"},{"id":1,"result":null}]`))
+	f.Add(502, []byte(`<html>`))
+	e := must(newEndpoint("http://node/SecretKey99", &Config{}))
+	f.Fuzz(func(t *testing.T, status int, body []byte) {
+		batch := []*call{(&read{}).call("", latest), headerCall(1, new(Header))}
+		s := new(scratch)
+		s.body.Write(body)
+		if e.readReply(s, envelope{status: status}, batch, 1) != nil {
+			return
+		}
+		for _, c := range batch {
+			text := fmt.Sprint(c.err)
+			if c.done == (c.err != nil) || strings.Contains(text, "SecretKey99") || strings.ContainsFunc(text, unicode.IsControl) {
+				t.Errorf("done is %v, with error %q", c.done, text)
+			}
+		}
+	})
+}
+
+func FuzzRedactor(f *testing.F) {
+	f.Add("0123456789abcdef", "unknown key ")
+	f.Add("a+b/c=%d é\xff", "")
+	f.Fuzz(func(t *testing.T, key, before string) {
+		key = "Key" + strings.ReplaceAll(key, "/", "") + "Ending"
+		u := &url.URL{Scheme: "http", Host: "node", Path: "/" + key, RawQuery: "k=" + url.QueryEscape(key)}
+		if got := newRedactor(u).quote(before + " " + key + " " + u.String()); strings.Contains(got, key) {
+			t.Errorf("%q is in %q", key, got)
+		}
+	})
+}
+
+func FuzzUnpackAggregate(f *testing.F) {
+	var seed []byte
+	for _, word := range []int{32, 1, 32, 1, 64, 32, 7} {
+		seed = appendWord(seed, word)
+	}
+	f.Add(seed, uint8(1))
+	f.Fuzz(func(t *testing.T, data []byte, count uint8) {
+		if results, ok := unpackAggregate(data, int(count)); ok && len(results) != int(count) {
+			t.Errorf("got %d results, want %d", len(results), count)
+		}
+	})
+}
+
+func BenchmarkDecodeLogs(b *testing.B) {
+	node := busyChain(9000)
+	text := logsResult(node)
+	b.Run("ours", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		b.ReportAllocs()
+		s := new(scratch)
+		for b.Loop() {
+			must(decodeLogs(must(s.parse(text)), node.Registry(), 0, math.MaxInt64))
+		}
+	})
+	b.Run("go-ethereum", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		b.ReportAllocs()
+		for b.Loop() {
+			if err := json.Unmarshal(text, new([]types.Log)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// BenchmarkProveBlock decodes and checks a block with one payment, and one with nine transactions.
+func BenchmarkProveBlock(b *testing.B) {
+	node := busyChain(10)
+	busy := quantity(registryLogs(node)[len(registryLogs(node))-1].BlockNumber)
+	header, receipts := paymentBlock(node)
+	for name, block := range map[string][2][]byte{
+		"payment": {header, receipts},
+		"busy":    {result(node, methodBlock, "["+busy+",false]"), result(node, methodBlockReceipts, "["+busy+"]")},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(block[0]) + len(block[1])))
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := must(ParseBlock(block[0], block[1])).Unproved; err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
