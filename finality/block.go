@@ -44,3 +44,6 @@ func (h Horizon) Covers(number uint64) bool {
 func (h Horizon) Revoked(number uint64) bool {
 	return h.Violation != nil && h.Covers(number) && number >= h.Violation.FirstSuspect
 }
+
+// LastAgreed is the height to rewind to.
+func (v Violation) LastAgreed() uint64 { return max(v.FirstSuspect, 1) - 1 }

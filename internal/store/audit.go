@@ -1,0 +1,199 @@
+package store
+
+import (
+	"database/sql"
+	"math"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Counters are a bounty's datasets, counted as the contract counts them.
+type Counters struct{ Pending, Paid int64 }
+
+// Holdings is what the ledger holds as of one block, to compare with contract state there.
+type Holdings struct {
+	Block       uint64
+	Submissions int64
+	// Bounties has those that could differ: the ones with an open dataset, or with an event since the last audit that held.
+	Bounties map[lineage.Uint256]Counters
+	// ClosedLater lists datasets whose payment or rejection lies above the block.
+	ClosedLater []lineage.Uint256
+}
+
+// Holdings takes the totals and subtracts the few events above the block, so its cost does not grow with settled history.
+func (s *Snapshot) Holdings(block uint64) (*Holdings, error) {
+	overall, err := s.Overall()
+	if err != nil {
+		return nil, err
+	}
+	h := &Holdings{Block: block, Submissions: overall.Submissions, Bounties: map[lineage.Uint256]Counters{}}
+	later, err := s.ids(`
+		SELECT dataset_id FROM ledger_events
+		WHERE deployment_id = $1 AND block_number > $2 AND standing = 'canonical' AND kind <> 'bounty_created'`, s.id, block)
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.files(distinct(later), nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.countBounties(h, files); err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		submission := f.First(lineage.DatasetSubmitted)
+		if submission == nil {
+			continue
+		}
+		counters := h.Bounties[submission.BountyID]
+		now, then := countAsOf(f, math.MaxUint64), countAsOf(f, block)
+		h.Bounties[submission.BountyID] = Counters{counters.Pending - now.Pending + then.Pending, counters.Paid - now.Paid + then.Paid}
+		if submission.Block.Number > block {
+			h.Submissions--
+		} else if then.Pending == 1 {
+			h.ClosedLater = append(h.ClosedLater, f.DatasetID)
+		}
+	}
+	return h, nil
+}
+
+func countAsOf(f *file, block uint64) Counters {
+	by := func(kind lineage.EventKind) bool {
+		event := f.First(kind)
+		return event != nil && event.Block.Number <= block
+	}
+	switch {
+	case !by(lineage.DatasetSubmitted), by(lineage.DatasetRejected):
+		return Counters{}
+	case by(lineage.DatasetPaid):
+		return Counters{Paid: 1}
+	}
+	return Counters{Pending: 1}
+}
+
+func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
+	since := int64(-1)
+	if s.CompleteThrough.Valid {
+		since = s.CompleteThrough.Int64
+	}
+	active, err := s.ids(`
+		SELECT DISTINCT bounty_id FROM ledger_events
+		WHERE deployment_id = $1 AND block_number > $2 AND block_number <= $3 AND standing = 'canonical' AND bounty_id IS NOT NULL`, s.id, since, h.Block)
+	if err != nil {
+		return err
+	}
+	for _, f := range later {
+		if f.row.bounty.valid {
+			active = append(active, f.row.bounty.Uint256)
+		}
+	}
+	keys := make([]string, len(active))
+	for i, id := range active {
+		keys[i], h.Bounties[id] = sortableKey(id), Counters{}
+	}
+	return s.each(func(rows *sql.Rows) error {
+		var id number
+		var counters Counters
+		err := rows.Scan(&id, &counters.Pending, &counters.Paid)
+		h.Bounties[id.Uint256] = counters
+		return err
+	}, `
+		SELECT key, submissions - payments - rejected, payments FROM ledger_totals
+		WHERE deployment_id = $1 AND dimension = 'bounty' AND submissions - payments - rejected <> 0
+		UNION
+		SELECT key, submissions - payments - rejected, payments FROM ledger_totals
+		WHERE deployment_id = $1 AND dimension = 'bounty' AND key = ANY($2)`, s.id, s.list(keys))
+}
+
+// OpenDataset is a submission with no payment or rejection event as of some block.
+type OpenDataset struct {
+	Submission *lineage.Event
+	// CalledPaid is set if an earlier audit found it Paid in state.
+	CalledPaid bool
+}
+
+// OpenDatasets lists what was open as of the holdings' block, in the bounties that differs chooses, and whatever an earlier audit called Paid.
+func (s *Snapshot) OpenDatasets(h *Holdings, differs func(bounty lineage.Uint256) bool) ([]OpenDataset, error) {
+	ids, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying' AND reason = $2`,
+		s.id, string(lineage.ReasonPaymentLogMissing))
+	if err != nil {
+		return nil, err
+	}
+	var bounties []lineage.Uint256
+	for bounty := range h.Bounties {
+		if differs(bounty) {
+			bounties = append(bounties, bounty)
+		}
+	}
+	if len(bounties) > 0 {
+		pending, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND status = 'pending'`, s.id)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(append(ids, pending...), h.ClosedLater...)
+	}
+	var open []OpenDataset
+	for page := range slices.Chunk(distinct(ids), batchSize) {
+		files, err := s.files(page, nil)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			submission, calledPaid := f.First(lineage.DatasetSubmitted), f.row.reason == lineage.ReasonPaymentLogMissing
+			if countAsOf(f, h.Block).Pending == 1 && (calledPaid || differs(submission.BountyID)) {
+				open = append(open, OpenDataset{new(submission.Event), calledPaid})
+			}
+		}
+	}
+	return open, nil
+}
+
+// Submitted is where a dataset's submission lies.
+type Submitted struct {
+	ID    lineage.Uint256
+	Block uint64
+}
+
+// EachSubmitted visits the datasets submitted at or below a block, in the order of their ids, from a given id on.
+func (s *Snapshot) EachSubmitted(from lineage.Uint256, block uint64, visit func(Submitted)) error {
+	return s.each(func(rows *sql.Rows) error {
+		var id number
+		var height uint64
+		err := rows.Scan(&id, &height)
+		visit(Submitted{id.Uint256, height})
+		return err
+	}, `SELECT dataset_id, submission_block FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id >= $2 AND submission_block <= $3 ORDER BY dataset_id`,
+		s.id, s.key(from), block)
+}
+
+// SubmittedRange is the lowest and the highest id submitted at or below a block. Both are nil if there is none.
+func (s *Snapshot) SubmittedRange(block uint64) (lowest, highest *lineage.Uint256, err error) {
+	var low, high number
+	err = s.each(func(rows *sql.Rows) error { return rows.Scan(&low, &high) }, `
+		SELECT (SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id LIMIT 1),
+		       (SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id DESC LIMIT 1)`, s.id, block)
+	return low.pointer(), high.pointer(), err
+}
+
+// Audited records an audit of a final block that was made in the given epoch. It held if held is true,
+// and causes are the gaps that could not be repaired.
+func (tx *Tx) Audited(epoch int64, block Block, held bool, causes []lineage.Cause) error {
+	if err := tx.epochStands(epoch); err != nil {
+		return err
+	}
+	if complete := tx.Complete(); held {
+		tx.AuditedAt = someInt(tx.now.UnixMicro())
+		if complete == nil || block.Number >= *complete {
+			tx.CompleteThrough, tx.CompleteTime = someInt(int64(block.Number)), someInt(block.Timestamp)
+		}
+	}
+	return tx.report(sourceAudit, causes)
+}
+
+// IncompleteFrom withdraws the claim that the ledger is complete at a height or above.
+func (tx *Tx) IncompleteFrom(height uint64) {
+	if complete := tx.Complete(); complete != nil && height <= *complete {
+		tx.CompleteThrough, tx.CompleteTime = sql.NullInt64{Int64: int64(height) - 1, Valid: height > 0}, sql.NullInt64{}
+	}
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Untried is the due time of work that waits for no clock: first tries, and whatever was asked for at once.
+var Untried = time.UnixMicro(0)
+
+// ChainWork lists about limit datasets whose chain checks are due, the newest first tries first.
+// Payments of one block are never split, so that the block is fetched once.
+func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, error) {
+	var ids []lineage.Uint256
+	var lastDue int64
+	if err := s.each(func(rows *sql.Rows) error {
+		var id number
+		err := rows.Scan(&id, &lastDue)
+		ids = append(ids, id.Uint256)
+		return err
+	}, `SELECT dataset_id, chain_due FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= $2 ORDER BY chain_due LIMIT $3`,
+		s.id, dueBy.UnixMicro(), limit); err != nil {
+		return nil, err
+	}
+	if len(ids) == limit && lastDue < 0 {
+		rest, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due = $2`, s.id, lastDue)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, rest...)
+	}
+	files, err := s.files(distinct(ids), nil)
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]lineage.ChainTask, len(files))
+	for i, f := range files {
+		tasks[i] = new(s.decide(f, s.store.now())).ChainTask(f.DatasetID, f.row.chain.again)
+	}
+	return tasks, nil
+}
+
+// Ticket names one download: a dataset, and the artifact that it named when the work was handed out.
+type Ticket struct {
+	Dataset  lineage.Uint256 `json:"dataset"`
+	Artifact int64           `json:"artifact,string"`
+}
+
+// Download is a ticket with what is needed to work on it.
+type Download struct {
+	Ticket
+	lineage.ArtifactTask
+}
+
+// DueDownloads lists up to limit tickets that are due, leaving out those already under way.
+func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) (tickets []Ticket, err error) {
+	err = s.each(func(rows *sql.Rows) error {
+		var id number
+		var ticket Ticket
+		err := rows.Scan(&id, &ticket.Artifact)
+		if ticket.Dataset = id.Uint256; !underWay[ticket] && len(tickets) < limit {
+			tickets = append(tickets, ticket)
+		}
+		return err
+	}, `SELECT dataset_id, artifact_tag FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due <= $2 ORDER BY artifact_due LIMIT $3`,
+		s.id, dueBy.UnixMicro(), limit+len(underWay))
+	return tickets, err
+}
+
+// Downloads redeems the tickets whose datasets still name the same artifact and are still due.
+func (s *Snapshot) Downloads(tickets []Ticket, dueBy time.Time) ([]Download, error) {
+	ids, wanted := make([]lineage.Uint256, len(tickets)), make(map[Ticket]bool, len(tickets))
+	for i, ticket := range tickets {
+		ids[i], wanted[ticket] = ticket.Dataset, true
+	}
+	files, err := s.files(distinct(ids), nil)
+	if err != nil {
+		return nil, err
+	}
+	var downloads []Download
+	for _, f := range slices.Backward(files) {
+		artifact, known := f.Artifact()
+		ticket := Ticket{f.DatasetID, tagOf(artifact.Fingerprint())}
+		if known && wanted[ticket] && f.row.artifact.due.Valid && f.row.artifact.due.Int64 <= dueBy.UnixMicro() {
+			prior := lineage.Latest(f.Artifacts, artifact.Fingerprint())
+			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: artifact, Prior: prior, Again: f.row.artifact.again}})
+		}
+	}
+	return downloads, nil
+}
+
+// RetryNow makes every check that waits for a later try due at once.
+func (tx *Tx) RetryNow() error {
+	if err := tx.exec(`UPDATE ledger_datasets SET chain_due = 0 WHERE deployment_id = $1 AND chain_due > 0`, tx.id); err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE ledger_datasets SET artifact_due = 0 WHERE deployment_id = $1 AND artifact_due > 0`, tx.id)
+}
+
+// Reverify asks for all of a dataset's checks to be made again. What has passed stands unless it is contradicted.
+func (tx *Tx) Reverify(id lineage.Uint256) error {
+	if _, err := tx.listed(id); err != nil {
+		return err
+	}
+	tx.touch(id).reverify = true
+	return tx.forgetShards(id)
+}
+
+// Refetch asks for a verified artifact to be downloaded again.
+func (tx *Tx) Refetch(id lineage.Uint256) error {
+	tx.touch(id).refetch = true
+	return tx.forgetShards(id)
+}
+
+// NoticeStalls decides again what has long been owed work, in case nothing is doing that work.
+func (tx *Tx) NoticeStalls() error {
+	return tx.touchWhere(`
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w%'
+		UNION
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w'`,
+		tx.id, tx.now.Add(-tx.Rules.StallAfter).UnixMicro())
+}

@@ -1,0 +1,51 @@
+package lineage
+
+import "github.com/arcv-indexer/arcv-indexer/finality"
+
+// ChainTask is what the verifier needs to gather a dataset's chain evidence.
+type ChainTask struct {
+	DatasetID Uint256
+	// Inputs is the fingerprint that the evidence is published under.
+	Inputs              Fingerprint
+	Submission, Payment *Event
+	// ReadPayment is false if there is no final payment, or its block has nothing more to tell.
+	ReadPayment bool
+	// Suspects are other final blocks to prove.
+	Suspects []finality.BlockRef
+	// NewestBlock is the lowest height at which state reflects all of the dataset's events.
+	NewestBlock uint64
+}
+
+// ChainTask describes the chain work that the decision leaves open, or with again all of it.
+func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
+	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Suspects: d.Suspects}
+	for _, event := range [...]*Observation{d.Submission, d.Payment, d.Rejection} {
+		if event != nil {
+			task.NewestBlock = max(task.NewestBlock, event.Block.Number)
+		}
+	}
+	if d.Submission != nil {
+		task.Submission = &d.Submission.Event
+		if again && d.Final {
+			task.Suspects = append(task.Suspects, d.Submission.Block)
+		}
+	}
+	if d.Payment != nil {
+		task.Payment = &d.Payment.Event
+		task.ReadPayment = d.Final && (again || d.ChainEvidence == nil || !d.ChainEvidence.Payment.Settled())
+	}
+	return task
+}
+
+// ArtifactTask is what the verifier needs to gather an artifact's evidence.
+type ArtifactTask struct {
+	Artifact Artifact
+	Prior    *ArtifactEvidence
+	// Again asks for the bytes to be fetched even if they were verified before.
+	Again bool
+}
+
+// OnlyAwaitsArchive reports whether all that is left is to ask Arweave if a verified plain file is confirmed.
+func (t ArtifactTask) OnlyAwaitsArchive() bool {
+	return !t.Again && t.Prior != nil && t.Prior.Outcome == ArtifactVerified && t.Prior.Shards == 0 && t.Prior.Misses == 0
+}
