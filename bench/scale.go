@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -78,6 +79,7 @@ func (b *bench) scaleRun(ctx context.Context, datasets int) (run scaleRun, err e
 		if err := c.awaitRest(ctx, s); err != nil {
 			return err
 		}
+		runtime.GC() // collecting a large chain would slow the requests
 		if run.routes, err = c.timeRoutes(s.Chain.Head()); err != nil {
 			return err
 		}

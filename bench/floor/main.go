@@ -15,7 +15,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
-	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 	_ "github.com/lib/pq"
 	"golang.org/x/sync/errgroup"
@@ -40,6 +39,16 @@ var (
 	topicSubmitted = crypto.Keccak256Hash([]byte("DatasetSubmitted(uint256,uint256,bytes32,string,address)"))
 	topicPaid      = crypto.Keccak256Hash([]byte("DatasetPaid(uint256,address,uint256)"))
 )
+
+// eventLog holds the fields of types.Log that the rows need. That type's own
+// UnmarshalJSON would scan each log twice more.
+type eventLog struct {
+	Topics      []common.Hash  `json:"topics"`
+	Data        hexutil.Bytes  `json:"data"`
+	BlockNumber hexutil.Uint64 `json:"blockNumber"`
+	TxHash      common.Hash    `json:"transactionHash"`
+	Index       hexutil.Uint   `json:"logIndex"`
+}
 
 func main() {
 	rpc := flag.String("rpc", "", "JSON-RPC URL")
@@ -69,7 +78,7 @@ func run(rpc, registry, database string) error {
 	for from := hexutil.Uint64(0); from <= head; from += rangeBlocks {
 		ranges.Go(func() error {
 			filter := map[string]any{"address": registry, "fromBlock": from, "toBlock": min(from+rangeBlocks-1, head)}
-			logs, err := call[[]types.Log](rpc, "eth_getLogs", filter)
+			logs, err := call[[]eventLog](rpc, "eth_getLogs", filter)
 			if err != nil {
 				return err
 			}
@@ -102,7 +111,7 @@ func call[T any](url, method string, params ...any) (result T, err error) {
 	return reply.Result, nil
 }
 
-func store(db *sql.DB, logs []types.Log) error {
+func store(db *sql.DB, logs []eventLog) error {
 	var submissions, payments [][]any
 	for i := range logs {
 		l := &logs[i]
@@ -110,12 +119,12 @@ func store(db *sql.DB, logs []types.Log) error {
 		case topicSubmitted:
 			idLength := common.Hash(l.Data[64:96]).Big().Int64()
 			submissions = append(submissions, []any{
-				decimal(l.Topics[1][:]), decimal(l.Topics[2][:]), l.Topics[3][12:], l.Data[:32], string(l.Data[96:][:idLength]),
-				l.BlockNumber, l.TxHash[:], l.Index,
+				decimal(l.Topics[1][:]), decimal(l.Topics[2][:]), l.Topics[3][12:], []byte(l.Data[:32]), string(l.Data[96:][:idLength]),
+				int64(l.BlockNumber), l.TxHash[:], int64(l.Index),
 			})
 		case topicPaid:
 			payments = append(payments, []any{
-				decimal(l.Topics[1][:]), l.Topics[2][12:], decimal(l.Data), l.BlockNumber, l.TxHash[:], l.Index,
+				decimal(l.Topics[1][:]), l.Topics[2][12:], decimal(l.Data), int64(l.BlockNumber), l.TxHash[:], int64(l.Index),
 			})
 		}
 	}
