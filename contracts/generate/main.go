@@ -98,12 +98,7 @@ func compile() (map[string]compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	solc, err := tools.Solc("--standard-json")
-	if err != nil {
-		return nil, err
-	}
-	solc.Stdin, solc.Stderr = bytes.NewReader(request), os.Stderr
-	output, err := solc.Output()
+	output, err := runSolc(request)
 	if err != nil {
 		return nil, fmt.Errorf("solc: %w", err)
 	}
@@ -130,6 +125,25 @@ func compile() (map[string]compiled, error) {
 		}
 	}
 	return contracts, nil
+}
+
+// runSolc collects the output in a file, because solc's script can exit before a pipe has drained.
+func runSolc(request []byte) ([]byte, error) {
+	solc, err := tools.Solc("--standard-json")
+	if err != nil {
+		return nil, err
+	}
+	output, err := os.CreateTemp("", "solc-*.json")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(output.Name())
+	defer output.Close()
+	solc.Stdin, solc.Stdout, solc.Stderr = bytes.NewReader(request), output, os.Stderr
+	if err := solc.Run(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(output.Name())
 }
 
 func compilerInput() ([]byte, error) {
