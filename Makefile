@@ -35,7 +35,7 @@ check-generated: ## Fail if make generate would change a file
 fuzz: ## Run each fuzz target for FUZZTIME
 	@grep -r -o --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | while IFS=': ' read -r file _ target; do \
 		echo "$$target in $$(dirname $$file)"; \
-		go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname $$file)" || exit 1; \
+		go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "$$(dirname $$file)" || exit 1; \
 	done
 
 soak: ## Run the simulation on 10,000 seeds
