@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -45,8 +46,9 @@ type call struct {
 	// pinned marks a read of past state, for which a 429 need not be about the rate.
 	pinned bool
 
-	done bool
-	err  error
+	done    bool
+	err     error
+	outages int // how many requests that held this call failed as a whole
 }
 
 // scratch is the memory for one reply.
@@ -69,8 +71,11 @@ func (s *scratch) parse(text []byte) (*fastjson.Value, error) {
 func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err error) {
 	queue := unfinished(calls)
 	owed := len(queue)
+	// A call that takes its request down with it must not keep the others from going,
+	// so suspects go last and in ever smaller company.
+	slices.SortStableFunc(queue, func(a, b *call) int { return a.outages - b.outages })
 	for len(queue) > 0 {
-		batch := queue[:min(len(queue), e.batchSize())]
+		batch := queue[:min(len(queue), max(1, e.batchSize()>>max(0, queue[0].outages-1)))]
 		size := uint64(len(batch))
 		replyBytes := e.send(ctx, batch)
 		worst := mostHopeful(batch)
@@ -82,8 +87,13 @@ func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err 
 		queue = queue[len(batch):]
 		k := kindOf(worst)
 		if k.outage() || k == kindRate || ctx.Err() != nil {
-			// The identity check's two calls say nothing about size.
-			progress = k.outage() && size > 2 && e.batch.doubt(size)
+			if k.outage() {
+				// The identity check's two calls say nothing about size.
+				progress = size > 2 && e.batch.doubt(size)
+				for _, c := range batch {
+					c.outages++
+				}
+			}
 			for _, c := range queue {
 				c.err = worst
 			}

@@ -353,7 +353,9 @@ func TestSecretsAppearNowhere(t *testing.T) {
 		"cut":      func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"500":      func(w http.ResponseWriter, r *http.Request) { http.Error(w, echo(r)+strings.Repeat("x ", 9999), 500) },
 		"not JSON": func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, echo(r)) },
-		"redirect": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.String(), 307) },
+		"redirect": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, r.URL.String(), http.StatusTemporaryRedirect)
+		},
 		"echo": func(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(w, `{"id":null,"error":{"code":-32000,"message":%s}}`, proxy.Result(echo(r)).Result)
 		},

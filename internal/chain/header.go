@@ -73,7 +73,7 @@ func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
 		return err
 	}})
 	if err == nil {
-		raise(&e.head, header.Number)
+		e.head.Store(header.Number)
 		return header, nil
 	}
 	f := failureOf(err)

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"net/http/httptest"
@@ -11,10 +12,14 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 )
+
+// wholeValues spares cmp from comparing byte by byte, which is slow.
+var wholeValues = cmp.Options{cmpopts.EquateComparable(common.Hash{}, common.Address{}), cmp.Comparer(bytes.Equal)}
 
 func scan(t *testing.T, c *Client, node *genchain.Chain) (all []types.Log) {
 	t.Helper()
@@ -63,7 +68,7 @@ func TestBackfillFinishes(t *testing.T) {
 		scenario(t, name, func(t *testing.T) {
 			node, logs := want()
 			p := proxy.New(node, test.fault)
-			if diff := cmp.Diff(logs, scan(t, dial(t, p), node)); diff != "" {
+			if diff := cmp.Diff(logs, scan(t, dial(t, p), node), wholeValues); diff != "" {
 				t.Error(diff)
 			}
 			if calls := p.Calls()[methodLogs]; calls > test.mostCalls {

@@ -79,7 +79,7 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 	reads = unanswered(reads)
 	err := e.readAt(ctx, at.Number, quantity(at.Number), reads)
 	if len(unanswered(reads)) == len(reads) {
-		return err
+		return e.blameAge(at.Number, err)
 	}
 	if kindOf(hashErr) == kindParams {
 		e.noBlockHashes.Store(true)
@@ -89,6 +89,15 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 			r.result = nil
 		}
 		return unsure
+	}
+	return err
+}
+
+// blameAge reads an unknown error about a block long past as pruned state, for which every provider
+// has its own words. If that is wrong, the caller only reads a later block.
+func (e *endpoint) blameAge(number uint64, err error) error {
+	if f := failureOf(err); f.kind == kindOther && e.longPast(number) {
+		return f.as(kindState)
 	}
 	return err
 }
@@ -228,7 +237,7 @@ func (c *Client) HasCode(ctx context.Context, address common.Address, number *ui
 		if number == nil {
 			return e.run(ctx, get)
 		}
-		return false, e.runPinned(ctx, *number, []*call{get}, func() {})
+		return false, e.blameAge(*number, e.runPinned(ctx, *number, []*call{get}, func() {}))
 	})
 	return len(code) > 0, err
 }

@@ -116,6 +116,17 @@ func TestPrunedState(t *testing.T) {
 			}
 		})
 	}
+	for _, message := range []string{"requested data not available", "no can do"} {
+		scenario(t, message+", long ago", func(t *testing.T) {
+			node := busyChain(200)
+			c := dial(t, proxy.New(node, proxy.Respond(proxy.Refusal(-32014, message)).On(methodCall, methodCode)))
+			must(c.Tagged(t.Context(), "latest"))
+			_, err := c.Calls(t.Context(), refOf(node.Block(20)), node.Registry(), datasetReads(9))
+			wantError(t, err, ErrStateUnavailable)
+			_, err = c.HasCode(t.Context(), node.Registry(), new(uint64(20)))
+			wantError(t, err, ErrStateUnavailable)
+		})
+	}
 	scenario(t, "an archive beside it answers", func(t *testing.T) {
 		node := busyChain(50)
 		c := dial(t, proxy.New(node, proxy.PruneStateAs429(10)), proxy.New(node))

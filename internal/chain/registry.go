@@ -1,0 +1,120 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Registry reads one deployed registry's state, in bulk and pinned to a block.
+type Registry struct {
+	Client   *Client
+	Address  common.Address
+	Contract *bindings.Contract
+}
+
+// On is the same registry, read through one of the client's endpoints.
+func (r Registry) On(endpoint *Client) Registry {
+	r.Client = endpoint
+	return r
+}
+
+// State is part of a registry's state at one block.
+type State struct {
+	// Datasets has RecordNone for an id that is not given out.
+	Datasets map[lineage.Uint256]lineage.Record
+	// Bounties lacks those that do not exist, and all if the ABI has no getter.
+	Bounties map[lineage.Uint256]lineage.BountyRecord
+	// Count is nil unless it was asked for and the ABI has it.
+	Count *lineage.Uint256
+}
+
+// StateQuery names what to read.
+type StateQuery struct {
+	Datasets, Bounties []lineage.Uint256
+	Count              bool
+}
+
+// State reads all of a query at one block. It blames the ABI or the enum only if a second answer does not decode either.
+func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
+	state, err := r.readState(ctx, at, query)
+	if errors.Is(err, bindings.ErrWrongABI) || errors.Is(err, bindings.ErrWrongEnum) {
+		return r.readState(ctx, at, query)
+	}
+	return state, err
+}
+
+func (r Registry) readState(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
+	state := &State{Datasets: make(map[lineage.Uint256]lineage.Record, len(query.Datasets)), Bounties: map[lineage.Uint256]lineage.BountyRecord{}}
+	var calls [][]byte
+	var decoders []func(CallResult) error
+	for _, id := range query.Datasets {
+		state.Datasets[id] = lineage.Record{Status: lineage.RecordNone}
+		if call, fits := r.Contract.DatasetCall(id); fits {
+			calls, decoders = append(calls, call), append(decoders, func(result CallResult) error { return r.takeDataset(state, id, result) })
+		}
+	}
+	features := r.Contract.Features()
+	for _, id := range query.Bounties {
+		if call, fits := r.Contract.BountyCall(id); fits && features.Bounties {
+			calls, decoders = append(calls, call), append(decoders, func(result CallResult) error { return r.takeBounty(state, id, result) })
+		}
+	}
+	if query.Count && features.DatasetCount {
+		calls, decoders = append(calls, r.Contract.CountCall()), append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
+	}
+	results, err := r.Client.Calls(ctx, at, r.Address, calls)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range results {
+		if err := decoders[i](result); err != nil {
+			return nil, err
+		}
+	}
+	return state, nil
+}
+
+// absent is how a contract answers for an unknown id if its getter checks, and how a block before its deployment does.
+func (result CallResult) absent() bool { return result.Reverted || len(result.Data) == 0 }
+
+func (r Registry) takeDataset(state *State, id lineage.Uint256, result CallResult) (err error) {
+	if result.absent() {
+		return nil
+	}
+	if state.Datasets[id], err = r.Contract.DecodeDataset(result.Data); err != nil {
+		return fmt.Errorf("dataset %s: %w", id, err)
+	}
+	return nil
+}
+
+func (r Registry) takeBounty(state *State, id lineage.Uint256, result CallResult) error {
+	if result.absent() {
+		return nil
+	}
+	bounty, err := r.Contract.DecodeBounty(result.Data)
+	if err != nil {
+		return fmt.Errorf("bounty %s: %w", id, err)
+	}
+	if bounty.Sponsor == nil || *bounty.Sponsor != (common.Address{}) {
+		state.Bounties[id] = bounty
+	}
+	return nil
+}
+
+func (r Registry) takeCount(state *State, result CallResult) (err error) {
+	state.Count = &lineage.Uint256{}
+	if result.Reverted {
+		return fmt.Errorf("%w: datasetCount() reverts: check --registry, or give the contract's own ABI with --abi", bindings.ErrWrongABI)
+	}
+	if !result.absent() {
+		*state.Count, err = r.Contract.DecodeCount(result.Data)
+	}
+	return err
+}
