@@ -10,8 +10,9 @@ import (
 
 // A metric is one figure of a Go benchmark's result line.
 type metric struct {
-	value float64
-	unit  string
+	benchmark string
+	value     float64
+	unit      string
 }
 
 // artifact reports the verifier's own benchmark of one very large download.
@@ -31,9 +32,9 @@ func (b *bench) artifact(ctx context.Context) {
 		b.table.section("One 2 GiB artifact")
 		for _, m := range metrics {
 			if m.unit == "ns/op" {
-				b.table.note("Download and hash", seconds, m.value/1e9)
+				b.table.note(m.benchmark+": time", seconds, m.value/1e9)
 			} else {
-				b.table.note(m.unit, "%.1f", m.value)
+				b.table.note(m.benchmark+": "+m.unit, "%.1f", m.value)
 			}
 		}
 	}
@@ -45,7 +46,7 @@ func parseMetrics(output string) (metrics []metric) {
 		fields := strings.Fields(line)
 		for i := 2; strings.HasPrefix(line, "Benchmark") && i+1 < len(fields); i += 2 {
 			if value, err := strconv.ParseFloat(fields[i], 64); err == nil {
-				metrics = append(metrics, metric{value, fields[i+1]})
+				metrics = append(metrics, metric{strings.TrimPrefix(fields[0], "Benchmark"), value, fields[i+1]})
 			}
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	// minScale leaves the smaller ledger more than one page.
 	minScale = 10_000
 	// requestsPerRoute gives a steady median of requests that take about a millisecond.
-	requestsPerRoute = 101
+	requestsPerRoute = 201
 	idleWindow       = 15 * time.Second
 	// idleNoise, in percent of a core, covers the 10 ms steps in which processor time is counted.
 	idleNoise = 0.5
@@ -116,8 +116,7 @@ func (c *contender) timeRoutes(head *genchain.Block) ([]routeTime, error) {
 
 	d := head.Dataset(head.DatasetCount() / 2)
 	id, bounty, contributor := strconv.FormatUint(d.ID, 10), strconv.FormatUint(d.Bounty, 10), hexutil.Encode(d.Contributor[:])
-	var timed []routeTime
-	for _, route := range []struct{ path, placeholder, value, want string }{
+	routes := []struct{ path, placeholder, value, want string }{
 		{"/v1/datasets", "", "", `"dataset_id"`},
 		{"/v1/datasets?cursor=", "NEXT", firstPage.Next, `"dataset_id"`},
 		{"/v1/datasets?status=final", "", "", `"final"`},
@@ -131,30 +130,28 @@ func (c *contender) timeRoutes(head *genchain.Block) ([]routeTime, error) {
 		{"/v1/status", "", "", `"complete_through"`},
 		{"/v1/bounties", "", "", `"bounty_id"`},
 		{"/v1/contributors", "", "", `"contributor"`},
-	} {
-		took, err := timeRoute(c.api+route.path+url.QueryEscape(route.value), route.want)
-		if err != nil {
-			return nil, err
+	}
+
+	// Routes take turns, so that a busy moment on the machine does not fall on one of them.
+	took := make([][]float64, len(routes))
+	for range requestsPerRoute {
+		for i, route := range routes {
+			start := time.Now()
+			body, err := get(c.api + route.path + url.QueryEscape(route.value))
+			if err != nil {
+				return nil, err
+			}
+			took[i] = append(took[i], milliseconds(time.Since(start)))
+			if !bytes.Contains(body, []byte(route.want)) {
+				return nil, fmt.Errorf("%s%s: no %s in %.300s", route.path, route.value, route.want, body)
+			}
 		}
-		timed = append(timed, routeTime{"`" + route.path + route.placeholder + "`", took})
+	}
+	timed := make([]routeTime, len(routes))
+	for i, route := range routes {
+		timed[i] = routeTime{"`" + route.path + route.placeholder + "`", median(took[i])}
 	}
 	return timed, nil
-}
-
-func timeRoute(url, want string) (float64, error) {
-	var took []float64
-	for range requestsPerRoute {
-		start := time.Now()
-		body, err := get(url)
-		if err != nil {
-			return 0, err
-		}
-		took = append(took, milliseconds(time.Since(start)))
-		if !bytes.Contains(body, []byte(want)) {
-			return 0, fmt.Errorf("%s: no %s in %.300s", url, want, body)
-		}
-	}
-	return median(took), nil
 }
 
 var apiClient = &http.Client{Timeout: time.Minute}
