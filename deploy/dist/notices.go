@@ -18,7 +18,8 @@ const goEthereum = "github.com/ethereum/go-ethereum"
 const preamble = `Third-party notices for ` + program + `
 
 The binary is statically linked. It contains code from each component below,
-whose licence files follow in full.
+whose licence files follow in full. To get a module's source, as some of these
+licences entitle you to, run: go mod download -json MODULE@VERSION
 `
 
 const lgplNotice = `
