@@ -14,6 +14,8 @@ type ChainTask struct {
 	Suspects []finality.BlockRef
 	// NewestBlock is the lowest height at which state reflects all of the dataset's events.
 	NewestBlock uint64
+	// Doubted is the endpoint whose state contradicted the logs. Another is asked if there is one.
+	Doubted string
 }
 
 // ChainTask describes the chain work that the decision leaves open, or with again all of it.
@@ -23,6 +25,9 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 		if event != nil {
 			task.NewestBlock = max(task.NewestBlock, event.Block.Number)
 		}
+	}
+	if d.ChainEvidence != nil && (len(d.Suspects) > 0 || d.Checks.State.Result == Fail || d.Checks.Lineage.Result == Fail) {
+		task.Doubted = d.ChainEvidence.Endpoint
 	}
 	if d.Submission != nil {
 		task.Submission = &d.Submission.Event
