@@ -149,31 +149,15 @@ func (s *Snapshot) OpenDatasets(h *Holdings, differs func(bounty lineage.Uint256
 	return open, nil
 }
 
-// Submitted is where a dataset's submission lies.
-type Submitted struct {
-	ID    lineage.Uint256
-	Block uint64
-}
-
-// EachSubmitted visits the datasets submitted at or below a block, in the order of their ids, from a given id on.
-func (s *Snapshot) EachSubmitted(from lineage.Uint256, block uint64, visit func(Submitted)) error {
+// EachSubmitted visits the datasets submitted at or below a block, in the order of their ids.
+func (s *Snapshot) EachSubmitted(upTo uint64, visit func(id lineage.Uint256, block uint64)) error {
 	return s.each(func(rows *sql.Rows) error {
 		var id number
-		var height uint64
-		err := rows.Scan(&id, &height)
-		visit(Submitted{id.Uint256, height})
+		var block uint64
+		err := rows.Scan(&id, &block)
+		visit(id.Uint256, block)
 		return err
-	}, `SELECT dataset_id, submission_block FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id >= $2 AND submission_block <= $3 ORDER BY dataset_id`,
-		s.id, s.key(from), block)
-}
-
-// SubmittedRange is the lowest and the highest id submitted at or below a block. Both are nil if there is none.
-func (s *Snapshot) SubmittedRange(block uint64) (lowest, highest *lineage.Uint256, err error) {
-	var low, high number
-	err = s.each(func(rows *sql.Rows) error { return rows.Scan(&low, &high) }, `
-		SELECT (SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id LIMIT 1),
-		       (SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id DESC LIMIT 1)`, s.id, block)
-	return low.pointer(), high.pointer(), err
+	}, `SELECT dataset_id, submission_block FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id`, s.id, upTo)
 }
 
 // Audited records an audit of a final block that was made in the given epoch. It held if held is true,

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -109,4 +110,15 @@ func (s *Snapshot) BlockProof(block finality.BlockRef) (proof []byte, err error)
 		return nil, nil
 	}
 	return proof, err
+}
+
+// Unproved sorts heights, and leaves out those whose proved receipts the ledger has taken.
+func (s *Snapshot) Unproved(heights []uint64) ([]uint64, error) {
+	asked := make([]int64, len(heights))
+	for i, height := range heights {
+		asked[i] = int64(height)
+	}
+	known, err := s.knownBlocksAt(asked)
+	distinct := slices.Compact(slices.Sorted(slices.Values(heights)))
+	return slices.DeleteFunc(distinct, func(height uint64) bool { return known[height].proved }), err
 }

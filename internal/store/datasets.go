@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -71,9 +73,11 @@ func (s *Snapshot) Datasets(q DatasetQuery) ([]lineage.Dataset, error) {
 	return datasets, nil
 }
 
-// EachDataset visits every dataset that fits, a page at a time, until visit returns an error.
+// EachDataset visits the datasets that fit, up to any limit, until visit returns an error. It holds one page at a time.
 func (s *Snapshot) EachDataset(q DatasetQuery, visit func(*lineage.Dataset) error) error {
-	for q.Limit = 1000; ; {
+	const pageSize = 1000
+	for left := cmp.Or(q.Limit, math.MaxInt); left > 0; left -= pageSize {
+		q.Limit = min(left, pageSize)
 		page, err := s.Datasets(q)
 		if err != nil || len(page) == 0 {
 			return err
@@ -85,6 +89,7 @@ func (s *Snapshot) EachDataset(q DatasetQuery, visit func(*lineage.Dataset) erro
 		}
 		q.After = &page[len(page)-1].DatasetID
 	}
+	return nil
 }
 
 // Dataset reads one dataset with its history, or returns ErrNotFound.

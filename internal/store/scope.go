@@ -102,8 +102,13 @@ func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
 
 func (tx *Tx) bind(b Binding) error {
 	if tx.Scope != b.Scope {
-		// With no cursor there is nothing to protect, as when the first try had the wrong ABI.
-		if !b.Rescope && (tx.Cursor != nil || tx.FeedPosition > 0) {
+		totals, err := tx.Overall()
+		if err != nil {
+			return err
+		}
+		// A wrong ABI that found no dataset has left nothing to protect.
+		correctsABI := totals.Datasets() == 0 && tx.Genesis == b.Scope.Genesis && tx.Selectors != b.Scope.Selectors
+		if !b.Rescope && !correctsABI {
 			return b.Scope.refuse(tx.Scope)
 		}
 		if err := tx.rescope(b); err != nil {

@@ -45,8 +45,8 @@ func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, e
 
 // Ticket names one download: a dataset, and the artifact that it named when the work was handed out.
 type Ticket struct {
-	Dataset  lineage.Uint256 `json:"dataset"`
-	Artifact int64           `json:"artifact,string"`
+	Dataset     lineage.Uint256 `json:"dataset"`
+	ArtifactTag int64           `json:"artifact,string"`
 }
 
 // Download is a ticket with what is needed to work on it.
@@ -60,7 +60,7 @@ func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]
 	err = s.each(func(rows *sql.Rows) error {
 		var id number
 		var ticket Ticket
-		err := rows.Scan(&id, &ticket.Artifact)
+		err := rows.Scan(&id, &ticket.ArtifactTag)
 		if ticket.Dataset = id.Uint256; !underWay[ticket] && len(tickets) < limit {
 			tickets = append(tickets, ticket)
 		}
@@ -70,8 +70,8 @@ func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]
 	return tickets, err
 }
 
-// Downloads redeems the tickets whose datasets still name the same artifact and are still due.
-func (s *Snapshot) Downloads(tickets []Ticket, dueBy time.Time) ([]Download, error) {
+// Downloads redeems the tickets whose datasets still name the same artifact and are still owed work.
+func (s *Snapshot) Downloads(tickets []Ticket) ([]Download, error) {
 	ids, wanted := make([]lineage.Uint256, len(tickets)), make(map[Ticket]bool, len(tickets))
 	for i, ticket := range tickets {
 		ids[i], wanted[ticket] = ticket.Dataset, true
@@ -84,7 +84,7 @@ func (s *Snapshot) Downloads(tickets []Ticket, dueBy time.Time) ([]Download, err
 	for _, f := range slices.Backward(files) {
 		artifact, known := f.Artifact()
 		ticket := Ticket{f.DatasetID, tagOf(artifact.Fingerprint())}
-		if known && wanted[ticket] && f.row.artifact.due.Valid && f.row.artifact.due.Int64 <= dueBy.UnixMicro() {
+		if known && wanted[ticket] && f.row.artifact.due.Valid {
 			prior := lineage.Latest(f.Artifacts, artifact.Fingerprint())
 			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: artifact, Prior: prior, Again: f.row.artifact.again}})
 		}
@@ -122,4 +122,38 @@ func (tx *Tx) NoticeStalls() error {
 		UNION
 		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w'`,
 		tx.id, tx.now.Add(-tx.Rules.StallAfter).UnixMicro())
+}
+
+// FinalArtifact is a final dataset, with the bytes that it takes to fetch it again.
+type FinalArtifact struct {
+	Dataset lineage.Uint256
+	Size    int64
+}
+
+// FinalArtifacts pages through the final datasets in the order of their ids.
+func (s *Snapshot) FinalArtifacts(after *lineage.Uint256, limit int) ([]FinalArtifact, error) {
+	ids, err := s.datasetIDs(DatasetQuery{Status: lineage.StatusFinal, After: after, Limit: limit})
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.files(ids, nil)
+	artifacts := make([]FinalArtifact, len(files))
+	for i, f := range files {
+		artifacts[i].Dataset = f.DatasetID
+		if evidence := s.decide(f, s.store.now()).ArtifactEvidence; evidence != nil {
+			artifacts[i].Size = evidence.Size
+		}
+	}
+	return artifacts, err
+}
+
+// HasUntriedWork reports whether any work that can be done now waits for no clock.
+func (s *Snapshot) HasUntriedWork() (untried bool, err error) {
+	if s.Halted() {
+		return false, nil
+	}
+	err = s.get(&untried, `
+		SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= 0)
+		    OR EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due <= 0)`, s.id)
+	return untried, err
 }

@@ -197,6 +197,7 @@ CREATE TABLE ledger_totals (
     PRIMARY KEY (deployment_id, dimension, key),
     CONSTRAINT money_is_not_negative CHECK (final_amount >= 0 AND unresolved_amount >= 0 AND disputed_amount >= 0)
 ) WITH (fillfactor = 50);
+CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND submissions - payments - rejected <> 0;
 
 -- source is who opens and resolves the finding: a dataset's decision, the audit, a conflict or a halt.
 CREATE TABLE ledger_findings (

@@ -189,6 +189,7 @@ CREATE TABLE ledger_totals (
     PRIMARY KEY (deployment_id, dimension, key),
     CONSTRAINT money_is_not_negative CHECK (final_amount || unresolved_amount || disputed_amount NOT LIKE '%-%')
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND submissions - payments - rejected <> 0;
 
 CREATE TABLE ledger_findings (
     deployment_id   integer NOT NULL REFERENCES ledger_deployments,

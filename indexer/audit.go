@@ -1,0 +1,205 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/ethereum/go-ethereum/core/types"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	auditEvery = 2 * time.Second
+	// auditCalls spaces audits under a rate limit as if each cost this many calls. One that holds costs about three.
+	auditCalls = 60
+	// longestAuditWait spaces the search for logs that no endpoint has served so far.
+	longestAuditWait = 5 * time.Minute
+)
+
+// AuditResult is how one audit ended.
+type AuditResult int
+
+// The results of an audit.
+const (
+	// AuditWaiting means that nothing could be compared yet.
+	AuditWaiting AuditResult = iota
+	// AuditHeld means that the ledger is complete at a final block.
+	AuditHeld
+	// AuditAgain means that the ledger was repaired or has changed, and should be audited again at once.
+	AuditAgain
+	// AuditShort means that the ledger differs from the contract, and this try could not mend it.
+	AuditShort
+)
+
+// auditor is what audits remember within a process.
+type auditor struct {
+	// refusals counts down the audits that skip asking for old state, after a node refused it.
+	refusals int
+	// soughtBounties are those whose creation has been looked for.
+	soughtBounties map[lineage.Uint256]bool
+}
+
+// auditMemory is what audits remember across processes.
+type auditMemory struct {
+	// Census was taken at the head, and waits for that block to be final.
+	Census *census `json:"census,omitempty"`
+	// Failures counts the audits in a row that came up short. Each searches other blocks.
+	Failures uint64 `json:"failures,omitempty"`
+}
+
+// audit is one comparison of the ledger with the contract, and the repair that follows.
+type audit struct {
+	*Indexer
+	held   store.Deployment
+	memory auditMemory
+	// blooms spares gaps whose ranges overlap from reading a header twice.
+	blooms map[uint64]types.Bloom
+}
+
+// Audit compares the ledger as of a final block with contract state at that block, and tries to repair what is missing.
+func (ix *Indexer) Audit(ctx context.Context) (AuditResult, error) {
+	result, err := (&audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}).run(chain.WithPriority(ctx, chain.PriorityAudit))
+	switch {
+	case errors.Is(err, store.ErrStale):
+		return AuditWaiting, nil
+	case err != nil && !Fatal(err):
+		return result, fmt.Errorf("audit: %w", err)
+	}
+	return result, err
+}
+
+func (a *audit) run(ctx context.Context) (AuditResult, error) {
+	var conflicted []uint64
+	var rescan *store.Rescan
+	if err := a.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+		a.held = s.Deployment
+		if conflicted, err = s.ConflictedBlocks(); err != nil {
+			return err
+		}
+		if rescan, err = s.NextRescan(); err != nil {
+			return err
+		}
+		return s.Bookmark(store.BookmarkAudit, &a.memory)
+	}); err != nil || a.held.Halted() || a.held.Horizon.Final == nil || rescan != nil {
+		return AuditWaiting, err
+	}
+	if _, err := a.prove(ctx, conflicted); mustStop(ctx, err) {
+		return AuditWaiting, err
+	}
+
+	census, err := a.finalCensus(ctx)
+	if err != nil || census == nil {
+		return AuditWaiting, err
+	}
+	found, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
+	if err != nil {
+		return AuditWaiting, err
+	}
+	if err := a.mendBounties(ctx, found); err != nil {
+		return AuditWaiting, err
+	}
+	if len(found.gaps) == 0 {
+		return a.conclude(ctx, census, found)
+	}
+	// The finding is opened before the search, which may be long.
+	if a.memory.Failures == 0 {
+		if err := a.publish(ctx, census, found); err != nil {
+			return AuditWaiting, err
+		}
+	}
+	if repaired, err := a.repair(ctx, found.gaps); err != nil || repaired {
+		return AuditAgain, err
+	}
+	a.memory = auditMemory{Failures: a.memory.Failures + 1}
+	return AuditShort, a.publish(ctx, census, found)
+}
+
+func (a *audit) conclude(ctx context.Context, c *census, found *discrepancies) (AuditResult, error) {
+	a.memory = auditMemory{}
+	err := a.publish(ctx, c, found)
+	switch {
+	case found.held():
+		return AuditHeld, err
+	case found.unread:
+		return AuditAgain, err
+	}
+	// The ledger has a submission too many. The verifier refutes it, or reports it.
+	return AuditShort, err
+}
+
+func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) error {
+	return a.Ledger.Update(ctx, func(tx *store.Tx) error {
+		causes := make([]lineage.Cause, len(found.gaps))
+		for i, gap := range found.gaps {
+			causes[i] = gap.cause(a.held.FromBlock)
+			tx.IncompleteFrom(min(gap.lastBlock, c.Block.Number))
+		}
+		for _, unlogged := range found.statuses {
+			tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Block.BlockRef})
+		}
+		if err := tx.Audited(a.held.Epoch, c.Block, found.held(), causes); err != nil {
+			return err
+		}
+		return tx.SetBookmark(store.BookmarkAudit, a.memory)
+	})
+}
+
+// mustStop tells the errors that end a repair from a node's failures, after which it tries another way.
+func mustStop(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || Fatal(err) || errors.Is(err, store.ErrStale))
+}
+
+// KeepAuditing audits whenever the ledger has changed, within a small share of the RPC rate.
+// It returns when ctx ends or an error needs the operator.
+func (ix *Indexer) KeepAuditing(ctx context.Context, caughtUp func() bool) error {
+	retry := &backoff.ExponentialBackOff{InitialInterval: auditEvery, MaxInterval: longestAuditWait, Multiplier: 2}
+	for again := 0; ctx.Err() == nil; {
+		wait := auditEvery
+		if rate := ix.Registry.Client.Rate(); rate > 0 {
+			wait = max(wait, time.Duration(auditCalls/rate*float64(time.Second)))
+		}
+		owed, err := store.Get(ctx, ix.Ledger, owesAudit)
+		result := AuditWaiting
+		if owed && caughtUp() {
+			result, err = ix.Audit(ctx)
+		} else {
+			wait = min(wait, auditEvery/4)
+		}
+		if Fatal(err) {
+			return err
+		} else if err != nil && ctx.Err() == nil {
+			ix.Logger.Warn("the audit failed; trying again", "error", err)
+		}
+		switch again++; {
+		case err != nil:
+			wait = max(wait, min(retry.NextBackOff(), time.Minute))
+		case result == AuditShort:
+			wait = max(wait, retry.NextBackOff())
+		case result == AuditAgain && again%MaxAuditRounds != 0:
+			continue
+		case result == AuditHeld:
+			retry.Reset()
+		}
+		again = 0
+		pause(ctx, wait, nil)
+	}
+	return ctx.Err()
+}
+
+// MaxAuditRounds bounds the audits that follow one another at once.
+const MaxAuditRounds = 100
+
+// owesAudit reports whether there is anything new to audit. A correction below the final block lowers complete_through.
+func owesAudit(s *store.Snapshot) (bool, error) {
+	if complete := s.Complete(); complete == nil || *complete < s.Horizon.Final.Number {
+		return true, nil
+	}
+	conflicted, err := s.ConflictedBlocks()
+	return len(conflicted) > 0, err
+}

@@ -1,0 +1,176 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	// readAhead is how many ranges are fetched while another is written.
+	readAhead = 3
+	// commitEvery bounds the work that a restart repeats. Ranges with few logs share a commit, since each commit costs two headers.
+	commitEvery = 10 * time.Second
+	// passLimit ends a long backfill's pass, so that the head and the choice of endpoint stay fresh.
+	passLimit = time.Minute
+)
+
+// stretch is some ranges in a row, ready to commit.
+type stretch struct {
+	reading
+	end chain.Header
+	err error
+}
+
+// indexFinal indexes up to the node's final block. These blocks cannot change, so their logs need no
+// headers here: the verifier reads the canonical header of each one that holds a payment.
+func (p *pass) indexFinal(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer cancel()
+
+	ranges, stretches := make(chan chan stretch, readAhead-1), make(chan stretch)
+	first, cursor := p.resume().FirstBlock, p.held.Cursor
+	running.Go(func() { p.fetchRanges(ctx, first, ranges, &running) })
+	running.Go(func() { p.joinRanges(ctx, cursor, ranges, stretches) })
+
+	began := time.Now()
+	scan := p.resume()
+	for s := range stretches {
+		if s.err != nil {
+			return s.err
+		}
+		p.pace.note(s.through-scan.FirstBlock+1, time.Since(began))
+		began = time.Now()
+		if err := p.commit(ctx, store.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}, Final: new(blockOf(s.end))}); err != nil {
+			return err
+		}
+		p.notify(p.progress())
+		// Within a pass, one range begins where the last ended.
+		scan = lineage.Scan{Scope: scan.Scope, Prior: p.held.Cursor, FirstBlock: s.through + 1}
+	}
+	return ctx.Err()
+}
+
+// fetchRanges starts the reading of each range, and hands on its future result in block order.
+func (p *pass) fetchRanges(ctx context.Context, first uint64, ranges chan<- chan stretch, running *sync.WaitGroup) {
+	defer close(ranges)
+	for began := time.Now(); first <= p.final.Number && time.Since(began) < passLimit; {
+		result := make(chan stretch, 1)
+		select {
+		case ranges <- result:
+		case <-ctx.Done():
+			return
+		}
+		from, to := first, min(p.final.Number, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
+		running.Go(func() { result <- p.fetchRange(ctx, from, to) })
+		first = to + 1
+	}
+}
+
+func (p *pass) fetchRange(ctx context.Context, first, last uint64) (s stretch) {
+	s.reading, s.err = p.readAll(ctx, p.node, first, last)
+	if errors.Is(s.err, chain.ErrHistoryUnavailable) {
+		s.reading, s.err = p.readAroundPruned(ctx, first, last)
+	}
+	if s.err == nil {
+		s.err = fillTimes(ctx, p.node, s.events)
+	}
+	return s
+}
+
+// readAroundPruned takes what any endpoint still has of a range. The audit reports what that leaves out.
+func (p *pass) readAroundPruned(ctx context.Context, first, last uint64) (reading, error) {
+	kept := reading{through: last, endpoint: p.node.Name()}
+	// History is pruned from the start, so the search is for the lowest block that is served.
+	for low, high, from := first, last+1, first; low < high; from = low + (high-low)/2 {
+		r, err := p.readAll(ctx, p.Registry.Client, from, last)
+		switch {
+		case err == nil:
+			kept, high = r, from
+		case !errors.Is(err, chain.ErrHistoryUnavailable):
+			return reading{}, err
+		case from == first && !p.servesLogsAt(ctx, last):
+			return kept, nil
+		default:
+			low = from + 1
+		}
+	}
+	return kept, nil
+}
+
+func (p *pass) servesLogsAt(ctx context.Context, height uint64) bool {
+	_, err := p.read(ctx, p.Registry.Client, height, height)
+	return !errors.Is(err, chain.ErrHistoryUnavailable)
+}
+
+// joinRanges gathers ranges into stretches, and gives each the header that becomes the cursor.
+func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, ranges <-chan chan stretch, stretches chan<- stretch) {
+	defer close(stretches)
+	var open *stretch
+	began := time.Now()
+	send := func(s stretch) bool {
+		if s.err == nil {
+			s.end, s.err = p.endOf(ctx, s.through, cursor)
+		}
+		cursor, open, began = &s.end.BlockRef, nil, time.Now()
+		select {
+		case stretches <- s:
+			return s.err == nil
+		case <-ctx.Done():
+			return false
+		}
+	}
+	for result := range ranges {
+		next := <-result
+		if next.err != nil {
+			// What was read before the failure is kept.
+			if open == nil || send(*open) {
+				send(next)
+			}
+			return
+		}
+		if open != nil {
+			next.events = append(open.events, next.events...) //nolint:gocritic // The joined stretch replaces both.
+		}
+		if open = &next; len(open.events) >= rangeLogs/2 || time.Since(began) >= commitEvery {
+			if !send(*open) {
+				return
+			}
+		}
+	}
+	if open != nil {
+		send(*open)
+	}
+}
+
+// endOf reads the header that ends a stretch, and then makes sure that the cursor before it is on the same chain.
+func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef) (chain.Header, error) {
+	var heights []uint64
+	end := *p.final
+	if height != end.Number {
+		heights = append(heights, height)
+	}
+	linked := cursor == nil || height == end.Number && end.Parent == cursor.Hash
+	if !linked {
+		heights = append(heights, cursor.Number)
+	}
+	headers, err := p.node.Headers(ctx, heights)
+	if err != nil {
+		return end, err
+	}
+	if !linked && headers[len(headers)-1].Hash != cursor.Hash {
+		return end, errForked
+	}
+	if height != end.Number {
+		end = headers[0]
+	}
+	return end, nil
+}

@@ -1,0 +1,126 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+// errForked means that the node has another hash at a height that the ledger holds.
+var errForked = errors.New("the node is on a fork")
+
+// fork is where the node's chain leaves the ledger's.
+type fork struct {
+	// ancestor is the highest held block that the node has too, or nil.
+	ancestor *finality.BlockRef
+	// replaced is the lowest held block that it has not, or nil if it has them all.
+	replaced    *finality.BlockRef
+	replacement common.Hash
+}
+
+func (f fork) violation() finality.Violation {
+	v := finality.Violation{Replaced: *f.replaced, Replacement: f.replacement}
+	if f.ancestor != nil {
+		v.FirstSuspect = f.ancestor.Number + 1
+	}
+	return v
+}
+
+func (p *pass) heldAtOrBelow(ctx context.Context, height uint64) (*finality.BlockRef, error) {
+	return store.Get(ctx, p.Ledger, func(s *store.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrBelow(height) })
+}
+
+// locateFork searches the held hashes up to a height: in growing strides, since most forks are shallow, and then by halves.
+func (p *pass) locateFork(ctx context.Context, top uint64) (f fork, err error) {
+	// Held blocks below low agree, and those from high on do not.
+	low, high := uint64(0), top+1
+	for stride := uint64(1); low < high; stride *= 2 {
+		probe := low + (high-low)/2
+		if f.ancestor == nil && stride < high-probe {
+			probe = high - stride
+		}
+		held, err := p.heldAtOrBelow(ctx, probe)
+		if err != nil {
+			return f, err
+		}
+		if held == nil || held.Number < low {
+			low, stride = probe+1, high
+			continue
+		}
+		headers, err := p.node.Headers(ctx, []uint64{held.Number})
+		if err != nil {
+			return f, err
+		}
+		if headers[0].Hash == held.Hash {
+			f.ancestor, low = held, probe+1
+		} else {
+			f.replaced, f.replacement, high = held, headers[0].Hash, held.Number
+		}
+	}
+	return f, nil
+}
+
+// followFork undoes what a reorg replaced or, if that was final, halts.
+func (p *pass) followFork(ctx context.Context) error {
+	f, err := p.locateFork(ctx, min(p.held.Cursor.Number, p.head.Number))
+	switch {
+	case err != nil:
+		return err
+	case f.replaced == nil:
+		return fmt.Errorf("%w: %s gave two hashes for one height", errUnsteady, p.node.Name())
+	case p.held.Horizon.Covers(f.replaced.Number):
+		return p.halt(ctx, f)
+	}
+	p.Logger.Info("following a reorg", "first_replaced_block", f.replaced.Number, "depth", p.held.Cursor.Number-f.replaced.Number+1)
+	return p.update(ctx, func(tx *store.Tx) error { return tx.Reorg(p.held.Cursor, f.ancestor) })
+}
+
+func (p *pass) halt(ctx context.Context, f fork) error {
+	// Another chain altogether is a matter of scope, and leaves the ledger as it is.
+	if err := p.node.CheckIdentity(ctx); err != nil {
+		return err
+	}
+	if with, against := p.poll(ctx, *f.replaced); against == 0 || with > against {
+		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
+	}
+	violation := f.violation()
+	p.Logger.Error("a final block was replaced: indexing is halted", "block", f.replaced.Number, "rewind_to", violation.LastAgreed())
+	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
+}
+
+// poll asks every endpoint whether it has this block. One that cannot say has no vote.
+func (p *pass) poll(ctx context.Context, block finality.BlockRef) (with, against int) {
+	for _, endpoint := range p.Registry.Client.Endpoints() {
+		if headers, err := endpoint.Headers(ctx, []uint64{block.Number}); err == nil && headers[0].Hash == block.Hash {
+			with++
+		} else if err == nil {
+			against++
+		}
+	}
+	return with, against
+}
+
+// reconsiderHalt resumes if most nodes have our final block again, and otherwise sees whether the fork has gone deeper.
+func (p *pass) reconsiderHalt(ctx context.Context) error {
+	if p.head.Number >= p.held.Horizon.Final.Number {
+		if with, against := p.poll(ctx, *p.held.Horizon.Final); with > against {
+			p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
+			return p.update(ctx, (*store.Tx).Resume)
+		}
+	}
+	if violation := p.held.Horizon.Violation; violation.FirstSuspect > 0 {
+		f, err := p.locateFork(ctx, min(violation.LastAgreed(), p.head.Number))
+		if err != nil {
+			return err
+		}
+		if f.replaced != nil {
+			return p.halt(ctx, f)
+		}
+	}
+	return p.update(ctx, func(*store.Tx) error { return nil })
+}

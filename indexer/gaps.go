@@ -1,0 +1,173 @@
+package indexer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// gap is a log that state shows there must be, and the ledger lacks.
+type gap struct {
+	kind lineage.EventKind
+	// id is the dataset or bounty. Missing submissions come in runs, of which this is the first and more follow.
+	id   lineage.Uint256
+	more uint64
+	// The log lies in these blocks, unless it is older than --from-block.
+	firstBlock, lastBlock uint64
+	// firstOfKind is set if the ledger holds no event of this kind at all, as when the ABI is wrong.
+	firstOfKind bool
+	// mayPredateStart is set if nothing that the ledger holds must come before the log.
+	mayPredateStart bool
+
+	// What the search has found out.
+	predatesStart bool
+	pruned        error
+	located       *uint64
+}
+
+// discrepancies is how the ledger differs from a census.
+type discrepancies struct {
+	gaps []*gap
+	// statuses are what final state says of datasets whose logs do not say it.
+	statuses []unloggedStatus
+	// surplus is set if the ledger has more submissions than the contract.
+	surplus bool
+	// unread is set if the census lacks a record that the comparison needs.
+	unread bool
+	// Bounties do not bear on completeness. These lack their creation, or have one that state contradicts.
+	missingBounties []*gap
+	alteredBounties []uint64
+}
+
+type unloggedStatus struct {
+	submission *lineage.Event
+	status     lineage.RecordStatus
+}
+
+func (d *discrepancies) held() bool { return len(d.gaps) == 0 && !d.surplus && !d.unread }
+
+func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
+	holdings, err := s.Holdings(c.Block.Number)
+	if err != nil {
+		return nil, err
+	}
+	found := &discrepancies{surplus: uint64(holdings.Submissions) > c.Count}
+	if uint64(holdings.Submissions) < c.Count {
+		if found.gaps, err = missingSubmissions(s, c, holdings.Submissions == 0); err != nil {
+			return nil, err
+		}
+	}
+	if err := a.compareOpenDatasets(s, c, holdings, found); err != nil {
+		return nil, err
+	}
+	return found, a.compareBounties(s, c, found)
+}
+
+// missingSubmissions finds the runs of ids that the ledger lacks. Ids rise with blocks, so a run lies between its neighbours.
+func missingSubmissions(s *store.Snapshot, c *census, noneHeld bool) (gaps []*gap, err error) {
+	next, end, after := c.FirstID, c.FirstID+c.Count, s.FromBlock
+	missingUpTo := func(id, block uint64) {
+		if id > next {
+			gaps = append(gaps, &gap{
+				kind: lineage.DatasetSubmitted, id: lineage.NewUint256(next), more: id - next - 1,
+				firstBlock: min(after, block), lastBlock: block, firstOfKind: noneHeld, mayPredateStart: next == c.FirstID && s.FromBlock > 0,
+			})
+		}
+	}
+	err = s.EachSubmitted(c.Block.Number, func(held lineage.Uint256, block uint64) {
+		if id, fits := held.Uint64(); fits && id >= next && id < end {
+			missingUpTo(id, block)
+			next, after = id+1, block
+		}
+	})
+	missingUpTo(end, c.Block.Number)
+	return gaps, err
+}
+
+func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *store.Holdings, found *discrepancies) error {
+	open, err := s.OpenDatasets(holdings, c.differs(holdings))
+	if err != nil {
+		return err
+	}
+	totals, err := s.Overall()
+	for _, dataset := range open {
+		submission := dataset.Submission
+		status, read := c.Statuses[submission.DatasetID]
+		missing := &gap{id: submission.DatasetID, firstBlock: submission.Block.Number, lastBlock: c.Block.Number}
+		switch {
+		case !read:
+			found.unread = true
+			continue
+		case status == lineage.RecordPaid:
+			missing.kind, missing.firstOfKind = lineage.DatasetPaid, totals.Payments == 0
+			found.gaps = append(found.gaps, missing)
+		case status == lineage.RecordRejected && a.Registry.Contract.Features().RejectionEvent:
+			missing.kind, missing.firstOfKind = lineage.DatasetRejected, totals.Rejected == 0
+			found.gaps = append(found.gaps, missing)
+			status = lineage.RecordPending
+		}
+		if status == lineage.RecordPaid || status == lineage.RecordRejected || dataset.CalledPaid {
+			found.statuses = append(found.statuses, unloggedStatus{submission, status})
+		}
+	}
+	return err
+}
+
+func (a *audit) compareBounties(s *store.Snapshot, c *census, found *discrepancies) error {
+	if !a.Registry.Contract.Features().BountyEvent {
+		return nil
+	}
+	ids := slices.SortedFunc(maps.Keys(c.Bounties), lineage.Uint256.Compare)
+	created, err := s.Bounties(ids)
+	for _, id := range ids {
+		record, event := c.Bounties[id], created[id]
+		switch {
+		case event == nil:
+			found.missingBounties = append(found.missingBounties, &gap{kind: lineage.BountyCreated, id: id, firstBlock: s.FromBlock, lastBlock: c.Block.Number})
+		case differsFrom(record.Reward, event.Amount), differsFrom(record.Sponsor, event.Account), differsFrom(record.TargetCount, event.TargetCount):
+			found.alteredBounties = append(found.alteredBounties, event.Block.Number)
+		}
+	}
+	return err
+}
+
+func differsFrom[T comparable](known *T, value T) bool { return known != nil && *known != value }
+
+var eventNames = map[lineage.EventKind]string{
+	lineage.BountyCreated: "BountyCreated", lineage.DatasetSubmitted: "DatasetSubmitted",
+	lineage.DatasetPaid: "DatasetPaid", lineage.DatasetRejected: "DatasetRejected",
+}
+
+func (g *gap) subject() string {
+	if g.more == 0 {
+		return fmt.Sprintf("the %s log of dataset %s", eventNames[g.kind], g.id)
+	}
+	first, _ := g.id.Uint64()
+	return fmt.Sprintf("the %s logs of datasets %d to %d", eventNames[g.kind], first, first+g.more)
+}
+
+func (g *gap) cause(fromBlock uint64) lineage.Cause {
+	cause := lineage.Cause{
+		Kind: lineage.FindingLogsMissing, Key: fmt.Sprintf("%s %s+%d", g.kind, g.id, g.more),
+		Detail:   "contract state calls for " + g.subject() + ", which no endpoint has served",
+		Evidence: map[string]string{"first_block": strconv.FormatUint(g.firstBlock, 10), "last_block": strconv.FormatUint(g.lastBlock, 10)},
+	}
+	if g.more == 0 {
+		cause.Dataset = &g.id
+	}
+	switch {
+	case g.predatesStart:
+		cause.Kind = lineage.FindingHistoryUnavailable
+		cause.Detail = fmt.Sprintf("%s cannot be found from block %d on: --from-block is too late, so lower it", g.subject(), fromBlock)
+	case g.pruned != nil:
+		cause.Kind = lineage.FindingHistoryUnavailable
+		cause.Detail = fmt.Sprintf("no endpoint keeps %s: %v", g.subject(), g.pruned)
+	case g.located != nil:
+		cause.Detail += fmt.Sprintf("; the state changed in block %d", *g.located)
+	}
+	return cause
+}

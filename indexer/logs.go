@@ -1,0 +1,124 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/types"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	// rangeLogs is how many logs a range should hold: enough to write in bulk, and few enough to keep memory flat.
+	rangeLogs = 4000
+	// firstSpan is the range asked for before anything is known of the registry's traffic.
+	firstSpan = 2000
+	// lastTimestamp is the end of year 9999. A later block time is a node's mistake, and no date for SQL.
+	lastTimestamp = 253402300799
+)
+
+// reading is one endpoint's events from some block through another.
+type reading struct {
+	events   []lineage.Event
+	through  uint64
+	endpoint string
+}
+
+// readAll reads a whole range, in as many calls as the endpoint needs.
+func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	all := reading{through: last, endpoint: node.Name()}
+	for first <= last {
+		part, err := ix.read(ctx, node, first, last)
+		if err != nil {
+			return reading{}, err
+		}
+		all.events, first = append(all.events, part.events...), part.through+1
+	}
+	return all, nil
+}
+
+// read makes one eth_getLogs call, as far towards the last block as the endpoint takes.
+func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	logs, err := node.Logs(ctx, ix.Registry.Address, first, last)
+	if errors.Is(err, chain.ErrTooManyLogs) {
+		return ix.readReceipts(ctx, first, err)
+	} else if err != nil {
+		return reading{}, fmt.Errorf("read the logs of blocks %d to %d: %w", first, last, err)
+	}
+	ix.adaptSpan(logs.Through-first+1, len(logs.Items))
+
+	r := reading{events: make([]lineage.Event, 0, len(logs.Items)), through: logs.Through, endpoint: logs.Endpoint}
+	undecodable := map[uint64]error{}
+	for i := range logs.Items {
+		log := &logs.Items[i]
+		if event, ours, err := ix.decode(log); err != nil {
+			undecodable[log.BlockNumber] = err
+		} else if ours {
+			r.events = append(r.events, event)
+		}
+	}
+	// Either the ABI is wrong or the node is. The block's receipts tell which.
+	for height, cause := range undecodable {
+		receipts, err := ix.readReceipts(ctx, height, cause)
+		if err != nil {
+			return reading{}, err
+		}
+		r.events = append(slices.DeleteFunc(r.events, func(e lineage.Event) bool { return e.Block.Number == height }), receipts.events...)
+	}
+	slices.SortStableFunc(r.events, func(a, b lineage.Event) int { return a.Compare(b.Position) })
+	return r, nil
+}
+
+func (ix *Indexer) decode(log *types.Log) (lineage.Event, bool, error) {
+	event, ours, err := ix.Registry.Contract.Decode(log)
+	if !ours && err == nil && len(log.Topics) > 0 && !ix.Registry.Contract.Declares(log.Topics[0]) {
+		ix.sawUnknownEvent.Store(true)
+	}
+	return event, ours, err
+}
+
+// readReceipts stands in for eth_getLogs on a block where that failed with cause.
+func (ix *Indexer) readReceipts(ctx context.Context, height uint64, cause error) (reading, error) {
+	readings, err := ix.Blocks.ReadBlocks(ctx, nil, []uint64{height})
+	switch {
+	case err == nil:
+		return reading{readings[0].Events, height, readings[0].Endpoint}, nil
+	case errors.Is(err, bindings.ErrWrongABI), errors.Is(err, chain.ErrHistoryUnavailable), errors.Is(err, chain.ErrHeaderHash):
+		return reading{}, fmt.Errorf("block %d: %w", height, cause)
+	}
+	return reading{}, fmt.Errorf("read the receipts of block %d, whose logs were unusable: %w", height, err)
+}
+
+func (ix *Indexer) adaptSpan(blocks uint64, logs int) {
+	// A short range at the head says little about the next long one.
+	if span := ix.span.Load(); blocks >= span/2 || logs > rangeLogs {
+		ix.span.Store(max(1, min(4*blocks, blocks*rangeLogs/uint64(logs+1))))
+	}
+}
+
+// fillTimes reads the headers of blocks whose logs came with no usable time.
+func fillTimes(ctx context.Context, node *chain.Client, events []lineage.Event) error {
+	lacksTime := func(e *lineage.Event) bool { return e.Timestamp <= 0 || e.Timestamp > lastTimestamp }
+	var heights []uint64
+	for i := range events {
+		if lacksTime(&events[i]) {
+			heights = append(heights, events[i].Block.Number)
+		}
+	}
+	heights = slices.Compact(heights)
+	headers, err := node.Headers(ctx, heights)
+	if err != nil {
+		return err
+	}
+	for i := range events {
+		if at, found := slices.BinarySearch(heights, events[i].Block.Number); found && lacksTime(&events[i]) {
+			events[i].Timestamp = min(max(headers[at].Timestamp, 0), lastTimestamp)
+		}
+	}
+	return nil
+}

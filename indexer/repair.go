@@ -1,0 +1,247 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// These bound one audit's search. The next audit takes other gaps and other blocks.
+const (
+	repairRanges = 16
+	repairGaps   = 16
+	repairBlooms = 4096
+	// narrowParts is how many pieces a range is cut into, for nodes that cut long replies short.
+	narrowParts = 8
+)
+
+// repair looks for missing logs, the cheapest way first, and reports whether it changed the ledger.
+// What it learns of the others is left in their gaps.
+func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err error) {
+	first, last := gaps[0].firstBlock, gaps[0].lastBlock
+	for _, g := range gaps {
+		first, last = min(first, g.firstBlock), max(last, g.lastBlock)
+	}
+	if complete := a.held.Complete(); complete != nil && *complete < last && a.memory.Failures == 0 {
+		first = max(first, *complete+1)
+	}
+	first, last = a.slice(first, last, repairRanges*min(a.span.Load(), a.Registry.Client.LogSpan()))
+	for _, parts := range [...]uint64{1, narrowParts} {
+		if repaired, err := a.askAgain(ctx, first, last, parts); repaired || mustStop(ctx, err) {
+			return repaired, onlyIfStopping(ctx, err)
+		}
+	}
+
+	start := int(a.memory.Failures*repairGaps) % len(gaps)
+	for _, g := range slices.Concat(gaps[start:], gaps[:start])[:min(len(gaps), repairGaps)] {
+		found, err := a.search(ctx, g)
+		if err != nil {
+			return false, err
+		}
+		repaired = repaired || found
+	}
+	return repaired, nil
+}
+
+func onlyIfStopping(ctx context.Context, err error) error {
+	if mustStop(ctx, err) {
+		return err
+	}
+	return nil
+}
+
+// slice picks at most width blocks of a range: its newest at first, and older ones after each failed audit.
+func (a *audit) slice(first, last, width uint64) (uint64, uint64) {
+	last -= a.memory.Failures % ((last-first)/width + 1) * width
+	return last - min(last-first, width-1), last
+}
+
+// askAgain reads a range from each endpoint, in so many parts. Its error is the last endpoint's.
+func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repaired bool, err error) {
+	for _, endpoint := range a.Registry.Client.Endpoints() {
+		width := (last-first)/parts + 1
+		for from := first; from <= last; {
+			var logs reading
+			if logs, err = a.read(ctx, endpoint, from, min(last, from+min(width, a.span.Load())-1)); err == nil {
+				err = fillTimes(ctx, endpoint, logs.events)
+			}
+			if err == nil && len(logs.events) > 0 {
+				err = a.Ledger.Update(ctx, func(tx *store.Tx) error {
+					changed, err := tx.Reobserve(a.held.Epoch, logs.sighting(lineage.Scan{Scope: tx.Digest(), FirstBlock: from}))
+					repaired = repaired || changed
+					return err
+				})
+			}
+			if err != nil {
+				break
+			}
+			from = logs.through + 1
+		}
+		if repaired || mustStop(ctx, err) {
+			break
+		}
+	}
+	return repaired, err
+}
+
+// search finds one gap's block by state or else by bloom, and reads its receipts.
+func (a *audit) search(ctx context.Context, g *gap) (repaired bool, err error) {
+	heights, err := a.locateByState(ctx, g)
+	if err != nil && !mustStop(ctx, err) {
+		heights, err = a.locateByBloom(ctx, g)
+	}
+	if err == nil && !g.predatesStart {
+		repaired, err = a.prove(ctx, heights)
+	}
+	if mustStop(ctx, err) {
+		return false, err
+	}
+	unproved := err
+	if errors.Is(err, chain.ErrHistoryUnavailable) {
+		g.pruned = err
+	}
+	if unproved != nil && !repaired {
+		// The block's logs may be served though its receipts are not.
+		for _, height := range heights[:min(len(heights), repairGaps)] {
+			if repaired, err = a.askAgain(ctx, height, height, 1); repaired || mustStop(ctx, err) {
+				return repaired, onlyIfStopping(ctx, err)
+			}
+		}
+	}
+	if repaired || g.predatesStart || unproved != nil {
+		return repaired, nil
+	}
+	return false, a.blame(g)
+}
+
+// blame explains a search that met no obstacle and found nothing.
+func (a *audit) blame(g *gap) error {
+	switch {
+	case g.firstOfKind && g.located != nil:
+		return fmt.Errorf("%w: state changed in block %d as if by %s, but the block has no such log: give the contract's own ABI with --abi, and check --status-enum",
+			bindings.ErrWrongABI, *g.located, g.subject())
+	case g.firstOfKind && g.kind == lineage.DatasetSubmitted && a.sawUnknownEvent.Load():
+		return fmt.Errorf("%w: the contract has datasets and emits events, but none since block %d is this ABI's DatasetSubmitted: give its own ABI with --abi or, if the datasets are older, lower --from-block",
+			bindings.ErrWrongABI, a.held.FromBlock)
+	}
+	g.predatesStart = g.mayPredateStart && g.located == nil
+	return nil
+}
+
+// locateByState finds the block in which state changed, at two calls for each halving. It needs old state.
+func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
+	// In a run of submissions the last is the one most likely to be still served.
+	id := g.id
+	if first, _ := id.Uint64(); g.more > 0 && a.memory.Failures%2 == 1 {
+		id = lineage.NewUint256(first + g.more)
+	}
+	happened := func(height uint64) (bool, error) { return a.happenedBy(ctx, g.kind, id, height) }
+	if g.firstBlock > 0 && g.firstBlock == a.held.FromBlock {
+		var err error
+		if g.predatesStart, err = happened(g.firstBlock - 1); err != nil || g.predatesStart {
+			return nil, err
+		}
+	}
+	height, err := lowestWhere(g.firstBlock, g.lastBlock, happened)
+	if err != nil {
+		return nil, err
+	}
+	// The search takes its upper end on trust, and the answer that began it may have been wrong.
+	if confirmed, err := happened(height); err != nil || !confirmed {
+		return nil, errors.Join(err, errUnsteady)
+	}
+	g.located = &height
+	return []uint64{height}, nil
+}
+
+func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id lineage.Uint256, height uint64) (bool, error) {
+	headers, err := a.Registry.Client.Headers(ctx, []uint64{height})
+	if err != nil {
+		return false, err
+	}
+	query := chain.StateQuery{Datasets: []lineage.Uint256{id}}
+	if kind == lineage.BountyCreated {
+		query = chain.StateQuery{Bounties: query.Datasets}
+	}
+	state, err := a.Registry.State(ctx, headers[0].BlockRef, query)
+	if err != nil {
+		return false, err
+	}
+	switch status := state.Datasets[id].Status; kind {
+	case lineage.BountyCreated:
+		return len(state.Bounties) > 0, nil
+	case lineage.DatasetPaid:
+		return status == lineage.RecordPaid, nil
+	case lineage.DatasetRejected:
+		return status == lineage.RecordRejected, nil
+	default:
+		return status != lineage.RecordNone, nil
+	}
+}
+
+// locateByBloom lists the blocks whose headers admit such a log, at one call for each block.
+func (a *audit) locateByBloom(ctx context.Context, g *gap) (candidates []uint64, err error) {
+	width := uint64(repairBlooms)
+	if rate := a.Registry.Client.Rate(); rate > 0 {
+		width = min(width, uint64(rate*auditCalls)+1)
+	}
+	first, last := a.slice(g.firstBlock, g.lastBlock, width)
+	// A log that was dropped from a block often shares it with the neighbour that bounds the gap.
+	heights := []uint64{g.firstBlock}
+	for height := max(first, g.firstBlock+1); height <= last; height++ {
+		heights = append(heights, height)
+	}
+	unseen := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool { _, seen := a.blooms[height]; return seen })
+	headers, err := a.Registry.Client.Headers(ctx, unseen)
+	if err != nil {
+		return nil, err
+	}
+	for _, header := range headers {
+		a.blooms[header.Number] = header.Bloom
+	}
+	topic, _ := a.Registry.Contract.Topic(g.kind)
+	return slices.DeleteFunc(heights, func(height uint64) bool {
+		bloom := a.blooms[height]
+		return !bloom.Test(a.Registry.Address[:]) || !bloom.Test(topic[:])
+	}), nil
+}
+
+// prove corrects the ledger by the receipts of final blocks that it has not taken yet. Its error says why one could not be read.
+func (a *audit) prove(ctx context.Context, heights []uint64) (repaired bool, err error) {
+	if len(heights) == 0 {
+		return false, nil
+	}
+	if heights, err = store.Get(ctx, a.Ledger, func(s *store.Snapshot) ([]uint64, error) { return s.Unproved(heights) }); err != nil {
+		return false, err
+	}
+	readings, unread := a.Blocks.ReadBlocks(ctx, a.held.Horizon.Final, heights)
+	if len(readings) > 0 {
+		err = a.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
+			repaired, err = tx.TakeReceipts(a.held.Epoch, readings)
+			return err
+		})
+	}
+	return repaired, errors.Join(err, unread)
+}
+
+// mendBounties does what it can for bounties' logs. No verdict rests on them alone, so a failure is no finding.
+func (a *audit) mendBounties(ctx context.Context, found *discrepancies) error {
+	if _, err := a.prove(ctx, found.alteredBounties); mustStop(ctx, err) {
+		return err
+	}
+	gaps := slices.DeleteFunc(found.missingBounties, func(g *gap) bool { return a.soughtBounties[g.id] || g.firstBlock > g.lastBlock })
+	if len(gaps) == 0 {
+		return nil
+	}
+	for _, g := range gaps {
+		a.soughtBounties[g.id] = true
+	}
+	_, err := a.repair(ctx, gaps)
+	return err
+}
