@@ -1,0 +1,91 @@
+// Package app wires the parts into the things that a process does: Sync, Run, Serve and Work.
+package app
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// ErrSettings marks an error that the user mends by changing a setting.
+var ErrSettings = errors.New("wrong settings")
+
+// Config is every setting of a process. Start from Defaults.
+type Config struct {
+	Store    store.Config
+	RPC      chain.Config
+	Gateways arweave.Config
+
+	Registry common.Address
+	// ChainID is the chain that the endpoints must be on, or nil for any.
+	ChainID *uint64
+	// Spec's empty parts are taken from the stored deployment, unless it has an ABI.
+	Spec bindings.Spec
+	// FromBlock is nil to find the deployment block.
+	FromBlock *uint64
+
+	Finality        finality.Policy
+	NoInclusion     bool
+	RequireArchived bool
+	Rescope         bool
+	// StallAfter is how long a check may be pending before it is a finding.
+	StallAfter time.Duration
+
+	Downloads     int
+	Lease         time.Duration
+	RefetchBudget int64
+	RefetchEvery  time.Duration
+
+	Logger *slog.Logger
+	// AdjustRules lets the simulation switch off a check, to show that it notices. It is nil in the binary.
+	AdjustRules func(*lineage.Rules)
+}
+
+// Defaults is the configuration with no flag given.
+func Defaults() Config {
+	return Config{
+		Store:      store.Config{Location: "arcv.db", Timeout: store.DefaultTimeout},
+		Gateways:   arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
+		StallAfter: 24 * time.Hour,
+		Downloads:  jobs.DefaultDownloads, Lease: jobs.DefaultLease,
+		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
+		Logger: slog.New(slog.DiscardHandler),
+	}
+}
+
+func (c *Config) rules(chainID uint64) lineage.Rules {
+	rules := lineage.Rules{RequireArchived: c.RequireArchived, StallAfter: c.StallAfter}
+	if c.NoInclusion {
+		rules.Off = append(rules.Off, lineage.CheckInclusion)
+	}
+	if !chain.IsArc(chainID) {
+		rules.Off = append(rules.Off, lineage.CheckTransfer)
+	}
+	if c.AdjustRules != nil {
+		c.AdjustRules(&rules)
+	}
+	return rules
+}
+
+// settingsError is ErrSettings with its own words.
+type settingsError struct{ error }
+
+func (e settingsError) Unwrap() []error { return []error{e.error, ErrSettings} }
+
+// WrongSettings marks err as ErrSettings, and leaves its text as it is.
+func WrongSettings(err error) error {
+	if err == nil {
+		return nil
+	}
+	return settingsError{err}
+}

@@ -1,0 +1,195 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
+)
+
+// Engine is one deployment, connected to its chain, its gateways and its ledger.
+// Sync and Run drive its parts; a test may also step them one by one.
+type Engine struct {
+	Ledger      *store.Ledger
+	Indexer     *indexer.Indexer
+	ChainChecks *jobs.ChainChecks
+	Downloads   jobs.Downloads
+	Upkeep      jobs.Upkeep
+
+	config   Config
+	store    *store.Store
+	node     *Node
+	gateways *arweave.Client
+	// caughtUp mirrors the indexer's last progress, and reachedHead is closed when that was first true.
+	caughtUp    atomic.Bool
+	reachedHead chan struct{}
+}
+
+// Open connects, migrates the database and binds the deployment. It refuses a ledger from another scope.
+func Open(ctx context.Context, config Config) (_ *Engine, err error) {
+	e := &Engine{config: config, reachedHead: make(chan struct{})}
+	defer func() {
+		if err != nil {
+			e.Close()
+		}
+	}()
+	if e.gateways, err = arweave.New(config.Gateways); err != nil {
+		return nil, WrongSettings(err)
+	}
+	if config.Spec.ABI != nil {
+		if _, err := bindings.Fit(config.Spec); err != nil {
+			return nil, WrongSettings(err)
+		}
+	}
+	// The node comes first, so that a mistyped address leaves no empty database behind.
+	if e.node, err = Connect(ctx, &config); err != nil {
+		return nil, e.explainMissingContract(ctx, err)
+	}
+	config.Store.Access = store.Migrate
+	if e.store, err = store.Open(ctx, config.Store); err != nil {
+		return nil, err
+	}
+	return e, e.bind(ctx)
+}
+
+// Close ends every connection.
+func (e *Engine) Close() {
+	if e.gateways != nil {
+		e.gateways.Close()
+	}
+	if e.node != nil {
+		e.node.Close()
+	}
+	if e.store != nil {
+		// Everything that counts has been committed.
+		_ = e.store.Close()
+	}
+}
+
+// explainMissingContract adds the likely cause if the ledger has indexed this very registry before.
+func (e *Engine) explainMissingContract(ctx context.Context, err error) error {
+	if !errors.Is(err, ErrSettings) {
+		return err
+	}
+	s, openErr := store.Open(ctx, e.config.Store)
+	if openErr != nil {
+		return err
+	}
+	defer s.Close()
+	if _, findErr := s.Find(ctx, store.Selector{Registry: &e.config.Registry}); findErr != nil {
+		return err
+	}
+	return fmt.Errorf("%w; the ledger has indexed it before, so this may be another chain, such as a restarted anvil", err)
+}
+
+// Known finds what a store holds of a deployment: its row and its ABI. The row is nil if there is none.
+func Known(ctx context.Context, s *store.Store, selector store.Selector) (known *store.Deployment, spec bindings.Spec, err error) {
+	ledger, err := s.Find(ctx, selector)
+	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && !choice.Ambiguous {
+		return nil, spec, nil
+	} else if err != nil {
+		return nil, spec, err
+	}
+	err = ledger.View(ctx, func(s *store.Snapshot) (err error) {
+		known = &s.Deployment
+		spec, err = s.Spec()
+		return err
+	})
+	return known, spec, err
+}
+
+// Contract fits the ABI that the flags give, or where they give none the stored one.
+func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
+	spec := c.Spec
+	if spec.ABI == nil {
+		spec.ABI = stored.ABI
+		if len(spec.Fields) == 0 {
+			spec.Fields = stored.Fields
+		}
+		if len(spec.StatusEnum) == 0 {
+			spec.StatusEnum = stored.StatusEnum
+		}
+	}
+	contract, err := bindings.Fit(spec)
+	return contract, WrongSettings(err)
+}
+
+func (e *Engine) bind(ctx context.Context) error {
+	config, identity := &e.config, e.node.Identity()
+	known, storedSpec, err := Known(ctx, e.store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
+	if err != nil {
+		return err
+	}
+	contract, err := config.Contract(storedSpec)
+	if err != nil {
+		return err
+	}
+	registry := chain.Registry{Client: e.node.Client, Address: config.Registry, Contract: contract}
+	fromBlock, err := e.fromBlock(ctx, registry, known)
+	if err != nil {
+		return err
+	}
+	rules := config.rules(identity.ChainID)
+	e.Ledger, err = e.store.Bind(ctx, store.Binding{
+		Scope: store.Scope{
+			ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: config.Registry, Selectors: contract.Selectors(),
+			Policy: store.Policy{
+				Finality: config.Finality.String(), NoInclusion: config.NoInclusion, RequireArchived: config.RequireArchived,
+				StatusEnum: strings.Join(contract.StatusEnum(), ","),
+			},
+		},
+		Settings: store.Settings{Rules: rules, SwitchedOff: contract.Features().Missing()},
+		Spec:     contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
+	})
+	if err != nil {
+		return err
+	}
+
+	evidence := verifier.NewChain(registry, rules)
+	reachHead := sync.OnceFunc(func() { close(e.reachedHead) })
+	e.Indexer = indexer.New(indexer.Config{
+		Registry: registry, Ledger: e.Ledger, Policy: config.Finality, Blocks: evidence, Logger: config.Logger,
+		OnProgress: func(progress indexer.Progress) {
+			if e.caughtUp.Store(progress.CaughtUp); progress.CaughtUp {
+				reachHead()
+			}
+		},
+	})
+	e.ChainChecks = jobs.NewChainChecks(e.Ledger, evidence)
+	e.Downloads = config.downloads(e.gateways)
+	e.Upkeep = jobs.Upkeep{Ledger: e.Ledger, RefetchBudget: config.RefetchBudget, RefetchEvery: config.RefetchEvery, StallAfter: config.StallAfter}
+	return nil
+}
+
+func (c *Config) downloads(gateways *arweave.Client) jobs.Downloads {
+	return jobs.Downloads{Artifacts: verifier.NewArtifacts(gateways), Places: c.Downloads, Lease: c.Lease, Logger: c.Logger}
+}
+
+func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *store.Deployment) (uint64, error) {
+	head, given := e.node.Head.Number, e.config.FromBlock
+	resuming := known != nil && known.Genesis == e.node.Identity().Genesis
+	switch {
+	case given != nil && *given > head && !resuming:
+		return 0, WrongSettings(fmt.Errorf("--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out", *given, head))
+	case given != nil:
+		return *given, nil
+	case resuming:
+		return known.FromBlock, nil
+	}
+	block, found, err := indexer.DeploymentBlock(ctx, registry, head)
+	if err == nil && !found {
+		e.config.Logger.Warn("no endpoint keeps the old state needed to find the registry's deployment, so all blocks are read; --from-block would skip those before it",
+			"blocks", head, "calls", head/e.node.LogSpan()+1)
+	}
+	return block, err
+}

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+)
+
+// Node is a connection to the chain on which the registry was found.
+type Node struct {
+	*chain.Client
+	// Head is the latest block at the time.
+	Head chain.Header
+}
+
+// Connect dials the endpoints, and checks that they are on the chain that was asked for and that the registry has code there.
+func Connect(ctx context.Context, config *Config) (*Node, error) {
+	rpc := config.RPC
+	rpc.Logger = config.Logger
+	client, err := chain.Dial(ctx, rpc)
+	if err != nil {
+		return nil, err
+	}
+	node := &Node{Client: client}
+	if err := node.check(ctx, config); err != nil {
+		client.Close()
+		return nil, err
+	}
+	return node, nil
+}
+
+func (n *Node) check(ctx context.Context, config *Config) error {
+	chainID := n.Identity().ChainID
+	if config.ChainID != nil && *config.ChainID != chainID {
+		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)
+	}
+	var hasCode bool
+	group, ctx := errgroup.WithContext(ctx)
+	if config.RPC.Patience < 0 {
+		group.SetLimit(1)
+	}
+	group.Go(func() (err error) { hasCode, err = n.HasCode(ctx, config.Registry, nil); return err })
+	group.Go(func() (err error) { n.Head, err = n.Tagged(ctx, "latest"); return err })
+	if err := group.Wait(); err != nil || hasCode {
+		return err
+	}
+	return WrongSettings(fmt.Errorf("there is no contract at %s on chain %d, as of block %d: check --registry, and that --rpc is the right chain and in sync",
+		hexutil.Encode(config.Registry[:]), chainID, n.Head.Number))
+}

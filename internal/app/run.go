@@ -1,0 +1,76 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+const (
+	// headStart is how long a backfill has the machine to itself, so that the rows of a short one appear before any is verified.
+	headStart = 5 * time.Second
+	// leadRetry is the wait after losing the database, before asking to be the indexer again.
+	leadRetry = time.Second
+)
+
+// Duty is work that only a deployment's one indexer does. It runs until ctx ends.
+type Duty func(ctx context.Context) error
+
+// Follow indexes, verifies and audits until ctx ends or an error needs the operator, and does the
+// other duties beside them. While another process follows the deployment, it stands by to take over.
+func (e *Engine) Follow(ctx context.Context, duties ...Duty) error {
+	logger := e.config.Logger
+	standby := func() { logger.Info("another process is indexing this deployment: standing by to take over") }
+	for {
+		var failed error
+		err := e.Ledger.Lead(ctx, standby, func(ctx context.Context) error {
+			failed = e.lead(ctx, duties)
+			return failed
+		})
+		if ctx.Err() != nil || indexer.Fatal(err) || failed != nil && !errors.Is(err, store.ErrLeadLost) {
+			return err
+		}
+		logger.Warn("the database is out of reach; trying again", "error", err)
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(leadRetry):
+		}
+	}
+}
+
+func (e *Engine) lead(ctx context.Context, duties []Duty) error {
+	group, ctx := errgroup.WithContext(ctx)
+	logger := e.config.Logger
+	logger.Info("indexing", "chain_id", e.node.Identity().ChainID, "registry", e.config.Registry, "rpc", e.node.Name(), "db", e.store.Name())
+	group.Go(func() error { return e.Indexer.Follow(ctx) })
+	for _, duty := range duties {
+		group.Go(func() error { return duty(ctx) })
+	}
+	select {
+	case <-ctx.Done():
+		return group.Wait()
+	case <-e.reachedHead:
+	case <-time.After(headStart):
+	}
+	group.Go(func() error { return e.ChainChecks.Run(ctx, logger) })
+	group.Go(func() error { return e.Downloads.Run(ctx, e.Ledger) })
+	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, e.caughtUp.Load) })
+	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
+	return group.Wait()
+}
+
+// Run follows the deployment until ctx ends. watch runs beside it while this process is the indexer.
+func Run(ctx context.Context, config Config, watch func(context.Context, *store.Ledger)) error {
+	engine, err := Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	return engine.Follow(ctx, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil })
+}

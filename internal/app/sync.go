@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+// Sync catches up to the head as it is now, tries each open check once, and audits. It always ends.
+func (e *Engine) Sync(ctx context.Context) error {
+	progress, err := e.Indexer.CatchUp(ctx)
+	if err != nil || progress.Halted {
+		return err
+	}
+	if err := e.Ledger.Update(ctx, (*store.Tx).RetryNow); err != nil {
+		return err
+	}
+	if err := e.verify(ctx); err != nil {
+		return err
+	}
+	if err := e.audit(ctx); err != nil {
+		return err
+	}
+	return e.Ledger.Update(ctx, (*store.Tx).NoticeStalls)
+}
+
+// verify works until nothing is untried. Each kind of work can make more of the other:
+// a mismatch calls for a proof, and a corrected log names another artifact.
+func (e *Engine) verify(ctx context.Context) error {
+	for {
+		group, both := errgroup.WithContext(ctx)
+		group.Go(func() error { return e.ChainChecks.Drain(both) })
+		group.Go(func() error { return e.Downloads.Drain(both, e.Ledger) })
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		if untried, err := store.Get(ctx, e.Ledger, (*store.Snapshot).HasUntriedWork); err != nil || !untried {
+			return err
+		}
+	}
+}
+
+// audit goes on for as long as it repairs something, and verifies what each repair brings.
+func (e *Engine) audit(ctx context.Context) error {
+	for range indexer.MaxAuditRounds {
+		result, err := e.Indexer.Audit(ctx)
+		if err == nil && result == indexer.AuditWaiting {
+			// State was read at the head. Where blocks are final at once, catching up again is all that it takes.
+			if _, err = e.Indexer.CatchUp(ctx); err == nil {
+				result, err = e.Indexer.Audit(ctx)
+			}
+		}
+		if err == nil {
+			err = e.verify(ctx)
+		}
+		if err != nil || result != indexer.AuditAgain {
+			return err
+		}
+	}
+	return nil
+}

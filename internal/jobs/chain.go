@@ -1,0 +1,93 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
+)
+
+const (
+	// A batch is sized to take about batchTime, so that on a slow endpoint a new payment does not wait
+	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
+	batchTime  = 4 * time.Second
+	leastBatch = 16
+	mostBatch  = 2048
+)
+
+// ChainChecks gathers and publishes chain evidence for one deployment.
+type ChainChecks struct {
+	ledger   *store.Ledger
+	verifier *verifier.Chain
+	batch    int
+}
+
+// NewChainChecks returns the worker for a ledger's chain checks.
+func NewChainChecks(ledger *store.Ledger, verifier *verifier.Chain) *ChainChecks {
+	return &ChainChecks{ledger: ledger, verifier: verifier, batch: leastBatch}
+}
+
+// Step works on one batch of what is due by the given time, and reports whether there was any.
+func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
+	var held store.Deployment
+	var tasks []lineage.ChainTask
+	var totals store.Totals
+	if err := c.ledger.View(ctx, func(s *store.Snapshot) (err error) {
+		if held = s.Deployment; held.Halted() {
+			return nil
+		}
+		if tasks, err = s.ChainWork(dueBy, c.batch); err != nil || len(tasks) == 0 {
+			return err
+		}
+		totals, err = s.Overall()
+		return err
+	}); err != nil || len(tasks) == 0 {
+		return false, err
+	}
+
+	began := time.Now()
+	gathered, err := c.verifier.Gather(ctx, held.Horizon.Final, tasks)
+	if err == nil && totals.Final == 0 {
+		err = gathered.Misread()
+	}
+	if err != nil {
+		return false, err
+	}
+	c.resize(len(tasks), time.Since(began))
+	return true, c.ledger.Update(ctx, func(tx *store.Tx) error {
+		if _, err := tx.TakeReceipts(held.Epoch, gathered.Readings); err != nil {
+			return err
+		}
+		for i, task := range tasks {
+			tx.PublishChain(task.DatasetID, task.Inputs, gathered.Evidence[i])
+		}
+		return nil
+	})
+}
+
+func (c *ChainChecks) resize(done int, took time.Duration) {
+	if fits := int(float64(done) * float64(batchTime) / float64(took+1)); done >= c.batch || took > batchTime {
+		c.batch = max(leastBatch, min(fits, 8*c.batch, mostBatch))
+	}
+}
+
+// Drain tries once everything that waits for no clock.
+func (c *ChainChecks) Drain(ctx context.Context) error {
+	for {
+		busy, err := c.Step(ctx, store.Untried)
+		if !busy || err != nil && !errors.Is(err, store.ErrStale) {
+			return err
+		}
+	}
+}
+
+// Run makes checks as they fall due, until ctx ends or an error needs the operator.
+func (c *ChainChecks) Run(ctx context.Context, logger *slog.Logger) error {
+	return keepWorking(ctx, logger, "checking the chain", c.ledger.Updated, func(ctx context.Context) (bool, error) {
+		return c.Step(ctx, c.ledger.Store().Now())
+	})
+}

@@ -1,0 +1,97 @@
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	// The rota's defaults fetch each final artifact about weekly, at a cost that no gateway minds.
+	DefaultRefetchBudget = 1 << 30
+	DefaultRefetchEvery  = 7 * 24 * time.Hour
+	// leastCharge is what a fetch counts for however small it is, so that the budget bounds requests too.
+	leastCharge = 64 << 10
+	rotaPage    = 100
+	// upkeepEvery is the longest wait between two looks at the rota and at stalled checks.
+	upkeepEvery = time.Minute
+)
+
+// Upkeep is the slow work on a ledger: the rota that fetches final artifacts again, and noticing stalled checks.
+type Upkeep struct {
+	Ledger *store.Ledger
+	// RefetchBudget is the bytes a day that the rota may fetch. Zero switches it off.
+	RefetchBudget int64
+	// RefetchEvery is the least time between two rounds of the rota.
+	RefetchEvery time.Duration
+	StallAfter   time.Duration
+}
+
+// rota is how far the present round has come.
+type rota struct {
+	Began time.Time        `json:"began"`
+	After *lineage.Uint256 `json:"after"`
+	// Resting is set between rounds.
+	Resting bool `json:"resting"`
+	// PaidBy is when the budget will have covered all that was asked for.
+	PaidBy time.Time `json:"paid_by"`
+}
+
+// Step reports stalled checks, and asks for the next final artifacts as far as the budget allows.
+func (u Upkeep) Step(ctx context.Context) error {
+	return u.Ledger.Update(ctx, func(tx *store.Tx) error {
+		if err := tx.NoticeStalls(); err != nil || u.RefetchBudget == 0 {
+			return err
+		}
+		now := u.Ledger.Store().Now()
+		r := rota{Began: now, Resting: true}
+		if err := tx.Bookmark(store.BookmarkRota, &r); err != nil {
+			return err
+		}
+		if r.Resting && now.Sub(r.Began) >= u.RefetchEvery {
+			r = rota{Began: now, PaidBy: r.PaidBy}
+		}
+		if !r.Resting && !r.PaidBy.After(now) {
+			if err := u.turn(tx, &r, now); err != nil {
+				return err
+			}
+		}
+		return tx.SetBookmark(store.BookmarkRota, r)
+	})
+}
+
+// turn spends the budget until the next step. An artifact above that is still fetched, and the rota then waits the longer.
+func (u Upkeep) turn(tx *store.Tx, r *rota, now time.Time) error {
+	artifacts, err := tx.FinalArtifacts(r.After, rotaPage)
+	if err != nil {
+		return err
+	}
+	r.PaidBy = now
+	for _, artifact := range artifacts {
+		if r.PaidBy.Sub(now) >= upkeepEvery {
+			return nil
+		}
+		if err := tx.Refetch(artifact.Dataset); err != nil {
+			return err
+		}
+		days := min(float64(max(artifact.Size, leastCharge))/float64(u.RefetchBudget), 3650)
+		r.After, r.PaidBy = &artifact.Dataset, r.PaidBy.Add(time.Duration(days*float64(24*time.Hour)))
+	}
+	r.Resting = len(artifacts) < rotaPage
+	return nil
+}
+
+// Run repeats Step until ctx ends.
+func (u Upkeep) Run(ctx context.Context, logger *slog.Logger) error {
+	var last time.Time
+	return keepWorking(ctx, logger, "upkeep", func() <-chan struct{} { return nil }, func(ctx context.Context) (bool, error) {
+		if time.Since(last) < min(upkeepEvery, u.StallAfter/2, u.RefetchEvery/2) {
+			return false, nil
+		}
+		last = time.Now()
+		return false, u.Step(ctx)
+	})
+}
