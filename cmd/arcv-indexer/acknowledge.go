@@ -1,0 +1,44 @@
+package main
+
+import (
+	"os/user"
+	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+func init() {
+	reason := &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
+	by := &option[string]{optionSpec{name: "by", placeholder: "NAME", usage: "the NAME of who decided", shownDefault: "your user name"}, parseText}
+	register(&command{
+		name: "acknowledge", group: groupOperate, summary: "record a decision on a finding", arguments: []string{"FINDING"},
+		about:    "Takes the finding out of alerts and exit status 3. It changes no dataset's status.",
+		examples: []string{`acknowledge 3 --reason "the sponsor has been told"`},
+		options:  options([]anyOption{reason, by}, ledgerOptions),
+		run: func(inv *invocation) error {
+			id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
+			if err != nil {
+				return usagef("%w; `arcv-indexer findings` lists the ids", err)
+			}
+			note, err := reason.required(inv)
+			if err != nil {
+				return err
+			}
+			who, err := by.required(inv)
+			if me, unknown := user.Current(); err != nil && unknown == nil {
+				who = me.Username
+			} else if err != nil {
+				return err
+			}
+			var finding lineage.Finding
+			if err := inv.update(func(tx *store.Tx) (err error) {
+				finding, err = tx.Acknowledge(id, who, note)
+				return err
+			}); err != nil {
+				return err
+			}
+			return inv.say(finding, "Finding %d (%s) is acknowledged by %s.", finding.ID, finding.Kind, finding.AcknowledgedBy)
+		},
+	})
+}

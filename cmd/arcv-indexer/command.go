@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The groups in which help lists commands.
+const (
+	groupIndex   = "Index"
+	groupRead    = "Read"
+	groupVerify  = "Verify"
+	groupOperate = "Operate"
+)
+
+// command is one thing that the binary does. Each has a file, which registers it.
+type command struct {
+	name, group, summary string
+	// about says more than the summary, for the command's own help.
+	about string
+	// arguments names what must follow the command, such as "ID".
+	arguments []string
+	// examples are command lines without the program's name.
+	examples    []string
+	options     []anyOption
+	subcommands []*command
+	run         func(*invocation) error
+}
+
+var commands []*command
+
+func register(c *command) { commands = append(commands, c) }
+
+// options joins lists of options.
+func options(lists ...[]anyOption) []anyOption { return slices.Concat(lists...) }
+
+func (c *command) allOptions() []anyOption {
+	if len(c.subcommands) > 0 {
+		return nil
+	}
+	all := options(c.options, []anyOption{jsonOption, configOption})
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(o anyOption) bool {
+		defer func() { seen[o.spec().name] = true }()
+		return seen[o.spec().name]
+	})
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	slices.SortFunc(commands, func(a, b *command) int { return cmp.Compare(a.name, b.name) })
+	root := &command{subcommands: commands}
+	program := &cli.App{
+		Name: "arcv-indexer", Usage: "index ARCV's dataset payments, and verify each before calling it final",
+		UsageText: "arcv-indexer COMMAND [arguments] [flags]",
+		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n  arcv-indexer run --network arc --registry 0x…\n\n" +
+			"Every flag has an ARCV_* variable, and a key in the TOML file given by --config.\n" +
+			"Exit status: 0 done; 1 could not do it; 2 wrong usage or settings; 3 done, and something is wrong; 4 halted.",
+		Writer: stdout, ErrWriter: stderr, HideVersion: true, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	built := root.build("arcv-indexer", stdout, stderr)
+	program.Commands, program.Action, program.OnUsageError = built.Subcommands, built.Action, built.OnUsageError
+	if len(args) == 2 && args[1] == "--version" {
+		args = []string{args[0], "version"}
+	}
+	err := program.RunContext(ctx, append(args[:1:1], root.flagsFirst(args[1:])...))
+	if _, unknownTopic := err.(cli.ExitCoder); unknownTopic { //nolint:errorlint // Only the library's own, unwrapped error is meant.
+		return usagef("%v: `arcv-indexer help` lists the commands", err)
+	}
+	return err
+}
+
+func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
+	built := &cli.Command{
+		Name: c.name, Category: c.group, Usage: c.summary, Description: c.description(), HideHelpCommand: len(c.subcommands) == 0,
+		UsageText: strings.Join(slices.Concat([]string{path}, c.arguments, []string{"[flags]"}), " "),
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
+			return usagef("%s: see `%s --help`", singleDash.ReplaceAllString(err.Error(), " --$1"), path)
+		},
+	}
+	for _, option := range c.allOptions() {
+		built.Flags = append(built.Flags, option.spec().flag())
+	}
+	for _, sub := range c.subcommands {
+		built.Subcommands = append(built.Subcommands, sub.build(path+" "+sub.name, stdout, stderr))
+		built.UsageText = path + " COMMAND [arguments] [flags]"
+	}
+	built.Action = func(parsed *cli.Context) error {
+		switch given := parsed.Args().Slice(); {
+		case c.run == nil && len(given) == 0 && c.name == "":
+			return cli.ShowAppHelp(parsed)
+		case c.run == nil && len(given) == 0:
+			return usagef("%s needs a command: see `%s --help`", c.name, path)
+		case c.run == nil:
+			return usagef("there is no command %.40q: `%s --help` lists them", given[0], path)
+		case len(given) != len(c.arguments):
+			// The arguments are not repeated: one may be a URL that lost its flag.
+			return usagef("%s takes %d argument(s), and got %d: the usage is `%s`", c.name, len(c.arguments), len(given), built.UsageText)
+		}
+		inv, err := newInvocation(parsed, c.allOptions(), stdout, stderr)
+		if err != nil {
+			return err
+		}
+		return c.run(inv)
+	}
+	return built
+}
+
+// singleDash finds a flag as the flag package spells it.
+var singleDash = regexp.MustCompile(` -(\w)`)
+
+func (c *command) description() string {
+	if len(c.examples) == 0 {
+		return c.about
+	}
+	return strings.TrimSpace(c.about + "\n\nExamples:\n  arcv-indexer " + strings.Join(c.examples, "\n  arcv-indexer "))
+}
+
+// arweaveID is the one kind of argument that may start with a dash.
+var arweaveID = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
+
+// flagsFirst moves a command's arguments behind its flags, since the library stops reading flags at the first argument.
+func (c *command) flagsFirst(args []string) []string {
+	if len(c.subcommands) > 0 {
+		for _, sub := range c.subcommands {
+			if len(args) > 0 && args[0] == sub.name {
+				return append([]string{sub.name}, sub.flagsFirst(args[1:])...)
+			}
+		}
+		return args
+	}
+	var flags, arguments []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			arguments, i = append(arguments, args[i+1:]...), len(args)
+		case arg == "-h" || arg == "--help":
+			return []string{"--help"}
+		case !strings.HasPrefix(arg, "-") || arg == "-" || arweaveID.MatchString(arg):
+			arguments = append(arguments, arg)
+		case !c.takesValue(strings.TrimLeft(arg, "-")):
+			flags = append(flags, arg)
+		case i+1 == len(args):
+			return append(flags, arg)
+		default:
+			flags, i = append(flags, arg, args[i+1]), i+1
+		}
+	}
+	return slices.Concat(flags, []string{"--"}, arguments)
+}
+
+func (c *command) takesValue(name string) bool {
+	return slices.ContainsFunc(c.allOptions(), func(o anyOption) bool { return o.spec().name == name && o.spec().placeholder != "" })
+}

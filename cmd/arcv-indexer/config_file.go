@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
+)
+
+// maxConfigFile is a thousand times a real one, and stops a wrong path from being read whole.
+const maxConfigFile = 1 << 20
+
+// configFile holds the settings of a TOML file as text, by option name. One file serves every command.
+type configFile struct {
+	path     string
+	settings map[string][]string
+}
+
+// readSmallFile refuses a file above the limit without reading it all.
+func readSmallFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(content)) > limit {
+		return nil, fmt.Errorf("%s is larger than %d MiB: check the path", path, limit>>20)
+	}
+	return content, err
+}
+
+func readConfigFile(path string) (*configFile, error) {
+	content, err := readSmallFile(path, maxConfigFile)
+	if err == nil {
+		content, err = text.Decode(content)
+	}
+	if err != nil {
+		return nil, usagef("--config: %w", err)
+	}
+	var document map[string]any
+	if _, err := toml.Decode(string(content), &document); err != nil {
+		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+			err = fmt.Errorf("line %d: %s", syntax.Position.Line, text.Printable(syntax.Message, 200))
+		}
+		return nil, usagef(`%s is not valid TOML: %w; write each setting as key = "value", with straight quotes around text and addresses`, path, err)
+	}
+	file := &configFile{path: path, settings: map[string][]string{}}
+	known := optionNames(commands)
+	for _, key := range slices.Sorted(maps.Keys(document)) {
+		name := strings.ToLower(strings.ReplaceAll(key, "_", "-"))
+		values, plain := textsOf(document[key])
+		switch _, repeated := file.settings[name]; {
+		case !plain:
+			return nil, usagef("%s in %s is a table: put every setting at the top level, as key = value", text.Printable(key, 60), path)
+		case !slices.Contains(known, name) || name == configOption.name:
+			return nil, usagef("%s has the unknown setting %.60q: keys are the names of flags, such as rpc and from-block", path, key)
+		case repeated:
+			return nil, usagef("%s sets %s twice, in two spellings: remove one", path, name)
+		case len(values) == 0:
+			return nil, usagef("%s in %s is an empty list: give a value, or remove the key", name, path)
+		}
+		file.settings[name] = values
+	}
+	return file, nil
+}
+
+func optionNames(commands []*command) (names []string) {
+	for _, c := range commands {
+		names = append(names, optionNames(c.subcommands)...)
+		for _, option := range c.allOptions() {
+			names = append(names, option.spec().name)
+		}
+	}
+	return names
+}
+
+func textsOf(value any) (texts []string, plain bool) {
+	switch v := value.(type) {
+	case map[string]any, []map[string]any:
+		return nil, false
+	case []any:
+		for _, item := range v {
+			more, plain := textsOf(item)
+			if !plain {
+				return nil, false
+			}
+			texts = append(texts, more...)
+		}
+		return texts, true
+	case time.Time:
+		if v.Location().String() == "date-local" {
+			return []string{v.Format(time.DateOnly)}, true
+		}
+		return []string{v.Format(time.RFC3339)}, true
+	}
+	return []string{fmt.Sprint(value)}, true
+}
+
+func (f *configFile) lookUp(spec *optionSpec) []string {
+	texts := slices.Clone(f.settings[spec.name])
+	for i, value := range texts {
+		if value = strings.TrimSpace(value); spec.isPath && value != "" && !filepath.IsAbs(value) && !strings.Contains(value, "://") {
+			texts[i] = filepath.Join(filepath.Dir(f.path), value)
+		}
+	}
+	return texts
+}

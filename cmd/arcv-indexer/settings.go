@@ -1,0 +1,194 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// The database, and which of its deployments is meant.
+var (
+	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH or a postgres:// URL", shownDefault: "arcv.db", isPath: true}, parseText}
+	dbTimeoutOption = &option[time.Duration]{optionSpec{name: "db-timeout", placeholder: "TIME", usage: "the TIME after which a silent or locked database is an error", shownDefault: "1m"}, parseDuration}
+	registryOption  = &option[common.Address]{optionSpec{name: "registry", placeholder: "ADDRESS", usage: "the registry contract's ADDRESS"}, lineage.ParseAddress}
+	chainIDOption   = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
+	networkOption   = &option[chain.Network]{optionSpec{name: "network", placeholder: "NAME", usage: "a network's NAME, arc or arc-testnet, for its chain ID and public endpoint"}, chain.NetworkByName}
+
+	databaseOptions = []anyOption{dbOption, dbTimeoutOption}
+	ledgerOptions   = options(databaseOptions, []anyOption{registryOption, chainIDOption, networkOption})
+)
+
+// The node and the contract.
+var (
+	rpcOption        = &option[string]{optionSpec{name: "rpc", placeholder: "URL", usage: "a node's http(s) or ws(s) URL", repeatable: true}, urlParser("http", "https", "ws", "wss")}
+	rpcRateOption    = &option[float64]{optionSpec{name: "rpc-rate", placeholder: "N", usage: "at most N calls a second to each endpoint", shownDefault: "2 on Arc's public one, else adapts to refusals"}, parseRate}
+	rpcTimeoutOption = &option[time.Duration]{optionSpec{name: "rpc-timeout", placeholder: "TIME", usage: "the TIME that one request may take", shownDefault: "15s"}, parseDuration}
+	abiOption        = &option[json.RawMessage]{optionSpec{name: "abi", placeholder: "FILE", usage: "the contract's ABI FILE: bare, a build artifact or an explorer's reply", shownDefault: "the stored one, else the reference", isPath: true}, parseABIFile}
+	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true}, parseText}
+	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseText}
+
+	nodeOptions = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
+)
+
+// Arweave.
+var (
+	gatewayOption      = &option[string]{optionSpec{name: "gateway", placeholder: "URL", usage: "an Arweave gateway's URL; no other is then contacted", shownDefault: "turbo-gateway.com and arweave.net", repeatable: true}, urlParser("http", "https")}
+	gatewayRateOption  = &option[float64]{optionSpec{name: "gateway-rate", placeholder: "N", usage: "at most N requests a second to each gateway", shownDefault: "adapts to refusals"}, parseRate}
+	maxSizeOption      = &option[int64]{optionSpec{name: "max-artifact-size", placeholder: "SIZE", usage: "the SIZE at which a download stops with a finding", shownDefault: "1TiB"}, parseLimit}
+	stallTimeoutOption = &option[time.Duration]{optionSpec{name: "stall-timeout", placeholder: "TIME", usage: "the TIME that a download may make no progress", shownDefault: "1m"}, parseDuration}
+	downloadsOption    = &option[int]{optionSpec{name: "downloads", placeholder: "N", usage: "start N downloads at once", shownDefault: "32"}, parseCount}
+	leaseOption        = &option[time.Duration]{optionSpec{name: "lease", placeholder: "TIME", usage: "on PostgreSQL, the TIME after which a dead process's downloads go to another", shownDefault: "30s"}, parseDuration}
+
+	gatewayOptions = []anyOption{gatewayOption, gatewayRateOption, maxSizeOption, stallTimeoutOption}
+)
+
+// What is indexed, and what counts as final.
+var (
+	finalityOption        = &option[finality.Policy]{optionSpec{name: "finality", placeholder: "POLICY", usage: "the POLICY by which a block is final: finalized, safe or confirmations:N", shownDefault: "finalized"}, finality.ParsePolicy}
+	fromBlockOption       = &option[uint64]{optionSpec{name: "from-block", placeholder: "N", usage: "start at block N; lowering it later backfills", shownDefault: "the registry's deployment"}, parseNumber}
+	noInclusionOption     = newSwitch("no-inclusion", "do not prove receipts against block hashes, for a chain with an unknown encoding")
+	requireArchivedOption = newSwitch("require-archived", "call nothing final until Arweave has confirmed its artifact")
+	rescopeOption         = newSwitch("rescope", "accept a changed chain, policy or ABI: read and decide everything again, and keep history")
+	stalledAfterOption    = &option[time.Duration]{optionSpec{name: "stalled-after", placeholder: "TIME", usage: "the TIME after which a pending check is a finding", shownDefault: "24h"}, parseDuration}
+	refetchBudgetOption   = &option[int64]{optionSpec{name: "refetch-budget", placeholder: "SIZE", usage: "the SIZE a day to spend on fetching final artifacts again; 0 is none", shownDefault: "1GiB"}, parseSize}
+	refetchEveryOption    = &option[time.Duration]{optionSpec{name: "refetch-every", placeholder: "TIME", usage: "the least TIME before a final artifact is fetched again", shownDefault: "7d"}, parseDuration}
+
+	// indexingOptions are those of every command that may index.
+	indexingOptions = options(nodeOptions, databaseOptions,
+		[]anyOption{finalityOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption},
+		gatewayOptions, []anyOption{downloadsOption})
+)
+
+// urlParser never repeats the URL, which may hold a key.
+func urlParser(schemes ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if parsed, err := url.Parse(text); err != nil || parsed.Host == "" || !slices.Contains(schemes, parsed.Scheme) {
+			return "", fmt.Errorf("the value is not a URL that starts with %s://", strings.Join(schemes, "://, "))
+		}
+		return text, nil
+	}
+}
+
+func parseABIFile(path string) (json.RawMessage, error) {
+	file, err := readSmallFile(path, bindings.MaxABIFile)
+	if err != nil {
+		return nil, err
+	}
+	return bindings.ReadABI(file)
+}
+
+func parseLimit(text string) (int64, error) {
+	size, err := parseSize(text)
+	if err == nil && size == 0 {
+		err = errors.New("a limit of 0 would refuse everything: give a size, such as 2TiB")
+	}
+	return size, err
+}
+
+// config gathers the settings that the command takes, over the defaults.
+func (inv *invocation) config() (app.Config, error) {
+	c := app.Defaults()
+	c.Logger = inv.logger
+	dbOption.into(inv, &c.Store.Location)
+	dbTimeoutOption.into(inv, &c.Store.Timeout)
+	registryOption.into(inv, &c.Registry)
+	rpcRateOption.into(inv, &c.RPC.Rate)
+	rpcTimeoutOption.into(inv, &c.RPC.Timeout)
+	gatewayRateOption.into(inv, &c.Gateways.Rate)
+	maxSizeOption.into(inv, &c.Gateways.MaxSize)
+	stallTimeoutOption.into(inv, &c.Gateways.Stall)
+	downloadsOption.into(inv, &c.Downloads)
+	leaseOption.into(inv, &c.Lease)
+	finalityOption.into(inv, &c.Finality)
+	noInclusionOption.into(inv, &c.NoInclusion)
+	requireArchivedOption.into(inv, &c.RequireArchived)
+	rescopeOption.into(inv, &c.Rescope)
+	stalledAfterOption.into(inv, &c.StallAfter)
+	refetchBudgetOption.into(inv, &c.RefetchBudget)
+	refetchEveryOption.into(inv, &c.RefetchEvery)
+	c.RPC.URLs, c.ChainID, c.FromBlock = rpcOption.all(inv), chainIDOption.given(inv), fromBlockOption.given(inv)
+	c.Spec = bindings.Spec{ABI: abiOption.value(inv), Fields: abiFieldOption.all(inv), StatusEnum: statusEnumOption.all(inv)}
+	if gateways := gatewayOption.all(inv); len(gateways) > 0 {
+		c.Gateways.Gateways = gateways
+	}
+	if network := networkOption.given(inv); network != nil {
+		if c.ChainID != nil && *c.ChainID != network.ChainID {
+			return c, usagef("--network %s is chain %d, but --chain-id is %d: drop one", network.Name, network.ChainID, *c.ChainID)
+		}
+		if c.ChainID = &network.ChainID; len(c.RPC.URLs) == 0 {
+			c.RPC.URLs = []string{network.RPC}
+		}
+	}
+	return c, nil
+}
+
+// nodeConfig is config for a command that needs a node and a registry.
+func (inv *invocation) nodeConfig() (app.Config, error) {
+	c, err := inv.config()
+	if err == nil && len(c.RPC.URLs) == 0 {
+		err = usagef("--rpc is missing: give a node's URL, or --network arc")
+	}
+	if err == nil {
+		_, err = registryOption.required(inv)
+	}
+	return c, err
+}
+
+func (inv *invocation) selector(config *app.Config) store.Selector {
+	return store.Selector{ChainID: config.ChainID, Registry: registryOption.given(inv)}
+}
+
+// withLedger opens the one deployment that the flags choose. It never creates or upgrades a database.
+func (inv *invocation) withLedger(access store.Access, use func(*store.Ledger) error) error {
+	config, err := inv.config()
+	if err != nil {
+		return err
+	}
+	config.Store.Access = access
+	s, err := store.Open(inv.ctx, config.Store)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	ledger, err := s.Find(inv.ctx, inv.selector(&config))
+	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && len(choice.Deployments) == 0 {
+		return fmt.Errorf("%w in %s: run `arcv-indexer sync` first", err, s.Name())
+	} else if ok {
+		return usagef("%w: choose with --registry and --chain-id", err)
+	} else if err != nil {
+		return err
+	}
+	return use(ledger)
+}
+
+// view reads one consistent state of the chosen ledger.
+func (inv *invocation) view(read func(*store.Snapshot) error) error {
+	return inv.withLedger(store.Read, func(ledger *store.Ledger) error { return ledger.View(inv.ctx, read) })
+}
+
+// update changes the chosen ledger.
+func (inv *invocation) update(write func(*store.Tx) error) error {
+	return inv.withLedger(store.Write, func(ledger *store.Ledger) error { return ledger.Update(inv.ctx, write) })
+}
+
+// datasetID reads the command's first argument.
+func (inv *invocation) datasetID() (lineage.Uint256, error) {
+	id, err := lineage.ParseUint256(strings.TrimSpace(inv.arguments[0]))
+	if err != nil {
+		return id, usagef("%w: give a dataset id", err)
+	}
+	return id, nil
+}

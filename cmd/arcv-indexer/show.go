@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+func init() {
+	register(&command{
+		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act", arguments: []string{"ID"},
+		about:    "ID may also be a digest, an Arweave id, a transaction hash or a contributor. Several matches are listed, or with --json printed one a line.",
+		examples: []string{"show 42", "show 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
+		options:  ledgerOptions,
+		run: func(inv *invocation) error {
+			term := strings.TrimSpace(inv.arguments[0])
+			if term == "" {
+				return usagef("show needs a dataset id, digest, Arweave id, transaction hash or contributor")
+			}
+			return inv.view(func(s *store.Snapshot) error { return inv.show(s, term) })
+		},
+	})
+}
+
+func (inv *invocation) show(s *store.Snapshot, term string) error {
+	query := store.DatasetQuery{Search: term}
+	matches, err := s.Datasets(store.DatasetQuery{Search: term, Limit: 2})
+	switch {
+	case err != nil:
+		return err
+	case len(matches) == 0:
+		return noMatch(s, term)
+	case len(matches) > 1 && !jsonOption.value(inv):
+		return inv.list(s, query)
+	}
+	return s.EachDataset(query, func(d *lineage.Dataset) (err error) {
+		if d.History, err = s.History(d.DatasetID); err != nil {
+			return err
+		}
+		findings, err := s.Findings(store.FindingQuery{Dataset: &d.DatasetID})
+		if err != nil {
+			return err
+		}
+		return inv.print(d, func(w io.Writer) { writeDataset(w, d, findings) })
+	})
+}
+
+func noMatch(s *store.Snapshot, term string) error {
+	indexed := "nothing is indexed yet"
+	if s.Cursor != nil {
+		indexed = fmt.Sprintf("the ledger is indexed through block %d", s.Cursor.Number)
+	}
+	if id, err := lineage.ParseUint256(term); err == nil {
+		history, err := s.History(id)
+		if len(history) > 0 || err != nil {
+			return errors.Join(err, fmt.Errorf("dataset %s is not on the canonical chain: its %d event(s) were orphaned, and %s", id, len(history), indexed))
+		}
+	}
+	return fmt.Errorf("no dataset has %.80q as its id, digest, Arweave id, transaction or contributor; %s", term, indexed)
+}
+
+func writeDataset(w io.Writer, d *lineage.Dataset, findings []lineage.Finding) {
+	if d.Payment != nil {
+		fmt.Fprintf(w, "Dataset %s was paid %s on %s, and is %s.\n", d.DatasetID, chain.FormatAmount(d.ChainID, d.Amount.Big()), d.Payment.Time.Format(time.RFC3339), d.Status)
+	} else {
+		fmt.Fprintf(w, "Dataset %s has no payment on record, and is %s.\n", d.DatasetID, d.Status)
+	}
+	fmt.Fprintln(w, d.Reason.Advice())
+	if d.NextTryAt != nil {
+		fmt.Fprintf(w, "We try again at %s.\n", d.NextTryAt.Format(time.RFC3339))
+	}
+	fmt.Fprintln(w)
+	columns(w, func(w io.Writer) { writeFields(w, d) })
+	fmt.Fprintln(w, "\nChecks")
+	columns(w, func(w io.Writer) {
+		for i, check := range d.Checks.InOrder() {
+			fmt.Fprintf(w, "  %s\t%s\t%s\n", lineage.CheckNames[i], check.Result, check.Detail)
+		}
+	})
+	fmt.Fprintln(w, "\nHistory")
+	columns(w, func(w io.Writer) {
+		for _, e := range d.History {
+			fmt.Fprintf(w, "  %s\t%s\tblock %d\t%s\t%s\n", e.Event, e.Standing, e.BlockNumber, e.Time.Format(time.RFC3339), e.TxHash.Hex())
+		}
+	})
+	for i := range findings {
+		fmt.Fprintln(w)
+		writeFinding(w, &findings[i])
+	}
+}
+
+func writeFields(w io.Writer, d *lineage.Dataset) {
+	if d.Reason != "" {
+		fmt.Fprintf(w, "Reason\t%s\n", d.Reason)
+	}
+	if d.Contributor != nil {
+		fmt.Fprintf(w, "Contributor\t%s\n", hexutil.Encode(d.Contributor[:]))
+	}
+	if d.Submission != nil {
+		fmt.Fprintf(w, "Bounty\t%s\nSHA-256\t%s\n", d.BountyID, d.DataSHA256.Hex())
+	}
+	if d.ArweaveTxID != nil {
+		archived := "not known to be archived"
+		if d.Archived != nil && *d.Archived {
+			archived = "archived"
+		}
+		fmt.Fprintf(w, "Arweave id\t%s (%s)\n", *d.ArweaveTxID, archived)
+	}
+	if d.FinalizedAt != nil {
+		fmt.Fprintf(w, "Final since\t%s\n", d.FinalizedAt.Format(time.RFC3339))
+	}
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+func init() {
+	register(&command{
+		name: "status", group: groupRead, summary: "show how far the ledger has come, its totals and its open findings",
+		about:    "Exits 3 if a finding is open and unacknowledged, and 4 if indexing is halted.",
+		examples: []string{"status", "status --db postgres://reader@db.internal/arcv --json"},
+		options:  ledgerOptions,
+		run: func(inv *invocation) error {
+			return inv.view(func(s *store.Snapshot) error {
+				status, err := s.Status()
+				if err != nil {
+					return err
+				}
+				return inv.printStatus(&status)
+			})
+		},
+	})
+}
+
+func exitFor(status *store.Status) error {
+	switch {
+	case status.Halted:
+		return exitHalted
+	case status.OpenFindings > 0:
+		return exitFindings
+	}
+	return nil
+}
+
+// columns aligns text at its tabs.
+func columns(w io.Writer, write func(w io.Writer)) {
+	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	write(aligned)
+	// It writes to memory.
+	_ = aligned.Flush()
+}
+
+func height(block *uint64) string {
+	if block == nil {
+		return "none"
+	}
+	return strconv.FormatUint(*block, 10)
+}
+
+func (inv *invocation) printStatus(s *store.Status) error {
+	err := inv.print(s, func(w io.Writer) { columns(w, func(w io.Writer) { writeStatus(w, s) }) })
+	if err != nil {
+		return err
+	}
+	return exitFor(s)
+}
+
+func writeStatus(w io.Writer, s *store.Status) {
+	money := func(amount store.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
+	fmt.Fprintf(w, "Registry\t%s on chain %d (finality: %s)\n", hexutil.Encode(s.Registry[:]), s.ChainID, s.Finality)
+	if s.Halted {
+		fmt.Fprintln(w, "HALTED\ta final block was replaced: see `arcv-indexer findings`")
+	}
+	fmt.Fprintf(w, "Blocks\thead %s, indexed %s, final %s, complete through %s\n",
+		height(s.HeadBlock), height(s.IndexedBlock), height(s.FinalBlock), height(s.CompleteThrough))
+	if s.SecondsLeft > 0 {
+		fmt.Fprintf(w, "Time left\tabout %s to the head\n", time.Duration(s.SecondsLeft)*time.Second)
+	}
+	if s.PolledAt != nil && time.Since(*s.PolledAt) > time.Minute {
+		fmt.Fprintf(w, "As of\t%s, when a node last answered\n", s.PolledAt.Format(time.RFC3339))
+	}
+	counts := make([]string, len(lineage.Statuses))
+	for i, status := range lineage.Statuses {
+		counts[i] = fmt.Sprintf("%d %s", *s.Counts.Of(status), status)
+	}
+	fmt.Fprintf(w, "Datasets\t%d: %s\n", s.Datasets, strings.Join(counts, ", "))
+	fmt.Fprintf(w, "Paid\t%s\n  final\t%s\n  unresolved\t%s\n  disputed\t%s\n",
+		money(s.PaidAmount), money(s.FinalAmount), money(s.UnresolvedAmount), money(s.DisputedAmount))
+	if s.OpenFindings == 0 {
+		fmt.Fprintln(w, "Findings\tnone open")
+	} else {
+		fmt.Fprintf(w, "Findings\t%d open: see `arcv-indexer findings`\n", s.OpenFindings)
+	}
+	for _, off := range s.SwitchedOff {
+		fmt.Fprintf(w, "ABI\t%s\n", off)
+	}
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"sync"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+func init() {
+	register(&command{
+		name: "sync", group: groupIndex, summary: "catch up, audit, try each open check once, and exit",
+		about: "Prints what status prints. Exits 3 if a finding is open and unacknowledged, and 4 if indexing is halted.",
+		examples: []string{
+			"sync --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3",
+			"sync --config arcv.toml --json",
+		},
+		options: indexingOptions,
+		run: func(inv *invocation) error {
+			status, err := inv.sync()
+			if err != nil {
+				return err
+			}
+			return inv.printStatus(&status)
+		},
+	})
+}
+
+func (inv *invocation) sync() (store.Status, error) {
+	config, err := inv.nodeConfig()
+	if err != nil {
+		return store.Status{}, err
+	}
+	engine, err := app.Open(inv.ctx, config)
+	if err != nil {
+		return store.Status{}, err
+	}
+	defer engine.Close()
+
+	watching, stopWatching := context.WithCancel(inv.ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() { inv.watch(watching, engine.Ledger) })
+	err = engine.Sync(inv.ctx)
+	stopWatching()
+	watcher.Wait()
+	if err != nil {
+		return store.Status{}, err
+	}
+	return store.Get(inv.ctx, engine.Ledger, (*store.Snapshot).Status)
+}
+
+// request records work for the indexer. Given a node, it also does that work now, and otherwise leaves it to `run` or `sync`.
+func (inv *invocation) request(write func(*store.Tx) (result map[string]any, what string, err error)) error {
+	config, err := inv.config()
+	hasNode := len(config.RPC.URLs) > 0 && registryOption.given(inv) != nil
+	var result map[string]any
+	var what string
+	if err == nil {
+		err = inv.update(func(tx *store.Tx) (err error) {
+			result, what, err = write(tx)
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	if result["done"] = hasNode; !hasNode {
+		return inv.say(result, "Asked to %s. A running indexer does it now; otherwise the next run or sync will.", what)
+	}
+	status, err := inv.sync()
+	if err != nil {
+		return err
+	}
+	if err := inv.say(result, "Asked to %s, and synced: %d open finding(s).", what, status.OpenFindings); err != nil {
+		return err
+	}
+	return exitFor(&status)
+}
