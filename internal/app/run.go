@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -65,12 +66,26 @@ func (e *Engine) lead(ctx context.Context, duties []Duty) error {
 	return group.Wait()
 }
 
-// Run follows the deployment until ctx ends. watch runs beside it while this process is the indexer.
-func Run(ctx context.Context, config Config, watch func(context.Context, *store.Ledger)) error {
+// Run follows the deployment and serves the API until ctx ends. watch runs beside it while this process is the indexer.
+func Run(ctx context.Context, config Config, settings api.Config, watch func(context.Context, *store.Ledger)) error {
+	// The port comes first, so that a busy one is an error before anything is indexed.
+	server, err := listen(settings)
+	if err != nil {
+		return err
+	}
+	defer server.listener.Close()
+	config.RPC.Observe, config.Gateways.Observe = server.requests.ObserveRPC, server.requests.ObserveGateway
 	engine, err := Open(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	return engine.Follow(ctx, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil })
+	server.Watched = store.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return server.serve(ctx, &config, store.Write) })
+	group.Go(func() error {
+		return engine.Follow(ctx, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil })
+	})
+	return group.Wait()
 }

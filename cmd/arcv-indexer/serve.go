@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/api"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+)
+
+var (
+	listenOption      = &option[string]{optionSpec{name: "listen", placeholder: "ADDR", usage: "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public", shownDefault: "127.0.0.1:8080"}, parseListen}
+	apiTokenOption    = &option[string]{optionSpec{name: "api-token", placeholder: "TOKEN", usage: "ask every request for this TOKEN, as a bearer token or a password"}, parseText}
+	publicOption      = newSwitch("public", "let anyone read who can reach --listen, under any host name")
+	corsOriginOption  = &option[string]{optionSpec{name: "cors-origin", placeholder: "ORIGIN", usage: "let scripts from this web ORIGIN use the API", repeatable: true}, parseOrigin}
+	readyWithinOption = &option[time.Duration]{optionSpec{name: "ready-within", placeholder: "TIME", usage: "the TIME without a new block after which /readyz fails", shownDefault: "1m"}, parseDuration}
+
+	servingOptions = []anyOption{listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption}
+)
+
+func init() {
+	register(&command{
+		name: "serve", group: groupIndex, summary: "only serve the API and dashboard",
+		about: "Serves every deployment in the database, which it only reads. --registry and --chain-id choose those that /readyz and /metrics speak for. " +
+			"--gateway is used for links alone.",
+		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
+		options:  options(servingOptions, ledgerOptions, []anyOption{gatewayOption}),
+		run: func(inv *invocation) error {
+			config, err := inv.config()
+			if err != nil {
+				return err
+			}
+			settings := inv.apiConfig()
+			settings.Watched = inv.selector(&config)
+			return inv.untilStopped(app.Serve(inv.ctx, config, settings))
+		},
+	})
+}
+
+func (inv *invocation) apiConfig() api.Config {
+	c := api.Config{
+		Listen: "127.0.0.1:8080", ReadyWithin: time.Minute, Version: currentVersion(),
+		Token: apiTokenOption.value(inv), Public: publicOption.value(inv), CORSOrigins: corsOriginOption.all(inv),
+	}
+	listenOption.into(inv, &c.Listen)
+	readyWithinOption.into(inv, &c.ReadyWithin)
+	return c
+}
+
+func parseListen(text string) (string, error) {
+	_, port, err := net.SplitHostPort(text)
+	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
+		return "", fmt.Errorf("%.60q is not a host and port, such as 127.0.0.1:8080", text)
+	}
+	return text, nil
+}
+
+// parseOrigin refuses what no browser would ever send, and so would match nothing in silence.
+func parseOrigin(text string) (string, error) {
+	text = strings.ToLower(strings.TrimSuffix(text, "/"))
+	if u, err := url.Parse(text); text != "*" && (err != nil || u.Host == "" || text != u.Scheme+"://"+u.Host) {
+		return "", errors.New("the value is not an origin: give a scheme and host with no path, such as https://app.example.com, or * for all")
+	}
+	return text, nil
+}

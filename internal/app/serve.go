@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/api"
+	"github.com/arcv-indexer/arcv-indexer/internal/metrics"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/web"
+)
+
+// Serve answers from the database until ctx ends. It contacts no node and no gateway, and changes nothing.
+func Serve(ctx context.Context, config Config, settings api.Config) error {
+	server, err := listen(settings)
+	if err != nil {
+		return err
+	}
+	defer server.listener.Close()
+	return server.serve(ctx, &config, store.Read)
+}
+
+// server has its port, and answers nothing until it serves.
+type server struct {
+	api.Config
+	listener net.Listener
+	requests *metrics.Requests
+}
+
+func listen(settings api.Config) (*server, error) {
+	listener, err := api.Listen(&settings)
+	if errors.Is(err, api.ErrExposed) {
+		err = WrongSettings(err)
+	}
+	return &server{settings, listener, metrics.NewRequests()}, err
+}
+
+// serve opens the database for itself, so that clients and indexing never wait for the same connection.
+func (s *server) serve(ctx context.Context, config *Config, access store.Access) (err error) {
+	database := config.Store
+	database.Access = access
+	if s.Store, err = store.Open(ctx, database); err != nil {
+		return err
+	}
+	defer s.Store.Close()
+	s.Logger = config.Logger
+	s.Dashboard = web.New(web.Config{Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), Logger: s.Logger})
+	s.Metrics = metrics.Handler(s.Store, s.Watched, s.requests, s.Logger)
+	return api.Serve(ctx, s.listener, s.Config)
+}
+
+// publicGateway is the first gateway whose URL has no part that could be a secret, or "".
+func publicGateway(gateways []string) string {
+	for _, gateway := range gateways {
+		gateway = strings.TrimSuffix(gateway, "/")
+		if u, err := url.Parse(gateway); err == nil && gateway == u.Scheme+"://"+u.Host {
+			return gateway
+		}
+	}
+	return ""
+}

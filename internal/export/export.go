@@ -1,0 +1,119 @@
+// Package export writes the ledger as a file. Amounts are exact, and no cell of the CSV is a formula,
+// whatever a contributor put on the chain and whichever separator a spreadsheet expects.
+package export
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Format is a kind of file, named as its extension.
+type Format string
+
+// The formats.
+const (
+	CSV       Format = "csv"
+	JSONLines Format = "jsonl"
+)
+
+// ParseFormat reads a format's name.
+func ParseFormat(text string) (Format, error) {
+	if format := Format(strings.ToLower(text)); format == CSV || format == JSONLines {
+		return format, nil
+	}
+	return "", fmt.Errorf("%.40q is not a format: use csv or jsonl", text)
+}
+
+// Write writes the datasets that fit the query, holding one page at a time.
+func Write(w io.Writer, format Format, s *store.Snapshot, query store.DatasetQuery) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if format == JSONLines {
+		encoder := json.NewEncoder(out)
+		return errors.Join(s.EachDataset(query, func(d *lineage.Dataset) error { return encoder.Encode(d) }), out.Flush())
+	}
+	table := csv.NewWriter(out)
+	if err := table.Write(header); err != nil {
+		return err
+	}
+	if err := s.EachDataset(query, func(d *lineage.Dataset) error { return table.Write(row(d)) }); err != nil {
+		return err
+	}
+	table.Flush()
+	return errors.Join(table.Error(), out.Flush())
+}
+
+// header has an amount three times. Spreadsheets keep 15 digits of anything that looks like a number,
+// and the tricks against that are formulas or break programs. So amount_text has its unit, and stays text.
+var header = []string{
+	"chain_id", "registry", "dataset_id", "bounty_id", "contributor", "status", "reason",
+	"amount", "amount_decimal", "amount_text",
+	"payment_time", "payment_block_number", "payment_block_hash", "payment_tx_hash", "payment_log_index",
+	"submission_time", "submission_block_number", "submission_block_hash", "submission_tx_hash", "submission_log_index",
+	"data_sha256", "arweave_tx_id", "archived", "finalized_at", "skipped_checks",
+}
+
+func row(d *lineage.Dataset) []string {
+	var bounty, contributor, units, decimal, withUnit, digest, arweaveID, archived, finalizedAt string
+	if d.BountyID != nil {
+		bounty = d.BountyID.String()
+	}
+	if d.Contributor != nil {
+		contributor = hexutil.Encode(d.Contributor[:])
+	}
+	if d.Amount != nil {
+		units, decimal = d.Amount.String(), chain.Coins(d.Amount.Big())
+		withUnit = decimal + " " + chain.Currency(d.ChainID)
+	}
+	if d.DataSHA256 != nil {
+		digest = d.DataSHA256.Hex()
+	}
+	if d.ArweaveTxID != nil {
+		arweaveID = inert(*d.ArweaveTxID)
+	}
+	if d.Archived != nil {
+		archived = strconv.FormatBool(*d.Archived)
+	}
+	if d.FinalizedAt != nil {
+		finalizedAt = d.FinalizedAt.Format(time.RFC3339)
+	}
+	var skipped []string
+	for _, name := range d.Checks.With(lineage.Skipped) {
+		skipped = append(skipped, string(name))
+	}
+	cells := append(make([]string, 0, len(header)), strconv.FormatUint(d.ChainID, 10), hexutil.Encode(d.Registry[:]),
+		d.DatasetID.String(), bounty, contributor, string(d.Status), string(d.Reason), units, decimal, withUnit)
+	cells = appendLog(appendLog(cells, d.Payment), d.Submission)
+	return append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","))
+}
+
+func appendLog(cells []string, log *lineage.LogRef) []string {
+	if log == nil {
+		return append(cells, "", "", "", "", "")
+	}
+	return append(cells, log.Time.Format(time.RFC3339), strconv.FormatUint(log.BlockNumber, 10),
+		log.BlockHash.Hex(), log.TxHash.Hex(), strconv.FormatUint(log.LogIndex, 10))
+}
+
+// inert makes a cell of the one value that outsiders write. Percent-encoding leaves a real Arweave id as it is,
+// and takes out the quotes and separators with which any other could start a cell of its own.
+func inert(text string) string {
+	cell := url.PathEscape(text)
+	if strings.IndexAny(cell, "=+-@") == 0 {
+		return "'" + cell
+	}
+	return cell
+}
