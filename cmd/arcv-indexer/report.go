@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+var (
+	monthOption = &option[string]{optionSpec{name: "month", placeholder: "YYYY-MM", usage: "payments in the month YYYY-MM"}, parseText}
+	fromOption  = &option[string]{optionSpec{name: "from", placeholder: "DATE", usage: "payments from this DATE or RFC 3339 time on"}, parseText}
+	toOption    = &option[string]{optionSpec{name: "to", placeholder: "DATE", usage: "payments before this DATE or RFC 3339 time, which is left out"}, parseText}
+	tzOption    = &option[string]{optionSpec{name: "tz", placeholder: "ZONE", usage: "the time ZONE of a month or date, such as America/New_York", shownDefault: "UTC"}, parseText}
+
+	periodOptions = []anyOption{monthOption, fromOption, toOption, tzOption}
+)
+
+func (inv *invocation) period() store.Period {
+	return store.Period{Month: monthOption.value(inv), From: fromOption.value(inv), To: toOption.value(inv), Zone: tzOption.value(inv)}
+}
+
+func init() {
+	asOf := &option[uint64]{optionSpec{name: "as-of", placeholder: "POSITION", usage: "repeat the report that was made at this feed POSITION"}, parseNumber}
+	register(&command{
+		name: "report", group: groupRead, summary: "sum what was paid in a period, by bounty and contributor",
+		about:    "Paid = final + unresolved + disputed, cut on the payment's block time. Exits 3 if the audit has not reached the period's end.",
+		examples: []string{"report --month 2026-03 --tz America/New_York", "report --from 2026-01-01 --to 2026-04-01 --as-of 18231 --json"},
+		options:  options(periodOptions, []anyOption{asOf}, ledgerOptions),
+		run: func(inv *invocation) error {
+			from, to, err := inv.period().Closed()
+			if err != nil {
+				return usagef("--%w", err)
+			}
+			return inv.view(func(s *store.Snapshot) error {
+				report, err := s.Report(store.ReportQuery{From: from, To: to, AsOf: asOf.given(inv)})
+				if err == nil {
+					err = inv.print(&report, func(w io.Writer) { writeReport(w, &report, from, to) })
+				}
+				if err != nil || report.Complete {
+					return err
+				}
+				fmt.Fprintln(inv.stderr, "arcv-indexer:", whyIncomplete(&s.Deployment, to))
+				return exitFindings
+			})
+		},
+	})
+}
+
+// whyIncomplete goes to stderr: it tells of the present, and the report itself must be repeatable.
+func whyIncomplete(d *store.Deployment, end time.Time) string {
+	switch until := d.CompleteUntil(); {
+	case d.Halted():
+		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
+	case until == nil:
+		return "the audit has not held yet: run `arcv-indexer sync`, and see `arcv-indexer findings`"
+	case until.Before(end):
+		return "the audit has reached only " + until.Format(time.RFC3339) + ": once the period is over, run `arcv-indexer sync`, and see `arcv-indexer findings`"
+	}
+	return "the period's payments have changed since that position: leave out --as-of to see them"
+}
+
+// writeReport takes the period again, in the zone that it was asked in.
+func writeReport(w io.Writer, r *store.Report, from, to time.Time) {
+	money := func(amount *store.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
+	columns(w, func(w io.Writer) {
+		fmt.Fprintf(w, "Registry\t%s on chain %d\n", hexutil.Encode(r.Registry[:]), r.ChainID)
+		fmt.Fprintf(w, "Period\tfrom %s, and before %s\n", from.Format(time.RFC3339), to.Format(time.RFC3339))
+		if r.Complete {
+			fmt.Fprintln(w, "Audit\tcomplete: no payment is missing")
+		} else {
+			fmt.Fprintln(w, "Audit\tINCOMPLETE: payments may be missing")
+		}
+		fmt.Fprintf(w, "As of\tfeed position %d; --as-of %[1]d repeats this report\n", r.AsOf)
+		if r.Payments == 0 {
+			fmt.Fprintln(w, "Payments\tnone")
+		} else {
+			fmt.Fprintf(w, "Payments\t%d, in blocks %d to %d\n", r.Payments, *r.FirstBlock, *r.LastBlock)
+		}
+		fmt.Fprintf(w, "Paid\t%s\n  final\t%s\n  unresolved\t%s\n  disputed\t%s\n",
+			money(&r.PaidAmount), money(&r.FinalAmount), money(&r.UnresolvedAmount), money(&r.DisputedAmount))
+	})
+	if r.Payments == 0 {
+		return
+	}
+	const heading = "\n%s\tPAYMENTS\tPAID\tFINAL\tUNRESOLVED\tDISPUTED\n"
+	columns(w, func(w io.Writer) {
+		line := func(name string, sum *store.Sum) {
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\n", name, sum.Payments,
+				money(&sum.PaidAmount), money(&sum.FinalAmount), money(&sum.UnresolvedAmount), money(&sum.DisputedAmount))
+		}
+		fmt.Fprintf(w, heading, "BOUNTY")
+		for _, bounty := range r.Bounties {
+			name := "unknown"
+			if bounty.BountyID != nil {
+				name = bounty.BountyID.String()
+			}
+			line(name, &bounty.Sum)
+		}
+		fmt.Fprintf(w, heading, "CONTRIBUTOR")
+		for _, contributor := range r.Contributors {
+			line(hexutil.Encode(contributor.Contributor[:]), &contributor.Sum)
+		}
+	})
+}
