@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -113,8 +114,17 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 			return AuditWaiting, err
 		}
 	}
-	if repaired, err := a.repair(ctx, found.gaps); err != nil || repaired {
+	repaired, unmended := a.repair(ctx, found.gaps)
+	if repaired {
+		return AuditAgain, unmended
+	}
+	// The search finds nothing new if a gap was closed meanwhile, as by the verifier's receipts.
+	left, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
+	if err != nil || !slices.EqualFunc(left.gaps, found.gaps, func(x, y *gap) bool { return x.subject() == y.subject() }) {
 		return AuditAgain, err
+	}
+	if unmended != nil {
+		return AuditAgain, unmended
 	}
 	a.memory = auditMemory{Failures: a.memory.Failures + 1}
 	return AuditShort, a.publish(ctx, census, found)
