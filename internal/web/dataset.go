@@ -1,0 +1,120 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+type dataset struct {
+	lineage.Dataset
+	Explained []explainedCheck
+	Findings  []lineage.Finding
+}
+
+// explainedCheck is a check with the evidence that it was decided on.
+type explainedCheck struct {
+	lineage.Check
+	Name     lineage.CheckName
+	Evidence []fact
+}
+
+type fact struct{ Name, Value string }
+
+// absentDataset is an id with no canonical event.
+type absentDataset struct {
+	ID           lineage.Uint256
+	History      []lineage.HistoryEntry
+	IndexedBlock *uint64
+}
+
+func datasetPage(v *visit) (page, error) {
+	id := required(v, "id", lineage.ParseUint256)
+	if v.err != nil {
+		return page{}, v.err
+	}
+	title := "Dataset " + short(id)
+	found, err := v.ledger.Dataset(id)
+	if errors.Is(err, store.ErrNotFound) {
+		history, err := v.ledger.History(id)
+		return page{Title: title, Template: "absent-dataset", Data: &absentDataset{id, history, v.status.IndexedBlock}, code: http.StatusNotFound}, err
+	}
+	if err != nil {
+		return page{}, err
+	}
+	decision, err := v.ledger.Decision(id)
+	if err != nil {
+		return page{}, err
+	}
+	d := &dataset{Dataset: found}
+	for i, check := range found.Checks.InOrder() {
+		explained := explainedCheck{Check: *check, Name: lineage.CheckNames[i]}
+		if check.Result != lineage.Skipped {
+			explained.Evidence = evidenceOf(explained.Name, &decision)
+		}
+		d.Explained = append(d.Explained, explained)
+	}
+	d.Findings, err = v.ledger.Findings(store.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
+	return page{Title: title, Template: "dataset", Data: d}, err
+}
+
+// IsArchived reports whether Arweave is known to have confirmed the artifact.
+func (d *dataset) IsArchived() bool { return d.Archived != nil && *d.Archived }
+
+// PaymentDisputed reports whether a check failed on the chain's side, as opposed to the artifact's.
+func (d *dataset) PaymentDisputed() bool {
+	return slices.ContainsFunc(d.Checks.With(lineage.Fail), func(name lineage.CheckName) bool { return name != lineage.CheckArtifact })
+}
+
+// OrphanedPayment is the last payment that a reorg undid, while no other has taken its place.
+func (d *dataset) OrphanedPayment() (last *lineage.HistoryEntry) {
+	for i, entry := range d.History {
+		if d.Payment == nil && entry.Event == lineage.DatasetPaid && entry.Standing == lineage.Orphaned {
+			last = &d.History[i]
+		}
+	}
+	return last
+}
+
+func evidenceOf(name lineage.CheckName, d *lineage.Decision) []fact {
+	onChain := d.ChainEvidence
+	switch {
+	case name == lineage.CheckArtifact && d.ArtifactEvidence != nil:
+		return artifactEvidence(d.ArtifactEvidence)
+	case name == lineage.CheckArtifact || name == lineage.CheckLineage || onChain == nil:
+		return nil
+	case name == lineage.CheckState && onChain.State != nil:
+		return []fact{{"Record", string(onChain.State.Record.Status)}, {"At block", number(onChain.State.Block.Number)}, {"Node", onChain.Endpoint}}
+	case name == lineage.CheckState || d.Payment == nil:
+		return nil
+	case name == lineage.CheckFinality || name == lineage.CheckInclusion:
+		return []fact{{"Block", d.Payment.Block.Hash.Hex()}, {"Node", onChain.Endpoint}}
+	}
+	return []fact{{"Transaction", d.Payment.TxHash.Hex()}, {"Log", plain(d.Payment.LogIndex)}, {"Node", onChain.Endpoint}}
+}
+
+func artifactEvidence(e *lineage.ArtifactEvidence) (facts []fact) {
+	if e.Served != nil {
+		facts = append(facts, fact{"Served SHA-256", e.Served.Hex()})
+	}
+	if e.Size > 0 {
+		facts = append(facts, fact{"Size", humanize.IBytes(uint64(e.Size))})
+	}
+	if e.Shards > 0 {
+		facts = append(facts, fact{"Shards", number(e.Shards)})
+	}
+	if len(e.Gateways) > 0 {
+		facts = append(facts, fact{"Gateway", strings.Join(e.Gateways, ", ")})
+	}
+	if e.Misses > 0 {
+		facts = append(facts, fact{"Last fetch failed", text.Printable(e.MissDetail, maxShownText)})
+	}
+	return facts
+}

@@ -1,0 +1,93 @@
+package web
+
+import (
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// datasetList is a page of datasets, newest first, under a choice of status.
+type datasetList struct {
+	paged[lineage.Dataset]
+	Tabs []tab
+	// Filtered is set if more than the page's own subject narrows the list.
+	Filtered bool
+}
+
+// tab is a link to the same list under another filter.
+type tab struct {
+	Label, Link string
+	Current     bool
+	// Count is nil where the totals do not hold it.
+	Count *int64
+}
+
+// listDatasets reads the page of a query that the request asks for. counts may be nil.
+func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (datasetList, error) {
+	if status := optional(v, "status", lineage.ParseStatus); status != nil {
+		q.Status = *status
+	}
+	q.After, q.Descending, q.Limit = optional(v, "after", lineage.ParseUint256), true, pageSize+1
+	if v.err != nil {
+		return datasetList{}, v.err
+	}
+	rows, err := v.ledger.Datasets(q)
+	list := datasetList{
+		paged:    paginate(v, rows, func(d *lineage.Dataset) string { return d.DatasetID.String() }),
+		Tabs:     []tab{{Label: "All", Link: v.with("status", ""), Current: q.Status == ""}},
+		Filtered: q.Status != "" || q.After != nil,
+	}
+	if counts != nil {
+		list.Tabs[0].Count = new(counts.Datasets())
+	}
+	for _, status := range lineage.Statuses {
+		t := tab{Label: words(status), Link: v.with("status", string(status)), Current: q.Status == status}
+		if counts != nil {
+			t.Count = counts.Of(status)
+		}
+		list.Tabs = append(list.Tabs, t)
+	}
+	return list, err
+}
+
+type datasets struct {
+	List  datasetList
+	Query store.DatasetQuery
+	// Status and Export keep the present filters in the form and in the download.
+	Status, Export string
+	IndexedBlock   *uint64
+}
+
+func datasetsPage(v *visit) (page, error) {
+	q := store.DatasetQuery{
+		Search:      v.param("q"),
+		BountyID:    optional(v, "bounty_id", lineage.ParseUint256),
+		Contributor: optional(v, "contributor", lineage.ParseAddress),
+	}
+	var counts *store.Counts
+	if q == (store.DatasetQuery{}) {
+		counts = &v.status.Counts
+	}
+	list, err := listDatasets(v, q, counts)
+	list.Filtered = list.Filtered || counts == nil
+	return page{Title: "Datasets", Template: "datasets", Data: &datasets{
+		List: list, Query: q, Status: v.param("status"), IndexedBlock: v.status.IndexedBlock,
+		Export: v.link("/v1/export", "status", v.param("status"), "bounty_id", v.param("bounty_id"), "contributor", v.param("contributor")),
+	}}, err
+}
+
+// searchPage leads to the one page that a term names, or else to the list of what it matches.
+func searchPage(v *visit) (page, error) {
+	term := v.param("q")
+	if contributor, err := lineage.ParseAddress(term); err == nil {
+		return page{redirect: v.link("/contributors/" + plain(contributor))}, nil
+	}
+	matches, err := v.ledger.Datasets(store.DatasetQuery{Search: term, Limit: 2})
+	if len(matches) == 1 && term != "" {
+		return page{redirect: v.link("/datasets/" + matches[0].DatasetID.String())}, err
+	}
+	if id, err := lineage.ParseUint256(term); err == nil && len(matches) == 0 {
+		// Its page tells whether a reorg took it away.
+		return page{redirect: v.link("/datasets/" + id.String())}, nil
+	}
+	return page{redirect: v.link("/datasets", "q", term)}, err
+}

@@ -1,0 +1,67 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// findingView is a choice of findings, under the name that the parameter "show" gives it.
+type findingView struct {
+	name, label string
+	query       store.FindingQuery
+}
+
+var findingViews = []findingView{
+	{"", "Need attention", store.FindingQuery{Unacknowledged: true}},
+	{"unresolved", "With acknowledged", store.FindingQuery{}},
+	{"all", "With resolved", store.FindingQuery{Resolved: true}},
+}
+
+func parseFindingView(name string) (findingView, error) {
+	at := slices.IndexFunc(findingViews, func(view findingView) bool { return view.name == name })
+	if at < 0 {
+		return findingView{}, fmt.Errorf("%q is not a choice of findings: use unresolved or all, or leave it out", name)
+	}
+	return findingViews[at], nil
+}
+
+type findings struct {
+	paged[lineage.Finding]
+	Tabs []tab
+}
+
+func findingsPage(v *visit) (page, error) {
+	chosen := required(v, "show", parseFindingView)
+	q := chosen.query
+	q.Descending, q.Limit = true, pageSize+1
+	if after := optional(v, "after", parseNumber); after != nil {
+		q.After = *after
+	}
+	if v.err != nil {
+		return page{}, v.err
+	}
+	rows, err := v.ledger.Findings(q)
+	list := &findings{paged: paginate(v, rows, func(f *lineage.Finding) string { return plain(f.ID) })}
+	for _, view := range findingViews {
+		list.Tabs = append(list.Tabs, tab{Label: view.label, Link: v.with("show", view.name), Current: view.name == chosen.name})
+	}
+	list.Tabs[0].Count = new(int64(v.status.OpenFindings))
+	return page{Title: "Findings", Template: "findings", Data: list}, err
+}
+
+func findingPage(v *visit) (page, error) {
+	id := required(v, "id", parseNumber)
+	if v.err != nil {
+		return page{}, v.err
+	}
+	finding, err := v.ledger.Finding(id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = &problem{http.StatusNotFound, "No such finding", fmt.Sprintf("This deployment has no finding %d.", id)}
+	}
+	return page{Title: fmt.Sprint("Finding ", id), Template: "finding", Data: &finding}, err
+}

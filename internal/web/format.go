@@ -1,0 +1,101 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"math/big"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+)
+
+// longAmount is the length from which an amount is set smaller and may wrap.
+const longAmount = 12
+
+// amount writes money exactly. It takes any type that prints itself in base units.
+func (s site) amount(baseUnits fmt.Stringer) template.HTML {
+	value, _ := new(big.Int).SetString(baseUnits.String(), 10)
+	class := "amount"
+	if value.Sign() == 0 {
+		class += " zero"
+	} else if len(coins(value)) > longAmount {
+		class += " long"
+	}
+	return template.HTML(fmt.Sprintf(`<data class="%s" value="%d">%s <small>%s</small></data>`, class, value, coins(value), chain.Currency(s.ChainID)))
+}
+
+// coins is chain.Coins with its thousands marked.
+func coins(baseUnits *big.Int) string {
+	exact := chain.Coins(baseUnits)
+	digits, _, _ := strings.Cut(exact, ".")
+	whole, _ := new(big.Int).SetString(digits, 10)
+	return humanize.BigComma(whole) + exact[len(digits):]
+}
+
+// plain writes a value as the API does, with addresses in lower case.
+func plain(value any) string {
+	switch value := value.(type) {
+	case common.Address, *common.Address:
+		return strings.ToLower(fmt.Sprint(value))
+	case *bool:
+		return fmt.Sprint(*value)
+	case *int64:
+		return fmt.Sprint(*value)
+	case *uint64:
+		return fmt.Sprint(*value)
+	}
+	return fmt.Sprint(value)
+}
+
+// short keeps the ends of a hash, an address or a very long id.
+func short(value any) string {
+	whole := plain(value)
+	if len(whole) <= 16 {
+		return whole
+	}
+	return whole[:8] + "…" + whole[len(whole)-6:]
+}
+
+// number writes a count or a block height with its thousands marked.
+func number(value any) string {
+	n, _ := new(big.Int).SetString(plain(value), 10)
+	return humanize.BigComma(n)
+}
+
+// counted is "1 payment" or "2 payments".
+func counted(count any, noun string) string {
+	if plain(count) != "1" {
+		noun = english.PluralWord(2, noun, "")
+	}
+	return number(count) + " " + noun
+}
+
+// words turns a code such as artifact_mismatch into a label.
+func words(code any) string { return capitalized(strings.ReplaceAll(plain(code), "_", " ")) }
+
+// sentence finishes a detail from the ledger, which has neither capital nor full stop.
+func sentence(detail string) string { return capitalized(strings.TrimSuffix(detail, ".")) + "." }
+
+// capitalized leaves alone a text that starts with a host, an id or anything else but a word.
+func capitalized(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	if first == "" || strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// code sets the `commands` in a piece of advice as code.
+func code(advice string) template.HTML {
+	return template.HTML(backquoted.ReplaceAllString(template.HTMLEscapeString(advice), "<code>$1</code>"))
+}
+
+var backquoted = regexp.MustCompile("`([^`]+)`")
+
+func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }

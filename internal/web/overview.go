@@ -1,0 +1,59 @@
+package web
+
+import (
+	"slices"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// previewSize is how many findings and datasets the overview shows.
+const previewSize = 5
+
+type overview struct {
+	Status *store.Status
+	Health health
+	// LastMonth sums the payments of the month that begins at LastMonthStart, in UTC.
+	LastMonth      store.Totals
+	LastMonthStart time.Time
+	Chart          chart
+	Findings       []lineage.Finding
+	Latest         []lineage.Dataset
+}
+
+func overviewPage(v *visit) (page, error) {
+	o := &overview{Status: v.status, Health: v.health, LastMonthStart: lastMonth(v.now)}
+	chartStart := v.now.AddDate(0, 0, 1-chartDays)
+	// Two months hold 62 days at most, and the chart may begin two days before a February.
+	before := slices.MinFunc([]time.Time{o.LastMonthStart, chartStart}, time.Time.Compare).AddDate(0, 0, -1)
+	days, err := v.ledger.Totals(store.ByDay, before.Format(time.DateOnly), 64)
+	if err != nil {
+		return page{}, err
+	}
+	o.LastMonth, o.Chart = sumOfMonth(days, o.LastMonthStart), chartOf(days, chartStart)
+	if o.Findings, err = v.ledger.Findings(store.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
+		return page{}, err
+	}
+	o.Latest, err = v.ledger.Datasets(store.DatasetQuery{Descending: true, Limit: previewSize})
+	return page{Title: "Overview", Template: "overview", Data: o}, err
+}
+
+// lastMonth is the start of the month before this one.
+func lastMonth(now time.Time) time.Time {
+	return time.Date(now.Year(), now.Month()-1, 1, 0, 0, 0, 0, time.UTC)
+}
+
+func sumOfMonth(days []store.Totals, month time.Time) (sum store.Totals) {
+	for _, day := range days {
+		if day.Key[:len(monthLayout)] != month.Format(monthLayout) {
+			continue
+		}
+		sum.Payments += day.Payments
+		for _, status := range kindsOfMoney {
+			total := sum.Money.Of(status)
+			total.Add(total, day.Money.Of(status))
+		}
+	}
+	return sum
+}

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// frame is what the layout draws around a page.
+type frame struct {
+	page
+	Site    site
+	Section string
+	Search  string
+	Content template.HTML
+	// These are zero where no deployment is chosen.
+	Status  *store.Status
+	Health  health
+	Changes string
+}
+
+func (d *dashboard) render(w http.ResponseWriter, v *visit, p page) error {
+	templates := d.templatesOf(v.site)
+	var content, whole bytes.Buffer
+	if err := templates.ExecuteTemplate(&content, p.Template, p.Data); err != nil {
+		return err
+	}
+	section, _, _ := strings.Cut(v.request.URL.Path[1:], "/")
+	f := frame{
+		page: p, Site: v.site, Section: section, Search: v.param("q"), Content: template.HTML(content.String()),
+		Status: v.status, Health: v.health, Changes: v.changes,
+	}
+	if err := templates.ExecuteTemplate(&whole, "layout", f); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(cmp.Or(p.code, http.StatusOK))
+	_, _ = whole.WriteTo(w) // It fails only if the visitor has left.
+	return nil
+}
+
+// templatesOf binds the templates to a site, so that any part of a page can write its links and currency.
+func (d *dashboard) templatesOf(s site) *template.Template {
+	if parsed, ok := d.templates.Load(s); ok {
+		return parsed.(*template.Template)
+	}
+	parsed := template.Must(template.New("").Funcs(template.FuncMap{
+		"site":     func() site { return s },
+		"link":     s.link,
+		"linkTo":   func(section string, key any) string { return s.link("/" + section + "/" + plain(key)) },
+		"explorer": s.explorer,
+		"artifact": s.artifact,
+		"amount":   s.amount,
+		"ago":      func(t time.Time) string { return humanize.RelTime(t, d.Store.Now(), "ago", "from now") },
+		"currency": func() string { return chain.Currency(s.ChainID) },
+		"exact":    func(amount store.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
+		"code":     code,
+		"moment":   moment,
+		"plain":    plain,
+		"short":    short,
+		"number":   number,
+		"counted":  counted,
+		"words":    words,
+		"sentence": sentence,
+		"statuses": func() []lineage.Status { return lineage.Statuses[:] },
+	}).ParseFS(files, "templates/*.html"))
+	d.templates.Store(s, parsed)
+	return parsed
+}
