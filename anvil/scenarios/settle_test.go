@@ -10,7 +10,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	. "github.com/arcv-indexer/arcv-indexer/lineage" //nolint:revive,staticcheck // Stories read better in the ledger's own words.
+	. "github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // slowFinality puts the finalized block eight behind the head.

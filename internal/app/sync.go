@@ -9,11 +9,24 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
+// farBehind is more blocks than a load balancer's backends differ by.
+const farBehind = 16
+
 // Sync catches up to the head as it is now, tries each open check once, and audits. It always ends.
 func (e *Engine) Sync(ctx context.Context) error {
 	progress, err := e.Indexer.CatchUp(ctx)
 	if err != nil || progress.Halted {
 		return err
+	}
+	held, err := e.Ledger.Deployment(ctx)
+	if err != nil {
+		return err
+	}
+	// A backend that trails by a few blocks soon has them. A node that is still syncing could only say "not yet".
+	if progress.Head+farBehind < progress.Indexed && held.Horizon.Covers(progress.Head+1) {
+		e.config.Logger.Warn("the node is far behind the ledger, so nothing was checked: sync again when it has caught up",
+			"head_block", progress.Head, "indexed_block", progress.Indexed)
+		return nil
 	}
 	if err := e.Ledger.Update(ctx, (*store.Tx).RetryNow); err != nil {
 		return err
