@@ -154,7 +154,7 @@ func exercise(contract *bindings.Contract, data []byte) {
 		}
 	}
 	_, _ = contract.DecodeDataset(data)
-	_, _ = contract.RawStatus(data)
+	_, _, _ = contract.RawDataset(data)
 	_, _ = contract.DecodeBounty(data)
 	_, _ = contract.DecodeCount(data)
 	_, _ = contract.DecodeBool(data)

@@ -3,6 +3,7 @@ package bindings
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -17,8 +18,7 @@ func (c *Contract) DecodeDataset(ret []byte) (lineage.Record, error) {
 	if err != nil {
 		return lineage.Record{}, err
 	}
-	record := lineage.Record{BountyID: v.number(bountyID), DataSHA256: v.hash(dataSHA256), Contributor: v.address(contributor)}
-	record.ArweaveTxID, _ = v.text(arweaveTxID)
+	record := v.record()
 	blank := record == lineage.Record{}
 
 	value := v.number(status)
@@ -35,17 +35,23 @@ func (c *Contract) DecodeDataset(ret []byte) (lineage.Record, error) {
 	return record, nil
 }
 
-// RawStatus is the status in what datasets(id) returned, before the enum gives it a meaning.
-func (c *Contract) RawStatus(ret []byte) (uint64, error) {
+// RawDataset reads what datasets(id) returned without the enum: the record has no Status, and the status is a number.
+func (c *Contract) RawDataset(ret []byte) (lineage.Record, uint8, error) {
 	v, err := c.returned(datasetsRole, ret)
 	if err != nil {
-		return 0, err
+		return lineage.Record{}, 0, err
 	}
 	value, small := v.number(status).Uint64()
-	if !small {
-		return 0, c.wrongABI("the status of a dataset", errors.New("it is too large for an enum"))
+	if !small || value > math.MaxUint8 {
+		return lineage.Record{}, 0, c.wrongABI("the status of a dataset", errors.New("it is too large for an enum"))
 	}
-	return value, nil
+	return v.record(), uint8(value), nil
+}
+
+func (v values) record() lineage.Record {
+	record := lineage.Record{BountyID: v.number(bountyID), DataSHA256: v.hash(dataSHA256), Contributor: v.address(contributor)}
+	record.ArweaveTxID, _ = v.text(arweaveTxID)
+	return record
 }
 
 // CountCall is the calldata of datasetCount(), or nil if the ABI lacks it.

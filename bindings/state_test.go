@@ -51,7 +51,7 @@ func TestStatusFollowsTheEnum(t *testing.T) {
 		if c.want == wrong {
 			wantError(t, err, "--status-enum "+c.enum)
 		}
-		if raw := must(contract.RawStatus(ret)); raw != uint64(c.status) {
+		if _, raw, err := contract.RawDataset(ret); err != nil || uint64(raw) != uint64(c.status) {
 			t.Errorf("%+v: the raw status is %d", c, raw)
 		}
 	}

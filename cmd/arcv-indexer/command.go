@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
 )
 
 // The groups in which help lists commands.
@@ -69,9 +71,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 	if len(args) == 2 && args[1] == "--version" {
 		args = []string{args[0], "version"}
 	}
-	err := program.RunContext(ctx, append(args[:1:1], root.flagsFirst(args[1:])...))
+	ordered, err := root.flagsFirst(args[1:])
+	if err != nil {
+		return err
+	}
+	err = program.RunContext(ctx, append(args[:1:1], ordered...))
 	if _, unknownTopic := err.(cli.ExitCoder); unknownTopic { //nolint:errorlint // Only the library's own, unwrapped error is meant.
-		return usagef("%v: `arcv-indexer help` lists the commands", err)
+		return usagef("there is no help on that: `arcv-indexer help` lists the commands")
 	}
 	return err
 }
@@ -81,7 +87,13 @@ func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
 		Name: c.name, Category: c.group, Usage: c.summary, Description: c.description(), HideHelpCommand: len(c.subcommands) == 0,
 		UsageText: strings.Join(slices.Concat([]string{path}, c.arguments, []string{"[flags]"}), " "),
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
-			return usagef("%s: see `%s --help`", singleDash.ReplaceAllString(err.Error(), " --$1"), path)
+			switch {
+			case c.run == nil:
+				return usagef("flags follow the command: `%s --help` lists the commands", path)
+			case mayBeSecret(err.Error()):
+				return usagef("a flag, %s, is malformed: see `%s --help`", withheld, path)
+			}
+			return usagef("%s: see `%s --help`", text.Printable(singleDash.ReplaceAllString(err.Error(), " --$1"), 200), path)
 		},
 	}
 	for _, option := range c.allOptions() {
@@ -98,10 +110,12 @@ func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
 		case c.run == nil && len(given) == 0:
 			return usagef("%s needs a command: see `%s --help`", c.name, path)
 		case c.run == nil:
-			return usagef("there is no command %.40q: `%s --help` lists them", given[0], path)
+			return usagef("there is no command %s: `%s --help` lists them", quoted(given[0]), path)
 		case len(given) != len(c.arguments):
 			// The arguments are not repeated: one may be a URL that lost its flag.
 			return usagef("%s takes %d argument(s), and got %d: the usage is `%s`", c.name, len(c.arguments), len(given), built.UsageText)
+		case slices.ContainsFunc(given, urlLike.MatchString):
+			return usagef("%s takes no URL as an argument: the usage is `%s`", c.name, built.UsageText)
 		}
 		inv, err := newInvocation(parsed, c.allOptions(), stdout, stderr)
 		if err != nil {
@@ -126,14 +140,15 @@ func (c *command) description() string {
 var arweaveID = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
 
 // flagsFirst moves a command's arguments behind its flags, since the library stops reading flags at the first argument.
-func (c *command) flagsFirst(args []string) []string {
+func (c *command) flagsFirst(args []string) ([]string, error) {
 	if len(c.subcommands) > 0 {
 		for _, sub := range c.subcommands {
 			if len(args) > 0 && args[0] == sub.name {
-				return append([]string{sub.name}, sub.flagsFirst(args[1:])...)
+				rest, err := sub.flagsFirst(args[1:])
+				return append([]string{sub.name}, rest...), err
 			}
 		}
-		return args
+		return args, nil
 	}
 	var flags, arguments []string
 	for i := 0; i < len(args); i++ {
@@ -141,20 +156,29 @@ func (c *command) flagsFirst(args []string) []string {
 		case arg == "--":
 			arguments, i = append(arguments, args[i+1:]...), len(args)
 		case arg == "-h" || arg == "--help":
-			return []string{"--help"}
+			return []string{"--help"}, nil
 		case !strings.HasPrefix(arg, "-") || arg == "-" || arweaveID.MatchString(arg):
 			arguments = append(arguments, arg)
-		case !c.takesValue(strings.TrimLeft(arg, "-")):
+		case c.flagNamed(arg) == nil || c.flagNamed(arg).placeholder == "" || strings.Contains(arg, "="):
 			flags = append(flags, arg)
-		case i+1 == len(args):
-			return append(flags, arg)
+		case i+1 == len(args) || c.flagNamed(args[i+1]) != nil:
+			// An empty shell variable would otherwise make the next flag this one's value.
+			spec := c.flagNamed(arg)
+			return nil, usagef("--%s has no value: write --%[1]s %s (%s)", spec.name, spec.placeholder, spec.usage)
 		default:
 			flags, i = append(flags, arg, args[i+1]), i+1
 		}
 	}
-	return slices.Concat(flags, []string{"--"}, arguments)
+	return slices.Concat(flags, []string{"--"}, arguments), nil
 }
 
-func (c *command) takesValue(name string) bool {
-	return slices.ContainsFunc(c.allOptions(), func(o anyOption) bool { return o.spec().name == name && o.spec().placeholder != "" })
+// flagNamed finds the option that a word such as --db or --db=x names, or returns nil.
+func (c *command) flagNamed(word string) *optionSpec {
+	name, _, _ := strings.Cut(word, "=")
+	for _, option := range c.allOptions() {
+		if spec := option.spec(); name == "--"+spec.name || name == "-"+spec.name {
+			return spec
+		}
+	}
+	return nil
 }

@@ -27,9 +27,12 @@ type configFile struct {
 
 // readSmallFile refuses a file above the limit without reading it all.
 func readSmallFile(path string, limit int64) ([]byte, error) {
+	if _, err := parseName(path); err != nil {
+		return nil, fmt.Errorf("%w: give the path of a file", err)
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: check the path", err)
 	}
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, limit+1))
@@ -49,10 +52,10 @@ func readConfigFile(path string) (*configFile, error) {
 	}
 	var document map[string]any
 	if _, err := toml.Decode(string(content), &document); err != nil {
-		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-			err = fmt.Errorf("line %d: %s", syntax.Position.Line, text.Printable(syntax.Message, 200))
-		}
-		return nil, usagef(`%s is not valid TOML: %w; write each setting as key = "value", with straight quotes around text and addresses`, path, err)
+		// The library's message quotes the file, which may hold secrets.
+		syntax, _ := errors.AsType[toml.ParseError](err)
+		return nil, usagef(`%s is not valid TOML at line %d, column %d: write each key once, as key = "value" or key = ["a", "b"], `+
+			`with straight quotes around text and addresses, and 'single quotes' around a path with backslashes`, path, syntax.Position.Line, syntax.Position.Col)
 	}
 	file := &configFile{path: path, settings: map[string][]string{}}
 	known := optionNames(commands)
@@ -61,9 +64,9 @@ func readConfigFile(path string) (*configFile, error) {
 		values, plain := textsOf(document[key])
 		switch _, repeated := file.settings[name]; {
 		case !plain:
-			return nil, usagef("%s in %s is a table: put every setting at the top level, as key = value", text.Printable(key, 60), path)
+			return nil, usagef("%s in %s is a table: put every setting at the top level, as key = value", quoted(key), path)
 		case !slices.Contains(known, name) || name == configOption.name:
-			return nil, usagef("%s has the unknown setting %.60q: keys are the names of flags, such as rpc and from-block", path, key)
+			return nil, usagef("%s has the unknown setting %s: keys are the names of flags, such as rpc and from-block", path, quoted(key))
 		case repeated:
 			return nil, usagef("%s sets %s twice, in two spellings: remove one", path, name)
 		case len(values) == 0:

@@ -47,6 +47,9 @@ func report(err error, stderr io.Writer) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; what was done so far is kept")
 	}
+	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && len(choice.Deployments) > 0 {
+		err = usagef("%w: choose with --registry and --chain-id", err)
+	}
 	fmt.Fprintln(stderr, "arcv-indexer:", strings.TrimSpace(err.Error()))
 	for _, setting := range []error{
 		app.ErrSettings, store.ErrBadLocation, store.ErrScopeChanged, store.ErrRefused,

@@ -53,7 +53,7 @@ type collected []string
 func (c *collected) Set(value string) error { *c = append(*c, value); return nil }
 func (c *collected) String() string         { return "" }
 
-// option is a setting with a type. A parser's error must not repeat a value that may hold a secret.
+// option is a setting with a type. The parser of a secret must not repeat it in an error.
 type option[T any] struct {
 	optionSpec
 	parse func(string) (T, error)
@@ -64,7 +64,13 @@ type anyOption interface {
 	read(text string) (any, error)
 }
 
-func (o *option[T]) read(text string) (any, error) { return o.parse(text) }
+func (o *option[T]) read(text string) (any, error) {
+	value, err := o.parse(text)
+	if err != nil && mayBeSecret(text) && repeats(err, text) {
+		err = fmt.Errorf("the value, %s, does not fit (%s)", withheld, o.usage)
+	}
+	return value, err
+}
 
 // all is every value given, in order.
 func (o *option[T]) all(inv *invocation) (values []T) {
@@ -98,7 +104,7 @@ func (o *option[T]) into(inv *invocation, target *T) {
 // required is the value, or a usage error.
 func (o *option[T]) required(inv *invocation) (value T, err error) {
 	if o.given(inv) == nil {
-		return value, usagef("--%s is missing: give %s", o.name, o.usage)
+		return value, usagef("--%s is missing: add --%[1]s %s (%s)", o.name, o.placeholder, o.usage)
 	}
 	return o.value(inv), nil
 }
@@ -124,9 +130,17 @@ func parseText(text string) (string, error) {
 	return text, nil
 }
 
+// parseName is for a path or a name, which later errors repeat.
+func parseName(text string) (string, error) {
+	if urlLike.MatchString(text) {
+		return "", errors.New("the value looks like a URL, which this setting does not take")
+	}
+	return parseText(text)
+}
+
 // parseNumber reads a block number or a chain ID, which databases hold in 63 bits.
 func parseNumber(text string) (uint64, error) {
-	digits, base := strings.ReplaceAll(text, "_", ""), 10
+	digits, base := strings.ToLower(strings.ReplaceAll(text, "_", "")), 10
 	if hex, isHex := strings.CutPrefix(digits, "0x"); isHex {
 		digits, base = hex, 16
 	}

@@ -21,7 +21,7 @@ import (
 
 // The database, and which of its deployments is meant.
 var (
-	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH or a postgres:// URL", shownDefault: "arcv.db", isPath: true}, parseText}
+	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH or a postgres:// URL", shownDefault: "arcv.db", isPath: true}, parseDatabase}
 	dbTimeoutOption = &option[time.Duration]{optionSpec{name: "db-timeout", placeholder: "TIME", usage: "the TIME after which a silent or locked database is an error", shownDefault: "1m"}, parseDuration}
 	registryOption  = &option[common.Address]{optionSpec{name: "registry", placeholder: "ADDRESS", usage: "the registry contract's ADDRESS"}, lineage.ParseAddress}
 	chainIDOption   = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
@@ -37,8 +37,8 @@ var (
 	rpcRateOption    = &option[float64]{optionSpec{name: "rpc-rate", placeholder: "N", usage: "at most N calls a second to each endpoint", shownDefault: "2 on Arc's public one, else adapts to refusals"}, parseRate}
 	rpcTimeoutOption = &option[time.Duration]{optionSpec{name: "rpc-timeout", placeholder: "TIME", usage: "the TIME that one request may take", shownDefault: "15s"}, parseDuration}
 	abiOption        = &option[json.RawMessage]{optionSpec{name: "abi", placeholder: "FILE", usage: "the contract's ABI FILE: bare, a build artifact or an explorer's reply", shownDefault: "the stored one, else the reference", isPath: true}, parseABIFile}
-	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true}, parseText}
-	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseText}
+	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true}, parseName}
+	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseName}
 
 	nodeOptions = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
 )
@@ -80,6 +80,14 @@ func urlParser(schemes ...string) func(string) (string, error) {
 		}
 		return text, nil
 	}
+}
+
+// parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
+func parseDatabase(text string) (string, error) {
+	if !store.IsPostgres(text) && urlLike.MatchString(text) {
+		return "", errors.New("give the path of a SQLite file, or a URL that starts with postgres://")
+	}
+	return parseText(text)
 }
 
 func parseABIFile(path string) (json.RawMessage, error) {
@@ -166,8 +174,6 @@ func (inv *invocation) withLedger(access store.Access, use func(*store.Ledger) e
 	ledger, err := s.Find(inv.ctx, inv.selector(&config))
 	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && len(choice.Deployments) == 0 {
 		return fmt.Errorf("%w in %s: run `arcv-indexer sync` first", err, s.Name())
-	} else if ok {
-		return usagef("%w: choose with --registry and --chain-id", err)
 	} else if err != nil {
 		return err
 	}

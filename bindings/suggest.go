@@ -1,0 +1,53 @@
+package bindings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Clues holds, for each status value that real datasets have, the meanings that their events allow.
+type Clues map[uint8][]lineage.RecordStatus
+
+// Add narrows a value's meanings, and reports whether any is left.
+func (clues Clues) Add(value uint8, allowed ...lineage.RecordStatus) bool {
+	if before, seen := clues[value]; seen {
+		allowed = slices.DeleteFunc(slices.Clone(before), func(s lineage.RecordStatus) bool { return !slices.Contains(allowed, s) })
+	}
+	clues[value] = allowed
+	return len(allowed) > 0
+}
+
+// Allow reports whether an enum fits every clue.
+func (clues Clues) Allow(enum []string) bool {
+	for value, allowed := range clues {
+		if int(value) >= len(enum) || !slices.Contains(allowed, lineage.RecordStatus(enum[value])) {
+			return false
+		}
+	}
+	return true
+}
+
+var usualEnums = []string{"none,pending,paid,rejected", "pending,paid,rejected", "none,pending,rejected,paid", "pending,rejected,paid"}
+
+// Suggest is a --status-enum that fits clues that do not contradict each other. Values that no dataset showed are guesses.
+func (clues Clues) Suggest() string {
+	for _, usual := range usualEnums {
+		if clues.Allow(strings.Split(usual, ",")) {
+			return usual
+		}
+	}
+	// Taking an unseen value for none stops the run when it turns up, where any other guess could mislead.
+	enum := slices.Repeat([]string{string(lineage.RecordNone)}, int(slices.Max(slices.Collect(maps.Keys(clues))))+1)
+	for value, allowed := range clues {
+		enum[value] = string(allowed[0])
+	}
+	for _, needed := range []lineage.RecordStatus{lineage.RecordPending, lineage.RecordPaid} {
+		if !slices.Contains(enum, string(needed)) {
+			enum = append(enum, string(needed))
+		}
+	}
+	return strings.Join(enum, ",")
+}

@@ -1,0 +1,224 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+// Grade is how one of the doctor's tests ended.
+type Grade string
+
+// The grades. Indexing works despite a warning, only more slowly or with less to go on.
+const (
+	GradeOK      Grade = "ok"
+	GradeWarn    Grade = "warn"
+	GradeFail    Grade = "fail"
+	GradeSkipped Grade = "skipped"
+)
+
+// Observation is one test of one subject. The detail of a warning or failure says what to change.
+type Observation struct {
+	// Subject is "rpc", "contract", "abi", "gateway" or "database". Target tells several of a kind apart.
+	Subject string `json:"subject"`
+	Target  string `json:"target"`
+	Name    string `json:"name"`
+	Result  Grade  `json:"result"`
+	Detail  string `json:"detail"`
+}
+
+// Diagnosis is all that the doctor found.
+type Diagnosis struct {
+	OK     bool          `json:"ok"`
+	Checks []Observation `json:"checks"`
+	// StatusEnum and FromBlock are the values to use, where those given are wrong or missing. Otherwise they are nil.
+	StatusEnum *string `json:"suggested_status_enum"`
+	FromBlock  *uint64 `json:"suggested_from_block"`
+}
+
+// chart collects the observations of one subject.
+type chart struct {
+	subject, target string
+	observations    []Observation
+}
+
+func (c *chart) note(name string, result Grade, format string, args ...any) {
+	c.observations = append(c.observations, Observation{c.subject, c.target, name, result, fmt.Sprintf(format, args...)})
+}
+
+// doctor is an examination under way. Each part is nil until it is known to work.
+type doctor struct {
+	Diagnosis
+	config    *Config
+	endpoints []*patient
+	// node is the first endpoint that is on the right chain, and has the contract if any has.
+	node     *patient
+	ledger   *store.Ledger
+	known    *store.Deployment
+	stored   bindings.Spec
+	contract *bindings.Contract
+
+	registry, abi, database chart
+}
+
+// Diagnose tries everything that indexing depends on, going on past failures. It writes nothing.
+func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
+	d := &doctor{
+		config:   &config,
+		registry: chart{subject: "contract", target: hexutil.Encode(config.Registry[:])}, abi: chart{subject: "abi"}, database: chart{subject: "database"},
+	}
+	gateways := make(chan []Observation, 1)
+	go func() { gateways <- examineGateways(ctx, config.Gateways) }()
+
+	defer d.dial(ctx)()
+	if s := d.openDatabase(ctx); s != nil {
+		defer s.Close()
+	}
+	d.fitABI()
+	found := &sample{}
+	if d.findContract() && d.contract != nil {
+		found = d.examineHistory(ctx)
+	}
+	d.examineEndpoints(ctx, found)
+	d.examineScope(ctx)
+
+	for _, e := range d.endpoints {
+		d.Checks = append(d.Checks, e.observations...)
+	}
+	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, <-gateways, d.database.observations)
+	d.OK = !slices.ContainsFunc(d.Checks, func(o Observation) bool { return o.Result == GradeFail })
+	return d.Diagnosis, ctx.Err()
+}
+
+func examineGateways(ctx context.Context, config arweave.Config) (observations []Observation) {
+	client, err := arweave.New(config)
+	if err != nil {
+		return []Observation{{"gateway", "", "settings", GradeFail, err.Error()}}
+	}
+	defer client.Close()
+	health := client.Probe(ctx)
+	// One gateway is enough to work with.
+	down := GradeFail
+	if slices.ContainsFunc(health, func(h arweave.GatewayHealth) bool { return h.Err == nil }) {
+		down = GradeWarn
+	}
+	for _, h := range health {
+		c := chart{subject: "gateway", target: h.Name}
+		if h.Err != nil {
+			c.note("reachable", down, "%v: check --gateway, or give another", h.Err)
+		} else {
+			c.note("reachable", GradeOK, "it answers as an Arweave gateway")
+		}
+		observations = append(observations, c.observations...)
+	}
+	return observations
+}
+
+func (d *doctor) openDatabase(ctx context.Context) *store.Store {
+	config := d.config.Store
+	config.Access = store.Read
+	s, err := store.Open(ctx, config)
+	if errors.Is(err, store.ErrNoLedger) {
+		if _, err := os.Stat(filepath.Dir(config.Location)); err != nil && !store.IsPostgres(config.Location) {
+			d.database.note("schema", GradeFail, "%v: create that folder, or give another --db", err)
+		} else {
+			d.database.note("schema", GradeOK, "there is no ledger yet: sync or run will create it")
+		}
+		return nil
+	} else if err != nil {
+		d.database.note("schema", GradeFail, "%v", err)
+		return nil
+	}
+	d.database.target = s.Name()
+	d.database.note("schema", GradeOK, "it is this release's")
+
+	selector := store.Selector{ChainID: d.config.ChainID, Registry: &d.config.Registry}
+	if d.node != nil {
+		selector.ChainID = new(d.node.Identity().ChainID)
+	}
+	if d.known, d.stored, err = Known(ctx, s, selector); err != nil {
+		d.database.note("scope", GradeFail, "%v", err)
+	} else if d.known == nil {
+		d.database.note("scope", GradeOK, "this deployment is new to it")
+	} else {
+		d.ledger = s.Ledger(d.known)
+	}
+	return s
+}
+
+func (d *doctor) examineScope(ctx context.Context) {
+	if d.ledger == nil {
+		return
+	}
+	if d.node == nil || d.contract == nil {
+		d.database.note("scope", GradeSkipped, "it takes a working endpoint and ABI to compare")
+		return
+	}
+	scope := d.config.scope(d.node.Identity(), d.contract)
+	switch err := d.ledger.View(ctx, func(s *store.Snapshot) error { return s.Admits(scope) }); {
+	case errors.Is(err, store.ErrScopeChanged) && d.config.Rescope:
+		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
+	case err != nil:
+		d.database.note("scope", GradeFail, "%v", err)
+	case d.known.Halted():
+		d.database.note("scope", GradeFail, "indexing is halted on a finality violation: see `arcv-indexer findings`")
+	default:
+		d.database.note("scope", GradeOK, "indexing can resume with these settings")
+	}
+}
+
+// scope is what a ledger made with these settings is valid for.
+func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) store.Scope {
+	return store.Scope{
+		ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: c.Registry, Selectors: contract.Selectors(),
+		Policy: store.Policy{
+			Finality: c.Finality.String(), NoInclusion: c.NoInclusion, RequireArchived: c.RequireArchived,
+			StatusEnum: strings.Join(contract.StatusEnum(), ","),
+		},
+	}
+}
+
+func (d *doctor) fitABI() {
+	switch {
+	case d.config.Spec.ABI != nil:
+		d.abi.target = "from --abi"
+	case d.stored.ABI != nil:
+		d.abi.target = "from the ledger"
+	default:
+		d.abi.target = "built in"
+	}
+	var err error
+	if d.contract, err = d.config.Contract(d.stored); err != nil {
+		d.abi.note("fit", GradeFail, "%v", err)
+		return
+	}
+	d.abi.note("fit", GradeOK, "it has the events and the getter that indexing needs")
+	for _, off := range d.contract.Features().Missing() {
+		d.abi.note("switched_off", GradeWarn, "%s", off)
+	}
+}
+
+func (d *doctor) findContract() bool {
+	switch {
+	case d.node == nil:
+		d.registry.note("code", GradeSkipped, "no endpoint works, so neither the contract nor its logs can be read")
+	case !d.node.hasContract:
+		d.registry.note("code", GradeFail, "there is no contract here on chain %d, as of block %d: check --registry, and that --rpc is the right chain and in sync",
+			d.node.Identity().ChainID, d.node.head.Number)
+	default:
+		d.registry.note("code", GradeOK, "a contract is deployed here")
+		return true
+	}
+	return false
+}

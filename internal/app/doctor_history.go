@@ -1,0 +1,141 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// sampleRanges is how many ranges of logs are read from each end of the contract's history.
+const sampleRanges = 4
+
+// sample is the oldest and the newest logs of a contract.
+type sample struct {
+	events []lineage.Event
+	// Every block from start up to, but without, openingEnd was read, and so was every one from closingStart to the head.
+	start, openingEnd, closingStart uint64
+	// strangers counts the logs that no event of the ABI describes, and stranger is the topic0 of one.
+	strangers int
+	stranger  common.Hash
+	// undecoded is the first log that has one of our topics and does not decode. unread is why the oldest logs are missing.
+	undecoded, unread error
+}
+
+func (s *sample) first(kind lineage.EventKind) *lineage.Event {
+	if i := slices.IndexFunc(s.events, func(e lineage.Event) bool { return e.Kind == kind }); i >= 0 {
+		return &s.events[i]
+	}
+	return nil
+}
+
+// lastPayment is the newest one up to a height that moved money, or nil.
+func (s *sample) lastPayment(height uint64) *lineage.Event {
+	for i, e := range slices.Backward(s.events) {
+		if e.Kind == lineage.DatasetPaid && !e.Amount.IsZero() && e.Block.Number <= height {
+			return &s.events[i]
+		}
+	}
+	return nil
+}
+
+// read takes a few ranges, and returns the first block that it did not read.
+func (s *sample) read(ctx context.Context, registry chain.Registry, from, head uint64) (uint64, error) {
+	for i := 0; i < sampleRanges && from <= head; i++ {
+		logs, err := registry.Client.Logs(ctx, registry.Address, from, head)
+		if err != nil {
+			return from, err
+		}
+		for _, log := range logs.Items {
+			switch event, ours, err := registry.Contract.Decode(&log); {
+			case err != nil:
+				s.undecoded = cmp.Or(s.undecoded, err)
+			case ours:
+				s.events = append(s.events, event)
+			case len(log.Topics) > 0 && !registry.Contract.Declares(log.Topics[0]):
+				s.strangers, s.stranger = s.strangers+1, log.Topics[0]
+			}
+		}
+		from = logs.Through + 1
+	}
+	return from, nil
+}
+
+func takeSample(ctx context.Context, registry chain.Registry, start, head uint64) *sample {
+	s := &sample{start: start, closingStart: start}
+	if s.openingEnd, s.unread = s.read(ctx, registry, start, head); s.openingEnd <= head {
+		s.closingStart = max(s.openingEnd, head+1-min(head+1, registry.Client.LogSpan()*(sampleRanges-1)))
+		if end, _ := s.read(ctx, registry, s.closingStart, head); end <= head { // The endpoint's own test tells why.
+			s.closingStart = head + 1
+		}
+	}
+	slices.SortStableFunc(s.events, func(a, b lineage.Event) int { return a.Compare(b.Position) })
+	return s
+}
+
+// examineHistory tries the ABI and --from-block on real logs and datasets.
+func (d *doctor) examineHistory(ctx context.Context) *sample {
+	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
+	head, from := d.node.head.Number, d.config.FromBlock
+	if d.known != nil && d.known.Genesis == d.node.Identity().Genesis && (from == nil || *from > d.known.FromBlock) {
+		from = &d.known.FromBlock
+	}
+	// A search that fails leaves the deployment block unknown, as pruned state does.
+	start, located, _ := indexer.DeploymentBlock(ctx, registry, head)
+	if !located && from != nil {
+		start = min(*from, head)
+	}
+	s := takeSample(ctx, registry, start, head)
+
+	records, err := readRecords(ctx, registry, d.node.head.BlockRef, s)
+	if d.examineLogs(s, records) && d.examineRecords(s, records, err) {
+		d.examineEnum(s, records)
+	} else if errors.Is(err, bindings.ErrWrongABI) || s.first(lineage.DatasetSubmitted) == nil {
+		d.registry.note("from_block", GradeSkipped, "it takes the right ABI to find the first dataset")
+		return s
+	}
+	d.examineStart(s, records, from, located)
+	return s
+}
+
+// examineStart looks for datasets that indexing from the first block would miss.
+func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, located bool) {
+	note := func(result Grade, format string, args ...any) { d.registry.note("from_block", result, format, args...) }
+	head, first := d.node.head.Number, s.first(lineage.DatasetSubmitted)
+	// firstLost means that the oldest dataset in state is not among submissions that would hold it, had it come after the start.
+	oldest := slices.IndexFunc(records, func(r rawRecord) bool { return r.exists })
+	opened := first != nil && first.Block.Number < s.openingEnd
+	firstLost := oldest >= 0 && (opened && records[oldest].id.Compare(first.DatasetID) < 0 || first == nil && s.openingEnd > head)
+
+	switch {
+	case from != nil && *from > head:
+		note(GradeFail, "--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out", *from, head)
+	case from != nil && first != nil && first.Block.Number < *from:
+		d.FromBlock = new(s.events[0].Block.Number)
+		note(GradeFail, "block %d is too late: dataset %s was submitted in block %d; use --from-block %d", *from, first.DatasetID, first.Block.Number, *d.FromBlock)
+	case firstLost && !located && from != nil:
+		note(GradeFail, "block %d is too late, or the endpoint has dropped old logs: dataset %s has no submission since; lower --from-block to the block in which the registry was deployed",
+			*from, records[oldest].id)
+	case firstLost:
+		note(GradeFail, "the endpoint serves no submission of dataset %s: add an --rpc that keeps all logs", records[oldest].id)
+	case s.unread != nil:
+		note(GradeFail, "the logs from block %d on cannot be read: %v", s.openingEnd, s.unread)
+	case from == nil && !located:
+		note(GradeWarn, "no old state shows when the registry was deployed, so all %d blocks will be read, in about %d calls: give that block as --from-block",
+			head, head/d.node.LogSpan()+1)
+	case from == nil || located && *from <= s.start || opened || oldest < 0:
+		note(GradeOK, "no dataset lies before block %d, where indexing starts", *cmp.Or(from, &s.start))
+	case located:
+		d.FromBlock = &s.start
+		note(GradeWarn, "the registry is older than block %d, and may have datasets from before: use --from-block %d", *from, s.start)
+	default:
+		note(GradeWarn, "the first submission is not among the blocks that were sampled, so block %d may be too late: sync's audit will tell", *from)
+	}
+}

@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
+)
+
+// Answer is the reply to a question that may have none yet.
+type Answer string
+
+// The answers. Unknown is never a reason to pay, nor to reject.
+const (
+	Yes     Answer = "yes"
+	No      Answer = "no"
+	Unknown Answer = "unknown"
+)
+
+// answerFor says whether evidence shows an artifact to be what was committed.
+func answerFor(outcome lineage.ArtifactOutcome) Answer {
+	switch outcome {
+	case lineage.ArtifactVerified:
+		return Yes
+	case lineage.ArtifactMismatchProven, lineage.ArtifactNoncanonicalID, lineage.ArtifactManifestInvalid:
+		return No
+	default:
+		return Unknown
+	}
+}
+
+// Inquiry puts questions to a registry and the gateways, and to its ledger if there is one. It writes nothing.
+type Inquiry struct {
+	config    Config
+	registry  chain.Registry
+	artifacts *verifier.Artifacts
+	// ledger is nil if the database does not exist, or does not hold this deployment.
+	ledger *store.Ledger
+}
+
+// Inquire connects for as long as ask runs.
+func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error {
+	gateways, err := arweave.New(config.Gateways)
+	if err != nil {
+		return WrongSettings(err)
+	}
+	defer gateways.Close()
+	node, err := Connect(ctx, &config)
+	if err != nil {
+		return err
+	}
+	defer node.Close()
+
+	identity := node.Identity()
+	return withAnyLedger(ctx, config.Store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}, func(ledger *store.Ledger) error {
+		var stored bindings.Spec
+		if ledger != nil {
+			known, spec, err := Known(ctx, ledger.Store(), store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
+			if err != nil {
+				return err
+			}
+			if stored = spec; known.Genesis != identity.Genesis {
+				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted", "db", ledger.Store().Name())
+				ledger = nil
+			}
+		}
+		contract, err := config.Contract(stored)
+		if err != nil {
+			return err
+		}
+		return ask(&Inquiry{
+			config: config, registry: chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract},
+			artifacts: verifier.NewArtifacts(gateways), ledger: ledger,
+		})
+	})
+}
+
+// withAnyLedger opens a ledger for reading. It gives use nil if there is none, but a database that fails is an error.
+func withAnyLedger(ctx context.Context, config store.Config, selector store.Selector, use func(*store.Ledger) error) error {
+	config.Access = store.Read
+	s, err := store.Open(ctx, config)
+	if errors.Is(err, store.ErrNoLedger) {
+		return use(nil)
+	} else if err != nil {
+		return err
+	}
+	defer s.Close()
+	ledger, err := s.Find(ctx, selector)
+	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && !choice.Ambiguous {
+		return use(nil)
+	} else if err != nil {
+		return err
+	}
+	return use(ledger)
+}
+
+// record reads a dataset from the newest state.
+func (q *Inquiry) record(ctx context.Context, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
+	head, err := q.registry.Client.Tagged(ctx, "latest")
+	if err != nil {
+		return lineage.Record{}, head.BlockRef, err
+	}
+	// The count is asked for since a getter that the contract lacks reverts, just as one for an unused id may.
+	state, err := q.registry.State(ctx, head.BlockRef, chain.StateQuery{Datasets: []lineage.Uint256{id}, Count: true})
+	if err != nil {
+		return lineage.Record{}, head.BlockRef, err
+	}
+	return state.Datasets[id], head.BlockRef, nil
+}
