@@ -70,8 +70,15 @@ func (p *pass) fetchRanges(ctx context.Context, first uint64, ranges chan<- chan
 			return
 		}
 		from, to := first, min(p.final.Number, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
-		running.Go(func() { result <- p.fetchRange(ctx, from, to) })
 		first = to + 1
+		if !p.node.Sequential() {
+			running.Go(func() { result <- p.fetchRange(ctx, from, to) })
+			continue
+		}
+		s := p.fetchRange(ctx, from, to)
+		if result <- s; s.err != nil {
+			return
+		}
 	}
 }
 

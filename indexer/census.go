@@ -31,15 +31,13 @@ type census struct {
 // finalCensus returns state at a block that is indexed and final, or nil if it must wait for one.
 // Where old state is refused, it reads state now and keeps that until the block is final.
 func (a *audit) finalCensus(ctx context.Context) (*census, error) {
-	if kept := a.memory.Census; kept != nil {
-		if !a.held.Horizon.Covers(kept.Block.Number) {
-			return nil, nil
-		}
-		headers, err := a.Registry.Client.Headers(ctx, []uint64{kept.Block.Number})
+	kept := a.memory.Census
+	if kept != nil && a.held.Horizon.Covers(kept.Block.Number) {
+		headers, err := a.finalHeaders(ctx, kept.Block.Number)
 		if err != nil || headers[0].Hash == kept.Block.Hash {
 			return kept, err
 		}
-		a.memory.Census = nil
+		kept, a.memory.Census = nil, nil
 	}
 	if a.refusals = max(a.refusals-1, 0); a.refusals == 0 {
 		c, err := a.censusAtFinal(ctx)
@@ -47,6 +45,9 @@ func (a *audit) finalCensus(ctx context.Context) (*census, error) {
 			return c, err
 		}
 		a.refusals = refusalMemory
+	}
+	if kept != nil {
+		return nil, nil
 	}
 	// The head's state will soon be old too, so these calls must not queue.
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
@@ -66,13 +67,21 @@ func (a *audit) censusAtFinal(ctx context.Context) (*census, error) {
 	final := *a.held.FinalBlock()
 	if final.Timestamp == 0 {
 		// A rewind leaves the final block without its time.
-		headers, err := a.Registry.Client.Headers(ctx, []uint64{final.Number})
+		headers, err := a.finalHeaders(ctx, final.Number)
 		if err != nil {
 			return nil, err
 		}
 		final.Timestamp = headers[0].Timestamp
 	}
 	return a.takeCensus(ctx, final)
+}
+
+// finalHeaders reads headers of the chain that the ledger holds final, whatever fork some endpoint is on.
+func (a *audit) finalHeaders(ctx context.Context, heights ...uint64) ([]chain.Header, error) {
+	if len(heights) == 0 {
+		return nil, nil
+	}
+	return a.Registry.Client.HeadersUnder(ctx, *a.held.Horizon.Final, heights)
 }
 
 // takeCensus reads the counters first, and datasets only in the bounties whose counters differ from the ledger's.

@@ -8,6 +8,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -85,7 +86,7 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	if err := p.node.CheckIdentity(ctx); err != nil {
 		return err
 	}
-	if with, against := p.poll(ctx, *f.replaced); against == 0 || with > against {
+	if p.poll(ctx, *f.replaced) >= 0 {
 		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
 	}
 	violation := f.violation()
@@ -93,25 +94,41 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
-// poll asks every endpoint whether it has this block. One that cannot say has no vote.
-func (p *pass) poll(ctx context.Context, block finality.BlockRef) (with, against int) {
+// poll asks every endpoint whether it has this block, and is positive if they do and negative if they have another.
+// One that cannot say has no vote. A tie goes to the higher head, since a node that is stuck on a lost fork falls behind,
+// and then against the block.
+func (p *pass) poll(ctx context.Context, block finality.BlockRef) int {
+	var with, against []*chain.Client
 	for _, endpoint := range p.Registry.Client.Endpoints() {
 		if headers, err := endpoint.Headers(ctx, []uint64{block.Number}); err == nil && headers[0].Hash == block.Hash {
-			with++
+			with = append(with, endpoint)
 		} else if err == nil {
-			against++
+			against = append(against, endpoint)
 		}
 	}
-	return with, against
+	switch {
+	case len(with) != len(against) || len(with) == 0:
+		return len(with) - len(against)
+	case highestHead(ctx, with) > highestHead(ctx, against):
+		return 1
+	}
+	return -1
 }
 
-// reconsiderHalt resumes if most nodes have our final block again, and otherwise sees whether the fork has gone deeper.
-func (p *pass) reconsiderHalt(ctx context.Context) error {
-	if p.head.Number >= p.held.Horizon.Final.Number {
-		if with, against := p.poll(ctx, *p.held.Horizon.Final); with > against {
-			p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
-			return p.update(ctx, (*store.Tx).Resume)
+func highestHead(ctx context.Context, endpoints []*chain.Client) (highest uint64) {
+	for _, endpoint := range endpoints {
+		if head, err := endpoint.Tagged(ctx, "latest"); err == nil {
+			highest = max(highest, head.Number)
 		}
+	}
+	return highest
+}
+
+// reconsiderHalt resumes if the nodes have our final block again, and otherwise sees whether the fork has gone deeper.
+func (p *pass) reconsiderHalt(ctx context.Context) error {
+	if p.poll(ctx, *p.held.Horizon.Final) > 0 {
+		p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
+		return p.update(ctx, (*store.Tx).Resume)
 	}
 	if violation := p.held.Horizon.Violation; violation.FirstSuspect > 0 {
 		f, err := p.locateFork(ctx, min(violation.LastAgreed(), p.head.Number))

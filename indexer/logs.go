@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/types"
@@ -46,7 +47,7 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
 	logs, err := node.Logs(ctx, ix.Registry.Address, first, last)
 	if errors.Is(err, chain.ErrTooManyLogs) {
-		return ix.readReceipts(ctx, first, err)
+		return ix.readReceipts(ctx, node, first, err)
 	} else if err != nil {
 		return reading{}, fmt.Errorf("read the logs of blocks %d to %d: %w", first, last, err)
 	}
@@ -63,8 +64,8 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 		}
 	}
 	// Either the ABI is wrong or the node is. The block's receipts tell which.
-	for height, cause := range undecodable {
-		receipts, err := ix.readReceipts(ctx, height, cause)
+	for _, height := range slices.Sorted(maps.Keys(undecodable)) {
+		receipts, err := ix.readReceipts(ctx, node, height, undecodable[height])
 		if err != nil {
 			return reading{}, err
 		}
@@ -83,8 +84,13 @@ func (ix *Indexer) decode(log *types.Log) (lineage.Event, bool, error) {
 }
 
 // readReceipts stands in for eth_getLogs on a block where that failed with cause.
-func (ix *Indexer) readReceipts(ctx context.Context, height uint64, cause error) (reading, error) {
-	readings, err := ix.Blocks.ReadBlocks(ctx, nil, []uint64{height})
+// Any endpoint may serve the receipts, but only of the block that this node has.
+func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height uint64, cause error) (reading, error) {
+	headers, err := node.Headers(ctx, []uint64{height})
+	if err != nil {
+		return reading{}, err
+	}
+	readings, err := ix.Blocks.ReadBlocks(ctx, &headers[0].BlockRef, []uint64{height})
 	switch {
 	case err == nil:
 		return reading{readings[0].Events, height, readings[0].Endpoint}, nil

@@ -65,8 +65,10 @@ func (a *audit) slice(first, last, width uint64) (uint64, uint64) {
 // askAgain reads a range from each endpoint, in so many parts. Its error is the last endpoint's.
 func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repaired bool, err error) {
 	for _, endpoint := range a.Registry.Client.Endpoints() {
+		// An endpoint on a fork would bring logs from blocks whose hashes the ledger may not hold.
+		_, err = endpoint.HeadersUnder(ctx, *a.held.Horizon.Final, nil)
 		width := (last-first)/parts + 1
-		for from := first; from <= last; {
+		for from := first; err == nil && from <= last; {
 			var logs reading
 			if logs, err = a.read(ctx, endpoint, from, min(last, from+min(width, a.span.Load())-1)); err == nil {
 				err = fillTimes(ctx, endpoint, logs.events)
@@ -77,9 +79,6 @@ func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repair
 					repaired = repaired || changed
 					return err
 				})
-			}
-			if err != nil {
-				break
 			}
 			from = logs.through + 1
 		}
@@ -117,13 +116,13 @@ func (a *audit) search(ctx context.Context, g *gap) (repaired bool, err error) {
 	if repaired || g.predatesStart || unproved != nil {
 		return repaired, nil
 	}
-	return false, a.blame(g)
+	return false, a.blame(ctx, g)
 }
 
 // blame explains a search that met no obstacle and found nothing.
-func (a *audit) blame(g *gap) error {
+func (a *audit) blame(ctx context.Context, g *gap) error {
 	switch {
-	case g.firstOfKind && g.located != nil:
+	case g.firstOfKind && g.located != nil && a.lacksKind(ctx, *g.located, g.kind):
 		return fmt.Errorf("%w: state changed in block %d as if by %s, but the block has no such log: give the contract's own ABI with --abi, and check --status-enum",
 			bindings.ErrWrongABI, *g.located, g.subject())
 	case g.firstOfKind && g.kind == lineage.DatasetSubmitted && a.sawUnknownEvent.Load():
@@ -134,6 +133,13 @@ func (a *audit) blame(g *gap) error {
 	return nil
 }
 
+// lacksKind reports whether a block's receipts are known to hold no such event. That a search changed
+// nothing does not show it: the verifier may have brought the log meanwhile.
+func (a *audit) lacksKind(ctx context.Context, height uint64, kind lineage.EventKind) bool {
+	readings, err := a.Blocks.ReadBlocks(ctx, a.held.Horizon.Final, []uint64{height})
+	return err == nil && !slices.ContainsFunc(readings[0].Events, func(e lineage.Event) bool { return e.Kind == kind })
+}
+
 // locateByState finds the block in which state changed, at two calls for each halving. It needs old state.
 func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 	// In a run of submissions the last is the one most likely to be still served.
@@ -142,13 +148,19 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 		id = lineage.NewUint256(first + g.more)
 	}
 	happened := func(height uint64) (bool, error) { return a.happenedBy(ctx, g.kind, id, height) }
-	if g.firstBlock > 0 && g.firstBlock == a.held.FromBlock {
-		var err error
-		if g.predatesStart, err = happened(g.firstBlock - 1); err != nil || g.predatesStart {
+	// A gap's bounds come from other logs, which a node may have put in the wrong blocks.
+	for g.firstBlock > 0 {
+		if earlier, err := happened(g.firstBlock - 1); err != nil {
 			return nil, err
+		} else if !earlier {
+			break
 		}
+		if g.predatesStart = g.firstBlock <= a.held.FromBlock; g.predatesStart {
+			return nil, nil
+		}
+		g.firstBlock = a.held.FromBlock
 	}
-	height, err := lowestWhere(g.firstBlock, g.lastBlock, happened)
+	height, err := lowestWhere(g.firstBlock, a.held.Horizon.Final.Number, happened)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +173,7 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 }
 
 func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id lineage.Uint256, height uint64) (bool, error) {
-	headers, err := a.Registry.Client.Headers(ctx, []uint64{height})
+	headers, err := a.finalHeaders(ctx, height)
 	if err != nil {
 		return false, err
 	}
@@ -198,7 +210,7 @@ func (a *audit) locateByBloom(ctx context.Context, g *gap) (candidates []uint64,
 		heights = append(heights, height)
 	}
 	unseen := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool { _, seen := a.blooms[height]; return seen })
-	headers, err := a.Registry.Client.Headers(ctx, unseen)
+	headers, err := a.finalHeaders(ctx, unseen...)
 	if err != nil {
 		return nil, err
 	}

@@ -92,11 +92,7 @@ func (v *Chain) readFrom(ctx context.Context, endpoint *chain.Client, anchor *fi
 		return blocks
 	}
 	// Asked last, this shows that the blocks were not read off a fork that the indexer has yet to notice.
-	headers, err := endpoint.Headers(ctx, []uint64{anchor.Number})
-	if err == nil && headers[0].Hash != anchor.Hash {
-		err = fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
-	}
-	if err != nil {
+	if _, err := endpoint.HeadersUnder(ctx, *anchor, nil); err != nil {
 		for height := range blocks {
 			blocks[height] = &block{err: err}
 		}

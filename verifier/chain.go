@@ -53,7 +53,10 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	var blocks map[uint64]*block
 	var reading sync.WaitGroup
 	reading.Go(func() { blocks = v.readBlocks(ctx, final, heights) })
-	state := v.readState(ctx, tasks)
+	if v.registry.Client.Sequential() {
+		reading.Wait()
+	}
+	state := v.readState(ctx, final, tasks)
 	reading.Wait()
 	if err := ctx.Err(); err != nil {
 		return Gathered{}, err

@@ -19,9 +19,12 @@ type stateReading struct {
 	err      error
 }
 
-// readState reads at the head, which every node can. A record's fields never change and Paid is
-// terminal, so any block from the dataset's last event on gives the same answer.
-func (v *Chain) readState(ctx context.Context, tasks []lineage.ChainTask) (reading *stateReading) {
+// recentState is how far below the head every node still has state. Arc's public endpoint and geth keep 128 blocks.
+const recentState = 100
+
+// readState reads at a recent block, which every node can. A record's fields never change and Paid is
+// terminal, so any canonical block from the dataset's last event on gives the same answer.
+func (v *Chain) readState(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (reading *stateReading) {
 	var query chain.StateQuery
 	var newest uint64
 	var doubted string
@@ -44,17 +47,24 @@ func (v *Chain) readState(ctx context.Context, tasks []lineage.ChainTask) (readi
 	}
 	for _, endpoint := range endpoints {
 		reading = &stateReading{endpoint: endpoint.Name()}
-		if reading.err = reading.read(ctx, v.registry.On(endpoint), query, newest); reading.err == nil {
+		if reading.err = reading.read(ctx, v.registry.On(endpoint), query, final, newest); reading.err == nil {
 			break
 		}
 	}
 	return reading
 }
 
-func (s *stateReading) read(ctx context.Context, registry chain.Registry, query chain.StateQuery, newest uint64) error {
+// read prefers the final block, which no fork can stand in for. A head counts only on an endpoint that has the final block.
+func (s *stateReading) read(ctx context.Context, registry chain.Registry, query chain.StateQuery, final *finality.BlockRef, newest uint64) error {
 	head, err := registry.Client.Tagged(ctx, "latest")
 	if err != nil {
 		return err
+	}
+	if final != nil && newest <= final.Number && head.Number <= final.Number+recentState {
+		s.block = *final
+		if s.State, err = registry.State(ctx, s.block, query); err == nil || head.BlockRef == *final {
+			return err
+		}
 	}
 	s.block = head.BlockRef
 	if head.Number < newest {
@@ -65,7 +75,10 @@ func (s *stateReading) read(ctx context.Context, registry chain.Registry, query 
 		}
 		s.block = headers[0].BlockRef
 	}
-	s.State, err = registry.State(ctx, s.block, query)
+	if s.State, err = registry.State(ctx, s.block, query); err != nil || final == nil || head.Parent == final.Hash {
+		return err
+	}
+	_, err = registry.Client.HeadersUnder(ctx, *final, nil)
 	return err
 }
 
