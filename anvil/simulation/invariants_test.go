@@ -1,0 +1,147 @@
+package simulation
+
+import (
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// ledger is what users are shown at one moment.
+type ledger struct {
+	store.Deployment
+	datasets []lineage.Dataset
+	findings []lineage.Finding
+}
+
+func (s *simulation) read(engine *app.Engine) (l ledger) {
+	s.must(engine.Ledger.View(s.ctx, func(snapshot *store.Snapshot) (err error) {
+		l.Deployment = snapshot.Deployment
+		if l.datasets, err = snapshot.Datasets(store.DatasetQuery{}); err != nil {
+			return err
+		}
+		l.findings, err = snapshot.Findings(store.FindingQuery{})
+		return err
+	}))
+	return l
+}
+
+// sight is what a step could see of the chain.
+type sight struct {
+	// clear is set if the indexer made a whole step on healthy endpoints.
+	clear bool
+	// dubious is set if a fork could have passed for the canonical chain.
+	dubious bool
+}
+
+// inspect checks what must hold after every step.
+func (s *simulation) inspect(saw sight) {
+	before := s.ledger
+	s.ledger = s.read(s.engine)
+	if s.ledger.Cursor == nil {
+		return
+	}
+	// A head below the cursor is a lagging node, as far as anyone can tell.
+	if saw.clear && (before.Cursor == nil || s.head.Number >= before.Cursor.Number) {
+		s.unaware = false
+	}
+	if s.ledger.Halted() && !before.Halted() && !s.violated && !saw.dubious {
+		s.failf(falseAlarm, "indexing is halted, and no final block was replaced")
+	}
+	if final := s.ledger.Horizon.Final; final != nil && !s.wasFinal(s.blocks[final.Hash]) {
+		s.failf(wronglyFinal, "block %d is held final, and never was", final.Number)
+	}
+
+	followed := s.blocks[s.ledger.Cursor.Hash].Registry()
+	for i := range s.ledger.datasets {
+		shown := &s.ledger.datasets[i]
+		d := followed.Dataset(number(shown.DatasetID))
+		switch shown.Status {
+		case lineage.StatusFinal:
+			if objection := s.objection(shown, d); objection != "" {
+				s.failf(wronglyFinal, "dataset %s is final, but %s", shown.DatasetID, objection)
+			}
+		case lineage.StatusDisputed:
+			revoked := shown.Reason == lineage.Reason(lineage.FindingFinalityViolation) && s.ledger.Halted()
+			if !revoked && (d == nil || d.Honest()) {
+				s.failf(falseAlarm, "dataset %s is honest, and disputed for %s: %+v", shown.DatasetID, shown.Reason, shown.Checks)
+			}
+		}
+	}
+	for _, finding := range s.ledger.findings {
+		if slices.Contains(accusations, finding.Kind) {
+			if d := followed.Dataset(number(*finding.DatasetID)); d == nil || d.Honest() {
+				s.failf(falseAlarm, "dataset %s is honest, and has a finding: %s", finding.DatasetID, finding.Detail)
+			}
+		}
+	}
+	if s.chance(5) {
+		s.checkDerivation()
+	}
+}
+
+// accusations blame the contract. An artifact's findings do not wait for proof, so an altered log can open one.
+var accusations = []lineage.FindingKind{
+	lineage.FindingLineageConflict, lineage.FindingReceiptMismatch, lineage.FindingStateMismatch, lineage.FindingTransferMissing,
+}
+
+// objection is why the model would not call a dataset final, or empty. It forgives two things that the indexer
+// cannot know yet: a violation until it has had a clear sight of it, and a rival whose log it was not shown.
+func (s *simulation) objection(shown *lineage.Dataset, d *model.Dataset) string {
+	if d == nil || shown.Submission == nil || shown.Payment == nil {
+		return "it has no submission or no payment"
+	}
+	i := slices.IndexFunc(d.Payments, func(p *model.Deed) bool { return paymentOf(p) == shownPayment(shown) })
+	if i < 0 {
+		return "no such payment was made: " + shownPayment(shown)
+	}
+	switch payment := d.Payments[i]; {
+	case submissionOf(d.Submission) != shownSubmission(shown):
+		return "no such submission was made: " + shownSubmission(shown)
+	case !s.wasFinal(payment.Block):
+		return "its payment's block never was"
+	case !s.head.Includes(payment.Block) && !s.unaware:
+		return "its payment has left the chain"
+	case d.Mispays(payment):
+		return "it was paid the wrong amount, or to someone else"
+	case payment.Failed:
+		return "its transaction failed"
+	case payment.Unbacked:
+		return "no money moved"
+	case d.State != model.Pay && !s.paidOnSomeBranch(payment):
+		return "the contract never said Paid"
+	case d.Submission.Artifact.Upload != model.Right:
+		return "its upload is " + string(d.Submission.Artifact.Upload)
+	case slices.ContainsFunc(d.Rivals(payment), s.wasShown):
+		return "it has a twin, a second payment or a rejection"
+	}
+	return ""
+}
+
+// paidOnSomeBranch allows for state that was read at a head, as it must be where older state is pruned.
+func (s *simulation) paidOnSomeBranch(payment *model.Deed) bool {
+	return slices.ContainsFunc(append(slices.Clip(s.abandoned), s.head), func(tip *model.Block) bool {
+		return tip.Includes(payment.Block) && tip.Registry().Dataset(payment.Dataset).State == model.Pay
+	})
+}
+
+// wasShown reports of a deed below the cursor that its log was served truly, or has reached the ledger all the same.
+func (s *simulation) wasShown(deed *model.Deed) bool {
+	return !s.doubted[deed.Block.Number] || deed.Kind == model.Submit && slices.ContainsFunc(s.ledger.datasets, func(shown lineage.Dataset) bool {
+		return number(shown.DatasetID) == deed.Dataset && shownSubmission(&shown) == submissionOf(deed)
+	})
+}
+
+func (s *simulation) checkDerivation() {
+	result, err := store.Get(s.ctx, s.engine.Ledger, (*store.Snapshot).Check)
+	if s.must(err); len(result.Differences) > 0 {
+		s.failf(inconsistent, "%q", result.Differences)
+	}
+}
+
+func number(id lineage.Uint256) uint64 {
+	n, _ := id.Uint64()
+	return n
+}

@@ -1,0 +1,131 @@
+package simulation
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/crypto"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
+	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
+)
+
+var (
+	topicPaid     = crypto.Keccak256Hash([]byte("DatasetPaid(uint256,address,uint256)"))
+	topicTransfer = crypto.Keccak256Hash([]byte("Transfer(address,address,uint256)"))
+	systemEmitter = common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe")
+)
+
+// doubt notes heights whose true logs the indexer may not have been shown.
+func (s *simulation) doubt(first, last uint64) {
+	for height := first; height <= last; height++ {
+		s.doubted[height] = true
+	}
+}
+
+// victims matches the same share of all logs whenever it is asked, and notes their heights.
+func (s *simulation) victims() proxy.LogMatch {
+	salt, share := byte(s.random.Uint32()), pick[byte](s, 1, 2, 2, 4)
+	return func(log types.Log) bool {
+		hit := (log.TxHash[0]+byte(log.Index)+salt)%share == 0
+		s.doubted[log.BlockNumber] = s.doubted[log.BlockNumber] || hit
+		return hit
+	}
+}
+
+func (s *simulation) omitLogs() { s.injectSomewhere("omits logs", proxy.OmitLogs(s.victims())) }
+
+func flip(data []byte, i int) {
+	if i >= 0 && i < len(data) {
+		data[i] ^= 1
+	}
+}
+
+type alteration struct {
+	what   string
+	change func(*types.Log)
+}
+
+var alterations = []alteration{
+	{"id", func(l *types.Log) { l.Topics[1][31] ^= 3 }},
+	{"bounty or recipient", func(l *types.Log) { l.Topics[min(2, len(l.Topics)-1)][31] ^= 3 }},
+	{"contributor", func(l *types.Log) { l.Topics[len(l.Topics)-1][31] ^= 1 }},
+	{"amount or digest", func(l *types.Log) { flip(l.Data, 31) }},
+	{"storage id", func(l *types.Log) { flip(l.Data, 3*32) }},
+	{"transaction hash", func(l *types.Log) { l.TxHash[31] ^= 1 }},
+	{"transaction index", func(l *types.Log) { l.TxIndex ^= 1 }},
+	{"log index", func(l *types.Log) { l.Index ^= 1 }},
+	{"time", func(l *types.Log) { l.BlockTimestamp += 86400 }},
+	{"block hash", func(l *types.Log) { l.BlockHash[31] ^= 1 }},
+	{"block number", func(l *types.Log) { l.BlockNumber ^= 1 }},
+}
+
+func (s *simulation) alterLogs() {
+	a := pick(s, alterations...)
+	if s.chance(8) {
+		s.garbledLogs = true
+		a = alteration{"length", func(l *types.Log) { l.Data = append(l.Data, 0) }}
+	}
+	s.injectSomewhere("alters the "+a.what+" of logs", proxy.AlterLogs(s.victims(), func(log *types.Log) {
+		a.change(log)
+		s.doubted[log.BlockNumber] = true
+	}))
+}
+
+// inventLog serves the log of a call that was never made, in a block that was or soon will be mined.
+func (s *simulation) inventLog() {
+	c := s.nextCall(s.head.Registry())
+	// A side branch gives the call its log, and no node ever shows that branch.
+	logs := s.chain.Mine(c.tx).Logs()
+	s.chain.SetHead(s.served[s.head])
+	forged := *logs[len(logs)-1]
+	forged.BlockNumber, forged.Index = s.between(max(s.head.Number, 3)-3, s.head.Number+2), pick[uint](s, 0, 1, 40)
+	s.injectSomewhere(fmt.Sprintf("invents in block %d: %s", forged.BlockNumber, c), s.serveAlso(forged))
+}
+
+func (s *simulation) serveAlso(forged types.Log) proxy.Fault {
+	return proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
+		answer := next(c)
+		var logs []any
+		if from, to := c.Range(); from > forged.BlockNumber || min(to, s.head.Number) < forged.BlockNumber || json.Unmarshal(answer.Result, &logs) != nil {
+			return answer
+		}
+		block := s.head.At(forged.BlockNumber)
+		forged.BlockHash, forged.BlockTimestamp = block.Hash, uint64(block.Time.Unix())
+		s.doubted[block.Number] = true
+		return proxy.Result(slices.Insert(logs, 0, any(&forged)))
+	})
+}
+
+func (s *simulation) alterReceipts() {
+	switch s.random.IntN(6) {
+	case 0:
+		s.injectSomewhere("says that transactions failed", proxy.AlterReceipts(func(r *types.Receipt) { r.Status = types.ReceiptStatusFailed }))
+	case 1:
+		s.injectSomewhere("drops each receipt's first log", proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = r.Logs[min(1, len(r.Logs)):] }))
+	case 2:
+		s.injectSomewhere("names another block in receipts", proxy.AlterReceipts(func(r *types.Receipt) { r.BlockHash[0] ^= 1 }))
+	default:
+		s.injectSomewhere("makes every payment's receipt look sound", proxy.AlterReceipts(s.whitewash))
+	}
+}
+
+// whitewash is the lie that only the receipts root exposes.
+func (s *simulation) whitewash(r *types.Receipt) {
+	r.Status = types.ReceiptStatusSuccessful
+	for _, log := range slices.Clone(r.Logs) {
+		if log.Topics[0] == topicPaid && s.unbacked(log) {
+			transfer := *log
+			transfer.Address, transfer.Topics = systemEmitter, []common.Hash{topicTransfer, common.BytesToHash(log.Address[:]), log.Topics[2]}
+			r.Logs = append(r.Logs, &transfer)
+		}
+	}
+}
+
+func (s *simulation) unbacked(log *types.Log) bool {
+	block := s.blocks[log.BlockHash]
+	return block != nil && slices.ContainsFunc(block.Deeds, func(d *model.Deed) bool { return d.Unbacked && d.TxHash == log.TxHash })
+}

@@ -1,0 +1,192 @@
+// Package model says what a ledger should hold, from what was really done on a chain.
+//
+// It reads no log, receipt or state and imports nothing of the product, so the two cannot share a mistake.
+package model
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Block is a mined block, on any branch.
+type Block struct {
+	Parent *Block
+	Number uint64
+	Hash   common.Hash
+	Time   time.Time
+	Deeds  []*Deed
+}
+
+// At is the block's ancestor at a height, or the block itself if it is no higher.
+func (b *Block) At(height uint64) *Block {
+	for b.Number > height {
+		b = b.Parent
+	}
+	return b
+}
+
+// Includes reports whether other is this block or one of its ancestors.
+func (b *Block) Includes(other *Block) bool { return b.At(other.Number) == other }
+
+// Kind is what a deed does.
+type Kind string
+
+// The kinds of deed.
+const (
+	Fund   Kind = "fund"
+	Submit Kind = "submit"
+	Pay    Kind = "pay"
+	Reject Kind = "reject"
+)
+
+// Upload is what Arweave holds under an artifact's id.
+type Upload string
+
+// The uploads.
+const (
+	Right        Upload = "right"
+	Wrong        Upload = "wrong"
+	Missing      Upload = "missing"
+	Noncanonical Upload = "noncanonical"
+)
+
+// Artifact is a commitment, and the truth about it.
+type Artifact struct {
+	ID     string
+	Digest common.Hash
+	Upload Upload
+}
+
+// Deed is one thing that the registry did, and announced in one log.
+type Deed struct {
+	Kind            Kind
+	Dataset, Bounty uint64
+	Contributor     common.Address
+	// Amount is what was paid, or a bounty's reward.
+	Amount   *big.Int
+	Artifact Artifact
+
+	// LogOnly means that state stayed as it was, Unbacked that no money moved, and Failed that the receipt says so.
+	LogOnly, Unbacked, Failed bool
+
+	Block             *Block
+	TxHash            common.Hash
+	TxIndex, LogIndex uint64
+}
+
+// Dataset is all that was done under one id.
+type Dataset struct {
+	Submission           *Deed
+	Reward               *big.Int
+	Payments, Rejections []*Deed
+	// Twins are the other submissions with its digest or storage id.
+	Twins []*Deed
+	// State is the last kind of deed that took effect.
+	State Kind
+}
+
+// Registry is the contract after some block. Ids count from 1.
+type Registry struct {
+	Rewards  []*big.Int
+	Datasets []*Dataset
+}
+
+// Registry replays the chain up to this block.
+func (b *Block) Registry() *Registry {
+	if b == nil {
+		return &Registry{}
+	}
+	r := b.Parent.Registry()
+	for _, deed := range b.Deeds {
+		r.Apply(deed)
+	}
+	return r
+}
+
+// Dataset is nil for an id that is not given out.
+func (r *Registry) Dataset(id uint64) *Dataset {
+	if id == 0 || id > uint64(len(r.Datasets)) {
+		return nil
+	}
+	return r.Datasets[id-1]
+}
+
+// Apply adds one deed.
+func (r *Registry) Apply(deed *Deed) {
+	d := r.Dataset(deed.Dataset)
+	switch deed.Kind {
+	case Fund:
+		r.Rewards = append(r.Rewards, deed.Amount)
+		return
+	case Submit:
+		d = &Dataset{Submission: deed, Reward: r.Rewards[deed.Bounty-1]}
+		for _, other := range r.Datasets {
+			if theirs := other.Submission.Artifact; theirs.ID == deed.Artifact.ID || theirs.Digest == deed.Artifact.Digest {
+				d.Twins, other.Twins = append(d.Twins, other.Submission), append(other.Twins, deed)
+			}
+		}
+		r.Datasets = append(r.Datasets, d)
+	case Pay:
+		d.Payments = append(d.Payments, deed)
+	case Reject:
+		d.Rejections = append(d.Rejections, deed)
+	}
+	if !deed.LogOnly {
+		d.State = deed.Kind
+	}
+}
+
+// Rivals are the deeds that a sound settlement by this payment could not have beside it.
+func (d *Dataset) Rivals(payment *Deed) []*Deed {
+	others := slices.DeleteFunc(slices.Clone(d.Payments), func(p *Deed) bool { return p == payment })
+	return slices.Concat(others, d.Rejections, d.Twins)
+}
+
+// Mispays reports whether a payment has the wrong recipient or amount.
+func (d *Dataset) Mispays(payment *Deed) bool {
+	return payment.Contributor != d.Submission.Contributor || payment.Amount.Cmp(d.Reward) != 0
+}
+
+// Findings are the kinds of finding that the dataset deserves once all its deeds are final, in order.
+func (d *Dataset) Findings() (kinds []string) {
+	rejected, paid := len(d.Rejections) > 0, len(d.Payments) > 0
+	for kind, deserved := range map[string]bool{
+		"lineage_conflict":  len(d.Twins) > 0 || paid && (len(d.Rivals(d.Payments[0])) > 0 || d.Mispays(d.Payments[0])),
+		"receipt_mismatch":  paid && d.Payments[0].Failed,
+		"transfer_missing":  paid && d.Payments[0].Unbacked,
+		"state_mismatch":    rejected && d.State != Reject || !rejected && paid && d.State != Pay,
+		"artifact_mismatch": !rejected && d.Submission.Artifact.Upload == Wrong,
+		"noncanonical_id":   !rejected && d.Submission.Artifact.Upload == Noncanonical,
+	} {
+		if deserved {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.Sort(kinds)
+	return kinds
+}
+
+// Honest reports whether no node, however little it shows, gives grounds to accuse the dataset.
+func (d *Dataset) Honest() bool {
+	return len(d.Findings()) == 0 && !slices.ContainsFunc(d.Rejections, func(r *Deed) bool { return r.LogOnly })
+}
+
+// Status is where the dataset ends up when the chain is final through a height.
+func (d *Dataset) Status(final uint64) string {
+	switch {
+	case len(d.Rejections) > 0:
+		return "rejected"
+	case len(d.Payments) == 0:
+		return "pending"
+	case d.Payments[0].Block.Number > final:
+		return "confirming"
+	case len(d.Findings()) > 0:
+		return "disputed"
+	case d.Submission.Artifact.Upload == Missing:
+		return "verifying"
+	}
+	return "final"
+}

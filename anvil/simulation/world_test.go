@@ -1,0 +1,237 @@
+package simulation
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
+	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// setup is what stays the same throughout a story.
+type setup struct {
+	seed     uint64
+	postgres bool
+	// off is a check to switch off, or empty.
+	off lineage.CheckName
+
+	node genchain.Config
+	// policy is a tag, or else confirmations count. With instant, the tag follows the head, as on Arc.
+	policy        string
+	confirmations uint64
+	instant       bool
+	fromDeploy    bool
+	// misbehaviour is the percentage of the contract's calls that break its rules.
+	misbehaviour int
+}
+
+// simulation is one story. Only one goroutine acts on it at a time: the engine's requests come one by one.
+type simulation struct {
+	setup
+	truth
+	t      *testing.T
+	ctx    context.Context
+	random *rand.Rand
+	clock  atomic.Int64
+
+	deployed  uint64
+	artifacts []model.Artifact
+	hosts     gateway.Transport
+	endpoints []*endpoint
+	gateways  []*gateway.Gateway
+
+	config app.Config
+	engine *app.Engine
+	folder string
+	// ledger is as the last step left it.
+	ledger ledger
+
+	connecting, stepping bool
+	interruption         *interruption
+	requests             int
+
+	// violated is set once a final block was replaced, and unaware while the indexer cannot be expected to know.
+	violated, unaware          bool
+	doubted                    map[uint64]bool
+	garbledLogs, prunedHistory bool
+
+	story   []string
+	failure *failure
+}
+
+// breach is a way in which a story can fail.
+type breach string
+
+const (
+	wronglyFinal breach = "wrongly final"
+	falseAlarm   breach = "false alarm"
+	inconsistent breach = "the ledger does not follow from its facts"
+	gaveUp       breach = "the engine gave up"
+	neverHealed  breach = "not healed"
+	brokenStory  breach = "the story could not go on"
+)
+
+type failure struct {
+	breach breach
+	detail string
+}
+
+// play tells a story in a world of its own, up to its first failure.
+func play(t *testing.T, setup setup, story func(*simulation)) *simulation {
+	s := &simulation{setup: setup, t: t, ctx: t.Context(), random: rand.New(rand.NewPCG(setup.seed, 1)), doubted: map[uint64]bool{}}
+	var playing sync.WaitGroup
+	playing.Go(func() {
+		defer s.close()
+		s.build()
+		story(s)
+	})
+	playing.Wait()
+	return s
+}
+
+// failf ends the story: at once, or in the middle of a step when that returns.
+func (s *simulation) failf(b breach, format string, args ...any) {
+	if s.failure == nil {
+		s.failure = &failure{b, fmt.Sprintf(format, args...)}
+	}
+	if !s.stepping {
+		runtime.Goexit()
+	}
+}
+
+func (s *simulation) must(err error) {
+	if err != nil {
+		s.failf(brokenStory, "%v", err)
+	}
+}
+
+func (s *simulation) tell(format string, args ...any) {
+	s.story = append(s.story, fmt.Sprintf(format, args...))
+}
+
+func (s *simulation) report() {
+	s.t.Helper()
+	if s.failure != nil {
+		s.t.Errorf("%s\n\nseed %d: %s: %s", strings.Join(s.story, "\n"), s.seed, s.failure.breach, s.failure.detail)
+	}
+}
+
+func (s *simulation) build() {
+	s.tell("%+v", s.setup)
+	s.chain, s.deployed = genchain.New(s.node), s.node.DeployBlock
+	s.blocks, s.served = map[common.Hash]*model.Block{}, map[*model.Block]*genchain.Block{}
+	for height := range s.deployed + 1 {
+		s.record(s.chain.Block(height), nil)
+	}
+	s.final = s.head.At(0)
+	s.headMoved()
+
+	uploads := gateway.New()
+	s.gateways = []*gateway.Gateway{uploads, uploads.Mirror()}
+	s.hosts = gateway.Transport{"gateway-a.test": s.gateways[0], "gateway-b.test": s.gateways[1]}
+	s.endpoints = []*endpoint{s.newEndpoint("node-a.test"), s.newEndpoint("node-b.test")}
+	s.clock.Store(s.head.Time.UnixNano())
+	s.configure()
+	s.engine = s.open(s.config.Store.Location)
+}
+
+func (s *simulation) configure() {
+	c := app.Defaults()
+	c.Registry, c.Downloads, c.RefetchEvery = s.chain.Registry(), 1, time.Hour
+	c.RPC = chain.Config{URLs: []string{"http://node-a.test", "http://node-b.test"}, Transport: s.hosts, Patience: -1, Timeout: time.Hour}
+	c.Gateways = arweave.Config{Gateways: []string{"http://gateway-a.test", "http://gateway-b.test"}, Transport: s.hosts, NoWait: true, Stall: time.Hour}
+	c.Store.Now = func() time.Time { return time.Unix(0, s.clock.Load()) }
+	c.Store.Location = s.newDatabase()
+	if s.fromDeploy {
+		c.FromBlock = &s.deployed
+	}
+	if s.off != "" {
+		c.AdjustRules = func(rules *lineage.Rules) { rules.Off = append(rules.Off, s.off) }
+	}
+	policy := s.policy
+	if s.confirmations > 0 {
+		policy = fmt.Sprint("confirmations:", s.confirmations)
+	}
+	var err error
+	c.Finality, err = finality.ParsePolicy(policy)
+	s.must(err)
+	s.config = c
+}
+
+func (s *simulation) close() {
+	if s.engine != nil {
+		s.engine.Close()
+	}
+	for _, e := range s.endpoints {
+		e.proxy.Close()
+	}
+	if err := os.RemoveAll(s.folder); err != nil {
+		s.t.Error(err)
+	}
+}
+
+// newFolder is in memory where that is possible, since every commit waits for the disk.
+func newFolder() (string, error) {
+	if folder, err := os.MkdirTemp("/dev/shm", "arcv-simulation"); err == nil {
+		return folder, nil
+	}
+	return os.MkdirTemp("", "arcv-simulation")
+}
+
+// template is an empty, migrated SQLite file.
+var template = sync.OnceValues(func() ([]byte, error) {
+	folder, err := newFolder()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "template.db")
+	s, err := store.Open(context.Background(), store.Config{Location: path, Access: store.Migrate})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+})
+
+func (s *simulation) newDatabase() string {
+	if s.postgres {
+		return postgres.NewDatabase(s.t)
+	}
+	content, err := template()
+	s.must(err)
+	if s.folder == "" {
+		s.folder, err = newFolder()
+		s.must(err)
+	}
+	path := filepath.Join(s.folder, fmt.Sprintf("%d.db", len(s.story)))
+	s.must(os.WriteFile(path, content, 0o600))
+	return path
+}
+
+func (s *simulation) chance(percent int) bool { return s.random.IntN(100) < percent }
+
+func (s *simulation) between(low, high uint64) uint64 { return low + s.random.Uint64N(high-low+1) }
+
+func pick[T any](s *simulation, choices ...T) T { return choices[s.random.IntN(len(choices))] }
