@@ -88,22 +88,23 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 			active = append(active, f.row.bounty.Uint256)
 		}
 	}
+	active = distinct(active)
 	keys := make([]string, len(active))
 	for i, id := range active {
 		keys[i], h.Bounties[id] = sortableKey(id), Counters{}
 	}
-	return s.each(func(rows *sql.Rows) error {
+	count := func(rows *sql.Rows) error {
 		var id number
 		var counters Counters
 		err := rows.Scan(&id, &counters.Pending, &counters.Paid)
 		h.Bounties[id.Uint256] = counters
 		return err
-	}, `
-		SELECT key, submissions - payments - rejected, payments FROM ledger_totals
-		WHERE deployment_id = $1 AND dimension = 'bounty' AND submissions - payments - rejected <> 0
-		UNION
-		SELECT key, submissions - payments - rejected, payments FROM ledger_totals
-		WHERE deployment_id = $1 AND dimension = 'bounty' AND key = ANY($2)`, s.id, s.list(keys))
+	}
+	const selectCounters = `SELECT key, submissions - payments - rejected, payments FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`
+	if err := s.each(count, selectCounters+` AND submissions - payments - rejected <> 0`, s.id); err != nil {
+		return err
+	}
+	return s.each(count, selectCounters+` AND key = ANY($2::text[])`, s.id, s.list(keys))
 }
 
 // OpenDataset is a submission with no payment or rejection event as of some block.

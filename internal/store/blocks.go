@@ -62,10 +62,10 @@ func (s *Snapshot) knownBlocks(first, last uint64) (map[uint64]knownBlock, error
 func (s *Snapshot) knownBlocksAt(heights []int64) (map[uint64]knownBlock, error) {
 	return s.scanKnownBlocks(`
 		SELECT block_number, block_hash, false, false FROM ledger_recent_blocks
-		WHERE deployment_id = $1 AND block_number = ANY($2)
+		WHERE deployment_id = $1 AND block_number = ANY($2::bigint[])
 		UNION ALL
 		SELECT block_number, block_hash, true, proof IS NOT NULL FROM ledger_read_blocks
-		WHERE deployment_id = $1 AND block_number = ANY($2) AND NOT orphaned`, s.id, s.list(heights))
+		WHERE deployment_id = $1 AND block_number = ANY($2::bigint[]) AND NOT orphaned`, s.id, s.list(heights))
 }
 
 func (s *Snapshot) scanKnownBlocks(query string, args ...any) (map[uint64]knownBlock, error) {

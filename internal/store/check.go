@@ -61,7 +61,7 @@ func (s *Snapshot) checkDatasets(ids []lineage.Uint256, derived tally, result *C
 	if err != nil {
 		return err
 	}
-	findings, err := s.findingRows(`AND dataset_id = ANY($2) AND source || '' = $3 AND resolved_at IS NULL`, s.keys(ids), sourceDataset)
+	findings, err := s.findingRows(`AND dataset_id = ANY($2::numeric[]) AND source || '' = $3 AND resolved_at IS NULL`, s.keys(ids), sourceDataset)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (s *Snapshot) attachEvidence(keys any, byID map[lineage.Uint256]*file) erro
 		return fmt.Errorf("dataset %s has evidence of the unknown kind %q", id, kind)
 	}, `
 		SELECT dataset_id, number, kind, fingerprint, void, body FROM ledger_evidence
-		WHERE deployment_id = $1 AND dataset_id = ANY($2) ORDER BY dataset_id, number`, s.id, keys)
+		WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) ORDER BY dataset_id, number`, s.id, keys)
 }
 
 func appendDecoded[E any](records *[]lineage.Stamped[E], fingerprint lineage.Fingerprint, body []byte) error {

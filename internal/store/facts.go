@@ -57,7 +57,7 @@ func (s *Snapshot) attachEvents(files []*file, byID map[lineage.Uint256]*file, l
 		}
 	}
 	if len(stored) > 0 {
-		loaded, err := s.events(`WHERE deployment_id = $1 AND dataset_id = ANY($2) AND standing = 'canonical'`, s.id, s.keys(stored))
+		loaded, err := s.events(`WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND standing = 'canonical'`, s.id, s.keys(stored))
 		if err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (s *Snapshot) attachBounties(files []*file) error {
 
 // Bounties finds the canonical creation of each bounty that has one.
 func (s *Snapshot) Bounties(ids []lineage.Uint256) (map[lineage.Uint256]*lineage.Event, error) {
-	events, err := s.events(`WHERE deployment_id = $1 AND kind = 'bounty_created' AND bounty_id = ANY($2) AND standing = 'canonical'`, s.id, s.keys(ids))
+	events, err := s.events(`WHERE deployment_id = $1 AND kind = 'bounty_created' AND bounty_id = ANY($2::numeric[]) AND standing = 'canonical'`, s.id, s.keys(ids))
 	sortEvents(events)
 	bounties := make(map[lineage.Uint256]*lineage.Event, len(events))
 	for _, event := range slices.Backward(events) {

@@ -82,7 +82,7 @@ func (tx *Tx) report(source string, causes []lineage.Cause) error {
 func (tx *Tx) reportForDatasets(hadFindings []lineage.Uint256, causes []lineage.Cause) (err error) {
 	var open []*findingRow
 	if len(hadFindings) > 0 {
-		open, err = tx.findingRows(`AND dataset_id = ANY($2) AND source || '' = $3 AND resolved_at IS NULL ORDER BY id`, tx.keys(hadFindings), sourceDataset)
+		open, err = tx.findingRows(`AND dataset_id = ANY($2::numeric[]) AND source || '' = $3 AND resolved_at IS NULL ORDER BY id`, tx.keys(hadFindings), sourceDataset)
 		if err != nil {
 			return err
 		}

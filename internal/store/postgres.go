@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -51,10 +52,27 @@ func openPostgres(config Config) (*Store, error) {
 }
 
 func (p *postgres) name() string                        { return p.label }
-func (p *postgres) adapt(query string) string           { return query }
 func (p *postgres) list(values any) any                 { return pq.Array(values) }
 func (p *postgres) key(id lineage.Uint256) string       { return id.String() }
 func (p *postgres) migrations() (goose.Dialect, string) { return goose.DialectPostgres, "postgres" }
+
+var (
+	keyList  = regexp.MustCompile(`= ANY\((\$\d+::\w+\[\])\)`)
+	deletion = regexp.MustCompile(`^DELETE FROM (\w+) (WHERE .*)$`)
+)
+
+// adapt turns a list with a cast, as in "= ANY($2::numeric[])", into one index look-up for each of its
+// distinct values. Left to itself, the planner scans the whole deployment until it has fresh statistics.
+func (p *postgres) adapt(query string) string {
+	list := keyList.FindStringSubmatch(query)
+	if list == nil {
+		return query
+	}
+	if parts := deletion.FindStringSubmatch(query); parts != nil {
+		return fmt.Sprintf("DELETE FROM %s WHERE ctid = ANY(ARRAY(%s))", parts[1], p.adapt("SELECT ctid FROM "+parts[1]+" "+parts[2]))
+	}
+	return fmt.Sprintf("SELECT found.* FROM unnest(%s) AS wanted(value), LATERAL (%s OFFSET 0) AS found", list[1], keyList.ReplaceAllString(query, "= wanted.value"))
+}
 
 // begin makes the server give up on a client that vanished, so that its lock is freed. It also keeps
 // the planner on the indexes: during a backfill the statistics describe far smaller tables.

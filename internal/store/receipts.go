@@ -26,7 +26,7 @@ func (tx *Tx) TakeReceipts(epoch int64, readings []lineage.BlockReading) (bool, 
 	if err != nil {
 		return false, err
 	}
-	stored, err := tx.events(`WHERE deployment_id = $1 AND block_number = ANY($2)`, tx.id, tx.list(heights))
+	stored, err := tx.events(`WHERE deployment_id = $1 AND block_number = ANY($2::bigint[])`, tx.id, tx.list(heights))
 	if err != nil {
 		return false, err
 	}

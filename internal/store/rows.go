@@ -69,7 +69,7 @@ func (s *Snapshot) attachRows(keys any, byID map[lineage.Uint256]*file) error {
 		SELECT dataset_id, events_tag, artifact_tag, bounty_id, amount, contributor, payment_block, payment_time, payment_block_hash,
 		       status, reason, checks, archived, status_at, has_twin, has_findings,
 		       chain_due, chain_tries, chain_again, artifact_due, artifact_tries, artifact_again
-		FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = ANY($2)`, s.id, keys)
+		FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[])`, s.id, keys)
 }
 
 // derive makes the row for a decision. Its times and schedules are the caller's to fill.

@@ -66,7 +66,7 @@ func (tx *Tx) touchRelatives() error {
 		}
 	}
 	if len(bounties) > 0 {
-		if err := tx.touchWhere(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND bounty_id = ANY($2)`, tx.id, tx.keys(bounties)); err != nil {
+		if err := tx.touchWhere(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND bounty_id = ANY($2::numeric[])`, tx.id, tx.keys(distinct(bounties))); err != nil {
 			return err
 		}
 	}
@@ -164,7 +164,7 @@ func (b *batch) decideAgain(f *file) error {
 
 func (b *batch) write() error {
 	if len(b.deleted) > 0 {
-		if err := b.exec(`DELETE FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = ANY($2)`, b.id, b.keys(b.deleted)); err != nil {
+		if err := b.exec(`DELETE FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[])`, b.id, b.keys(b.deleted)); err != nil {
 			return err
 		}
 	}

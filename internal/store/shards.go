@@ -52,7 +52,7 @@ func (log *ShardLog) Record(ctx context.Context, shards []lineage.ShardEvidence)
 		for i, shard := range shards {
 			indexes[i] = int64(shard.Index)
 		}
-		if err := tx.exec(`DELETE FROM ledger_shards WHERE deployment_id = $1 AND dataset_id = $2 AND fingerprint = $3 AND shard = ANY($4)`,
+		if err := tx.exec(`DELETE FROM ledger_shards WHERE deployment_id = $1 AND dataset_id = $2 AND fingerprint = $3 AND shard = ANY($4::integer[])`,
 			tx.id, dataset, log.fingerprint[:], tx.list(indexes)); err != nil {
 			return err
 		}

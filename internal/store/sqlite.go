@@ -65,7 +65,7 @@ func (s *sqlite) name() string                        { return s.label }
 func (s *sqlite) key(id lineage.Uint256) string       { return sortableKey(id) }
 func (s *sqlite) migrations() (goose.Dialect, string) { return goose.DialectSQLite3, "sqlite" }
 
-var anyOf = regexp.MustCompile(`= ANY\((\$\d+)\)`)
+var anyOf = regexp.MustCompile(`= ANY\((\$\d+)(?:::\w+\[\])?\)`)
 
 // adapt drops FOR UPDATE, since a writer already holds the whole database.
 func (s *sqlite) adapt(query string) string {

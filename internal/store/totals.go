@@ -150,7 +150,7 @@ func (tx *Tx) addToTotals(changes tally) error {
 	for dimension, fresh := range changes {
 		var stored, changed []*Totals
 		var emptied []string
-		if err := tx.all(&stored, selectTotals+` AND key = ANY($3)`, tx.id, string(dimension), tx.list(slices.Collect(maps.Keys(fresh)))); err != nil {
+		if err := tx.all(&stored, selectTotals+` AND key = ANY($3::text[])`, tx.id, string(dimension), tx.list(slices.Collect(maps.Keys(fresh)))); err != nil {
 			return err
 		}
 		for _, totals := range stored {
@@ -173,7 +173,7 @@ func (tx *Tx) addToTotals(changes tally) error {
 			return err
 		}
 		if len(emptied) > 0 {
-			if err := tx.exec(`DELETE FROM ledger_totals WHERE deployment_id = $1 AND dimension = $2 AND key = ANY($3)`, tx.id, string(dimension), tx.list(emptied)); err != nil {
+			if err := tx.exec(`DELETE FROM ledger_totals WHERE deployment_id = $1 AND dimension = $2 AND key = ANY($3::text[])`, tx.id, string(dimension), tx.list(emptied)); err != nil {
 				return err
 			}
 		}

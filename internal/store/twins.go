@@ -9,11 +9,11 @@ import (
 // submissionsTagged finds the canonical submissions that have one of these search tags, in chain order.
 func (s *Snapshot) submissionsTagged(digests, arweaveIDs []int64) ([]*eventRow, error) {
 	// The deployment is compared in a form that no index serves, which leaves the planner only the tag's.
-	byDigest, err := s.events(`WHERE digest_tag = ANY($2) AND deployment_id + 0 = $1 AND standing = 'canonical'`, s.id, s.list(digests))
+	byDigest, err := s.events(`WHERE digest_tag = ANY($2::bigint[]) AND deployment_id + 0 = $1 AND standing = 'canonical'`, s.id, s.tags(digests))
 	if err != nil {
 		return nil, err
 	}
-	byID, err := s.events(`WHERE arweave_tag = ANY($2) AND deployment_id + 0 = $1 AND standing = 'canonical'`, s.id, s.list(arweaveIDs))
+	byID, err := s.events(`WHERE arweave_tag = ANY($2::bigint[]) AND deployment_id + 0 = $1 AND standing = 'canonical'`, s.id, s.tags(arweaveIDs))
 	all := slices.Concat(byDigest, byID)
 	sortEvents(all)
 	return slices.CompactFunc(all, func(a, b *eventRow) bool { return a.Event == b.Event }), err
@@ -26,6 +26,10 @@ func (s *Snapshot) tagsOf(submissions []*lineage.Event) (digests, arweaveIDs []i
 	return digests, arweaveIDs
 }
 
+func (s *Snapshot) tags(tags []int64) any {
+	return s.list(slices.Compact(slices.Sorted(slices.Values(tags))))
+}
+
 // touchTwins marks the datasets that may share a digest or a storage id with these submissions.
 func (tx *Tx) touchTwins(submissions []*lineage.Event) error {
 	if len(submissions) == 0 {
@@ -33,10 +37,10 @@ func (tx *Tx) touchTwins(submissions []*lineage.Event) error {
 	}
 	digests, arweaveIDs := tx.tagsOf(submissions)
 	var sharedDigests, sharedIDs []int64
-	if err := tx.all(&sharedDigests, `SELECT digest_tag FROM ledger_events WHERE digest_tag = ANY($1) GROUP BY digest_tag HAVING count(*) > 1`, tx.list(digests)); err != nil {
+	if err := tx.all(&sharedDigests, `SELECT digest_tag FROM ledger_events WHERE digest_tag = ANY($1::bigint[]) GROUP BY digest_tag HAVING count(*) > 1`, tx.tags(digests)); err != nil {
 		return err
 	}
-	if err := tx.all(&sharedIDs, `SELECT arweave_tag FROM ledger_events WHERE arweave_tag = ANY($1) GROUP BY arweave_tag HAVING count(*) > 1`, tx.list(arweaveIDs)); err != nil {
+	if err := tx.all(&sharedIDs, `SELECT arweave_tag FROM ledger_events WHERE arweave_tag = ANY($1::bigint[]) GROUP BY arweave_tag HAVING count(*) > 1`, tx.tags(arweaveIDs)); err != nil {
 		return err
 	}
 	if len(sharedDigests)+len(sharedIDs) == 0 {

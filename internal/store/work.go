@@ -71,25 +71,42 @@ func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]
 }
 
 // Downloads redeems the tickets whose datasets still name the same artifact and are still owed work.
-func (s *Snapshot) Downloads(tickets []Ticket) ([]Download, error) {
+func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error) {
 	ids, wanted := make([]lineage.Uint256, len(tickets)), make(map[Ticket]bool, len(tickets))
 	for i, ticket := range tickets {
 		ids[i], wanted[ticket] = ticket.Dataset, true
 	}
-	files, err := s.files(distinct(ids), nil)
+	// A first try needs only the row, unless that shows an odd id with escapes.
+	var needFacts []lineage.Uint256
+	err = s.each(func(rows *sql.Rows) error {
+		var id number
+		var d Download
+		var due int64
+		if err := rows.Scan(&id, &d.ArtifactTag, &due, fixed(d.Artifact.DataSHA256[:]), &d.Artifact.ArweaveTxID); err != nil {
+			return err
+		}
+		switch d.Dataset = id.Uint256; {
+		case !wanted[d.Ticket]:
+		case due < 0 && tagOf(d.Artifact.Fingerprint()) == d.ArtifactTag:
+			downloads = append(downloads, d)
+		default:
+			needFacts = append(needFacts, d.Dataset)
+		}
+		return nil
+	}, `
+		SELECT dataset_id, artifact_tag, artifact_due, data_sha256, arweave_tx_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND artifact_due + 0 IS NOT NULL`, s.id, s.keys(distinct(ids)))
 	if err != nil {
 		return nil, err
 	}
-	var downloads []Download
-	for _, f := range slices.Backward(files) {
-		artifact, known := f.Artifact()
-		ticket := Ticket{f.DatasetID, tagOf(artifact.Fingerprint())}
-		if known && wanted[ticket] && f.row.artifact.due.Valid {
-			prior := lineage.Latest(f.Artifacts, artifact.Fingerprint())
-			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: artifact, Prior: prior, Again: f.row.artifact.again}})
-		}
+	slices.Reverse(downloads)
+	files, err := s.files(needFacts, nil)
+	for _, f := range files {
+		artifact, _ := f.Artifact()
+		task := lineage.ArtifactTask{Artifact: artifact, Prior: lineage.Latest(f.Artifacts, artifact.Fingerprint()), Again: f.row.artifact.again}
+		downloads = append(downloads, Download{Ticket{f.DatasetID, f.row.artifactTag}, task})
 	}
-	return downloads, nil
+	return downloads, err
 }
 
 // RetryNow makes every check that waits for a later try due at once.
