@@ -1,4 +1,7 @@
-// Package proof ties logs to block hashes with Merkle-Patricia proofs of their receipts.
+// Package proof ties logs to block hashes with Merkle-Patricia proofs of their receipts, and
+// writes and checks the file that carries a settlement's evidence to someone who does not trust us.
+//
+// Check calls a claim proved only if it follows from a block hash that the checker brought.
 package proof
 
 import (
@@ -25,14 +28,20 @@ func Keep(header []byte, receipts [][]byte, indexes []uint64) (Kept, error) {
 	if len(indexes) == 0 {
 		return kept, nil
 	}
-	paths := make([][]byte, len(indexes))
-	for i, index := range indexes {
+	// A node leads to a receipt if its path, in nibbles, starts that receipt's key.
+	wanted := map[string]bool{"": true}
+	for _, index := range indexes {
+		if index >= uint64(len(receipts)) {
+			return Kept{}, fmt.Errorf("the block has %d receipts, and none at index %d", len(receipts), index)
+		}
+		var path []byte
 		for _, b := range rlp.AppendUint64(nil, index) {
-			paths[i] = append(paths[i], b>>4, b&0xf)
+			path = append(path, b>>4, b&0xf)
+			wanted[string(path[:len(path)-1])], wanted[string(path)] = true, true
 		}
 	}
 	receiptsTrie := trie.NewStackTrie(func(path []byte, _ common.Hash, node []byte) {
-		if slices.ContainsFunc(paths, func(wanted []byte) bool { return bytes.HasPrefix(wanted, path) }) {
+		if wanted[string(path)] {
 			kept.Nodes = append(kept.Nodes, bytes.Clone(node))
 		}
 	})
@@ -51,10 +60,20 @@ func inKeyOrder(count int) []uint64 {
 	for i := 1; i < count; i++ {
 		indexes = append(indexes, uint64(i))
 	}
-	if count == 0 {
-		return nil
-	}
 	return slices.Insert(indexes, min(len(indexes), 127), 0)
+}
+
+// Inclusion picks out the proof of one receipt. It fails if that receipt was not kept.
+func (k Kept) Inclusion(txIndex uint64) (*Inclusion, error) {
+	header, err := decodeHeader(k.Header)
+	if err != nil {
+		return nil, err
+	}
+	_, path, err := walk(header.ReceiptsRoot, txIndex, k.Nodes)
+	if err != nil {
+		return nil, err
+	}
+	return &Inclusion{Header: k.Header, Nodes: path}, nil
 }
 
 // Encode compresses the proof: blooms and ABI words are mostly zeros.

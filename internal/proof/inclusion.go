@@ -1,0 +1,104 @@
+package proof
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/rlp"
+	"github.com/ethereum/go-ethereum/trie"
+)
+
+// Inclusion shows that a block holds a receipt.
+type Inclusion struct {
+	// Header is the block's, in RLP.
+	Header hexutil.Bytes `json:"header"`
+	// Nodes lead from the root of the receipts trie to the receipt.
+	Nodes []hexutil.Bytes `json:"nodes"`
+}
+
+// header is the start of a block header, which every fork has kept as it was.
+type header struct {
+	Parent, Uncles                            common.Hash
+	Miner                                     common.Address
+	StateRoot, TransactionsRoot, ReceiptsRoot common.Hash
+	Bloom, Difficulty                         rlp.RawValue
+	Number, GasLimit, GasUsed, Time           uint64
+	Later                                     []rlp.RawValue `rlp:"tail"`
+}
+
+func decodeHeader(encoded []byte) (h header, err error) {
+	if err := rlp.DecodeBytes(encoded, &h); err != nil {
+		return h, fmt.Errorf("the header is not a block header: %w", err)
+	}
+	return h, nil
+}
+
+// included is a receipt that its header commits to. Nothing says yet that the header is of a real block.
+type included struct {
+	header
+	hash      common.Hash
+	succeeded bool
+	logs      []*types.Log
+}
+
+// open follows the nodes from the header to the receipt of one transaction.
+func (in *Inclusion) open(txIndex uint64) (*included, error) {
+	h, err := decodeHeader(in.Header)
+	if err != nil {
+		return nil, err
+	}
+	encoded, path, err := walk(h.ReceiptsRoot, txIndex, in.Nodes)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(path, in.Nodes, func(a, b hexutil.Bytes) bool { return bytes.Equal(a, b) }) {
+		return nil, errors.New("the nodes are not exactly those from the root to the receipt, in that order")
+	}
+	const firstListByte = 0xc0
+	if encoded[0] < firstListByte {
+		// The transaction's type, which changes nothing that is read here.
+		encoded = encoded[1:]
+	}
+	var receipt struct {
+		Status     []byte
+		Gas, Bloom rlp.RawValue
+		Logs       []*types.Log
+		Later      []rlp.RawValue `rlp:"tail"`
+	}
+	if err := rlp.DecodeBytes(encoded, &receipt); err != nil {
+		return nil, fmt.Errorf("the nodes lead to something that is not a receipt: %w", err)
+	}
+	return &included{h, crypto.Keccak256Hash(in.Header), bytes.Equal(receipt.Status, []byte{1}), receipt.Logs}, nil
+}
+
+// walk finds a transaction's receipt under a root, and the nodes on the way to it.
+func walk[Node ~[]byte](root common.Hash, txIndex uint64, nodes []Node) (receipt []byte, path []hexutil.Bytes, err error) {
+	t := &trail{nodes: make(map[string][]byte, len(nodes))}
+	for _, node := range nodes {
+		t.nodes[string(crypto.Keccak256(node))] = node
+	}
+	if receipt, err = trie.VerifyProof(root, rlp.AppendUint64(nil, txIndex), t); err != nil || len(receipt) == 0 {
+		return nil, nil, fmt.Errorf("the nodes do not lead from the header's receiptsRoot to the receipt of transaction %d", txIndex)
+	}
+	return receipt, t.visited, nil
+}
+
+// trail serves trie nodes by their hash, and remembers which were asked for.
+type trail struct {
+	nodes   map[string][]byte
+	visited []hexutil.Bytes
+}
+
+func (t *trail) Has(hash []byte) (bool, error) { return t.nodes[string(hash)] != nil, nil }
+
+func (t *trail) Get(hash []byte) ([]byte, error) {
+	node := t.nodes[string(hash)]
+	t.visited = append(t.visited, node)
+	return node, nil
+}
