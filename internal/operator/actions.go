@@ -1,0 +1,95 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// The params of each action.
+type (
+	// Reverify checks a dataset again.
+	Reverify struct {
+		DatasetID *lineage.Uint256 `json:"dataset_id"`
+	}
+	// Rescan reads blocks again: by default, all that are indexed.
+	Rescan struct {
+		FromBlock *uint64 `json:"from_block,omitempty"`
+		ToBlock   *uint64 `json:"to_block,omitempty"`
+	}
+	// Acknowledge records the operator's decision on a finding.
+	Acknowledge struct {
+		FindingID uint64 `json:"finding_id,string"`
+		Reason    string `json:"reason"`
+	}
+	// Rewind accepts another chain after a finality violation.
+	Rewind struct {
+		ToBlock *uint64 `json:"to_block"`
+	}
+)
+
+// action writes nothing before it refuses, since a refusal commits with its receipt.
+type action interface {
+	// complete reports whether every required param was given.
+	complete() bool
+	do(tx *store.Tx, operator string) (result any, err error)
+}
+
+var errInvalid = errors.New("invalid call")
+
+// parseAction's errors quote nothing of the params, since they end up in a receipt.
+func parseAction(name, params string) (action, error) {
+	var parsed action
+	var example string
+	switch name {
+	case "reverify":
+		parsed, example = &Reverify{}, `{"dataset_id":"42"}`
+	case "rescan":
+		parsed, example = &Rescan{}, `{"from_block":1200000,"to_block":1250000}`
+	case "acknowledge":
+		parsed, example = &Acknowledge{}, `{"finding_id":"3","reason":"the sponsor has been told"}`
+	case "rewind":
+		parsed, example = &Rewind{}, `{"to_block":1199990}`
+	default:
+		return nil, fmt.Errorf("%w: the actions are reverify, rescan, acknowledge and rewind", errInvalid)
+	}
+	if json.Unmarshal([]byte(params), parsed, json.RejectUnknownMembers(true)) != nil || !parsed.complete() {
+		return nil, fmt.Errorf("%w: the params of %s are JSON text such as %s", errInvalid, name, example)
+	}
+	return parsed, nil
+}
+
+func (a *Reverify) complete() bool { return a.DatasetID != nil }
+
+func (a *Reverify) do(tx *store.Tx, _ string) (any, error) { return a, tx.Reverify(*a.DatasetID) }
+
+func (a *Rescan) complete() bool { return true }
+
+func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
+	first, last := tx.FromBlock, uint64(math.MaxUint64)
+	if a.FromBlock != nil {
+		first = *a.FromBlock
+	}
+	if a.ToBlock != nil {
+		last = *a.ToBlock
+	}
+	last, err := tx.RequestRescan(first, last)
+	return Rescan{&first, &last}, err
+}
+
+func (a *Acknowledge) complete() bool { return a.FindingID != 0 && strings.TrimSpace(a.Reason) != "" }
+
+func (a *Acknowledge) do(tx *store.Tx, operator string) (any, error) {
+	finding, err := tx.Acknowledge(a.FindingID, operator, a.Reason)
+	return map[string]string{"finding_id": fmt.Sprint(finding.ID), "kind": string(finding.Kind)}, err
+}
+
+func (a *Rewind) complete() bool { return a.ToBlock != nil }
+
+func (a *Rewind) do(tx *store.Tx, _ string) (any, error) { return a, tx.Rewind(*a.ToBlock) }

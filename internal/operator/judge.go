@@ -1,0 +1,182 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
+)
+
+const (
+	// freshness is how far a call's time may lie from the database's, either way.
+	freshness = 5 * time.Minute
+	// MinRetention spans all the time in which one signature is fresh, so that no replay outlives its receipt.
+	MinRetention = 2 * freshness
+
+	defaultRetention = 7 * 24 * time.Hour
+	defaultBudget    = 1000
+	// maxAction is what is recorded of an action's name. The longest real one has 11 letters.
+	maxAction = 40
+)
+
+// Limits bound what operators may do. A zero field has its default.
+type Limits struct {
+	// Budget is the calls that one operator may make in a UTC day.
+	Budget int
+	// Retention is how long a receipt is kept.
+	Retention time.Duration
+}
+
+// Done is the answer to a call that took effect.
+type Done struct {
+	Action    string          `json:"action"`
+	CallID    *common.Hash    `json:"call_id"`
+	Operator  string          `json:"operator"`
+	DecidedAt time.Time       `json:"decided_at"`
+	Result    json.RawMessage `json:"result"`
+}
+
+// Refusal is the answer to a call that had no effect.
+type Refusal struct {
+	Status int    `json:"status"`
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
+}
+
+func (r *Refusal) Error() string { return r.Code + ": " + r.Detail }
+
+// answer has one of its fields set. A receipt holds it.
+type answer struct {
+	Done    *Done    `json:"done,omitempty"`
+	Refusal *Refusal `json:"refusal,omitempty"`
+}
+
+func refuse(status int, code, format string, args ...any) *Refusal {
+	return &Refusal{status, code, fmt.Sprintf(format, args...)}
+}
+
+// Judge decides one delivery of a call. Its error is a *Refusal, unless the database failed.
+func Judge(ctx context.Context, ledger *store.Ledger, call *Call, limits Limits) (*Done, error) {
+	// Strangers and old replays are turned away without the lock that indexing needs.
+	address, err := store.Get(ctx, ledger, call.screen)
+	if err != nil {
+		return nil, err
+	}
+	var decided answer
+	if err := ledger.Update(ctx, func(tx *store.Tx) (err error) {
+		decided, err = call.decide(tx, address, limits)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	if decided.Refusal != nil {
+		return nil, decided.Refusal
+	}
+	return decided.Done, nil
+}
+
+// screen finds the enrolled key that signed.
+func (c *Call) screen(s *store.Snapshot) (common.Address, error) {
+	address, err := c.signer(Domain{s.ChainID, s.Registry})
+	if err != nil {
+		return address, refuse(http.StatusUnauthorized, "unknown_key", "%v", err)
+	}
+	key, err := s.OperatorKey(address)
+	if errors.Is(err, store.ErrNotFound) {
+		return address, refuse(http.StatusUnauthorized, "unknown_key",
+			"the signature is not an enrolled key's for %s: sign exactly these fields for that deployment, or enrol the key with `arcv-indexer operator add`", &s.Deployment)
+	} else if err != nil || key.RevokedAt != nil {
+		return address, err
+	}
+	now, err := s.Clock()
+	if stale := c.staleAt(now); err == nil && stale != nil {
+		return address, stale
+	}
+	return address, err
+}
+
+func (c *Call) staleAt(now time.Time) *Refusal {
+	if now.Sub(time.Unix(int64(min(c.IssuedAt, math.MaxUint32<<8)), 0)).Abs() <= freshness {
+		return nil
+	}
+	return refuse(http.StatusUnauthorized, "stale_call", "issued_at is more than %s from the database's clock, which says %d in Unix seconds: sign again, with the same call id", freshness, now.Unix())
+}
+
+// decide returns a refusal as an answer and not as an error, so that its audit entry commits.
+func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (decided answer, err error) {
+	record := &store.Call{CallID: c.CallID, Nonce: c.Nonce, Action: text.Printable(c.Action, maxAction), ParamsSHA256: sha256.Sum256([]byte(c.Params))}
+	if record.Key, err = tx.LockOperator(address); err != nil {
+		return decided, err
+	}
+	if record.At, err = tx.Clock(); err != nil {
+		return decided, err
+	}
+	audited := func(code, detail string) (answer, error) {
+		return answer{Refusal: &Refusal{http.StatusForbidden, code, detail}}, tx.RefuseCall(record, code)
+	}
+	if record.Key.RevokedAt != nil {
+		return audited("revoked_key", "the key that signed this call has been revoked: sign a new call with another key")
+	}
+	// The wait for the locks may have outlasted the call's freshness, and with it its receipt.
+	if stale := c.staleAt(record.At); stale != nil {
+		return answer{Refusal: stale}, nil
+	}
+	receipts, err := tx.Receipts(record)
+	switch budget := cmp.Or(limits.Budget, defaultBudget); {
+	case err != nil:
+		return decided, err
+	case slices.ContainsFunc(receipts, func(r store.Receipt) bool { return !r.SameCall }):
+		return answer{Refusal: refuse(http.StatusConflict, "idempotency_conflict", "this call id or nonce was used for another action, other params or another deployment: give a new call a new id")}, nil
+	case slices.ContainsFunc(receipts, func(r store.Receipt) bool { return r.KeyRevoked }):
+		return audited("revoked_identity", "this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
+	case len(receipts) > 0:
+		err = json.Unmarshal(receipts[0].Answer, &decided)
+		return decided, err
+	case record.Key.CallsToday >= int64(budget):
+		return answer{Refusal: refuse(http.StatusTooManyRequests, "budget_exhausted", "%s has made its %d calls for today: try again after 00:00 UTC, or raise --call-budget", record.Key.Operator, budget)}, nil
+	}
+	if decided, err = c.perform(tx, record); err != nil {
+		return decided, err
+	}
+	outcome := "done"
+	if decided.Refusal != nil {
+		outcome = decided.Refusal.Code
+	}
+	return decided, tx.AcceptCall(record, outcome, decided, max(cmp.Or(limits.Retention, defaultRetention), MinRetention))
+}
+
+// perform also makes an answer of an action that does not fit, so that no replay can take effect once it does.
+func (c *Call) perform(tx *store.Tx, record *store.Call) (answer, error) {
+	var result any
+	action, err := parseAction(c.Action, c.Params)
+	if err == nil {
+		result, err = action.do(tx, record.Key.Operator)
+	}
+	switch {
+	case errors.Is(err, errInvalid):
+		return answer{Refusal: refuse(http.StatusBadRequest, "invalid_call", "%v", err)}, nil
+	case errors.Is(err, store.ErrNotFound):
+		return answer{Refusal: refuse(http.StatusNotFound, "not_found", "%v", err)}, nil
+	case errors.Is(err, store.ErrRefused):
+		return answer{Refusal: refuse(http.StatusUnprocessableEntity, "action_refused", "%v", err)}, nil
+	case err != nil:
+		return answer{}, err
+	}
+	done := &Done{Action: c.Action, Operator: record.Key.Operator, DecidedAt: record.At.Truncate(time.Second)}
+	if c.CallID != (common.Hash{}) {
+		done.CallID = &c.CallID
+	}
+	done.Result, err = json.Marshal(result)
+	return answer{Done: done}, err
+}

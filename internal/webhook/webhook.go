@@ -1,0 +1,177 @@
+// Package webhook sends the change feed to receivers, as the Standard Webhooks specification says.
+//
+// Each receiver gets its messages in order and at least once, under ids that no retry or restart
+// changes, and holds up nothing but itself. No settlement.final is sent for a payment that the
+// ledger no longer holds final. No log, error or row holds a URL's user, path or query.
+package webhook
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	// idlePoll is how soon another process's change is noticed.
+	idlePoll = 500 * time.Millisecond
+	// The wait between tries doubles. Everything queues behind a message, so it stays short enough for a mended receiver to catch up soon.
+	firstRetry   = 250 * time.Millisecond
+	longestRetry = 5 * time.Minute
+)
+
+// Config says where messages go. Each is signed with every secret.
+type Config struct {
+	URLs    []string
+	Secrets []Secret
+}
+
+// Sender serves one deployment's webhooks. Only its one indexer may use it.
+type Sender struct {
+	ledger    *store.Ledger
+	receivers map[string]*receiver
+	logger    *slog.Logger
+}
+
+// NewSender contacts nothing yet.
+func NewSender(config Config, ledger *store.Ledger, logger *slog.Logger) *Sender {
+	s := &Sender{ledger: ledger, receivers: map[string]*receiver{}, logger: logger}
+	for _, url := range config.URLs {
+		s.receivers[Name(url)] = &receiver{url, config.Secrets}
+	}
+	return s
+}
+
+// Name stands for a URL, which may hold a secret, in rows and logs.
+func Name(url string) string { return fmt.Sprintf("wh_%.8x", sha256.Sum256([]byte(url))) }
+
+// Register makes the ledger keep messages for the receivers from now on.
+func (s *Sender) Register(ctx context.Context) error {
+	var unclaimed []store.Webhook
+	err := s.ledger.Update(ctx, func(tx *store.Tx) (err error) {
+		unclaimed, err = tx.RegisterWebhooks(slices.Sorted(maps.Keys(s.receivers)))
+		return err
+	})
+	for _, webhook := range unclaimed {
+		s.logger.Warn("messages are kept for a webhook that is no longer configured: give its --webhook again, or run `arcv-indexer webhook forget`",
+			"webhook", webhook.Name, "undelivered", webhook.Undelivered)
+	}
+	return err
+}
+
+// Run delivers until ctx ends. Whatever fails is tried again.
+func (s *Sender) Run(ctx context.Context) error {
+	var group sync.WaitGroup
+	for name, to := range s.receivers {
+		group.Go(func() { s.serve(ctx, name, to) })
+	}
+	group.Wait()
+	return ctx.Err()
+}
+
+func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
+	logger := s.logger.With("webhook", name, "host", to.host())
+	logger.Info("sending webhooks")
+	retry := &backoff.ExponentialBackOff{InitialInterval: firstRetry, MaxInterval: longestRetry, Multiplier: 2, RandomizationFactor: 0.2}
+	for ctx.Err() == nil {
+		woken, wait := s.ledger.Updated(), idlePoll
+		busy, err := s.step(ctx, name, to)
+		switch {
+		case ctx.Err() != nil:
+		case errors.Is(err, store.ErrNotFound):
+			logger.Warn("the webhook was forgotten, so nothing more is sent to it until a restart")
+			return
+		case err != nil:
+			woken, wait = nil, retry.NextBackOff()
+			if refusal, ok := errors.AsType[*refusal](err); ok {
+				wait = max(wait, min(refusal.retryAfter, longestRetry))
+			}
+			logger.Warn("a webhook was not delivered; trying again", "error", err, "in", wait.Round(time.Millisecond))
+		case busy:
+			retry.Reset()
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-woken:
+		case <-time.After(wait):
+		}
+	}
+}
+
+// step tries the next message once. Repeating it after any failure is safe.
+func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool, err error) {
+	var due *message
+	var cursor, next uint64
+	err = s.ledger.View(ctx, func(snapshot *store.Snapshot) (err error) {
+		var notice *store.Notice
+		if notice, cursor, err = snapshot.NextNotice(name); notice == nil || err != nil {
+			next = snapshot.FeedPosition
+			return err
+		}
+		next = notice.Position
+		due, err = compose(snapshot, notice)
+		return err
+	})
+	if err == nil && due != nil {
+		err = to.post(ctx, due)
+	}
+	if err != nil || next == cursor {
+		return false, err
+	}
+	return true, s.ledger.AdvanceWebhook(ctx, name, next)
+}
+
+// message is the same on every try.
+type message struct {
+	id   string
+	body []byte
+}
+
+// compose returns nil for a notice that must no longer be sent.
+func compose(s *store.Snapshot, notice *store.Notice) (*message, error) {
+	if notice.Type == store.ChangeSettlementFinal {
+		if stands, err := paymentStands(s, notice.Subject); err != nil || !stands {
+			return nil, err
+		}
+	}
+	body, err := json.Marshal(struct {
+		Type      store.ChangeType `json:"type"`
+		Timestamp time.Time        `json:"timestamp"`
+		Data      json.RawMessage  `json:"data"`
+	}{notice.Type, notice.ChangedAt.Truncate(time.Second), notice.Subject})
+	// A restored database gives out positions a second time, but not at the same moments.
+	identity := fmt.Appendf(nil, "%d %s %d %d", s.ChainID, s.RegistryHex(), notice.Position, notice.ChangedAt.UnixMicro())
+	return &message{fmt.Sprintf("msg_%.16x", sha256.Sum256(identity)), body}, err
+}
+
+// paymentStands reports whether a settlement's payment is still canonical, and beyond doubt.
+//
+// One that a finality violation puts in doubt is passed over, not waited for: waiting would also hold back the
+// finding that tells of the halt. Nothing is lost, since the dataset is then disputed, and turns final anew if the halt clears.
+func paymentStands(s *store.Snapshot, subject json.RawMessage) (bool, error) {
+	var settled lineage.Dataset
+	if err := json.Unmarshal(subject, &settled); err != nil {
+		return false, err
+	}
+	now, err := s.Decision(settled.DatasetID)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	} else if err != nil || now.Payment == nil {
+		return false, err
+	}
+	was, is := settled.Payment, now.Payment
+	same := is.Block.Hash == was.BlockHash && is.TxIndex == was.TxIndex && is.LogIndex == was.LogIndex && is.Amount == *settled.Amount
+	return same && s.Horizon.Covers(is.Block.Number) && !s.Horizon.Revoked(is.Block.Number), nil
+}
