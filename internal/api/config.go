@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/operator"
+	"github.com/arcv-indexer/arcv-indexer/internal/proof"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -21,9 +23,12 @@ type Config struct {
 	// ReadyWithin is how long indexing may stand still and count as ready.
 	ReadyWithin time.Duration
 	Version     string
+	Calls       operator.Limits
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
 	Store *store.Store
+	// Proofs is nil to export only what the ledger kept.
+	Proofs *proof.Exporter
 	// Watched chooses the deployments that /readyz speaks for.
 	Watched            store.Selector
 	Dashboard, Metrics http.Handler

@@ -9,7 +9,9 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
+	"github.com/arcv-indexer/arcv-indexer/internal/proof"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
 )
 
 const (
@@ -25,11 +27,19 @@ type Duty func(ctx context.Context) error
 // Follow indexes, verifies and audits until ctx ends or an error needs the operator, and does the
 // other duties beside them. While another process follows the deployment, it stands by to take over.
 func (e *Engine) Follow(ctx context.Context, duties ...Duty) error {
+	return e.follow(ctx, func(context.Context) error { return nil }, duties)
+}
+
+// follow calls prepare each time that it becomes the indexer, before it indexes anything.
+func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error, duties []Duty) error {
 	logger := e.config.Logger
 	standby := func() { logger.Info("another process is indexing this deployment: standing by to take over") }
 	for {
 		var failed error
 		err := e.Ledger.Lead(ctx, standby, func(ctx context.Context) error {
+			if err := prepare(ctx); err != nil {
+				return err
+			}
 			failed = e.lead(ctx, duties)
 			return failed
 		})
@@ -66,8 +76,8 @@ func (e *Engine) lead(ctx context.Context, duties []Duty) error {
 	return group.Wait()
 }
 
-// Run follows the deployment and serves the API until ctx ends. watch runs beside it while this process is the indexer.
-func Run(ctx context.Context, config Config, settings api.Config, watch func(context.Context, *store.Ledger)) error {
+// Run follows the deployment, sends webhooks and serves the API until ctx ends. watch runs beside it while this process is the indexer.
+func Run(ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *store.Ledger)) error {
 	// The port comes first, so that a busy one is an error before anything is indexed.
 	server, err := listen(settings)
 	if err != nil {
@@ -81,11 +91,13 @@ func Run(ctx context.Context, config Config, settings api.Config, watch func(con
 	}
 	defer engine.Close()
 	server.Watched = store.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
+	server.Proofs = proof.NewExporter(engine.node.Client)
+	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.serve(ctx, &config, store.Write) })
 	group.Go(func() error {
-		return engine.Follow(ctx, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil })
+		return engine.follow(ctx, sender.Register, []Duty{sender.Run, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil }})
 	})
 	return group.Wait()
 }

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/proof"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+var (
+	blockHashOption      = &option[common.Hash]{optionSpec{name: "block-hash", placeholder: "HASH", usage: "the HASH of the payment's block, from a source that you trust"}, lineage.ParseHash}
+	submissionHashOption = &option[common.Hash]{optionSpec{name: "submission-block-hash", placeholder: "HASH", usage: "the HASH of the submission's block, from such a source"}, lineage.ParseHash}
+	artifactOption       = &option[string]{optionSpec{name: "artifact", placeholder: "FILE", usage: "your copy of the artifact, a FILE to hash; a manifest's shards lie beside it", isPath: true}, parseName}
+)
+
+func proofCheckCommand() *command {
+	return &command{
+		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted", arguments: []string{"FILE"},
+		about: "--block-hash anchors the payment, and needs no network. --submission-block-hash anchors the submission, and so the digest. --rpc anchors both.\n" +
+			"--registry, --chain-id and --abi pin what would otherwise be the file's word.\n" +
+			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if nothing anchors the file.",
+		examples: []string{
+			"proof check dataset-42.proof.json --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3 --artifact tides.csv",
+			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
+		},
+		options: options([]anyOption{blockHashOption, submissionHashOption, artifactOption}, nodeOptions),
+		run:     checkProof,
+	}
+}
+
+func checkProof(inv *invocation) error {
+	config, err := inv.config()
+	if err != nil {
+		return err
+	}
+	trust := proof.Trust{
+		PaymentBlock: blockHashOption.all(inv), SubmissionBlock: submissionHashOption.all(inv),
+		ChainID: config.ChainID, Registry: registryOption.given(inv),
+	}
+	if config.Spec.ABI != nil || config.Spec.Fields != nil {
+		if trust.Contract, err = config.Contract(bindings.Spec{}); err != nil {
+			return err
+		}
+	}
+	if trust.PaymentBlock != nil {
+		// Beside a hash, --network only names the chain.
+		config.RPC.URLs = rpcOption.all(inv)
+	}
+	content, err := readSmallFile(inv.arguments[0], proof.MaxFile)
+	if err != nil {
+		return err
+	}
+	file, err := proof.Parse(content)
+	if err != nil {
+		return err
+	}
+	report, err := app.CheckProof(inv.ctx, config, file, trust, artifactOption.value(inv))
+	if err == nil {
+		err = inv.print(report, func(w io.Writer) { writeProofReport(w, &report, file.Dataset.DatasetID) })
+	}
+	// Whoever brings the means to prove the digest must not get less by having its receipt left out.
+	wantsDigest := trust.SubmissionBlock != nil || len(config.RPC.URLs) > 0 && artifactOption.given(inv) != nil
+	switch {
+	case err != nil:
+		return err
+	case report.Verdict == proof.Failed:
+		return exitFindings
+	case report.Verdict == proof.Unanchored:
+		return errors.New("nothing anchors the payment's header: give --rpc, or --block-hash from a source other than this file")
+	case wantsDigest && file.Submission == nil:
+		return errors.New("the digest cannot be proved, since the file has no receipt for the submission: ask for a proof that was exported with --rpc")
+	}
+	return nil
+}
+
+var verdictWords = map[proof.Verdict]string{
+	proof.Failed:        "the proof FAILS.",
+	proof.Unanchored:    "nothing is proved. The file agrees with itself, as a forgery would.",
+	proof.PaymentProved: "the payment is proved. The submission, and so the digest, is NOT.",
+	proof.Proved:        "the payment and its submission are proved.",
+}
+
+func writeProofReport(w io.Writer, report *proof.Report, id lineage.Uint256) {
+	fmt.Fprintf(w, "Dataset %s: %s\n", id, verdictWords[report.Verdict])
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(w, "Warning:", warning)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	section := func(title string, claims []proof.Claim) {
+		if len(claims) > 0 {
+			fmt.Fprintf(table, "\n%s\n", title)
+		}
+		for _, claim := range claims {
+			if claim.Note != "" {
+				claim.Value += " (" + claim.Note + ")"
+			}
+			fmt.Fprintf(table, "  %s\t%s\n", claim.Name, claim.Value)
+		}
+	}
+	section("Failed", report.Failed)
+	section("Proved", report.Proved)
+	section("Only asserted", report.Asserted)
+	// It writes to memory.
+	_ = table.Flush()
+}

@@ -1,0 +1,35 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/proof"
+)
+
+func (s *server) routeProof() {
+	exporter := cmp.Or(s.Proofs, proof.NewExporter(nil))
+	get(s, huma.Operation{
+		OperationID: "get-proof", Path: "/v1/datasets/{id}/proof", Summary: "Export a paid dataset's evidence",
+		Description: "If the submission's receipt cannot be fetched now, submission is null and submission_omitted says why. 409 means that no payment can be proved.",
+		Errors:      []int{http.StatusBadRequest, http.StatusNotFound, http.StatusConflict},
+	}, func(ctx context.Context, in *OneDataset) (*reply[*proof.File], error) {
+		var bad badParameters
+		id := in.id(&bad)
+		ledger, err := s.ledger(ctx, in.Choice, bad)
+		if err != nil {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(ctx, readTimeout)
+		defer cancel()
+		file, err := exporter.Export(ctx, ledger, id)
+		if errors.Is(err, proof.ErrNoProof) {
+			err = huma.Error409Conflict(err.Error())
+		}
+		return &reply[*proof.File]{file}, err
+	})
+}

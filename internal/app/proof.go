@@ -1,0 +1,71 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/proof"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
+)
+
+func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
+	rpc := c.RPC
+	rpc.Logger = c.Logger
+	return chain.Dial(ctx, rpc)
+}
+
+// exporter does without a node that is not given or cannot be reached. Call done when it is no longer needed.
+func (c *Config) exporter(ctx context.Context) (exporter *proof.Exporter, done func()) {
+	if len(c.RPC.URLs) > 0 {
+		node, err := c.dial(ctx)
+		if err == nil {
+			return proof.NewExporter(node), node.Close
+		}
+		c.Logger.Warn("no node can be reached, so proofs hold only the receipts that the ledger kept", "error", err)
+	}
+	return proof.NewExporter(nil), func() {}
+}
+
+// ExportProof gathers a paid dataset's evidence from the ledger and, if there is one, a node.
+func ExportProof(ctx context.Context, config Config, ledger *store.Ledger, id lineage.Uint256) (*proof.File, error) {
+	exporter, done := config.exporter(ctx)
+	defer done()
+	return exporter.Export(ctx, ledger, id)
+}
+
+// CheckProof adds to the checker's trust what a node says, if there is one, and what the file at artifact hashes to, if that is not "".
+func CheckProof(ctx context.Context, config Config, file *proof.File, trust proof.Trust, artifact string) (proof.Report, error) {
+	if len(config.RPC.URLs) > 0 {
+		node, err := config.dial(ctx)
+		if err == nil {
+			defer node.Close()
+			err = trust.Ask(ctx, node, file)
+		}
+		// A hash is enough for the payment. For an artifact, the node may be all that anchors the digest.
+		dispensable := trust.PaymentBlock != nil && (artifact == "" || trust.SubmissionBlock != nil)
+		if err != nil && (!dispensable || errors.Is(err, chain.ErrOtherChain) || ctx.Err() != nil) {
+			return proof.Report{}, err
+		} else if err != nil {
+			config.Logger.Warn("the node could not be asked, so only the hashes that were given count", "error", err)
+		}
+	}
+	if artifact != "" {
+		if file.Dataset.DataSHA256 == nil {
+			return proof.Report{}, errors.New("the proof names no digest to hash --artifact against: ask for one that has the submission")
+		}
+		evidence, err := verifier.CheckLocal(ctx, artifact, *file.Dataset.DataSHA256, "")
+		if err != nil {
+			return proof.Report{}, fmt.Errorf("--artifact: %w", err)
+		}
+		// A missing shard, or a manifest that we cannot read, is not evidence against the file.
+		if evidence.Outcome == lineage.ArtifactInconclusive || evidence.Outcome == lineage.ArtifactManifestUnsupported {
+			return proof.Report{}, fmt.Errorf("--artifact could not be checked: %s", evidence.Detail)
+		}
+		trust.Artifact = &evidence
+	}
+	return proof.Check(file, trust), nil
+}
