@@ -26,17 +26,17 @@ var (
 func init() {
 	register(&command{
 		name: "serve", group: groupIndex, summary: "only serve the API and dashboard",
-		about: "Serves every deployment in the database, which it only reads. --registry and --chain-id choose those that /readyz and /metrics speak for. " +
-			"--gateway is used for links alone.",
+		about: "Serves every deployment in the database, which only operator calls change. --registry and --chain-id choose those that /readyz and /metrics speak for. " +
+			"--gateway is used for links alone, and --rpc for the submission's receipt in a proof.",
 		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
-		options:  options(servingOptions, ledgerOptions, []anyOption{gatewayOption}),
+		options:  options(servingOptions, callLimitOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
 		run: func(inv *invocation) error {
 			config, err := inv.config()
 			if err != nil {
 				return err
 			}
 			settings := inv.apiConfig()
-			settings.Watched = inv.selector(&config)
+			settings.Watched, settings.Calls = inv.selector(&config), inv.callLimits()
 			return inv.untilStopped(app.Serve(inv.ctx, config, settings))
 		},
 	})

@@ -13,14 +13,17 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/web"
 )
 
-// Serve answers from the database until ctx ends. It contacts no node and no gateway, and changes nothing.
+// Serve answers from the database until ctx ends. Only operator calls change anything, and only proofs need a node.
 func Serve(ctx context.Context, config Config, settings api.Config) error {
 	server, err := listen(settings)
 	if err != nil {
 		return err
 	}
 	defer server.listener.Close()
-	return server.serve(ctx, &config, store.Read)
+	exporter, done := config.exporter(ctx)
+	defer done()
+	server.Proofs = exporter
+	return server.serve(ctx, &config, store.Write)
 }
 
 // server has its port, and answers nothing until it serves.
@@ -47,7 +50,7 @@ func (s *server) serve(ctx context.Context, config *Config, access store.Access)
 	}
 	defer s.Store.Close()
 	s.Logger = config.Logger
-	s.Dashboard = web.New(web.Config{Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), Logger: s.Logger})
+	s.Dashboard = web.New(web.Config{Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), ReadyWithin: s.ReadyWithin, Logger: s.Logger})
 	s.Metrics = metrics.Handler(s.Store, s.Watched, s.requests, s.Logger)
 	return api.Serve(ctx, s.listener, s.Config)
 }
