@@ -33,11 +33,11 @@ var FindingKinds = [...]FindingKind{
 }
 
 var nextSteps = map[FindingKind]string{
-	FindingArtifactMismatch:    "Validators should not pay it. If the mismatch is proven, the sponsor should take it up with the bundler; if not, the operator should add an independent --gateway.",
+	FindingArtifactMismatch:    "If it is unpaid, validators should not pay it. If the mismatch is proven, the sponsor should take it up with the bundler; if not, the operator should add an independent --gateway.",
 	FindingArtifactLost:        "The operator should add another --gateway, and ask the bundler to seed the data again. The settlement stays final.",
 	FindingArtifactTooLarge:    "If the size is real, the operator should raise --max-artifact-size and run `arcv-indexer reverify`.",
 	FindingNoncanonicalID:      "The bundler should look for the same object under its canonical id: it may have been registered twice.",
-	FindingManifestInvalid:     "Validators should not pay it. The contributor must submit a corrected manifest as a new dataset.",
+	FindingManifestInvalid:     "If it is unpaid, validators should not pay it. The contributor must submit a corrected manifest as a new dataset.",
 	FindingManifestUnsupported: "The contributor should use version 1 within its limits, or the operator a release that reads this manifest.",
 	FindingLineageConflict:     "The registry's owner should explain these events: the contract did what its rules forbid.",
 	FindingReceiptMismatch:     "The operator should compare the transaction on another endpoint, then run `arcv-indexer rescan` on its block.",

@@ -101,7 +101,8 @@ func (d Downloads) Drain(ctx context.Context, ledger *store.Ledger) error {
 // Run downloads what falls due until ctx ends. On PostgreSQL it shares the work with every `work` process.
 func (d Downloads) Run(ctx context.Context, ledger *store.Ledger) error {
 	if ledger.Store().Postgres() != nil {
-		return d.share(ctx, ledger)
+		// Sharing ends early only if the database was out of reach as it began.
+		return keepWorking(ctx, d.Logger, "starting the job queue", never, func(ctx context.Context) (bool, error) { return false, d.share(ctx, ledger) })
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	f := d.feeder(ctx, ledger)

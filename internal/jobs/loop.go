@@ -45,3 +45,6 @@ func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake fun
 	}
 	return ctx.Err()
 }
+
+// never is the wake-up of work that only the clock makes due.
+func never() <-chan struct{} { return nil }

@@ -131,7 +131,7 @@ func (d Downloads) dispatch(ctx context.Context, client *river.Client[*sql.Tx], 
 func (d Downloads) Work(ctx context.Context, s *store.Store, selector store.Selector) error {
 	return d.working(ctx, s, func(client *river.Client[*sql.Tx]) error {
 		joined := map[int64]bool{}
-		return keepWorking(ctx, d.Logger, "listing deployments", func() <-chan struct{} { return nil }, func(ctx context.Context) (bool, error) {
+		return keepWorking(ctx, d.Logger, "listing deployments", never, func(ctx context.Context) (bool, error) {
 			deployments, err := s.Deployments(ctx)
 			for i := range deployments {
 				if ledger := s.Ledger(&deployments[i]); err == nil && selector.Matches(&deployments[i]) && !joined[ledger.ID()] {

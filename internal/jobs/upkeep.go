@@ -87,7 +87,7 @@ func (u Upkeep) turn(tx *store.Tx, r *rota, now time.Time) error {
 // Run repeats Step until ctx ends.
 func (u Upkeep) Run(ctx context.Context, logger *slog.Logger) error {
 	var last time.Time
-	return keepWorking(ctx, logger, "upkeep", func() <-chan struct{} { return nil }, func(ctx context.Context) (bool, error) {
+	return keepWorking(ctx, logger, "upkeep", never, func(ctx context.Context) (bool, error) {
 		if time.Since(last) < min(upkeepEvery, u.StallAfter/2, u.RefetchEvery/2) {
 			return false, nil
 		}

@@ -53,13 +53,14 @@ func (tx *Tx) touchTwins(submissions []*lineage.Event) error {
 	return err
 }
 
-// attachTwins looks only where a twin was found before or is suspected now. The contract forbids them, so that is rare.
+// attachTwins looks only where a twin was found before, is suspected now, or where another submission may
+// have become the first. The contract forbids twins, so all that is rare.
 func (s *Snapshot) attachTwins(files []*file, learnt map[lineage.Uint256]*news) error {
 	var suspects []*file
 	var submissions []*lineage.Event
 	for _, f := range files {
 		n, submission := learnt[f.DatasetID], f.First(lineage.DatasetSubmitted)
-		if submission != nil && (f.row != nil && f.row.hasTwin || n != nil && n.mayHaveTwin) {
+		if submission != nil && (f.row != nil && f.row.hasTwin || n != nil && (n.mayHaveTwin || n.restood)) {
 			suspects, submissions = append(suspects, f), append(submissions, &submission.Event)
 		}
 	}
