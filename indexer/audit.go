@@ -59,6 +59,9 @@ type audit struct {
 	*Indexer
 	held   store.Deployment
 	memory auditMemory
+	// brokenRules is set while the contract stands accused of a log that its state does not bear out.
+	// Such a log can make up for a missing one in a bounty's counters, so they are not relied on.
+	brokenRules bool
 	// blooms spares gaps whose ranges overlap from reading a header twice.
 	blooms map[uint64]types.Bloom
 }
@@ -84,6 +87,9 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 			return err
 		}
 		if rescan, err = s.NextRescan(); err != nil {
+			return err
+		}
+		if a.brokenRules, err = rulesAreBroken(s); err != nil {
 			return err
 		}
 		return s.Bookmark(store.BookmarkAudit, &a.memory)
@@ -128,6 +134,15 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	}
 	a.memory = auditMemory{Failures: a.memory.Failures + 1}
 	return AuditShort, a.publish(ctx, census, found)
+}
+
+func rulesAreBroken(s *store.Snapshot) (bool, error) {
+	for _, kind := range [...]lineage.FindingKind{lineage.FindingStateMismatch, lineage.FindingLineageConflict} {
+		if open, err := s.Findings(store.FindingQuery{Kind: kind, Limit: 1}); err != nil || len(open) > 0 {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func (a *audit) conclude(ctx context.Context, c *census, found *discrepancies) (AuditResult, error) {

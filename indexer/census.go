@@ -118,7 +118,7 @@ func (a *audit) takeCensus(ctx context.Context, block store.Block) (*census, err
 		ids = append(ids, lineage.NewUint256(c.FirstID+held+i))
 	}
 	open, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) ([]store.OpenDataset, error) {
-		return s.OpenDatasets(holdings, c.differs(holdings))
+		return s.OpenDatasets(holdings, a.differs(c, holdings))
 	})
 	if err != nil {
 		return nil, err
@@ -141,13 +141,13 @@ func (a *audit) takeCensus(ctx context.Context, block store.Block) (*census, err
 	return c, nil
 }
 
-// differs reports of a bounty that its counters are not the ledger's, or are unknown.
-func (c *census) differs(holdings *store.Holdings) func(lineage.Uint256) bool {
+// differs reports of a bounty that its counters are not the ledger's, or say nothing.
+func (a *audit) differs(c *census, holdings *store.Holdings) func(lineage.Uint256) bool {
 	equal := func(counter *lineage.Uint256, held int64) bool {
 		return counter != nil && held >= 0 && *counter == lineage.NewUint256(uint64(held))
 	}
 	return func(bounty lineage.Uint256) bool {
 		record, held := c.Bounties[bounty], holdings.Bounties[bounty]
-		return !equal(record.PendingCount, held.Pending) || !equal(record.PaidCount, held.Paid)
+		return a.brokenRules || !equal(record.PendingCount, held.Pending) || !equal(record.PaidCount, held.Paid)
 	}
 }

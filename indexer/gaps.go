@@ -89,7 +89,7 @@ func missingSubmissions(s *store.Snapshot, c *census, noneHeld bool) (gaps []*ga
 }
 
 func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *store.Holdings, found *discrepancies) error {
-	open, err := s.OpenDatasets(holdings, c.differs(holdings))
+	open, err := s.OpenDatasets(holdings, a.differs(c, holdings))
 	if err != nil {
 		return err
 	}

@@ -116,13 +116,13 @@ func (a *audit) search(ctx context.Context, g *gap) (repaired bool, err error) {
 	if repaired || g.predatesStart || unproved != nil {
 		return repaired, nil
 	}
-	return false, a.blame(ctx, g)
+	return false, a.blame(g)
 }
 
 // blame explains a search that met no obstacle and found nothing.
-func (a *audit) blame(ctx context.Context, g *gap) error {
+func (a *audit) blame(g *gap) error {
 	switch {
-	case g.firstOfKind && g.located != nil && a.lacksKind(ctx, *g.located, g.kind):
+	case g.firstOfKind && g.located != nil:
 		return fmt.Errorf("%w: state changed in block %d as if by %s, but the block has no such log: give the contract's own ABI with --abi, and check --status-enum",
 			bindings.ErrWrongABI, *g.located, g.subject())
 	case g.firstOfKind && g.kind == lineage.DatasetSubmitted && a.sawUnknownEvent.Load():
@@ -131,13 +131,6 @@ func (a *audit) blame(ctx context.Context, g *gap) error {
 	}
 	g.predatesStart = g.mayPredateStart && g.located == nil
 	return nil
-}
-
-// lacksKind reports whether a block's receipts are known to hold no such event. That a search changed
-// nothing does not show it: the verifier may have brought the log meanwhile.
-func (a *audit) lacksKind(ctx context.Context, height uint64, kind lineage.EventKind) bool {
-	readings, err := a.Blocks.ReadBlocks(ctx, a.held.Horizon.Final, []uint64{height})
-	return err == nil && !slices.ContainsFunc(readings[0].Events, func(e lineage.Event) bool { return e.Kind == kind })
 }
 
 // locateByState finds the block in which state changed, at two calls for each halving. It needs old state.
@@ -160,13 +153,21 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 		}
 		g.firstBlock = a.held.FromBlock
 	}
-	height, err := lowestWhere(g.firstBlock, a.held.Horizon.Final.Number, happened)
+	for {
+		if done, err := happened(g.lastBlock); err != nil {
+			return nil, err
+		} else if done {
+			break
+		}
+		if g.lastBlock >= a.held.Horizon.Final.Number {
+			// The answer that began the search was wrong.
+			return nil, errUnsteady
+		}
+		g.lastBlock = a.held.Horizon.Final.Number
+	}
+	height, err := lowestWhere(g.firstBlock, g.lastBlock, happened)
 	if err != nil {
 		return nil, err
-	}
-	// The search takes its upper end on trust, and the answer that began it may have been wrong.
-	if confirmed, err := happened(height); err != nil || !confirmed {
-		return nil, errors.Join(err, errUnsteady)
 	}
 	g.located = &height
 	return []uint64{height}, nil
