@@ -71,7 +71,7 @@ func datasetsPage(v *visit) (page, error) {
 	list.Filtered = list.Filtered || counts == nil
 	return page{Title: "Datasets", Template: "datasets", Data: &datasets{
 		List: list, Query: q, Status: v.param("status"), IndexedBlock: v.status.IndexedBlock,
-		Export: v.link("/v1/export", "status", v.param("status"), "bounty_id", v.param("bounty_id"), "contributor", v.param("contributor")),
+		Export: v.link("/v1/export", "q", q.Search, "status", v.param("status"), "bounty_id", v.param("bounty_id"), "contributor", v.param("contributor")),
 	}}, err
 }
 
@@ -85,9 +85,9 @@ func searchPage(v *visit) (page, error) {
 	if len(matches) == 1 && term != "" {
 		return page{redirect: v.link("/datasets/" + matches[0].DatasetID.String())}, err
 	}
-	if id, err := lineage.ParseUint256(term); err == nil && len(matches) == 0 {
+	if id, notAnID := parseNumber(term); notAnID == nil {
 		// Its page tells whether a reorg took it away.
-		return page{redirect: v.link("/datasets/" + id.String())}, nil
+		return page{redirect: v.link("/datasets/" + plain(id))}, err
 	}
 	return page{redirect: v.link("/datasets", "q", term)}, err
 }

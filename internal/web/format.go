@@ -77,7 +77,9 @@ func counted(count any, noun string) string {
 }
 
 // words turns a code such as artifact_mismatch into a label.
-func words(code any) string { return capitalized(strings.ReplaceAll(plain(code), "_", " ")) }
+func words(code any) string { return capitalized(spelling.Replace(plain(code))) }
+
+var spelling = strings.NewReplacer("_", " ", "sha256", "SHA-256", "arweave_tx", "Arweave", "tx_", "transaction ")
 
 // sentence finishes a detail from the ledger, which has neither capital nor full stop.
 func sentence(detail string) string { return capitalized(strings.TrimSuffix(detail, ".")) + "." }
@@ -91,11 +93,19 @@ func capitalized(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// code sets the `commands` in a piece of advice as code.
+// code sets the `commands` and --flags in a piece of advice as code.
 func code(advice string) template.HTML {
-	return template.HTML(backquoted.ReplaceAllString(template.HTMLEscapeString(advice), "<code>$1</code>"))
+	return template.HTML(typed.ReplaceAllString(template.HTMLEscapeString(advice), "<code>$1$2</code>"))
 }
 
-var backquoted = regexp.MustCompile("`([^`]+)`")
+var typed = regexp.MustCompile("`([^`]+)`|(--[a-z-]+)")
+
+// ago does not count seconds, so that a page at rest stays still.
+func ago(then, now time.Time) string {
+	if now.Sub(then).Abs() < time.Minute {
+		return "just now"
+	}
+	return humanize.RelTime(then, now, "ago", "from now")
+}
 
 func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }

@@ -7,6 +7,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
+// auditWithin is several times what the slowest finality policy and one audit take together.
+const auditWithin = time.Hour
+
 // health answers "is it healthy?" with the one thing that matters most now.
 type health struct {
 	// Mark names the icon and its colour.
@@ -46,13 +49,21 @@ func healthOf(s *store.Status, now time.Time, within time.Duration) health {
 			Mark: "attention", Headline: "Needs attention: " + counted(s.OpenFindings, "open finding"), ToFindings: true,
 			Detail: "The ledger is up to date. Each finding says who should do what.",
 		}
-	case s.CompleteThrough == nil:
+	case auditIsOverdue(s):
 		return health{
 			Mark: "confirming", Headline: "Up to date, not audited yet",
-			Detail: "The ledger has not yet been found to match the contract at a final block, so a payment could still be missing.",
+			Detail: "The ledger has not been found to match the contract at a recent final block, so a payment could be missing.",
 		}
 	}
 	return health{Mark: "final", Headline: "Healthy", Detail: "The ledger is up to date, and nothing needs attention."}
+}
+
+// auditIsOverdue compares the times of blocks, so a chain that stands still is not held against the audit.
+func auditIsOverdue(s *store.Status) bool {
+	if s.CompleteThrough == nil || s.CompleteTime == nil || s.FinalBlock == nil || s.HeadTime == nil {
+		return true
+	}
+	return *s.CompleteThrough < *s.FinalBlock && s.HeadTime.Sub(*s.CompleteTime) > auditWithin
 }
 
 func catchingUp(s *store.Status) health {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -60,7 +58,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"explorer": s.explorer,
 		"artifact": s.artifact,
 		"amount":   s.amount,
-		"ago":      func(t time.Time) string { return humanize.RelTime(t, d.Store.Now(), "ago", "from now") },
+		"ago":      func(t time.Time) string { return ago(t, d.Store.Now()) },
 		"currency": func() string { return chain.Currency(s.ChainID) },
 		"exact":    func(amount store.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
 		"code":     code,
