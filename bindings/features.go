@@ -35,8 +35,8 @@ func (f Features) Missing() []string {
 		{f.RejectionEvent, "no event fits DatasetRejected(datasetId): rejections are read from final contract state"},
 		{f.DatasetCount, "no function fits datasetCount(): completeness is checked by probing the next id"},
 		{f.Bounties, "no function fits bounties(id): rewards and counters are not read from contract state"},
-		{f.UsedHashes, "no function fits usedHashes(digest): preflight cannot ask whether a digest is reserved"},
-		{f.UsedArweaveTxIDs, "no function fits usedArweaveTxIds(key): preflight cannot ask whether a storage id is reserved"},
+		{f.UsedHashes, "no function fits usedHashes(digest): preflight needs --sender to find a reserved digest"},
+		{f.UsedArweaveTxIDs, "no function fits usedArweaveTxIds(key): preflight needs --sender to find a reserved storage id"},
 		{f.Submit, "no function fits submitDataset(bountyId, dataSha256, arweaveTxId, contributor): preflight cannot simulate a submission"},
 	} {
 		if !part.present {

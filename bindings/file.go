@@ -23,7 +23,7 @@ const wantedFile = "give a JSON ABI, a Foundry or Hardhat artifact, or an explor
 func ReadABI(file []byte) (json.RawMessage, error) {
 	abi, err := readABI(file)
 	if err != nil {
-		return nil, fmt.Errorf("--abi: %w; %s", err, wantedFile)
+		return nil, fmt.Errorf("%w; %s", err, wantedFile)
 	}
 	return abi, nil
 }

@@ -51,7 +51,7 @@ func TestReadABINamesWhatIsWrong(t *testing.T) {
 		"exceeded max depth":    strings.Repeat("[", 100_000),
 	} {
 		_, err := bindings.ReadABI([]byte(file))
-		wantError(t, err, "--abi", want)
+		wantError(t, err, "give a JSON ABI", want)
 	}
 }
 

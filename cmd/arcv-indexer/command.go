@@ -61,15 +61,20 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 		Name: "arcv-indexer", Usage: "index ARCV's dataset payments, and verify each before calling it final",
 		UsageText: "arcv-indexer COMMAND [arguments] [flags]",
 		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n  arcv-indexer run --network arc --registry 0x…\n\n" +
+			"`arcv-indexer help COMMAND` shows a command's flags and examples.\n" +
 			"Every flag has an ARCV_* variable, and a key in the TOML file given by --config.\n" +
 			"Exit status: 0 done; 1 could not do it; 2 wrong usage or settings; 3 done, and something is wrong; 4 halted.",
-		Writer: stdout, ErrWriter: stderr, HideVersion: true, DisableSliceFlagSeparator: true,
+		Writer: stdout, ErrWriter: stderr, HideVersion: true, HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
 	built := root.build("arcv-indexer", stdout, stderr)
 	program.Commands, program.Action, program.OnUsageError = built.Subcommands, built.Action, built.OnUsageError
-	if len(args) == 2 && args[1] == "--version" {
+	switch {
+	case len(args) == 2 && args[1] == "--version":
 		args = []string{args[0], "version"}
+	case len(args) > 1 && args[1] == "help":
+		// The library's own help command does not reach subcommands.
+		args = slices.Concat(args[:1], args[2:], []string{"--help"})
 	}
 	ordered, err := root.flagsFirst(args[1:])
 	if err != nil {
@@ -84,7 +89,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 
 func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
 	built := &cli.Command{
-		Name: c.name, Category: c.group, Usage: c.summary, Description: c.description(), HideHelpCommand: len(c.subcommands) == 0,
+		Name: c.name, Category: c.group, Usage: c.summary, Description: c.description(), HideHelpCommand: true,
 		UsageText: strings.Join(slices.Concat([]string{path}, c.arguments, []string{"[flags]"}), " "),
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
 			switch {

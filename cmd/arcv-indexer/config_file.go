@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -52,10 +53,8 @@ func readConfigFile(path string) (*configFile, error) {
 	}
 	var document map[string]any
 	if _, err := toml.Decode(string(content), &document); err != nil {
-		// The library's message quotes the file, which may hold secrets.
 		syntax, _ := errors.AsType[toml.ParseError](err)
-		return nil, usagef(`%s is not valid TOML at line %d, column %d: write each key once, as key = "value" or key = ["a", "b"], `+
-			`with straight quotes around text and addresses, and 'single quotes' around a path with backslashes`, path, syntax.Position.Line, syntax.Position.Col)
+		return nil, usagef("%s is not valid TOML at line %d: %s", path, syntax.Position.Line, syntaxAdvice(string(content), syntax.Position.Line))
 	}
 	file := &configFile{path: path, settings: map[string][]string{}}
 	known := optionNames(commands)
@@ -75,6 +74,18 @@ func readConfigFile(path string) (*configFile, error) {
 		file.settings[name] = values
 	}
 	return file, nil
+}
+
+// strayCharacter is one that looks right in an editor, or comes with text that was pasted.
+var strayCharacter = regexp.MustCompile("[\u00a0\u200b\u201c\u201d\u2018\u2019`]|\r.")
+
+// syntaxAdvice stands in for the library's message, which quotes the file and so its secrets.
+func syntaxAdvice(content string, line int) string {
+	lines := strings.Split(content, "\n")
+	if stray := strayCharacter.FindString(lines[min(max(line, 1), len(lines))-1]); stray != "" {
+		return fmt.Sprintf("it holds the character %+.1q: use plain spaces, straight quotes, LF or CRLF line ends, and no Markdown", stray)
+	}
+	return `write each key once, as key = "value" or key = ["a", "b"], with quotes around text and addresses, and 'single quotes' around a path with backslashes`
 }
 
 func optionNames(commands []*command) (names []string) {

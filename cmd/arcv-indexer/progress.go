@@ -17,6 +17,8 @@ const (
 	logEvery = 10 * time.Second
 	// nearHead is how many blocks behind still count as following the head, and get no bar.
 	nearHead = 100
+	// standstill takes the bar away from work that waits for something else, such as an artifact that no gateway has.
+	standstill = 30 * time.Second
 )
 
 func isTerminal(w io.Writer) bool {
@@ -40,8 +42,10 @@ type phase struct {
 
 func phaseOf(s *store.Status) phase {
 	switch {
-	case s.Halted || s.HeadBlock == nil || s.IndexedBlock == nil:
+	case s.Halted:
 		return phase{}
+	case s.HeadBlock == nil || s.IndexedBlock == nil:
+		return phase{"reading the first blocks", 0, 1}
 	case *s.IndexedBlock+nearHead < *s.HeadBlock:
 		from := min(s.FromBlock, *s.IndexedBlock)
 		return phase{"indexing blocks", int64(*s.IndexedBlock - from), int64(*s.HeadBlock - from)}
@@ -70,42 +74,55 @@ func (inv *invocation) watch(ctx context.Context, ledger *store.Ledger) {
 		case <-ticker.C:
 		}
 		status, err := store.Get(ctx, ledger, (*store.Snapshot).Status)
-		if err != nil || status.IndexedBlock == nil || status.HeadBlock == nil {
+		if err != nil {
 			// The work that is being watched reports a database's failure.
 			continue
 		}
-		now := phaseOf(&status)
 		if drawing {
-			bar.show(now)
+			bar.show(phaseOf(&status))
 		}
-		if (status.Counts != logged || status.SecondsLeft > 0 && !drawing) && time.Since(loggedAt) >= logEvery-barEvery {
+		started := status.IndexedBlock != nil && status.HeadBlock != nil
+		if started && bar.bar == nil && (status.Counts != logged || status.SecondsLeft > 0) && time.Since(loggedAt) >= logEvery-barEvery {
 			logged, loggedAt = status.Counts, time.Now()
-			inv.logger.Info("progress", "indexed_block", *status.IndexedBlock, "head_block", *status.HeadBlock,
-				"time_left", time.Duration(status.SecondsLeft)*time.Second, "datasets", status.Datasets,
-				"verifying", logged.Verifying, "final", logged.Final, "open_findings", status.OpenFindings)
+			fields := []any{
+				"indexed_block", *status.IndexedBlock, "head_block", *status.HeadBlock, "datasets", status.Datasets,
+				"verifying", logged.Verifying, "final", logged.Final, "open_findings", status.OpenFindings,
+			}
+			if status.SecondsLeft > 0 {
+				fields = append(fields, "time_left", (time.Duration(status.SecondsLeft) * time.Second).String())
+			}
+			inv.logger.Info("progress", fields...)
 		}
 	}
 }
 
 type progressBar struct {
-	to    io.Writer
-	bar   *progressbar.ProgressBar
-	shown phase
+	to  io.Writer
+	bar *progressbar.ProgressBar
+	// The bar counts from start, since work done by an earlier process would spoil the time left.
+	start   int64
+	last    phase
+	movedAt time.Time
 }
 
 // show ignores the library's errors, which are those of drawing on a terminal.
 func (p *progressBar) show(now phase) {
-	if p.bar != nil && now.name != p.shown.name {
+	if now != p.last {
+		p.movedAt = time.Now()
+	}
+	hidden := now.name == "" || time.Since(p.movedAt) > standstill
+	if p.bar != nil && (hidden || now.name != p.last.name || now.done < p.start) {
 		_ = p.bar.Clear()
 		p.bar = nil
 	}
-	if p.shown = now; now.name == "" {
+	if p.last = now; hidden {
 		return
 	}
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(now.total, progressbar.OptionSetWriter(p.to), progressbar.OptionSetDescription(now.name),
-			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24))
+		p.start = now.done
+		p.bar = progressbar.NewOptions64(now.total-p.start, progressbar.OptionSetWriter(p.to), progressbar.OptionSetDescription(now.name),
+			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24), progressbar.OptionSetRenderBlankState(true))
 	}
-	p.bar.ChangeMax64(now.total)
-	_ = p.bar.Set64(now.done)
+	p.bar.ChangeMax64(now.total - p.start)
+	_ = p.bar.Set64(now.done - p.start)
 }
