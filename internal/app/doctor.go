@@ -12,7 +12,6 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
@@ -78,9 +77,6 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 		config:   &config,
 		registry: chart{subject: "contract", target: hexutil.Encode(config.Registry[:])}, abi: chart{subject: "abi"}, database: chart{subject: "database"},
 	}
-	gateways := make(chan []Observation, 1)
-	go func() { gateways <- examineGateways(ctx, config.Gateways) }()
-
 	defer d.dial(ctx)()
 	if s := d.openDatabase(ctx); s != nil {
 		defer s.Close()
@@ -96,33 +92,9 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	for _, e := range d.endpoints {
 		d.Checks = append(d.Checks, e.observations...)
 	}
-	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, <-gateways, d.database.observations)
+	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, examineGateways(ctx, config.Gateways, found), d.database.observations)
 	d.OK = !slices.ContainsFunc(d.Checks, func(o Observation) bool { return o.Result == GradeFail })
 	return d.Diagnosis, ctx.Err()
-}
-
-func examineGateways(ctx context.Context, config arweave.Config) (observations []Observation) {
-	client, err := arweave.New(config)
-	if err != nil {
-		return []Observation{{"gateway", "", "settings", GradeFail, err.Error()}}
-	}
-	defer client.Close()
-	health := client.Probe(ctx)
-	// One gateway is enough to work with.
-	down := GradeFail
-	if slices.ContainsFunc(health, func(h arweave.GatewayHealth) bool { return h.Err == nil }) {
-		down = GradeWarn
-	}
-	for _, h := range health {
-		c := chart{subject: "gateway", target: h.Name}
-		if h.Err != nil {
-			c.note("reachable", down, "%v: check --gateway, or give another", h.Err)
-		} else {
-			c.note("reachable", GradeOK, "it answers as an Arweave gateway")
-		}
-		observations = append(observations, c.observations...)
-	}
-	return observations
 }
 
 func (d *doctor) openDatabase(ctx context.Context) *store.Store {
@@ -133,7 +105,7 @@ func (d *doctor) openDatabase(ctx context.Context) *store.Store {
 		if _, err := os.Stat(filepath.Dir(config.Location)); err != nil && !store.IsPostgres(config.Location) {
 			d.database.note("schema", GradeFail, "%v: create that folder, or give another --db", err)
 		} else {
-			d.database.note("schema", GradeOK, "there is no ledger yet: sync or run will create it")
+			d.database.note("schema", GradeOK, "there is no ledger yet: sync or run will create it, if they may write there")
 		}
 		return nil
 	} else if err != nil {
