@@ -77,8 +77,30 @@ func (s *simulation) inspect(saw sight) {
 			}
 		}
 	}
+	s.inspectCompleteness(followed)
 	if s.chance(5) {
 		s.checkDerivation()
+	}
+}
+
+// inspectCompleteness holds complete_through to its word. A log that state does not bear out can make up for
+// a missing one in the audit's counts until it is exposed, so stories that have one are judged only at their end.
+func (s *simulation) inspectCompleteness(followed *model.Registry) {
+	complete := s.ledger.Complete()
+	if complete == nil || s.forgedLogs || s.misbehaviour > 0 || s.violated {
+		return
+	}
+	for _, d := range followed.Datasets {
+		var shown lineage.Dataset
+		if i := slices.IndexFunc(s.ledger.datasets, func(l lineage.Dataset) bool { return number(l.DatasetID) == d.Submission.Dataset }); i >= 0 {
+			shown = s.ledger.datasets[i]
+		}
+		held := map[model.Kind]bool{model.Submit: shown.Submission != nil, model.Pay: shown.Payment != nil, model.Reject: shown.Status == lineage.StatusRejected}
+		for _, deed := range slices.Concat([]*model.Deed{d.Submission}, d.Payments, d.Rejections) {
+			if deed.Block.Number <= *complete && !held[deed.Kind] {
+				s.failf(silentGap, "complete through block %d, without %s %d in block %d", *complete, deed.Kind, deed.Dataset, deed.Block.Number)
+			}
+		}
 	}
 }
 

@@ -65,6 +65,7 @@ var alterations = []alteration{
 
 func (s *simulation) alterLogs() {
 	a := pick(s, alterations...)
+	s.forgedLogs = true
 	if s.chance(8) {
 		s.garbledLogs = true
 		a = alteration{"length", func(l *types.Log) { l.Data = append(l.Data, 0) }}
@@ -78,15 +79,20 @@ func (s *simulation) alterLogs() {
 // inventLog serves the log of a call that was never made, in a block that was or soon will be mined.
 func (s *simulation) inventLog() {
 	c := s.nextCall(s.head.Registry())
-	// A side branch gives the call its log, and no node ever shows that branch.
-	logs := s.chain.Mine(c.tx).Logs()
-	s.chain.SetHead(s.served[s.head])
-	forged := *logs[len(logs)-1]
+	forged := s.logOf(c)
 	forged.BlockNumber, forged.Index = s.between(max(s.head.Number, 3)-3, s.head.Number+2), pick[uint](s, 0, 1, 40)
 	s.injectSomewhere(fmt.Sprintf("invents in block %d: %s", forged.BlockNumber, c), s.serveAlso(forged))
 }
 
+// logOf mines a call on a side branch that no node ever shows.
+func (s *simulation) logOf(c call) types.Log {
+	logs := s.chain.Mine(c.tx).Logs()
+	s.chain.SetHead(s.served[s.head])
+	return *logs[len(logs)-1]
+}
+
 func (s *simulation) serveAlso(forged types.Log) proxy.Fault {
+	s.forgedLogs = true
 	return proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
 		answer := next(c)
 		var logs []any

@@ -56,7 +56,7 @@ func setupOf(seed uint64) setup {
 func (s *simulation) turmoil() {
 	actions := slices.Concat(
 		slices.Repeat([]func(){s.mineSomething}, 8),
-		slices.Repeat([]func(){s.work}, 8),
+		slices.Repeat([]func(){s.work}, 10),
 		slices.Repeat([]func(){s.advanceFinality}, 4),
 		[]func(){s.healSomething, s.healSomething, s.rewind},
 	)
@@ -65,9 +65,7 @@ func (s *simulation) turmoil() {
 		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts,
 		s.stickEndpoint, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
 	} {
-		if s.chance(50) {
-			actions = append(actions, trouble)
-		}
+		actions = append(actions, slices.Repeat([]func(){trouble}, pick(s, 0, 0, 0, 1, 1, 3))...)
 	}
 	if s.chance(20) {
 		actions = append(actions, pick(s, s.violateFinality, s.violateMidStep), s.rewind)
@@ -116,7 +114,10 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 	t.Parallel()
 	// The search starts where it last succeeded, to be quick, and goes on if the stories have changed since.
 	const searched = 2000
-	start := map[lineage.CheckName]uint64{}
+	start := map[lineage.CheckName]uint64{
+		lineage.CheckLineage: 6, lineage.CheckFinality: 84, lineage.CheckReceipt: 6, lineage.CheckInclusion: 40,
+		lineage.CheckState: 123, lineage.CheckTransfer: 3, lineage.CheckArtifact: 9,
+	}
 	for _, check := range lineage.CheckNames {
 		t.Run(string(check), func(t *testing.T) {
 			t.Parallel()

@@ -70,9 +70,9 @@ type simulation struct {
 	requests             int
 
 	// violated is set once a final block was replaced, and unaware while the indexer cannot be expected to know.
-	violated, unaware          bool
-	doubted                    map[uint64]bool
-	garbledLogs, prunedHistory bool
+	violated, unaware                      bool
+	doubted                                map[uint64]bool
+	forgedLogs, garbledLogs, prunedHistory bool
 
 	story   []string
 	failure *failure
@@ -83,6 +83,7 @@ type breach string
 
 const (
 	wronglyFinal breach = "wrongly final"
+	silentGap    breach = "missing in silence"
 	falseAlarm   breach = "false alarm"
 	inconsistent breach = "the ledger does not follow from its facts"
 	gaveUp       breach = "the engine gave up"
