@@ -158,9 +158,8 @@ func TestTheReaderRunsEveryPanelAndReachesNothingPrivate(t *testing.T) {
 		}
 	}
 	for _, view := range views {
-		columns, err := reader.Queryx("SELECT * FROM " + view + " LIMIT 0")
-		w.Do(err)
-		wantEach(t, "docs/sql.md", contentOf(t, "../docs/sql.md"), "`", append(world.Must(columns.Columns())(t), view))
-		w.Do(errors.Join(columns.Err(), columns.Close()))
+		var columns []string
+		w.Do(reader.Select(&columns, "SELECT json_object_keys(row_to_json(sample)) FROM (SELECT * FROM "+view+" LIMIT 1) sample"))
+		wantEach(t, "docs/sql.md", contentOf(t, "../docs/sql.md"), "`", append(columns, view))
 	}
 }

@@ -141,3 +141,18 @@ func TestACursorThatARestoredLedgerCannotHonourIsRefused(t *testing.T) {
 	c.get(fmt.Sprint("/v1/changes?cursor=", late)).want(http.StatusGone, "cursor")
 	c.get("/v1/changes", "Accept", "text/event-stream", "Last-Event-ID", late.String()).want(http.StatusGone, "cursor")
 }
+
+func TestAQuietStreamGetsAHeartbeatAndOutlivesTheRequestTimeout(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Sync()
+	events := serve(t, w.Indexer).stream("/v1/changes")
+	if !events.lines.Scan() || events.lines.Text() != ": heartbeat" {
+		t.Fatalf("the stream sent %q: %v", events.lines.Text(), events.lines.Err())
+	}
+	w.Submit("tides.csv")
+	w.Sync()
+	if change := events.next(); change.Position != 1 {
+		t.Errorf("the first event is %+v", change)
+	}
+}
