@@ -202,12 +202,12 @@ func TestListsSearchAndLinksOnArc(t *testing.T) {
 		}
 
 		for term, want := range map[string]string{
-			" 7 ": "/datasets/7", "#7": "/datasets/7", *paid.ArweaveTxID: "/datasets/7", strings.ToUpper(paid.DataSHA256.Hex()[2:]): "/datasets/7",
+			"7": "/datasets/7", "#7": "/datasets/7", *paid.ArweaveTxID: "/datasets/7", strings.ToUpper(paid.DataSHA256.Hex()[2:]): "/datasets/7",
 			paid.Payment.TxHash.Hex(): "/datasets/7", paid.Contributor.Hex(): "/contributors/" + strings.ToLower(paid.Contributor.Hex()),
 			"999": "/datasets/999", "tides": "/datasets?q=tides", "": "/datasets",
 			strings.Repeat("1", 64): "/datasets?q=" + strings.Repeat("1", 64),
 		} {
-			if got := r.get("/search?q=" + url.QueryEscape(term)).Header().Get("Location"); got != want {
+			if got := r.get("/search?q=" + url.QueryEscape(" "+term+" ")).Header().Get("Location"); got != want {
 				t.Errorf("a search for %q leads to %q, want %q", term, got, want)
 			}
 		}

@@ -1,6 +1,6 @@
 // Package web serves the dashboard. It only reads the ledger, each page from one snapshot, and its
-// pages ask for nothing outside their own origin. Every page but the monthly report reads totals and
-// one page of rows, so its cost does not grow with the ledger.
+// pages ask for nothing outside their own origin. Every page but the monthly report is drawn from
+// totals and one keyset page of rows.
 package web
 
 import (
