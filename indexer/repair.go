@@ -114,7 +114,7 @@ func (a *audit) search(ctx context.Context, g *gap) (repaired bool, err error) {
 		}
 	}
 	if repaired || g.predatesStart || unproved != nil {
-		return repaired, nil
+		return repaired, nil //nolint:nilerr // A node's failure leaves the gap open, for the next audit.
 	}
 	return false, a.blame(g)
 }

@@ -38,7 +38,7 @@ type Gathered struct {
 
 // Gather makes one attempt at each task. final is the ledger's final block, if it has one.
 //
-// It costs two calls for each block, one for each few hundred records, and two more for the batch.
+// It costs two calls for each block, one for each few hundred records, and two or three more for the batch.
 // Its only errors are those of ctx, and a wrong ABI or enum.
 func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (Gathered, error) {
 	var heights []uint64
