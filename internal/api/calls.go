@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -43,7 +44,7 @@ type callRequest struct {
 // refusedCall is problem details with the refusal's code.
 type refusedCall struct {
 	huma.ErrorModel
-	Code string `json:"code"`
+	Code string `json:"code,omitempty" doc:"Why the call was refused, if it got as far as being judged."`
 }
 
 func (s *server) routeCalls() {
@@ -62,6 +63,13 @@ func (s *server) routeCalls() {
 		}
 		return &reply[*operator.Done]{done}, s.problem(err)
 	})
+	// The library describes every error by its own model, which has no code.
+	document := s.api.OpenAPI()
+	for _, response := range document.Paths["/v1/calls"].Post.Responses {
+		if problem := response.Content["application/problem+json"]; problem != nil {
+			problem.Schema = document.Components.Schemas.Schema(reflect.TypeFor[refusedCall](), true, "")
+		}
+	}
 }
 
 func (s *server) judge(ctx context.Context, in *callRequest) (*operator.Done, error) {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"slices"
 	"time"
@@ -100,16 +99,19 @@ func (c *Call) screen(s *store.Snapshot) (common.Address, error) {
 		return address, err
 	}
 	now, err := s.Clock()
-	if stale := c.staleAt(now); err == nil && stale != nil {
-		return address, stale
+	if err == nil && !c.freshAt(now) {
+		return address, stale(now)
 	}
 	return address, err
 }
 
-func (c *Call) staleAt(now time.Time) *Refusal {
-	if now.Sub(time.Unix(int64(min(c.IssuedAt, math.MaxUint32<<8)), 0)).Abs() <= freshness {
-		return nil
-	}
+func (c *Call) freshAt(now time.Time) bool {
+	// A later time would wrap around.
+	const farFuture = 1 << 40
+	return now.Sub(time.Unix(int64(min(c.IssuedAt, farFuture)), 0)).Abs() <= freshness
+}
+
+func stale(now time.Time) *Refusal {
 	return refuse(http.StatusUnauthorized, "stale_call", "issued_at is more than %s from the database's clock, which says %d in Unix seconds: sign again, with the same call id", freshness, now.Unix())
 }
 
@@ -129,8 +131,8 @@ func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (deci
 		return audited("revoked_key", "the key that signed this call has been revoked: sign a new call with another key")
 	}
 	// The wait for the locks may have outlasted the call's freshness, and with it its receipt.
-	if stale := c.staleAt(record.At); stale != nil {
-		return answer{Refusal: stale}, nil
+	if !c.freshAt(record.At) {
+		return answer{Refusal: stale(record.At)}, nil
 	}
 	receipts, err := tx.Receipts(record)
 	switch budget := cmp.Or(limits.Budget, defaultBudget); {

@@ -169,6 +169,7 @@ func (c *checker) checkPayment(payment *logged) {
 		if d.Checks.Transfer.Result != lineage.Skipped {
 			c.fail("transfer", d.Checks.Transfer.Result, "no transfer is logged for this amount on chain %d", d.ChainID)
 		}
+		c.hold("transfer", lineage.Skipped, "only Arc logs transfers, and none for a zero amount")
 	case c.transferred(payment):
 		c.hold("transfer", "a system log moves the amount from the registry to the contributor", payment.doubt)
 	default:

@@ -55,8 +55,8 @@ func Parse(content []byte) (*File, error) {
 		return nil, err
 	}
 	var label struct {
-		Format  any `json:"format"`
-		Version any `json:"version"`
+		Format  any     `json:"format"`
+		Version float64 `json:"version"`
 	}
 	switch err := json.Unmarshal(content, &label); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -65,8 +65,8 @@ func Parse(content []byte) (*File, error) {
 		return nil, malformed(err)
 	case label.Format != Format:
 		return nil, fmt.Errorf("the file is not a proof, since its format is not %q: `arcv-indexer proof export` writes one", Format)
-	case label.Version != float64(Version):
-		return nil, fmt.Errorf("the proof has version %s, and this release reads only version %d: upgrade arcv-indexer", quoted(label.Version), Version)
+	case label.Version != Version:
+		return nil, fmt.Errorf("the proof has version %v, and this release reads only version %d: upgrade arcv-indexer", label.Version, Version)
 	}
 	var file File
 	if err := json.Unmarshal(content, &file, json.RejectUnknownMembers(true)); err != nil {

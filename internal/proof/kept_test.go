@@ -1,0 +1,90 @@
+package proof
+
+import (
+	"bytes"
+	"fmt"
+	"math/big"
+	"testing"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/rlp"
+	"github.com/ethereum/go-ethereum/trie"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// blockOf has receipts that differ, under the root that go-ethereum derives.
+func blockOf(count int) (header []byte, encoded [][]byte, all []uint64) {
+	var receipts types.Receipts
+	for i := range count {
+		receipt := &types.Receipt{Type: uint8(i % 3), Status: 1, CumulativeGasUsed: uint64(i), Logs: []*types.Log{{Address: common.Address{1}, Data: fmt.Append(nil, i)}}}
+		receipts, encoded, all = append(receipts, receipt), append(encoded, must(receipt.MarshalBinary())), append(all, uint64(i))
+	}
+	return must(rlp.EncodeToBytes(&types.Header{Number: big.NewInt(7), ReceiptHash: types.DeriveSha(receipts, trie.NewStackTrie(nil))})), encoded, all
+}
+
+// wantEachProved keeps each receipt alone, then all together, and follows the stored nodes back to it.
+func wantEachProved(t *testing.T, header []byte, receipts [][]byte) {
+	t.Helper()
+	var all []uint64
+	for i := range receipts {
+		all = append(all, uint64(i))
+	}
+	root, whole := must(decodeHeader(header)).ReceiptsRoot, must(DecodeKept(must(Keep(header, receipts, all)).Encode()))
+	for _, index := range all {
+		alone := must(DecodeKept(must(Keep(header, receipts, []uint64{index})).Encode()))
+		for _, kept := range []Kept{alone, whole} {
+			inclusion := must(kept.Inclusion(index))
+			if got, _, err := walk(root, index, inclusion.Nodes); err != nil || !bytes.Equal(got, receipts[index]) {
+				t.Fatalf("receipt %d is not proved: %v", index, err)
+			}
+			if _, err := inclusion.open(index); err != nil || len(inclusion.Nodes) != len(alone.Nodes) {
+				t.Fatalf("receipt %d needs %d nodes, and %d are kept: %v", index, len(inclusion.Nodes), len(alone.Nodes), err)
+			}
+		}
+		if _, err := alone.Inclusion(index + 1); err == nil {
+			t.Fatalf("keeping receipt %d proves the next too", index)
+		}
+	}
+}
+
+func TestEveryReceiptOfABlockCanBeKept(t *testing.T) {
+	for _, count := range []int{1, 2, 127, 128, 129, 300} {
+		t.Run(fmt.Sprint(count), func(t *testing.T) {
+			t.Parallel()
+			header, receipts, _ := blockOf(count)
+			wantEachProved(t, header, receipts)
+		})
+	}
+}
+
+func TestWhatCannotBeKept(t *testing.T) {
+	header, receipts, _ := blockOf(2)
+	if _, err := Keep(header, receipts, []uint64{2}); err == nil {
+		t.Error("a receipt beyond the block was kept")
+	}
+	if kept := must(Keep(header, receipts, nil)); len(kept.Nodes) > 0 || !bytes.Equal(kept.Header, header) {
+		t.Errorf("a block that pays nothing keeps %+v", kept)
+	}
+	stored := must(Keep(header, receipts, []uint64{0})).Encode()
+	if _, err := DecodeKept(stored[:len(stored)-1]); err == nil {
+		t.Error("a cut proof was read")
+	}
+}
+
+func BenchmarkKeep(b *testing.B) {
+	for _, size := range [][2]int{{1, 1}, {10, 4}, {300, 1}, {300, 300}} {
+		header, receipts, all := blockOf(size[0])
+		b.Run(fmt.Sprintf("%d_of_%d", size[1], size[0]), func(b *testing.B) {
+			for b.Loop() {
+				must(Keep(header, receipts, all[:size[1]])).Encode()
+			}
+		})
+	}
+}
