@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ethereum/go-ethereum/common"
-
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
@@ -144,7 +142,7 @@ func (d *decider) status() (Status, Reason) {
 func (d *decider) prove(events ...*Event) bool {
 	proved := true
 	for _, event := range events {
-		if d.isProved(event.Block.Hash) {
+		if d.isProved(event.Block) {
 			continue
 		}
 		proved = false
@@ -156,7 +154,7 @@ func (d *decider) prove(events ...*Event) bool {
 }
 
 // isProved looks at evidence of any fingerprint: a proved block stays proved when the dataset gains an event.
-func (d *decider) isProved(block common.Hash) bool {
+func (d *decider) isProved(block finality.BlockRef) bool {
 	return slices.ContainsFunc(d.facts.Chain, func(record Stamped[ChainEvidence]) bool {
 		return slices.Contains(record.Evidence.Proved, block)
 	})
@@ -199,7 +197,7 @@ func (d *decider) chainDebt() Debt {
 		return OwedFirstTry
 	case !d.Final:
 		return OwedRetry
-	case slices.ContainsFunc(d.Suspects, func(b finality.BlockRef) bool { return !slices.Contains(evidence.Unproved, b.Hash) }):
+	case slices.ContainsFunc(d.Suspects, func(b finality.BlockRef) bool { return !slices.Contains(evidence.Unproved, b) }):
 		return OwedFirstTry
 	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
 		return OwedRetry

@@ -44,7 +44,7 @@ func settled() *fixture {
 	f.chain = &ChainEvidence{
 		Payment: PaymentEvidence{pass, pass, pass, pass},
 		State:   &StateReading{Record: Record{RecordPaid, NewUint256(7), common.Hash{0xd1}, "id", contributor}, Reward: &reward},
-		Proved:  []common.Hash{at(10).Block.Hash, at(12).Block.Hash, at(14).Block.Hash},
+		Proved:  []finality.BlockRef{at(10).Block, at(12).Block, at(14).Block},
 	}
 	return f
 }
@@ -171,7 +171,7 @@ func TestNothingIsDisputedOverUnprovedLogs(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			f := settled()
 			s.spoil(f)
-			f.chain.Proved = []common.Hash{f.payment.Block.Hash}
+			f.chain.Proved = []finality.BlockRef{f.payment.Block}
 			d := f.decide()
 			if d.Status != StatusVerifying || d.Reason != ReasonAwaitingProof || !slices.Contains(d.Suspects, f.submission.Block) || d.ChainDebt != OwedFirstTry {
 				t.Fatalf("got %s (%s), suspects %v, debt %d", d.Status, d.Reason, d.Suspects, d.ChainDebt)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ethereum/go-ethereum/common"
-
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
@@ -48,8 +46,8 @@ type ChainEvidence struct {
 	// StateObstacle says why State is nil.
 	StateObstacle string `json:"state_obstacle,omitempty"`
 	// Proved lists the blocks whose receipts the ledger has taken, and Unproved those tried in vain.
-	Proved   []common.Hash `json:"proved,omitempty"`
-	Unproved []common.Hash `json:"unproved,omitempty"`
+	Proved   []finality.BlockRef `json:"proved,omitempty"`
+	Unproved []finality.BlockRef `json:"unproved,omitempty"`
 	// ProofObstacle says why a block is in Unproved.
 	ProofObstacle string    `json:"proof_obstacle,omitempty"`
 	Endpoint      string    `json:"endpoint"`
@@ -79,7 +77,7 @@ func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, change
 		e.State, e.StateObstacle = prior.State, ""
 	}
 	e.Proved = union(prior.Proved, e.Proved)
-	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), func(hash common.Hash) bool { return slices.Contains(e.Proved, hash) })
+	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), func(b finality.BlockRef) bool { return slices.Contains(e.Proved, b) })
 	if len(e.Unproved) == 0 {
 		e.Unproved, e.ProofObstacle = nil, ""
 	} else {
@@ -105,11 +103,11 @@ func (o Outcome) after(prior Outcome) Outcome {
 	return o
 }
 
-func union(first, second []common.Hash) []common.Hash {
+func union(first, second []finality.BlockRef) []finality.BlockRef {
 	all := slices.Clone(first)
-	for _, hash := range second {
-		if !slices.Contains(all, hash) {
-			all = append(all, hash)
+	for _, block := range second {
+		if !slices.Contains(all, block) {
+			all = append(all, block)
 		}
 	}
 	return all

@@ -38,7 +38,7 @@ type Gathered struct {
 
 // Gather makes one attempt at each task. final is the ledger's final block, if it has one.
 //
-// It costs two calls for each block, one for each few hundred records, and two or three more for the batch.
+// It costs two calls for each block, one for each few hundred records, and up to six more for the batch.
 // Its only errors are those of ctx, and a wrong ABI or enum.
 func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (Gathered, error) {
 	var heights []uint64
@@ -93,9 +93,9 @@ func (v *Chain) evidenceFor(task *lineage.ChainTask, blocks map[uint64]*block, s
 		b := blocks[wanted.Number]
 		switch obstacle := b.obstacle(wanted); {
 		case obstacle != "":
-			evidence.Unproved, evidence.ProofObstacle = append(evidence.Unproved, wanted.Hash), obstacle
-		case !slices.Contains(evidence.Proved, wanted.Hash):
-			evidence.Proved = append(evidence.Proved, wanted.Hash)
+			evidence.Unproved, evidence.ProofObstacle = append(evidence.Unproved, wanted), obstacle
+		case !slices.Contains(evidence.Proved, wanted):
+			evidence.Proved = append(evidence.Proved, wanted)
 		}
 	}
 	if task.ReadPayment {
