@@ -17,7 +17,8 @@ build: ## Build the static binary bin/arcv-indexer
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/arcv-indexer ./cmd/arcv-indexer
 
 demo: build ## Run the indexer against a local chain and gateway
-	go run ./anvil/demo
+	go build -o bin/demo ./anvil/demo
+	@exec bin/demo
 
 test: ## Run every test with the race detector, installing missing tools
 	go run ./anvil/postgres/with go test -race -count 1 -timeout 60m $(TAGS) ./...

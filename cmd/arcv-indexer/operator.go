@@ -46,21 +46,6 @@ func init() {
 	})
 }
 
-// withOperators opens the database as a whole, since operators belong to no one deployment.
-func (inv *invocation) withOperators(access store.Access, use func(*store.Store) error) error {
-	config, err := inv.config()
-	if err != nil {
-		return err
-	}
-	config.Store.Access = access
-	s, err := store.Open(inv.ctx, config.Store)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	return use(s)
-}
-
 func parseKeyAddress(argument string) (common.Address, error) {
 	address, err := lineage.ParseAddress(argument)
 	if err != nil {
@@ -79,7 +64,7 @@ func addOperator(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return inv.withOperators(store.Write, func(s *store.Store) error {
+	return inv.withStore(store.Write, func(s *store.Store) error {
 		key, err := s.Enrol(inv.ctx, name, address)
 		if err != nil {
 			return err
@@ -93,7 +78,7 @@ func revokeOperator(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return inv.withOperators(store.Write, func(s *store.Store) error {
+	return inv.withStore(store.Write, func(s *store.Store) error {
 		key, err := s.Revoke(inv.ctx, address)
 		if err != nil {
 			return err
@@ -103,7 +88,7 @@ func revokeOperator(inv *invocation) error {
 }
 
 func listOperators(inv *invocation) error {
-	return inv.withOperators(store.Read, func(s *store.Store) error {
+	return inv.withStore(store.Read, func(s *store.Store) error {
 		keys, err := s.OperatorKeys(inv.ctx)
 		if err != nil {
 			return err
@@ -124,7 +109,7 @@ func listOperators(inv *invocation) error {
 }
 
 func auditOperators(inv *invocation) error {
-	return inv.withOperators(store.Read, func(s *store.Store) error {
+	return inv.withStore(store.Read, func(s *store.Store) error {
 		// The writer keeps its first error for Flush.
 		out := bufio.NewWriter(inv.stdout)
 		var entries, breaches int

@@ -4,6 +4,7 @@ package app
 import (
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -60,6 +61,33 @@ func Defaults() Config {
 		Downloads:  jobs.DefaultDownloads, Lease: jobs.DefaultLease,
 		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
 		Logger: slog.New(slog.DiscardHandler),
+	}
+}
+
+// Contract fits the ABI that the flags give, or where they give none the stored one.
+func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
+	spec := c.Spec
+	if spec.ABI == nil {
+		spec.ABI = stored.ABI
+		if len(spec.Fields) == 0 {
+			spec.Fields = stored.Fields
+		}
+		if len(spec.StatusEnum) == 0 {
+			spec.StatusEnum = stored.StatusEnum
+		}
+	}
+	contract, err := bindings.Fit(spec)
+	return contract, WrongSettings(err)
+}
+
+// scope is what a ledger made with these settings is valid for.
+func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) store.Scope {
+	return store.Scope{
+		ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: c.Registry, Selectors: contract.Selectors(),
+		Policy: store.Policy{
+			Finality: c.Finality.String(), NoInclusion: c.NoInclusion, RequireArchived: c.RequireArchived,
+			StatusEnum: strings.Join(contract.StatusEnum(), ","),
+		},
 	}
 }
 

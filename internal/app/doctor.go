@@ -7,12 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -147,17 +145,6 @@ func (d *doctor) examineScope(ctx context.Context) {
 		d.database.note("scope", GradeFail, "indexing is halted on a finality violation: see `arcv-indexer findings`")
 	default:
 		d.database.note("scope", GradeOK, "indexing can resume with these settings")
-	}
-}
-
-// scope is what a ledger made with these settings is valid for.
-func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) store.Scope {
-	return store.Scope{
-		ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: c.Registry, Selectors: contract.Selectors(),
-		Policy: store.Policy{
-			Finality: c.Finality.String(), NoInclusion: c.NoInclusion, RequireArchived: c.RequireArchived,
-			StatusEnum: strings.Join(contract.StatusEnum(), ","),
-		},
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -108,22 +107,6 @@ func Known(ctx context.Context, s *store.Store, selector store.Selector) (known 
 	return known, spec, err
 }
 
-// Contract fits the ABI that the flags give, or where they give none the stored one.
-func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
-	spec := c.Spec
-	if spec.ABI == nil {
-		spec.ABI = stored.ABI
-		if len(spec.Fields) == 0 {
-			spec.Fields = stored.Fields
-		}
-		if len(spec.StatusEnum) == 0 {
-			spec.StatusEnum = stored.StatusEnum
-		}
-	}
-	contract, err := bindings.Fit(spec)
-	return contract, WrongSettings(err)
-}
-
 func (e *Engine) bind(ctx context.Context) error {
 	config, identity := &e.config, e.node.Identity()
 	known, storedSpec, err := Known(ctx, e.store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
@@ -141,13 +124,7 @@ func (e *Engine) bind(ctx context.Context) error {
 	}
 	rules := config.rules(identity.ChainID)
 	e.Ledger, err = e.store.Bind(ctx, store.Binding{
-		Scope: store.Scope{
-			ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: config.Registry, Selectors: contract.Selectors(),
-			Policy: store.Policy{
-				Finality: config.Finality.String(), NoInclusion: config.NoInclusion, RequireArchived: config.RequireArchived,
-				StatusEnum: strings.Join(contract.StatusEnum(), ","),
-			},
-		},
+		Scope:    config.scope(identity, contract),
 		Settings: store.Settings{Rules: rules, SwitchedOff: contract.Features().Missing()},
 		Spec:     contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
 	})

@@ -95,7 +95,7 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return server.serve(ctx, &config, store.Write) })
+	group.Go(func() error { return server.serve(ctx, &config) })
 	group.Go(func() error {
 		return engine.follow(ctx, sender.Register, []Duty{sender.Run, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil }})
 	})

@@ -23,7 +23,7 @@ func Serve(ctx context.Context, config Config, settings api.Config) error {
 	exporter, done := config.exporter(ctx)
 	defer done()
 	server.Proofs = exporter
-	return server.serve(ctx, &config, store.Write)
+	return server.serve(ctx, &config)
 }
 
 // server has its port, and answers nothing until it serves.
@@ -42,9 +42,9 @@ func listen(settings api.Config) (*server, error) {
 }
 
 // serve opens the database for itself, so that clients and indexing never wait for the same connection.
-func (s *server) serve(ctx context.Context, config *Config, access store.Access) (err error) {
+func (s *server) serve(ctx context.Context, config *Config) (err error) {
 	database := config.Store
-	database.Access = access
+	database.Access = store.Write
 	if s.Store, err = store.Open(ctx, database); err != nil {
 		return err
 	}

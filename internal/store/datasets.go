@@ -32,14 +32,8 @@ type DatasetQuery struct {
 
 func (s *Snapshot) datasetIDs(q DatasetQuery) ([]lineage.Uint256, error) {
 	f := filter{taken: 1}
-	if q.Status != "" {
-		f.where("status = ?", string(q.Status))
-	}
-	if q.BountyID != nil {
-		f.where("bounty_id = ?", s.key(*q.BountyID))
-	}
-	if q.Contributor != nil {
-		f.where("contributor = ?", hexutil.Encode(q.Contributor[:]))
+	if some, err := s.narrow(&f, q); err != nil || !some {
+		return nil, err
 	}
 	if !q.PaidFrom.IsZero() {
 		f.where("payment_time >= ?", q.PaidFrom.Unix())
@@ -54,6 +48,48 @@ func (s *Snapshot) datasetIDs(q DatasetQuery) ([]lineage.Uint256, error) {
 	}
 	clause := f.page("dataset_id", s.optionalKey(q.After), q.Descending, q.Limit)
 	return s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1`+clause, append([]any{s.id}, f.args...)...)
+}
+
+// narrow adds the filters that have an index each, and reports false if the totals show that nothing fits.
+// Only the rarest may use its index: the totals know exactly which that is, and no planner does.
+func (s *Snapshot) narrow(f *filter, q DatasetQuery) (bool, error) {
+	type term struct {
+		column, value string
+		dimension     Dimension
+		key           string
+	}
+	var terms []term
+	if q.Status != "" {
+		terms = append(terms, term{"status", string(q.Status), overall, ""})
+	}
+	if q.BountyID != nil {
+		terms = append(terms, term{"bounty_id", s.key(*q.BountyID), ByBounty, q.BountyID.String()})
+	}
+	if q.Contributor != nil {
+		address := hexutil.Encode(q.Contributor[:])
+		terms = append(terms, term{"contributor", address, ByContributor, address})
+	}
+	rarest, fewest := 0, int64(math.MaxInt64)
+	for i := 0; i < len(terms) && len(terms) > 1; i++ {
+		totals, err := s.TotalsOf(terms[i].dimension, terms[i].key)
+		if totals == nil || q.Status != "" && *totals.Counts.Of(q.Status) == 0 {
+			return false, err
+		}
+		rows := totals.Datasets()
+		if terms[i].dimension == overall {
+			rows = *totals.Counts.Of(q.Status)
+		}
+		if rows < fewest {
+			rarest, fewest = i, rows
+		}
+	}
+	for i, t := range terms {
+		if i != rarest {
+			t.column += " || ''"
+		}
+		f.where(t.column+" = ?", t.value)
+	}
+	return true, nil
 }
 
 // Datasets reads a page of datasets, without their history.

@@ -66,6 +66,17 @@ func (s Scope) refuse(stored Scope) error {
 		ErrScopeChanged, strings.Join(changes, "; "))
 }
 
+// Admits returns the error that Bind would give for this scope without --rescope, and changes nothing.
+func (s *Snapshot) Admits(scope Scope) error {
+	totals, err := s.Overall()
+	// A wrong ABI that found no dataset has left nothing to protect.
+	correctsABI := totals.Datasets() == 0 && s.Genesis == scope.Genesis && s.Selectors != scope.Selectors
+	if err != nil || s.Scope == scope || correctsABI {
+		return err
+	}
+	return scope.refuse(s.Scope)
+}
+
 // Binding is how an indexer means to follow a deployment.
 type Binding struct {
 	Scope    Scope
@@ -102,14 +113,8 @@ func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
 
 func (tx *Tx) bind(b Binding) error {
 	if tx.Scope != b.Scope {
-		totals, err := tx.Overall()
-		if err != nil {
+		if err := tx.Admits(b.Scope); err != nil && (!b.Rescope || !errors.Is(err, ErrScopeChanged)) {
 			return err
-		}
-		// A wrong ABI that found no dataset has left nothing to protect.
-		correctsABI := totals.Datasets() == 0 && tx.Genesis == b.Scope.Genesis && tx.Selectors != b.Scope.Selectors
-		if !b.Rescope && !correctsABI {
-			return b.Scope.refuse(tx.Scope)
 		}
 		if err := tx.rescope(b); err != nil {
 			return err
