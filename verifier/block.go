@@ -75,9 +75,36 @@ func (v *Chain) readBlocks(ctx context.Context, anchor *finality.BlockRef, heigh
 	return best
 }
 
+// readFrom checks the anchor before and after, since a node may come off a fork, or go onto one, while it is read.
 func (v *Chain) readFrom(ctx context.Context, endpoint *chain.Client, anchor *finality.BlockRef, heights []uint64) map[uint64]*block {
+	var blocks map[uint64]*block
+	var err error
+	switch {
+	case anchor == nil:
+		return v.fetch(ctx, endpoint, heights)
+	case len(heights) == 1 && heights[0] == anchor.Number:
+		// The anchor vouches for itself, which spares two calls at the head.
+		blocks = v.fetch(ctx, endpoint, heights)
+		if b := blocks[anchor.Number]; b.err == nil && b.Block != *anchor {
+			err = fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
+		}
+	default:
+		if _, err = endpoint.HeadersUnder(ctx, *anchor, nil); err == nil {
+			blocks = v.fetch(ctx, endpoint, heights)
+			_, err = endpoint.HeadersUnder(ctx, *anchor, nil)
+		}
+	}
+	if err != nil {
+		blocks = make(map[uint64]*block, len(heights))
+		for _, height := range heights {
+			blocks[height] = &block{err: err}
+		}
+	}
+	return blocks
+}
+
+func (v *Chain) fetch(ctx context.Context, endpoint *chain.Client, heights []uint64) map[uint64]*block {
 	var mu sync.Mutex
-	var anyRead bool
 	blocks := make(map[uint64]*block, len(heights))
 	endpoint.EachBlock(ctx, heights, func(height uint64, fetched *chain.Block, err error) {
 		b := &block{err: err}
@@ -86,17 +113,8 @@ func (v *Chain) readFrom(ctx context.Context, endpoint *chain.Client, anchor *fi
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		blocks[height], anyRead = b, anyRead || b.err == nil
+		blocks[height] = b
 	})
-	if anchor == nil || !anyRead {
-		return blocks
-	}
-	// Asked last, this shows that the blocks were not read off a fork that the indexer has yet to notice.
-	if _, err := endpoint.HeadersUnder(ctx, *anchor, nil); err != nil {
-		for height := range blocks {
-			blocks[height] = &block{err: err}
-		}
-	}
 	return blocks
 }
 

@@ -129,14 +129,12 @@ func (v *Chain) examine(payment *lineage.Event, b *block) (e lineage.PaymentEvid
 		return e
 	}
 	e.Canonical = pass
-	i := slices.IndexFunc(b.payments, func(p receipted) bool { return p.Event == *payment })
 	if b.unproved != nil {
-		// Receipts that miss their root are a bad answer, and so accuse nobody.
-		if i >= 0 && b.payments[i].succeeded {
-			e.Receipt = pass
-		}
+		// Receipts that miss their root are a bad answer, and so neither accuse nor clear anybody.
+		// A pass from them would later be joined to a pass of inclusion from other receipts.
 		return e
 	}
+	i := slices.IndexFunc(b.payments, func(p receipted) bool { return p.Event == *payment })
 	if e.Inclusion = pass; b.Proof == nil {
 		e.Inclusion = skip
 	}

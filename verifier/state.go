@@ -62,23 +62,24 @@ func (s *stateReading) read(ctx context.Context, registry chain.Registry, query 
 	}
 	if final != nil && newest <= final.Number && head.Number <= final.Number+recentState {
 		s.block = *final
-		if s.State, err = registry.State(ctx, s.block, query); err == nil || head.BlockRef == *final {
-			return err
+		var refusal error
+		if s.State, refusal = registry.State(ctx, s.block, query); refusal == nil || head.BlockRef == *final {
+			return refusal
 		}
 	}
-	s.block = head.BlockRef
-	if head.Number < newest {
-		// A lagging backend answered. Naming the block makes the node wait for it, or refuse.
-		headers, err := registry.Client.Headers(ctx, []uint64{newest})
-		if err != nil {
-			return err
-		}
-		s.block = headers[0].BlockRef
+	// If a lagging backend answered, naming a higher block makes the node wait for it, or refuse.
+	headers, height := []chain.Header{head}, []uint64{max(head.Number, newest)}
+	switch {
+	case final != nil && (head.Number < newest || head.BlockRef != *final && head.Parent != final.Hash):
+		headers, err = registry.Client.HeadersUnder(ctx, *final, height)
+	case head.Number < newest:
+		headers, err = registry.Client.Headers(ctx, height)
 	}
-	if s.State, err = registry.State(ctx, s.block, query); err != nil || final == nil || head.Parent == final.Hash {
+	if err != nil {
 		return err
 	}
-	_, err = registry.Client.HeadersUnder(ctx, *final, nil)
+	s.block = headers[0].BlockRef
+	s.State, err = registry.State(ctx, s.block, query)
 	return err
 }
 

@@ -105,6 +105,20 @@ func (s *simulation) stickEndpoint() {
 	s.stick(s.someEndpoints()[0], at)
 }
 
+// recoverMidStep lets a stuck node rejoin the chain between two requests.
+func (s *simulation) recoverMidStep() {
+	s.stickEndpoint()
+	s.interrupt(s.ctx, pick(s, indexing, checking, checking, auditing), func() {
+		for _, e := range s.endpoints {
+			if e.stuckAt != nil {
+				s.tell("%s catches up", e.name)
+				s.doubt(forkPoint(e.stuckAt, s.head).Number+1, max(s.head.Number, e.stuckAt.Number))
+				e.stuckAt = nil
+			}
+		}
+	})
+}
+
 func (s *simulation) lagEndpoint() {
 	e := s.someEndpoints()[0]
 	if e.lag, e.balancer = s.between(1, 6), nil; s.chance(50) {

@@ -63,7 +63,7 @@ func (s *simulation) turmoil() {
 	for _, trouble := range []func(){
 		s.reorg, s.reorg, s.returnToBranch, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
 		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts,
-		s.stickEndpoint, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
+		s.stickEndpoint, s.recoverMidStep, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
 	} {
 		actions = append(actions, slices.Repeat([]func(){trouble}, pick(s, 0, 0, 0, 1, 1, 3))...)
 	}
@@ -115,8 +115,8 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 	// The search starts where it last succeeded, to be quick, and goes on if the stories have changed since.
 	const searched = 2000
 	start := map[lineage.CheckName]uint64{
-		lineage.CheckLineage: 6, lineage.CheckFinality: 84, lineage.CheckReceipt: 6, lineage.CheckInclusion: 40,
-		lineage.CheckState: 123, lineage.CheckTransfer: 3, lineage.CheckArtifact: 9,
+		lineage.CheckLineage: 9, lineage.CheckFinality: 459, lineage.CheckReceipt: 102, lineage.CheckInclusion: 482,
+		lineage.CheckState: 227, lineage.CheckTransfer: 43, lineage.CheckArtifact: 18,
 	}
 	for _, check := range lineage.CheckNames {
 		t.Run(string(check), func(t *testing.T) {
@@ -126,6 +126,7 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 				setup.postgres, setup.off = false, check
 				if s := play(t, setup, (*simulation).turmoil); s.failure != nil && s.failure.breach == wronglyFinal {
 					t.Logf("seed %d: %s", seed, s.failure.detail)
+					// The same seed must pass with the check on, or the failure is of another making.
 					setup.off = ""
 					play(t, setup, (*simulation).turmoil).report()
 					return

@@ -44,6 +44,20 @@ var stories = map[string]func(s *simulation){
 		s.steps(checking, downloading)
 		s.want(1, lineage.StatusFinal)
 	},
+	"a node that leaves its fork while it is read proves nothing from it": func(s *simulation) {
+		s.submitNew()
+		lost := s.loseBranch(s.mineEmpty)
+		s.payHonestly(1)
+		s.mineEmpty(2)
+		s.finalizeAndIndex()
+		s.stick(s.endpoints[0], lost)
+		s.inject("catches up after serving receipts", proxy.Rewrite("eth_getBlockReceipts", func(c proxy.Call, next proxy.Next) proxy.Answer {
+			defer func() { s.endpoints[0].stuckAt = nil }()
+			return next(c)
+		}), s.endpoints[0])
+		s.steps(checking, downloading)
+		s.want(1, lineage.StatusFinal)
+	},
 	"one endpoint on a lost fork halts nothing": func(s *simulation) {
 		lost := s.loseBranch(s.mineEmpty)
 		s.mineEmpty(3)
@@ -129,6 +143,17 @@ var stories = map[string]func(s *simulation){
 		s.finalizeAndIndex()
 		s.steps(checking, checking, downloading)
 		s.want(1, lineage.StatusFinal)
+	},
+	"unproved receipts do not clear a failed transaction": func(s *simulation) {
+		s.mine(fund(rewards[0]), submit(1, 2, contributors[0], s.upload(model.Right)))
+		c := s.pay(s.head.Registry().Dataset(1), genchain.Pay{})
+		c.tx, c.deed.Failed = genchain.Failed{Tx: c.tx}, true
+		s.mine(c)
+		s.finalizeAndIndex()
+		s.steps(checking, checking, downloading)
+		s.inject("makes the receipt look sound", proxy.AlterReceipts(s.whitewash), s.endpoints...)
+		s.steps(retrying, checking)
+		s.want(1, lineage.StatusDisputed)
 	},
 	"a twin behind a refuted submission is found": func(s *simulation) {
 		s.submitNew()
