@@ -136,7 +136,12 @@ func (p *pass) rescanRange(ctx context.Context) error {
 	var logs reading
 	if rescan.NextBlock <= last {
 		var err error
-		if logs, err = p.read(ctx, p.node, rescan.NextBlock, min(last, rescan.NextBlock+p.span.Load()-1)); err != nil {
+		end := min(last, rescan.NextBlock+p.span.Load()-1)
+		if logs, err = p.read(ctx, p.node, rescan.NextBlock, end); errors.Is(err, chain.ErrHistoryUnavailable) {
+			// A rescan that waited for pruned history would fail every step from now on.
+			logs, err = p.readAroundPruned(ctx, rescan.NextBlock, end)
+		}
+		if err != nil {
 			return err
 		}
 		if err := fillTimes(ctx, p.node, logs.events); err != nil {
