@@ -155,6 +155,19 @@ var stories = map[string]func(s *simulation){
 		s.steps(retrying, checking)
 		s.want(1, lineage.StatusDisputed)
 	},
+	"a false payment before a false submission disputes nothing": func(s *simulation) {
+		s.mineEmpty(1)
+		s.finalize(s.head.Number)
+		s.submitNew()
+		payment := s.logOf(s.pay(s.head.Registry().Dataset(1), genchain.Pay{}))
+		payment.BlockNumber = s.final.Number
+		s.doubt(s.head.Number, s.head.Number)
+		s.inject("invents a payment, and alters the digest", proxy.All(
+			s.serveAlso(payment),
+			proxy.AlterLogs(proxy.InBlock(s.head.Number), func(log *types.Log) { flip(log.Data, 31) }),
+		), s.endpoints...)
+		s.steps(indexing, downloading)
+	},
 	"a twin behind a refuted submission is found": func(s *simulation) {
 		s.submitNew()
 		forged := s.logOf(submit(2, 1, contributors[0], s.upload(model.Right)))
