@@ -61,7 +61,7 @@ func (d *decider) faultyArtifact(evidence *ArtifactEvidence) Check {
 	if !fails {
 		return waiting(fault.pending, evidence.Detail, evidence.Time)
 	}
-	if proved := d.prove(&d.Submission.Event); !proved && d.Payment != nil && d.Final {
+	if proved := d.prove(&d.Submission.Event); !proved && d.Payment != nil && d.horizon.Covers(d.Payment.Block.Number) {
 		return d.awaitingProof(evidence.Detail, evidence.Time)
 	}
 	return failed(fault.kind, evidence.Detail, evidence.Time)

@@ -30,10 +30,15 @@ func (d *decider) checkFinality() Check {
 }
 
 func (d *decider) checkReceipt() Check {
+	pending := ReasonReceiptPending
+	if e := d.ChainEvidence; e != nil && e.Payment.Canonical.Result == Pass && e.Payment.Inclusion.Result == Pending {
+		// The receipt was read, and only waits to be proved.
+		pending = ReasonInclusionPending
+	}
 	return d.fromBlock(blockCheck{
 		outcome: func(p PaymentEvidence) Outcome { return p.Receipt },
 		pass:    "the transaction succeeded, and its receipt holds this log from the registry",
-		pending: ReasonReceiptPending, failure: FindingReceiptMismatch,
+		pending: pending, failure: FindingReceiptMismatch,
 	})
 }
 
