@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	bufferSize = 128 << 10
+	bufferSize = 32 << 10
 	// maxFruitlessResumes bounds the requests in a row that bring a download no further.
 	maxFruitlessResumes = 3
 	unknownLength       = -1

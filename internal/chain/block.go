@@ -43,9 +43,7 @@ type Block struct {
 // ParseBlock builds and checks a block from the JSON results of eth_getBlockByNumber and
 // eth_getBlockReceipts.
 func ParseBlock(header, receipts []byte) (*Block, error) {
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-
+	var s parser
 	v, err := s.parse(header)
 	if err != nil {
 		return nil, errors.New("the header is not JSON")

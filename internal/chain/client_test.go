@@ -277,8 +277,9 @@ func TestHeaders(t *testing.T) {
 			}
 		})
 	}
-	scenario(t, "batches grow", func(t *testing.T) {
+	scenario(t, "batches grow back", func(t *testing.T) {
 		c := dial(t, proxy.New(busyChain(300)))
+		c.all[0].batch.size = 10
 		if must(c.Headers(t.Context(), upTo(300))); c.all[0].batchSize() != mostBatch {
 			t.Errorf("batches hold %d", c.all[0].batchSize())
 		}

@@ -3,11 +3,13 @@ package chain
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -29,6 +31,31 @@ func result(node *genchain.Chain, method, params string) []byte {
 
 func logsResult(node *genchain.Chain) []byte {
 	return result(node, methodLogs, fmt.Sprintf(`[{"address":"%s","fromBlock":"0x0"}]`, node.Registry()))
+}
+
+// readLogs takes a result through the whole of a reply's decoding.
+func readLogs(list logList, result []byte) ([]types.Log, error) {
+	c := list.call("[]")
+	body := slices.Concat([]byte(`{"id":1,"result":`), result, []byte("}"))
+	err := must(newEndpoint("http://node", &Config{})).readReply(body, envelope{status: http.StatusOK}, []*call{c}, 1)
+	if err = errors.Join(err, c.err); err != nil {
+		return nil, err
+	}
+	return list.logs, nil
+}
+
+func TestACutListOfLogsIsNoShortList(t *testing.T) {
+	node := busyChain(5)
+	whole := logsResult(node)
+	list := logList{address: node.Registry(), to: math.MaxInt64}
+	if len(must(readLogs(list, whole))) < 5 {
+		t.Fatal("the whole list lacks logs")
+	}
+	for end := range len(whole) {
+		if logs, err := readLogs(list, whole[:end]); err == nil {
+			t.Fatalf("cut at byte %d, it gives %d logs", end, len(logs))
+		}
+	}
 }
 
 // paymentBlock mines a block with one payment and returns its header and receipts.
@@ -60,11 +87,7 @@ func FuzzLogs(f *testing.F) {
 	node := busyChain(5)
 	f.Add(fastjson.MustParseBytes(logsResult(node)).Get("0").MarshalTo([]byte{}))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		v, err := fastjson.Parse("[" + string(text) + "]")
-		if err != nil {
-			return
-		}
-		logs, _ := decodeLogs(v, node.Registry(), 1, 9)
+		logs, _ := readLogs(logList{address: node.Registry(), from: 1, to: 9}, []byte("["+string(text)+"]"))
 		for _, log := range logs {
 			if log.Address != node.Registry() || log.BlockNumber < 1 || log.BlockNumber > 9 || len(log.Topics) > maxTopics {
 				t.Errorf("accepted %+v", log)
@@ -81,9 +104,7 @@ func FuzzReply(f *testing.F) {
 	e := must(newEndpoint("http://node/SecretKey99", &Config{}))
 	f.Fuzz(func(t *testing.T, status int, body []byte) {
 		batch := []*call{(&read{}).call("", latest), headerCall(1, new(Header))}
-		s := new(scratch)
-		s.body.Write(body)
-		if e.readReply(s, envelope{status: status}, batch, 1) != nil {
+		if e.readReply(body, envelope{status: status}, batch, 1) != nil {
 			return
 		}
 		for _, c := range batch {
@@ -126,9 +147,8 @@ func BenchmarkDecodeLogs(b *testing.B) {
 	b.Run("ours", func(b *testing.B) {
 		b.SetBytes(int64(len(text)))
 		b.ReportAllocs()
-		s := new(scratch)
 		for b.Loop() {
-			must(decodeLogs(must(s.parse(text)), node.Registry(), 0, math.MaxInt64))
+			must(readLogs(logList{address: node.Registry(), to: math.MaxInt64}, text))
 		}
 	})
 	b.Run("go-ethereum", func(b *testing.B) {

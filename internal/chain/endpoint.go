@@ -15,8 +15,8 @@ const (
 	firstSpan = 10_000    // what Arc's public endpoint and most providers take
 	mostSpan  = 1_000_000 // wider ranges save no time worth having, and delay the first rows
 
-	firstBatch = 100 // an Arc node's default cap
-	mostBatch  = 400 // past this, round trips no longer matter and memory does
+	// mostBatch is an Arc node's default cap. Larger batches save little, and finding that they are refused wastes their calls.
+	mostBatch = 100
 
 	firstReads = 500  // about 10 million gas for dataset records, a third of an Arc node's cap
 	mostReads  = 1000 // keeps a request under half a megabyte
@@ -37,6 +37,7 @@ type endpoint struct {
 	transport transport
 	redactor  redactor
 	limiter   limiter
+	parser    parser
 	lastID    atomic.Uint64
 
 	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
@@ -69,7 +70,7 @@ func newEndpoint(address string, config *Config) (*endpoint, error) {
 		redactor:   newRedactor(u),
 		spanByRule: capacity{size: firstSpan, most: mostSpan},
 		spanByLoad: capacity{size: mostSpan, most: mostSpan},
-		batch:      capacity{size: firstBatch, most: mostBatch},
+		batch:      capacity{size: mostBatch, most: mostBatch},
 		reads:      capacity{size: firstReads, most: mostReads},
 		tags:       map[string]sighting{},
 	}

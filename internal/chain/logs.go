@@ -58,10 +58,9 @@ func (e *endpoint) logs(ctx context.Context, address common.Address, from, to ui
 		span := min(to-from, e.span()-1) + 1
 		logs = Logs{Through: from + span - 1, Endpoint: e.name}
 		params := fmt.Sprintf(`[{"address":"%#x","fromBlock":%s,"toBlock":%s}]`, address[:], quantity(from), quantity(logs.Through))
-		_, err = e.run(ctx, &call{method: methodLogs, params: params, decode: func(v *fastjson.Value) (err error) {
-			logs.Items, err = decodeLogs(v, address, from, logs.Through)
-			return err
-		}})
+		list := logList{address: address, from: from, to: logs.Through}
+		_, err = e.run(ctx, list.call(params))
+		logs.Items = list.logs
 		f := failureOf(err)
 		switch {
 		case err == nil:
@@ -95,40 +94,53 @@ func (e *endpoint) spanAccepted(span, logs uint64) {
 	}
 }
 
-func decodeLogs(v *fastjson.Value, address common.Address, from, to uint64) ([]types.Log, error) {
-	items, err := v.Array()
-	if err != nil {
-		return nil, errors.New("the result is not a list of logs")
-	}
-	if len(items) > maxLogs {
-		return nil, errLogCount
-	}
-	logs := make([]types.Log, 0, len(items))
-	for i, item := range items {
-		f := fields{object: item}
-		log := decodeLogContent(&f)
-		if f.err == nil && (log.Address != address || item.GetBool("removed")) {
-			continue
+// logList collects the logs of one address in a range, or the first reason why they are a bad answer.
+type logList struct {
+	address  common.Address
+	from, to uint64
+	logs     []types.Log
+	err      error
+}
+
+func (l *logList) call(params string) *call {
+	return &call{method: methodLogs, params: params, item: l.take, decode: func(rest *fastjson.Value) error {
+		if items, err := rest.Array(); err != nil || len(items) > 0 {
+			return errors.New("the result is not a list of logs")
 		}
-		log.BlockNumber = f.uint64("blockNumber")
-		log.BlockHash = f.hash("blockHash")
-		log.TxHash = f.hash("transactionHash")
-		log.TxIndex = uint(f.atMost("transactionIndex", math.MaxUint32))
-		log.Index = uint(f.atMost("logIndex", math.MaxUint32))
-		if f.has("blockTimestamp") {
-			log.BlockTimestamp = f.atMost("blockTimestamp", math.MaxInt64)
-		}
-		switch {
-		case f.err != nil:
-			return nil, fmt.Errorf("log %d: %w", i, f.err)
-		case log.BlockHash == common.Hash{}:
-			return nil, fmt.Errorf("log %d: blockHash is zero", i)
-		case log.BlockNumber < from || log.BlockNumber > to:
-			return nil, fmt.Errorf("log %d is in block %d, outside %d to %d", i, log.BlockNumber, from, to)
-		}
-		logs = append(logs, log)
+		return l.err
+	}}
+}
+
+func (l *logList) take(index int, item *fastjson.Value) {
+	if index == maxLogs {
+		l.err = errLogCount
 	}
-	return logs, nil
+	if l.err != nil {
+		return
+	}
+	f := fields{object: item}
+	log := decodeLogContent(&f)
+	if f.err == nil && (log.Address != l.address || item.GetBool("removed")) {
+		return
+	}
+	log.BlockNumber = f.uint64("blockNumber")
+	log.BlockHash = f.hash("blockHash")
+	log.TxHash = f.hash("transactionHash")
+	log.TxIndex = uint(f.atMost("transactionIndex", math.MaxUint32))
+	log.Index = uint(f.atMost("logIndex", math.MaxUint32))
+	if f.has("blockTimestamp") {
+		log.BlockTimestamp = f.atMost("blockTimestamp", math.MaxInt64)
+	}
+	switch {
+	case f.err != nil:
+		l.err = fmt.Errorf("log %d: %w", index, f.err)
+	case log.BlockHash == common.Hash{}:
+		l.err = fmt.Errorf("log %d: blockHash is zero", index)
+	case log.BlockNumber < l.from || log.BlockNumber > l.to:
+		l.err = fmt.Errorf("log %d is in block %d, outside %d to %d", index, log.BlockNumber, l.from, l.to)
+	default:
+		l.logs = append(l.logs, log)
+	}
 }
 
 // decodeLogContent reads the fields that a receipts root covers.

@@ -18,7 +18,7 @@ const feedSize = 2048
 // Downloads checks artifacts.
 type Downloads struct {
 	Artifacts *verifier.Artifacts
-	// Places is how many short downloads run at once in this process.
+	// Places is the most short downloads that run at once in this process.
 	Places int
 	// Lease is how long a dead process keeps its downloads from the others.
 	Lease  time.Duration

@@ -12,12 +12,6 @@ import (
 )
 
 const (
-	// DefaultDownloads keeps a distant gateway busy without tripping its limits on connections.
-	DefaultDownloads = 32
-	// A download that has taken longAfter gives up its place to the next one, so that huge and dead
-	// artifacts hold up no small ones. longPerPlace bounds how many may run on in that way.
-	longAfter    = 2 * time.Second
-	longPerPlace = 8
 	// Results are published together, up to maxResults at a time, after waiting up to linger for more.
 	maxResults = 2048
 	linger     = 100 * time.Millisecond
@@ -25,11 +19,11 @@ const (
 
 // pool downloads artifacts concurrently, and publishes what it finds.
 type pool struct {
-	artifacts    *verifier.Artifacts
-	places, long chan struct{}
-	results      chan result
-	running      sync.WaitGroup
-	published    chan struct{}
+	artifacts *verifier.Artifacts
+	window    *window
+	results   chan result
+	running   sync.WaitGroup
+	published chan struct{}
 }
 
 // errand is a download for some ledger. finished is called once its result is published or lost.
@@ -46,7 +40,7 @@ type result struct {
 
 func newPool(ctx context.Context, artifacts *verifier.Artifacts, places int) *pool {
 	p := &pool{
-		artifacts: artifacts, places: make(chan struct{}, places), long: make(chan struct{}, places*longPerPlace),
+		artifacts: artifacts, window: newWindow(places),
 		results: make(chan result, maxResults), published: make(chan struct{}),
 	}
 	go p.publishResults(ctx)
@@ -62,38 +56,16 @@ func (p *pool) close() {
 
 // start begins a download as soon as a place is free.
 func (p *pool) start(ctx context.Context, e errand) {
-	select {
-	case p.places <- struct{}{}:
-	case <-ctx.Done():
-		e.finished(e.Ticket, ctx.Err())
-		return
-	}
+	leave := p.window.enter()
 	p.running.Go(func() {
-		done := make(chan struct{})
-		defer close(done)
-		makeWay := time.AfterFunc(longAfter, func() { p.runOnAsLong(done) })
 		evidence, err := p.fetch(ctx, e)
 		if err != nil {
 			e.finished(e.Ticket, err)
 		} else {
 			p.results <- result{e, evidence}
 		}
-		if makeWay.Stop() {
-			<-p.places
-		}
+		leave(evidence.Outcome != lineage.ArtifactInconclusive)
 	})
-}
-
-// runOnAsLong trades a download's place for one among the long ones, and frees whichever it holds when it is done.
-func (p *pool) runOnAsLong(done <-chan struct{}) {
-	select {
-	case p.long <- struct{}{}:
-		<-p.places
-		<-done
-		<-p.long
-	case <-done:
-		<-p.places
-	}
 }
 
 func (p *pool) fetch(ctx context.Context, e errand) (lineage.ArtifactEvidence, error) {
@@ -137,7 +109,7 @@ func (p *pool) gather(first result) []result {
 			}
 			results = append(results, r)
 		default:
-			if len(p.places) == 0 || time.Now().After(deadline) {
+			if p.window.isEmpty() || time.Now().After(deadline) {
 				return results
 			}
 			time.Sleep(linger / 50)

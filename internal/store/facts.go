@@ -26,19 +26,22 @@ func (s *Snapshot) files(ids []lineage.Uint256, learnt map[lineage.Uint256]*news
 		return nil, nil
 	}
 	files, byID := make([]*file, len(ids)), make(map[lineage.Uint256]*file, len(ids))
+	var stored []lineage.Uint256
 	for i, id := range ids {
 		files[i] = &file{Facts: lineage.Facts{DatasetID: id}}
-		byID[id] = files[i]
+		if n := learnt[id]; n != nil && n.unheardOf {
+			files[i].attach(n.added)
+		} else {
+			byID[id], stored = files[i], append(stored, id)
+		}
 	}
-	keys := s.keys(ids)
-	if err := s.attachRows(keys, byID); err != nil {
-		return nil, err
-	}
-	if err := s.attachEvents(files, byID, learnt); err != nil {
-		return nil, err
-	}
-	if err := s.attachEvidence(keys, byID); err != nil {
-		return nil, err
+	if len(stored) > 0 {
+		keys := s.keys(stored)
+		for _, attach := range [...]func(any, map[lineage.Uint256]*file) error{s.attachRows, s.attachEvents, s.attachEvidence} {
+			if err := attach(keys, byID); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if err := s.attachBounties(files); err != nil {
 		return nil, err
@@ -46,32 +49,24 @@ func (s *Snapshot) files(ids []lineage.Uint256, learnt map[lineage.Uint256]*news
 	return files, s.attachTwins(files, learnt)
 }
 
-func (s *Snapshot) attachEvents(files []*file, byID map[lineage.Uint256]*file, learnt map[lineage.Uint256]*news) error {
-	var events []*eventRow
-	var stored []lineage.Uint256
-	for _, f := range files {
-		if n := learnt[f.DatasetID]; f.row == nil && n != nil && !n.restood {
-			events = append(events, n.added...)
-		} else {
-			stored = append(stored, f.DatasetID)
-		}
-	}
-	if len(stored) > 0 {
-		loaded, err := s.events(`WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND standing = 'canonical'`, s.id, s.keys(stored))
-		if err != nil {
-			return err
-		}
-		events = append(events, loaded...)
-	}
-	sortEvents(events)
+func (s *Snapshot) attachEvents(keys any, byID map[lineage.Uint256]*file) error {
+	events, err := s.events(`WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND standing = 'canonical'`, s.id, keys)
+	byDataset := make(map[lineage.Uint256][]*eventRow, len(byID))
 	for _, event := range events {
-		f := byID[event.DatasetID]
-		if f.Events == nil {
-			f.Events = make([]lineage.Observation, 0, 2)
-		}
-		f.Events = append(f.Events, event.Observation)
+		byDataset[event.DatasetID] = append(byDataset[event.DatasetID], event)
 	}
-	return nil
+	for id, events := range byDataset {
+		byID[id].attach(events)
+	}
+	return err
+}
+
+func (f *file) attach(events []*eventRow) {
+	sortEvents(events)
+	f.Events = make([]lineage.Observation, len(events))
+	for i, event := range events {
+		f.Events[i] = event.Observation
+	}
 }
 
 func sortEvents(events []*eventRow) {

@@ -157,6 +157,8 @@ type news struct {
 	// added are its new events, and restood is set if a stored one changed standing.
 	added   []*eventRow
 	restood bool
+	// unheardOf is set if no event was ever stored under its id, so that there is nothing to look up.
+	unheardOf bool
 	// mayHaveTwin is set if another submission has the same search tag.
 	mayHaveTwin bool
 	reverify    bool

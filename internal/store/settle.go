@@ -12,6 +12,9 @@ const batchSize = 5000
 
 // settle decides again every dataset that the Tx bears on, and writes what follows.
 func (tx *Tx) settle() error {
+	if err := tx.markUnheardOf(); err != nil {
+		return err
+	}
 	if err := tx.writeAddedEvents(); err != nil {
 		return err
 	}
@@ -34,6 +37,18 @@ func (tx *Tx) settle() error {
 		}
 	}
 	return tx.writeChanges()
+}
+
+// markUnheardOf finds the new datasets above every stored id. Ids rise, so in a backfill that is nearly all.
+func (tx *Tx) markUnheardOf() error {
+	if len(tx.added) == 0 {
+		return nil
+	}
+	highest, err := tx.ids(`SELECT dataset_id FROM ledger_events WHERE deployment_id = $1 AND dataset_id IS NOT NULL ORDER BY dataset_id DESC LIMIT 1`, tx.id)
+	for id, n := range tx.touched {
+		n.unheardOf = !n.restood && (len(highest) == 0 || id.Compare(highest[0]) > 0)
+	}
+	return err
 }
 
 func (tx *Tx) settleUntouched(ids []lineage.Uint256) error {

@@ -52,7 +52,7 @@ func openSQLite(config Config) (*Store, error) {
 	writer := url.Values{"mode": {"ro"}}
 	if config.Access != Read {
 		// An immediate transaction takes the write lock first, and so waits its turn instead of failing midway.
-		writer = url.Values{"_txlock": {"immediate"}, "_pragma": {"journal_mode(wal)", "foreign_keys(on)", "synchronous(full)", "cache_size(-16000)", "wal_autocheckpoint(8000)"}}
+		writer = url.Values{"_txlock": {"immediate"}, "_pragma": {"journal_mode(wal)", "foreign_keys(on)", "synchronous(full)", "cache_size(-6000)", "wal_autocheckpoint(8000)"}}
 	}
 	return &Store{
 		dialect: &sqlite{label: config.Location, path: path},
