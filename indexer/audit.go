@@ -112,7 +112,7 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 		return AuditWaiting, err
 	}
 	if len(found.gaps) == 0 {
-		return a.conclude(ctx, census, found)
+		return a.conclude(ctx, census)
 	}
 	// The finding is opened before the search, which may be long.
 	if a.memory.Failures == 0 {
@@ -145,34 +145,53 @@ func rulesAreBroken(s *store.Snapshot) (bool, error) {
 	return false, nil
 }
 
-func (a *audit) conclude(ctx context.Context, c *census, found *discrepancies) (AuditResult, error) {
-	a.memory = auditMemory{}
-	err := a.publish(ctx, c, found)
+// conclude compares once more under the ledger's lock, so that no correction slips in before the ledger is called complete.
+func (a *audit) conclude(ctx context.Context, c *census) (AuditResult, error) {
+	var found *discrepancies
+	err := a.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
+		if found, err = a.compare(&tx.Snapshot, c); err != nil || len(found.gaps) > 0 {
+			return err
+		}
+		a.memory = auditMemory{}
+		return a.record(tx, c, found)
+	})
 	switch {
+	case err != nil:
+		return AuditWaiting, err
 	case found.held():
-		return AuditHeld, err
-	case found.unread:
-		return AuditAgain, err
+		return AuditHeld, nil
+	case found.unread || len(found.gaps) > 0:
+		return AuditAgain, nil
 	}
 	// The ledger has a submission too many. The verifier refutes it, or reports it.
-	return AuditShort, err
+	return AuditShort, nil
 }
 
 func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) error {
-	return a.Ledger.Update(ctx, func(tx *store.Tx) error {
-		causes := make([]lineage.Cause, len(found.gaps))
-		for i, gap := range found.gaps {
-			causes[i] = gap.cause(a.held.FromBlock)
+	return a.Ledger.Update(ctx, func(tx *store.Tx) error { return a.record(tx, c, found) })
+}
+
+func (a *audit) record(tx *store.Tx, c *census, found *discrepancies) error {
+	causes := make([]lineage.Cause, len(found.gaps))
+	for i, gap := range found.gaps {
+		causes[i] = gap.cause(a.held.FromBlock)
+		switch {
+		case gap.located != nil:
+			tx.IncompleteFrom(*gap.located)
+		case a.brokenRules:
+			// Earlier audits relied on counters, which may have hidden this gap.
+			tx.IncompleteFrom(gap.firstBlock)
+		default:
 			tx.IncompleteFrom(min(gap.lastBlock, c.Block.Number))
 		}
-		for _, unlogged := range found.statuses {
-			tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Block.BlockRef})
-		}
-		if err := tx.Audited(a.held.Epoch, c.Block, found.held(), causes); err != nil {
-			return err
-		}
-		return tx.SetBookmark(store.BookmarkAudit, a.memory)
-	})
+	}
+	for _, unlogged := range found.statuses {
+		tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Block.BlockRef})
+	}
+	if err := tx.Audited(a.held.Epoch, c.Block, found.held(), causes); err != nil {
+		return err
+	}
+	return tx.SetBookmark(store.BookmarkAudit, a.memory)
 }
 
 // mustStop tells the errors that end a repair from a node's failures, after which it tries another way.

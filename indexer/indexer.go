@@ -67,8 +67,8 @@ type Progress struct {
 
 // Step indexes towards the node's head, a range to a transaction. Repeating it after any failure is safe.
 //
-// A step at the head costs three calls: the head, the final block and the logs. Each further
-// block above the final one costs a header.
+// A step at the head costs three calls: the head, the final block and the logs. Passing over several
+// blocks costs the cursor's header too, and above the final block a header for each.
 func (ix *Indexer) Step(ctx context.Context) (Progress, error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
 	head, err := ix.Registry.Client.Tagged(ctx, "latest")

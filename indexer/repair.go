@@ -28,10 +28,7 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 	for _, g := range gaps {
 		first, last = min(first, g.firstBlock), max(last, g.lastBlock)
 	}
-	if complete := a.held.Complete(); complete != nil && *complete < last && a.memory.Failures == 0 {
-		first = max(first, *complete+1)
-	}
-	first, last = a.slice(first, last, repairRanges*min(a.span.Load(), a.Registry.Client.LogSpan()))
+	first, last = a.slice(first, last, a.logsWidth())
 	for _, parts := range [...]uint64{1, narrowParts} {
 		if repaired, err := a.askAgain(ctx, first, last, parts); repaired || mustStop(ctx, err) {
 			return repaired, onlyIfStopping(ctx, err)
@@ -40,7 +37,7 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 
 	start := int(a.memory.Failures*repairGaps) % len(gaps)
 	for _, g := range slices.Concat(gaps[start:], gaps[:start])[:min(len(gaps), repairGaps)] {
-		found, err := a.search(ctx, g)
+		found, err := a.search(ctx, g, last)
 		if err != nil {
 			return false, err
 		}
@@ -56,10 +53,18 @@ func onlyIfStopping(ctx context.Context, err error) error {
 	return nil
 }
 
-// slice picks at most width blocks of a range: its newest at first, and older ones after each failed audit.
+// slice picks at most width blocks of a range, and later ones after each failed audit. It counts from the
+// start, since the end moves with the chain. Every other audit leaves out what an earlier one found complete.
 func (a *audit) slice(first, last, width uint64) (uint64, uint64) {
-	last -= a.memory.Failures % ((last-first)/width + 1) * width
-	return last - min(last-first, width-1), last
+	if complete := a.held.Complete(); complete != nil && *complete < last && a.memory.Failures%2 == 0 {
+		first = max(first, *complete+1)
+	}
+	first += a.memory.Failures / 2 % ((last-first)/width + 1) * width
+	return first, min(last, first+width-1)
+}
+
+func (a *audit) logsWidth() uint64 {
+	return repairRanges * min(a.span.Load(), a.Registry.Client.LogSpan())
 }
 
 // askAgain reads a range from each endpoint, in so many parts. Its error is the last endpoint's.
@@ -90,9 +95,15 @@ func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repair
 }
 
 // search finds one gap's block by state or else by bloom, and reads its receipts.
-func (a *audit) search(ctx context.Context, g *gap) (repaired bool, err error) {
+// Logs have just been asked for again up to askedThrough.
+func (a *audit) search(ctx context.Context, g *gap, askedThrough uint64) (repaired bool, err error) {
 	heights, err := a.locateByState(ctx, g)
 	if err != nil && !mustStop(ctx, err) {
+		if first, last := a.slice(g.firstBlock, g.lastBlock, a.logsWidth()); first > askedThrough {
+			if repaired, err := a.askAgain(ctx, first, last, 1); repaired || mustStop(ctx, err) {
+				return repaired, onlyIfStopping(ctx, err)
+			}
+		}
 		heights, err = a.locateByBloom(ctx, g)
 	}
 	if err == nil && !g.predatesStart {
@@ -205,11 +216,12 @@ func (a *audit) locateByBloom(ctx context.Context, g *gap) (candidates []uint64,
 		width = min(width, uint64(rate*auditCalls)+1)
 	}
 	first, last := a.slice(g.firstBlock, g.lastBlock, width)
-	// A log that was dropped from a block often shares it with the neighbour that bounds the gap.
+	// A log that was dropped from a block often shares it with a neighbour that bounds the gap.
 	heights := []uint64{g.firstBlock}
-	for height := max(first, g.firstBlock+1); height <= last; height++ {
+	for height := first; height <= last; height++ {
 		heights = append(heights, height)
 	}
+	heights = slices.Compact(append(heights, g.lastBlock))
 	unseen := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool { _, seen := a.blooms[height]; return seen })
 	headers, err := a.finalHeaders(ctx, unseen...)
 	if err != nil {

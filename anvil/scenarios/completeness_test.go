@@ -289,3 +289,37 @@ func TestDeploymentsWithAnotherABISettleAndAreAudited(t *testing.T) {
 		})
 	}
 }
+
+func TestOldGapsAreFoundWithoutOldStateWhileTheChainGrows(t *testing.T) {
+	world.EachDatabase(t, func(t *testing.T, database world.Database) {
+		w := world.NewArc(t, database, genchain.Config{})
+		always := w.Submit("always omitted")
+		w.Chain.MineEmpty(10)
+		w.Mine(genchain.Pay{Dataset: always})
+		// This is more than one audit's search by bloom, and than its ranges of logs.
+		w.Chain.MineEmpty(5000)
+		once := w.SubmitAndPay("omitted once")
+		w.Chain.MineEmpty(5000)
+		w.Proxy.Add(proxy.PruneState(2), proxy.CapRangeNamingIt(200), proxy.OmitLogs(logOf(t, DatasetPaid, always)), proxy.OmitLogs(logOf(t, DatasetPaid, once)).Once())
+		w.Sync()
+		w.WantStatus(always, StatusFinal)
+		w.WantStatus(once, StatusFinal)
+		wantComplete(t, w.Indexer)
+	})
+}
+
+func TestSyncAuditsBeyondStateThatAnEarlierOneRead(t *testing.T) {
+	world.EachDatabase(t, func(t *testing.T, database world.Database) {
+		w := world.NewArc(t, database, genchain.Config{})
+		w.Chain.MineEmpty(20)
+		w.Chain.SetFinalityLag(10)
+		w.Proxy.Add(proxy.PruneState(2), proxy.OmitLogs(logOf(t, DatasetPaid, 1)))
+		w.Sync()
+
+		id := w.SubmitAndPay("tides.csv")
+		w.Chain.SetFinalityLag(0)
+		w.Sync()
+		w.WantStatus(id, StatusFinal)
+		wantComplete(t, w.Indexer)
+	})
+}

@@ -21,17 +21,17 @@ const (
 	leadRetry = time.Second
 )
 
-// Duty is work that only a deployment's one indexer does. It runs until ctx ends.
-type Duty func(ctx context.Context) error
+// duty is work that only a deployment's one indexer does. It runs until ctx ends.
+type duty func(ctx context.Context) error
 
-// Follow indexes, verifies and audits until ctx ends or an error needs the operator, and does the
-// other duties beside them. While another process follows the deployment, it stands by to take over.
-func (e *Engine) Follow(ctx context.Context, duties ...Duty) error {
-	return e.follow(ctx, func(context.Context) error { return nil }, duties)
+// Follow indexes, verifies and audits until ctx ends or an error needs the operator.
+// While another process follows the deployment, it stands by to take over.
+func (e *Engine) Follow(ctx context.Context) error {
+	return e.follow(ctx, func(context.Context) error { return nil }, nil)
 }
 
-// follow calls prepare each time that it becomes the indexer, before it indexes anything.
-func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error, duties []Duty) error {
+// follow calls prepare each time that it becomes the indexer, before it indexes anything, and does the duties beside that.
+func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error, duties []duty) error {
 	logger := e.config.Logger
 	standby := func() { logger.Info("another process is indexing this deployment: standing by to take over") }
 	for {
@@ -55,13 +55,13 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 	}
 }
 
-func (e *Engine) lead(ctx context.Context, duties []Duty) error {
+func (e *Engine) lead(ctx context.Context, duties []duty) error {
 	group, ctx := errgroup.WithContext(ctx)
 	logger := e.config.Logger
 	logger.Info("indexing", "chain_id", e.node.Identity().ChainID, "registry", e.config.Registry, "rpc", e.node.Name(), "db", e.store.Name())
 	group.Go(func() error { return e.Indexer.Follow(ctx) })
-	for _, duty := range duties {
-		group.Go(func() error { return duty(ctx) })
+	for _, do := range duties {
+		group.Go(func() error { return do(ctx) })
 	}
 	select {
 	case <-ctx.Done():
@@ -97,7 +97,7 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.serve(ctx, &config) })
 	group.Go(func() error {
-		return engine.follow(ctx, sender.Register, []Duty{sender.Run, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil }})
+		return engine.follow(ctx, sender.Register, []duty{sender.Run, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil }})
 	})
 	return group.Wait()
 }

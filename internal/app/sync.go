@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
@@ -34,7 +35,7 @@ func (e *Engine) Sync(ctx context.Context) error {
 	if err := e.verify(ctx); err != nil {
 		return err
 	}
-	if err := e.audit(ctx); err != nil {
+	if err := e.audit(ctx, held.Horizon.Final); err != nil {
 		return err
 	}
 	return e.Ledger.Update(ctx, (*store.Tx).NoticeStalls)
@@ -56,21 +57,32 @@ func (e *Engine) verify(ctx context.Context) error {
 	}
 }
 
-// audit goes on for as long as it repairs something, and verifies what each repair brings.
-func (e *Engine) audit(ctx context.Context) error {
-	for range indexer.MaxAuditRounds {
+// auditWaits is how often a sync catches up again for the sake of an audit that waits for its block.
+const auditWaits = 3
+
+// audit goes on until it has held at the final block or cannot mend what is missing, and verifies what each repair brings.
+func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
+	for round, waits := 0, 0; round < indexer.MaxAuditRounds && final != nil; round++ {
 		result, err := e.Indexer.Audit(ctx)
-		if err == nil && result == indexer.AuditWaiting {
+		if err == nil && result == indexer.AuditWaiting && waits < auditWaits {
 			// State was read at the head. Where blocks are final at once, catching up again is all that it takes.
-			if _, err = e.Indexer.CatchUp(ctx); err == nil {
-				result, err = e.Indexer.Audit(ctx)
-			}
+			_, err = e.Indexer.CatchUp(ctx)
+			result, waits = indexer.AuditAgain, waits+1
 		}
 		if err == nil {
 			err = e.verify(ctx)
 		}
-		if err != nil || result != indexer.AuditAgain {
+		if err != nil {
 			return err
+		}
+		held, err := e.Ledger.Deployment(ctx)
+		// An audit that held may have been of state that an earlier process read, long ago.
+		switch complete := held.Complete(); {
+		case err != nil, held.Halted(), result == indexer.AuditShort, result != indexer.AuditAgain && complete != nil && *complete >= final.Number:
+			return err
+		case result == indexer.AuditWaiting:
+			e.config.Logger.Warn("the audit is unfinished: the node refuses old state, so state was read at its head, and a sync after that block is final will compare it")
+			return nil
 		}
 	}
 	return nil

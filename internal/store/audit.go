@@ -73,13 +73,7 @@ func countAsOf(f *file, block uint64) Counters {
 }
 
 func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
-	since := int64(-1)
-	if s.CompleteThrough.Valid {
-		since = s.CompleteThrough.Int64
-	}
-	active, err := s.ids(`
-		SELECT DISTINCT bounty_id FROM ledger_events
-		WHERE deployment_id = $1 AND block_number > $2 AND block_number <= $3 AND standing = 'canonical' AND bounty_id IS NOT NULL`, s.id, since, h.Block)
+	active, err := s.activeBounties(h.Block)
 	if err != nil {
 		return err
 	}
@@ -105,6 +99,17 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 		return err
 	}
 	return s.each(count, selectCounters+` AND key = ANY($2::text[])`, s.id, s.list(keys))
+}
+
+// activeBounties lists those with an event since the last audit that held, or all if none has.
+func (s *Snapshot) activeBounties(upTo uint64) ([]lineage.Uint256, error) {
+	if !s.CompleteThrough.Valid {
+		return s.ids(`SELECT key FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`, s.id)
+	}
+	return s.ids(`
+		SELECT DISTINCT bounty_id FROM ledger_events
+		WHERE deployment_id = $1 AND block_number > $2 AND block_number <= $3 AND standing = 'canonical' AND bounty_id IS NOT NULL`,
+		s.id, s.CompleteThrough, upTo)
 }
 
 // OpenDataset is a submission with no payment or rejection event as of some block.

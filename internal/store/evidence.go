@@ -112,9 +112,9 @@ func (b *batch) accept(f *file, n *news) (took accepted) {
 		if artifact, known := f.Artifact(); known && artifact.Fingerprint() == offer.Fingerprint {
 			took.artifact = true
 			prior := lineage.Latest(f.Artifacts, offer.Fingerprint)
-			took.verified = offer.Evidence.Outcome == lineage.ArtifactVerified && (prior == nil || prior.Outcome != lineage.ArtifactVerified)
 			var changed bool
 			if offer.Evidence, changed = offer.Evidence.After(prior); changed {
+				took.verified = offer.Evidence.Outcome == lineage.ArtifactVerified && (prior == nil || prior.Outcome != lineage.ArtifactVerified)
 				f.Artifacts = append(f.Artifacts, *offer)
 				keep(artifactEvidence, offer.Fingerprint, sql.NullInt64{}, &offer.Evidence)
 			}

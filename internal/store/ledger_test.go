@@ -301,3 +301,32 @@ func TestOneProcessLeadsAtATime(t *testing.T) {
 		}
 	})
 }
+
+func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		events := make([]lineage.Event, 50)
+		for i := range events {
+			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+		}
+		d.advance(50, events...)
+		d.update(func(tx *store.Tx) error { return tx.Finalize(new(deskBlock(50)), store.Block{BlockRef: deskBlock(50)}) })
+		due := func(s *store.Snapshot) (tasks []lineage.ChainTask, tickets []store.Ticket) {
+			soon := time.Now().Add(time.Minute)
+			return world.Must(s.ChainWork(soon, 8))(t), world.Must(s.DueDownloads(soon, 8, nil))(t)
+		}
+		newest := events[49]
+		d.update(func(tx *store.Tx) error {
+			tasks, _ := due(&tx.Snapshot)
+			tx.PublishChain(newest.DatasetID, tasks[len(tasks)-1].Inputs, lineage.ChainEvidence{StateObstacle: "timeout"})
+			tx.PublishArtifact(newest.DatasetID, lineage.Artifact{ArweaveTxID: newest.ArweaveTxID, DataSHA256: newest.DataSHA256},
+				lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+			return nil
+		})
+		d.update(func(tx *store.Tx) error {
+			if tasks, tickets := due(&tx.Snapshot); tasks[len(tasks)-1].DatasetID != newest.DatasetID || tickets[0].Dataset != newest.DatasetID || len(tasks) != 8 {
+				t.Errorf("tasks %+v, tickets %+v", tasks, tickets)
+			}
+			return nil
+		})
+	})
+}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"math"
 	"slices"
 	"time"
 
@@ -11,10 +12,17 @@ import (
 // Untried is the due time of work that waits for no clock: first tries, and whatever was asked for at once.
 var Untried = time.UnixMicro(0)
 
+// retryShare keeps one in so many places of a batch for retries, which would otherwise wait for all of a backfill's first tries.
+const retryShare = 4
+
 // ChainWork lists about limit datasets whose chain checks are due, the newest first tries first.
 // Payments of one block are never split, so that the block is fetched once.
 func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, error) {
-	var ids []lineage.Uint256
+	ids, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due BETWEEN 0 AND $2 ORDER BY chain_due LIMIT $3`,
+		s.id, dueBy.UnixMicro(), limit/retryShare)
+	if err != nil {
+		return nil, err
+	}
 	var lastDue int64
 	if err := s.each(func(rows *sql.Rows) error {
 		var id number
@@ -22,7 +30,7 @@ func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, e
 		ids = append(ids, id.Uint256)
 		return err
 	}, `SELECT dataset_id, chain_due FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= $2 ORDER BY chain_due LIMIT $3`,
-		s.id, dueBy.UnixMicro(), limit); err != nil {
+		s.id, dueBy.UnixMicro(), limit-len(ids)); err != nil {
 		return nil, err
 	}
 	if len(ids) == limit && lastDue < 0 {
@@ -57,16 +65,23 @@ type Download struct {
 
 // DueDownloads lists up to limit tickets that are due, leaving out those already under way.
 func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) (tickets []Ticket, err error) {
-	err = s.each(func(rows *sql.Rows) error {
-		var id number
-		var ticket Ticket
-		err := rows.Scan(&id, &ticket.ArtifactTag)
-		if ticket.Dataset = id.Uint256; !underWay[ticket] && len(tickets) < limit {
-			tickets = append(tickets, ticket)
-		}
-		return err
-	}, `SELECT dataset_id, artifact_tag FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due <= $2 ORDER BY artifact_due LIMIT $3`,
-		s.id, dueBy.UnixMicro(), limit+len(underWay))
+	taken := map[Ticket]bool{}
+	fill := func(dueFrom int64, upTo int) error {
+		return s.each(func(rows *sql.Rows) error {
+			var id number
+			var ticket Ticket
+			err := rows.Scan(&id, &ticket.ArtifactTag)
+			if ticket.Dataset = id.Uint256; !underWay[ticket] && !taken[ticket] && len(tickets) < upTo {
+				tickets, taken[ticket] = append(tickets, ticket), true
+			}
+			return err
+		}, `SELECT dataset_id, artifact_tag FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due LIMIT $4`,
+			s.id, dueFrom, dueBy.UnixMicro(), upTo+len(underWay))
+	}
+	if err := fill(0, limit/retryShare); err != nil {
+		return nil, err
+	}
+	err = fill(math.MinInt64, limit)
 	return tickets, err
 }
 
@@ -135,9 +150,13 @@ func (tx *Tx) Refetch(id lineage.Uint256) error {
 // NoticeStalls decides again what has long been owed work, in case nothing is doing that work.
 func (tx *Tx) NoticeStalls() error {
 	return tx.touchWhere(`
-		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w%'
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND chain_due IS NOT NULL AND status_at <= $2 AND status || '' = 'verifying'
 		UNION
-		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w'`,
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w'
+		EXCEPT
+		SELECT dataset_id FROM ledger_findings WHERE deployment_id = $1 AND resolved_at IS NULL AND kind = 'check_stalled'`,
 		tx.id, tx.now.Add(-tx.Rules.StallAfter).UnixMicro())
 }
 
