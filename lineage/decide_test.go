@@ -266,6 +266,15 @@ func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 	}
 }
 
+func TestAProvenMismatchOutranksAPassInEitherOrder(t *testing.T) {
+	proven, verified := ArtifactEvidence{Outcome: ArtifactMismatchProven}, ArtifactEvidence{Outcome: ArtifactVerified}
+	later, _ := proven.After(&verified)
+	earlier, _ := verified.After(&proven)
+	if later.Outcome != ArtifactMismatchProven || earlier.Outcome != ArtifactMismatchProven {
+		t.Fatalf("got %s and %s", later.Outcome, earlier.Outcome)
+	}
+}
+
 func TestNoMixOfFaultsIsFinal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := settled()

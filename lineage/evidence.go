@@ -118,12 +118,15 @@ func union(first, second []finality.BlockRef) []finality.BlockRef {
 const missesForLoss = 2
 
 // After folds a new attempt into the evidence before it, and reports whether the outcome changed.
-// A verified artifact stays verified: failing to fetch it again is a miss.
+// A signature outranks a gateway's word, whichever came first. Short of that, a verified
+// artifact stays verified: failing to fetch it again is a miss.
 func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidence, changed bool) {
 	switch {
 	case prior == nil:
 		return e, true
-	case prior.Outcome == ArtifactVerified && e.Outcome != ArtifactVerified:
+	case prior.Outcome == ArtifactMismatchProven:
+		return *prior, false
+	case prior.Outcome == ArtifactVerified && e.Outcome != ArtifactVerified && e.Outcome != ArtifactMismatchProven:
 		missed := *prior
 		missed.Misses, missed.MissDetail = min(prior.Misses+1, missesForLoss), e.Detail
 		return missed, missed.Misses != prior.Misses

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// The rota's defaults fetch each final artifact about weekly, at a cost that no gateway minds.
+	// The rota's defaults cost what no gateway minds. A round takes a week, or a day for each GiB if that is longer.
 	DefaultRefetchBudget = 1 << 30
 	DefaultRefetchEvery  = 7 * 24 * time.Hour
 	// leastCharge is what a fetch counts for however small it is, so that the budget bounds requests too.
@@ -36,8 +36,9 @@ type rota struct {
 	After *lineage.Uint256 `json:"after"`
 	// Resting is set between rounds.
 	Resting bool `json:"resting"`
-	// PaidBy is when the budget will have covered all that was asked for.
-	PaidBy time.Time `json:"paid_by"`
+	// Debt is the bytes asked for that the budget had not covered at the time Reckoned.
+	Debt     float64   `json:"debt"`
+	Reckoned time.Time `json:"reckoned"`
 }
 
 // Step reports stalled checks, and asks for the next final artifacts as far as the budget allows.
@@ -51,11 +52,12 @@ func (u Upkeep) Step(ctx context.Context) error {
 		if err := tx.Bookmark(store.BookmarkRota, &r); err != nil {
 			return err
 		}
+		r.Debt, r.Reckoned = max(0, r.Debt-u.budgetFor(now.Sub(r.Reckoned))), now
 		if r.Resting && now.Sub(r.Began) >= u.RefetchEvery {
-			r = rota{Began: now, PaidBy: r.PaidBy}
+			r.Began, r.After, r.Resting = now, nil, false
 		}
-		if !r.Resting && !r.PaidBy.After(now) {
-			if err := u.turn(tx, &r, now); err != nil {
+		if !r.Resting && r.Debt == 0 {
+			if err := u.turn(tx, &r); err != nil {
 				return err
 			}
 		}
@@ -63,22 +65,22 @@ func (u Upkeep) Step(ctx context.Context) error {
 	})
 }
 
+func (u Upkeep) budgetFor(d time.Duration) float64 { return float64(u.RefetchBudget) * d.Hours() / 24 }
+
 // turn spends the budget until the next step. An artifact above that is still fetched, and the rota then waits the longer.
-func (u Upkeep) turn(tx *store.Tx, r *rota, now time.Time) error {
+func (u Upkeep) turn(tx *store.Tx, r *rota) error {
 	artifacts, err := tx.FinalArtifacts(r.After, rotaPage)
 	if err != nil {
 		return err
 	}
-	r.PaidBy = now
 	for _, artifact := range artifacts {
-		if r.PaidBy.Sub(now) >= upkeepEvery {
+		if r.Debt >= u.budgetFor(upkeepEvery) {
 			return nil
 		}
 		if err := tx.Refetch(artifact.Dataset); err != nil {
 			return err
 		}
-		days := min(float64(max(artifact.Size, leastCharge))/float64(u.RefetchBudget), 3650)
-		r.After, r.PaidBy = &artifact.Dataset, r.PaidBy.Add(time.Duration(days*float64(24*time.Hour)))
+		r.After, r.Debt = &artifact.Dataset, r.Debt+float64(max(artifact.Size, leastCharge))
 	}
 	r.Resting = len(artifacts) < rotaPage
 	return nil
