@@ -29,8 +29,8 @@ type Engine struct {
 	store    *store.Store
 	node     *Node
 	gateways *arweave.Client
-	// caughtUp mirrors the indexer's last progress, and reachedHead is closed when that was first true.
-	caughtUp    atomic.Bool
+	// progress is the indexer's last, and reachedHead is closed when it has first caught up.
+	progress    atomic.Pointer[indexer.Progress]
 	reachedHead chan struct{}
 }
 
@@ -133,11 +133,12 @@ func (e *Engine) bind(ctx context.Context) error {
 	}
 
 	evidence := verifier.NewChain(registry, rules)
+	e.progress.Store(&indexer.Progress{})
 	reachHead := sync.OnceFunc(func() { close(e.reachedHead) })
 	e.Indexer = indexer.New(indexer.Config{
 		Registry: registry, Ledger: e.Ledger, Policy: config.Finality, Blocks: evidence, Logger: config.Logger,
 		OnProgress: func(progress indexer.Progress) {
-			if e.caughtUp.Store(progress.CaughtUp); progress.CaughtUp {
+			if e.progress.Store(&progress); progress.CaughtUp {
 				reachHead()
 			}
 		},

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// headStart is how long a backfill has the machine to itself, so that the rows of a short one appear before any is verified.
-	headStart = 5 * time.Second
+	// A backfill has the machine to itself while it moves at least every backfillPulse and will end within
+	// shortBackfill. Its rows then appear sooner, and the last is verified no later.
+	backfillPulse = 5 * time.Second
+	shortBackfill = 5 * time.Minute
 	// leadRetry is the wait after losing the database, before asking to be the indexer again.
 	leadRetry = time.Second
 )
@@ -63,17 +65,30 @@ func (e *Engine) lead(ctx context.Context, duties []duty) error {
 	for _, do := range duties {
 		group.Go(func() error { return do(ctx) })
 	}
-	select {
-	case <-ctx.Done():
+	if e.awaitShortBackfill(ctx); ctx.Err() != nil {
 		return group.Wait()
-	case <-e.reachedHead:
-	case <-time.After(headStart):
 	}
 	group.Go(func() error { return e.ChainChecks.Run(ctx, logger) })
 	group.Go(func() error { return e.Downloads.Run(ctx, e.Ledger) })
-	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, e.caughtUp.Load) })
+	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, func() bool { return e.progress.Load().CaughtUp }) })
 	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
 	return group.Wait()
+}
+
+func (e *Engine) awaitShortBackfill(ctx context.Context) {
+	for began := time.Now(); ; {
+		before := e.progress.Load()
+		select {
+		case <-ctx.Done():
+			return
+		case <-e.reachedHead:
+			return
+		case <-time.After(backfillPulse):
+		}
+		if now := e.progress.Load(); now.Indexed == before.Indexed || time.Since(began)+now.Left > shortBackfill {
+			return
+		}
+	}
 }
 
 // Run follows the deployment, sends webhooks and serves the API until ctx ends. watch runs beside it while this process is the indexer.
@@ -91,7 +106,7 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 	}
 	defer engine.Close()
 	server.Watched = store.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
-	server.Proofs = proof.NewExporter(engine.node.Client)
+	server.Proofs = proof.NewExporter(proof.Connected(engine.node.Client))
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)
