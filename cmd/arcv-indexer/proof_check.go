@@ -25,7 +25,7 @@ func proofCheckCommand() *command {
 		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted", arguments: []string{"FILE"},
 		about: "--block-hash anchors the payment, and needs no network. --submission-block-hash anchors the submission, and so the digest. --rpc anchors both.\n" +
 			"--registry, --chain-id and --abi pin what would otherwise be the file's word.\n" +
-			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if nothing anchors the file.",
+			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if nothing anchors the file or it needs --abi.",
 		examples: []string{
 			"proof check dataset-42.proof.json --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3 --artifact tides.csv",
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
@@ -74,6 +74,8 @@ func checkProof(inv *invocation) error {
 		return exitFindings
 	case report.Verdict == proof.Unanchored:
 		return errors.New("nothing anchors the payment's header: give --rpc, or --block-hash from a source other than this file")
+	case report.Verdict == proof.UnpinnedABI:
+		return errors.New("the file's ABI reads the logs differently from the reference: give the contract's --abi, with its --abi-field, from a source that you trust")
 	case wantsDigest && file.Submission == nil:
 		return errors.New("the digest cannot be proved, since the file has no receipt for the submission: ask for a proof that was exported with --rpc")
 	}
@@ -83,6 +85,7 @@ func checkProof(inv *invocation) error {
 var verdictWords = map[proof.Verdict]string{
 	proof.Failed:        "the proof FAILS.",
 	proof.Unanchored:    "nothing is proved. The file agrees with itself, as a forgery would.",
+	proof.UnpinnedABI:   "nothing is proved. What the logs say rests on the file's own ABI.",
 	proof.PaymentProved: "the payment is proved. The submission, and so the digest, is NOT.",
 	proof.Proved:        "the payment and its submission are proved.",
 }

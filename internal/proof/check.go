@@ -21,6 +21,7 @@ const (
 	doubtUnanchored = "nothing anchors the header of its block"
 	doubtNoReceipt  = "the file has no receipt for the submission"
 	doubtUncovered  = "a receipt's proof does not cover it"
+	doubtForeignABI = "only the file's own ABI reads the logs so"
 	doubtIndexer    = "the indexer's word"
 )
 
@@ -75,6 +76,10 @@ func (c *checker) run() Verdict {
 	switch {
 	case payment.doubt != "":
 		return Unanchored
+	case c.foreignABI:
+		// The ABI also picks out the logs, so not even their blocks are known to be this dataset's.
+		c.doubtAll(doubtForeignABI)
+		return UnpinnedABI
 	case submissionDoubt != "":
 		c.warn("The digest, storage id and bounty are not proved: whoever wrote the file could have attached any artifact to this payment.")
 		return PaymentProved

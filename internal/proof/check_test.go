@@ -3,7 +3,8 @@ package proof_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -188,7 +189,15 @@ func TestOneTransferBacksOnePayment(t *testing.T) {
 	}
 }
 
-func TestAnABIThatSwapsFieldsIsNamedAndCanBePinned(t *testing.T) {
+func wantUnpinned(t *testing.T, file *proof.File, trust proof.Trust) {
+	t.Helper()
+	report := wantVerdict(t, file, trust, proof.UnpinnedABI)
+	if len(report.Proved) > 0 || !lists(report.Asserted, "dataset_id") || !lists(report.Asserted, "amount") {
+		t.Errorf("the logs' claims are not only asserted: %+v", report)
+	}
+}
+
+func TestAnABIThatSwapsFieldsProvesNothing(t *testing.T) {
 	t.Parallel()
 	file := settleOnArc(t, world.SQLite)
 	file.Contract.Fields = []string{"DatasetPaid.datasetId=amount", "DatasetPaid.amount=datasetId"}
@@ -196,11 +205,37 @@ func TestAnABIThatSwapsFieldsIsNamedAndCanBePinned(t *testing.T) {
 	d.DatasetID, *d.Amount = *d.Amount, d.DatasetID
 	d.ChainID, d.Checks.Transfer.Result, file.Submission = 1, lineage.Skipped, nil
 	trust := paymentHash(file)
-	if report := wantVerdict(t, file, trust, proof.PaymentProved); !strings.Contains(fmt.Sprint(report.Warnings), "--abi") {
-		t.Errorf("the warnings are %v", report.Warnings)
-	}
+	wantUnpinned(t, file, trust)
 	trust.Contract = world.Must(bindings.Fit(bindings.Spec{}))(t)
 	wantVerdict(t, file, trust, proof.Failed)
+}
+
+func TestAnABIThatMisreadsOnlyTheSubmissionProvesNothing(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Mine(w.Submission("a"), w.Submission("b"))
+	w.Mine(genchain.Pay{Dataset: 1}, genchain.Pay{Dataset: 2})
+	w.Sync()
+	// Dataset 2 of bounty 1 is passed off as dataset 1 of bounty 2.
+	file, other := export(t, w.Indexer, 1), export(t, w.Indexer, 2)
+	file.Contract.Fields = []string{"DatasetSubmitted.datasetId=bountyId", "DatasetSubmitted.bountyId=datasetId"}
+	d, o := &file.Dataset, &other.Dataset
+	file.Submission, d.Submission, d.BountyID, d.DataSHA256, d.ArweaveTxID = other.Submission, o.Submission, &o.DatasetID, o.DataSHA256, o.ArweaveTxID
+	wantUnpinned(t, file, fullTrust(file))
+}
+
+func TestAnotherContractsProofNeedsItsABI(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Renamed})
+	id := w.SubmitAndPay("tides.csv")
+	w.Sync()
+	file, dir := export(t, w.Indexer, id), t.TempDir()
+	path, abi := filepath.Join(dir, "proof.json"), filepath.Join(dir, "abi.json")
+	w.Do(os.WriteFile(path, world.Must(json.Marshal(file))(t), 0o600))
+	w.Do(os.WriteFile(abi, anvil.Renamed.ABI(), 0o600))
+	check := []string{"proof", "check", path, "--rpc", w.Proxy.URL()}
+	world.Start(t, nil, check...).Wait().Want(1, "give the contract's --abi, with its --abi-field")
+	world.Start(t, nil, append(check, anvil.Renamed.Flags(abi)...)...).Wait().Want(0, "its submission are proved")
 }
 
 func TestOtherABIsTravelWithTheProof(t *testing.T) {

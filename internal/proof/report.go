@@ -17,6 +17,8 @@ const (
 	Failed Verdict = "failed"
 	// Unanchored means that the file agrees with itself, which a forgery can too.
 	Unanchored Verdict = "unanchored"
+	// UnpinnedABI means that the file's ABI reads the logs differently from the reference, and the checker brought none.
+	UnpinnedABI Verdict = "unpinned_abi"
 	// PaymentProved leaves the submission, and so the digest, as the file's word.
 	PaymentProved Verdict = "payment_proved"
 	// Proved covers the payment and the submission.
@@ -49,6 +51,15 @@ func (r *Report) hold(name string, value any, doubt string) {
 		list = &r.Asserted
 	}
 	*list = append(*list, Claim{name, quoted(show(value)), doubt})
+}
+
+// doubtAll lists as asserted whatever was proved so far.
+func (r *Report) doubtAll(doubt string) {
+	for _, claim := range r.Proved {
+		claim.Note = doubt
+		r.Asserted = append(r.Asserted, claim)
+	}
+	r.Proved = []Claim{}
 }
 
 func (r *Report) fail(name string, value any, format string, args ...any) {
