@@ -18,21 +18,37 @@ func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
 	return chain.Dial(ctx, rpc)
 }
 
-// exporter does without a node that is not given or cannot be reached. Call done when it is no longer needed.
-func (c *Config) exporter(ctx context.Context) (exporter *proof.Exporter, done func()) {
-	if len(c.RPC.URLs) > 0 {
-		node, err := c.dial(ctx)
-		if err == nil {
-			return proof.NewExporter(node), node.Close
-		}
-		c.Logger.Warn("no node can be reached, so proofs hold only the receipts that the ledger kept", "error", err)
+// exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
+// Call done when it is no longer needed.
+func (c *Config) exporter() (exporter *proof.Exporter, done func()) {
+	if len(c.RPC.URLs) == 0 {
+		return proof.NewExporter(nil), func() {}
 	}
-	return proof.NewExporter(nil), func() {}
+	// Whoever takes the client out, nil until it is dialled, has the turn to dial.
+	held := make(chan *chain.Client, 1)
+	held <- nil
+	node := func(ctx context.Context) (client *chain.Client, err error) {
+		select {
+		case client = <-held:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		if client == nil {
+			client, err = c.dial(ctx)
+		}
+		held <- client
+		return client, err
+	}
+	return proof.NewExporter(node), func() {
+		if client := <-held; client != nil {
+			client.Close()
+		}
+	}
 }
 
 // ExportProof gathers a paid dataset's evidence from the ledger and, if there is one, a node.
 func ExportProof(ctx context.Context, config Config, ledger *store.Ledger, id lineage.Uint256) (*proof.File, error) {
-	exporter, done := config.exporter(ctx)
+	exporter, done := config.exporter()
 	defer done()
 	return exporter.Export(ctx, ledger, id)
 }

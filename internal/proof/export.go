@@ -29,13 +29,21 @@ var ErrNoProof = errors.New("no proof")
 
 // Exporter writes proof files. However often it is asked, it takes little of a node's rate. It is safe for concurrent use.
 type Exporter struct {
-	node    *chain.Client
+	node    Node
 	fetches *rate.Limiter
 	fetched *lru.Cache[lineage.Position, *Inclusion]
 }
 
+// Node gives a client. It is asked for each fetch, so one that fails is tried again.
+type Node func(context.Context) (*chain.Client, error)
+
+// Connected is the Node of a client that is already dialled.
+func Connected(client *chain.Client) Node {
+	return func(context.Context) (*chain.Client, error) { return client, nil }
+}
+
 // NewExporter fetches from node the receipts that the ledger did not keep. Without a node it exports what was kept.
-func NewExporter(node *chain.Client) *Exporter {
+func NewExporter(node Node) *Exporter {
 	return &Exporter{node, rate.NewLimiter(rate.Every(fetchEvery), fetchBurst), lru.NewCache[lineage.Position, *Inclusion](remembered)}
 }
 
@@ -115,16 +123,20 @@ func (e *Exporter) fetch(ctx context.Context, chainID uint64, at lineage.Positio
 	switch {
 	case e.node == nil:
 		return nil, errors.New("there is no node to fetch it from: give --rpc")
-	case e.node.Identity().ChainID != chainID:
-		return nil, fmt.Errorf("the node is not on chain %d: export it with an --rpc that is", chainID)
 	case !e.fetches.Allow():
 		return nil, fmt.Errorf("too many receipts are being fetched: ask again in %s, or use `arcv-indexer proof export`", fetchEvery)
 	}
 	ctx, cancel := context.WithTimeout(chain.WithPriority(ctx, chain.PriorityAudit), fetchTimeout)
 	defer cancel()
+	node, err := e.node(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the node cannot be reached for now: %w", err)
+	}
+	if node.Identity().ChainID != chainID {
+		return nil, fmt.Errorf("the node is not on chain %d: export it with an --rpc that is", chainID)
+	}
 	var inclusion *Inclusion
-	var err error
-	e.node.EachBlock(ctx, []uint64{at.Block.Number}, func(_ uint64, block *chain.Block, failure error) {
+	node.EachBlock(ctx, []uint64{at.Block.Number}, func(_ uint64, block *chain.Block, failure error) {
 		if err = failure; err == nil {
 			inclusion, err = prove(block, at)
 		}

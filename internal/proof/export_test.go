@@ -93,6 +93,27 @@ func TestAPaymentThatWasNotKeptIsFetchedOrRefused(t *testing.T) {
 	wantRefused(1, "give --rpc")
 }
 
+func TestServeReachesANodeThatWasDownAtItsStart(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.SubmitAndPay("tides.csv")
+	w.Sync()
+	heal := w.Proxy.Add(proxy.ServerError())
+	server := w.Start("serve", "--rpc", w.Proxy.URL()+"/SECRET").URL()
+	get := func() *proof.File {
+		reply, err := http.Get(server + "/v1/datasets/1/proof")
+		w.Do(err)
+		defer reply.Body.Close()
+		return world.Must(proof.Parse(world.Must(io.ReadAll(reply.Body))(t)))(t)
+	}
+	if why := get().SubmissionOmitted; !strings.Contains(why, "cannot be reached") || strings.Contains(why, "SECRET") {
+		t.Errorf("the submission is left out because %q", why)
+	}
+	heal()
+	file := get()
+	wantVerdict(t, file, fullTrust(file), proof.Proved)
+}
+
 func TestReadersCannotDrainTheNode(t *testing.T) {
 	t.Parallel()
 	const datasets = 100
@@ -103,7 +124,7 @@ func TestReadersCannotDrainTheNode(t *testing.T) {
 	w.Sync()
 	node := world.Must(chain.Dial(t.Context(), w.Config.RPC))(t)
 	defer node.Close()
-	exporter, ledger, whole := proof.NewExporter(node), w.Ledger(), 0
+	exporter, ledger, whole := proof.NewExporter(proof.Connected(node)), w.Ledger(), 0
 	w.Proxy.ResetCalls()
 	for id := range uint64(datasets) {
 		if file := world.Must(exporter.Export(t.Context(), ledger, lineage.NewUint256(id+1)))(t); file.Submission != nil {
