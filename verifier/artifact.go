@@ -3,18 +3,27 @@ package verifier
 import (
 	"context"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
+
+// manifestRoom bounds the summed size of the manifests over sniffedHead that are being checked.
+// Hundreds of checks run at once, and each holds its manifest's text and then its list of shards.
+const manifestRoom = 8 * maxManifestSize
 
 // Artifacts checks what Arweave holds against what was committed on chain. It is safe for
 // concurrent use.
 type Artifacts struct {
 	gateways *arweave.Client
+	room     *semaphore.Weighted
 }
 
 // NewArtifacts returns a checker that asks these gateways.
-func NewArtifacts(gateways *arweave.Client) *Artifacts { return &Artifacts{gateways} }
+func NewArtifacts(gateways *arweave.Client) *Artifacts {
+	return &Artifacts{gateways, semaphore.NewWeighted(manifestRoom)}
+}
 
 // ShardLog keeps a manifest's progress. It is touched only if the artifact is a manifest, and by
 // one call at a time. An error from it ends the attempt.
@@ -34,19 +43,46 @@ func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	var reading reading
-	if glance.suspect() {
+	text, whole := glance.text()
+	switch {
+	case !glance.suspect():
+		return a.follow(ctx, artifact, result, reading{}, shards)
+	case whole:
 		reader := newManifestReader()
-		if text, whole := glance.text(); whole {
-			_, _ = reader.Write(text) // It cannot fail.
-		} else if result, err = a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader); err != nil ||
-			result.Evidence.Outcome != lineage.ArtifactVerified {
+		_, _ = reader.Write(text) // It cannot fail.
+		return a.follow(ctx, artifact, result, reader.finish(), shards)
+	}
+	return a.checkLarge(ctx, artifact, glance.size, shards)
+}
+
+// checkLarge downloads again a possible manifest that was too long to keep.
+func (a *Artifacts) checkLarge(ctx context.Context, artifact lineage.Artifact, size int64, shards ShardLog) (lineage.ArtifactEvidence, error) {
+	if size > maxManifestSize || !a.room.TryAcquire(size) {
+		// An outline takes no room, and spares a plain file the wait. It decides all that is over the limit.
+		reader := newOutlineReader()
+		result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
+		if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 			return result.Evidence, err
 		}
-		reading = reader.finish()
+		if found, decided := reader.byOutline(); decided {
+			return a.follow(ctx, artifact, result, found, shards)
+		}
+		if err := a.room.Acquire(ctx, size); err != nil {
+			return lineage.ArtifactEvidence{}, err
+		}
 	}
+	defer a.room.Release(size)
+	reader := newManifestReader()
+	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
+	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
+		return result.Evidence, err
+	}
+	return a.follow(ctx, artifact, result, reader.finish(), shards)
+}
 
-	evidence := reading.describe(result.Evidence)
+// follow completes the check of an artifact that has its digest.
+func (a *Artifacts) follow(ctx context.Context, artifact lineage.Artifact, result arweave.Result, reading reading, shards ShardLog) (evidence lineage.ArtifactEvidence, err error) {
+	evidence = reading.describe(result.Evidence)
 	if evidence.Outcome != lineage.ArtifactVerified {
 		return evidence, nil
 	}

@@ -17,6 +17,8 @@ type manifestReader struct {
 	outline jsonOutline
 	size    int64
 	text    []byte
+	// outlineOnly keeps no text, so that only byOutline can be asked.
+	outlineOnly bool
 }
 
 func newManifestReader() *manifestReader {
@@ -25,8 +27,14 @@ func newManifestReader() *manifestReader {
 	return r
 }
 
+func newOutlineReader() *manifestReader {
+	r := newManifestReader()
+	r.outlineOnly = true
+	return r
+}
+
 func (r *manifestReader) Reset() {
-	*r = manifestReader{decoder: transform.NewWriter(decodedText{r}, unicode.BOMOverride(transform.Nop))}
+	*r = manifestReader{outlineOnly: r.outlineOnly, decoder: transform.NewWriter(decodedText{r}, unicode.BOMOverride(transform.Nop))}
 }
 
 func (r *manifestReader) Write(p []byte) (int, error) {
@@ -40,7 +48,7 @@ func (r *manifestReader) Write(p []byte) (int, error) {
 type decodedText struct{ *manifestReader }
 
 func (r decodedText) Write(p []byte) (int, error) {
-	if r.outline.scan(p); r.outline.other || r.size > maxManifestSize {
+	if r.outline.scan(p); r.outlineOnly || r.outline.other || r.size > maxManifestSize {
 		r.text = nil
 	} else {
 		r.text = append(r.text, p...)
@@ -49,18 +57,26 @@ func (r decodedText) Write(p []byte) (int, error) {
 }
 
 func (r *manifestReader) finish() reading {
+	if found, decided := r.byOutline(); decided {
+		return found
+	}
+	return parseManifest(r.text)
+}
+
+// byOutline ends the stream, and decides all but a manifest that has to be parsed.
+func (r *manifestReader) byOutline() (found reading, decided bool) {
 	_ = r.decoder.Close() // Decoding replaces what is malformed, and decodedText cannot fail.
 	switch outline := r.outline; {
 	case !outline.declared:
-		return reading{}
+		return reading{}, true
 	case outline.other || outline.depth > 0:
-		return notJSON
+		return notJSON, true
 	case r.size > maxManifestSize:
-		return refuse(lineage.ArtifactManifestUnsupported, "the manifest is over the limit of %d MiB", maxManifestSize>>20)
+		return refuse(lineage.ArtifactManifestUnsupported, "the manifest is over the limit of %d MiB", maxManifestSize>>20), true
 	case outline.deepest > maxManifestDepth:
-		return refuse(lineage.ArtifactManifestUnsupported, "the manifest nests more than %d deep", maxManifestDepth)
+		return refuse(lineage.ArtifactManifestUnsupported, "the manifest nests more than %d deep", maxManifestDepth), true
 	}
-	return parseManifest(r.text)
+	return reading{}, false
 }
 
 // maxSpelling is the longest way to write the format's name: quoted, and with every letter escaped.
