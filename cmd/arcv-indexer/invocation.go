@@ -62,17 +62,17 @@ func lookUp(parsed *cli.Context, file *configFile, spec *optionSpec) (texts []st
 	case parsed.IsSet(spec.name) && spec.placeholder == "":
 		return []string{strconv.FormatBool(parsed.Bool(spec.name))}, "--" + spec.name
 	case parsed.IsSet(spec.name) && spec.repeatable:
-		return splitLists(*parsed.Generic(spec.name).(*collected)...), "--" + spec.name
+		return splitLists(spec, *parsed.Generic(spec.name).(*collected)...), "--" + spec.name
 	case parsed.IsSet(spec.name):
 		// As is usual, the last of a repeated flag wins.
 		given := *parsed.Generic(spec.name).(*collected)
 		return given[len(given)-1:], "--" + spec.name
 	case variable != "" && spec.repeatable:
-		return splitLists(variable), spec.variable()
+		return splitLists(spec, variable), spec.variable()
 	case variable != "":
 		return []string{variable}, spec.variable()
 	case file != nil && spec.repeatable:
-		return splitLists(file.lookUp(spec)...), spec.name + " in " + file.path
+		return splitLists(spec, file.lookUp(spec)...), spec.name + " in " + file.path
 	case file != nil:
 		return file.lookUp(spec), spec.name + " in " + file.path
 	}
@@ -86,12 +86,15 @@ var (
 )
 
 // splitLists parts values at spaces and commas, but leaves the commas within a URL.
-func splitLists(values ...string) (items []string) {
+func splitLists(spec *optionSpec, values ...string) (items []string) {
 	for _, value := range values {
+		if spec.isPair {
+			value = aroundSign.ReplaceAllString(value, "=")
+		}
 		if strings.Contains(value, "://") {
 			value = beforeURL.ReplaceAllString(value, " $1")
 		} else {
-			value = beforeItem.ReplaceAllString(aroundSign.ReplaceAllString(value, "="), " ")
+			value = beforeItem.ReplaceAllString(value, " ")
 		}
 		if strings.TrimSpace(value) == "" {
 			// The option's parser refuses it, where dropping it would bring back a default.

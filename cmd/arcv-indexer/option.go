@@ -23,6 +23,8 @@ type optionSpec struct {
 	repeatable   bool
 	// isPath makes a relative value in the config file relative to that file.
 	isPath bool
+	// isPair makes spaces around an = part of one value. In others, such as base64, an = may end a value.
+	isPair bool
 }
 
 func (s *optionSpec) spec() *optionSpec { return s }

@@ -37,7 +37,7 @@ var (
 	rpcRateOption    = &option[float64]{optionSpec{name: "rpc-rate", placeholder: "N", usage: "at most N calls a second to each endpoint", shownDefault: "2 on Arc's public one, else adapts to refusals"}, parseRate}
 	rpcTimeoutOption = &option[time.Duration]{optionSpec{name: "rpc-timeout", placeholder: "TIME", usage: "the TIME that one request may take", shownDefault: "15s"}, parseDuration}
 	abiOption        = &option[json.RawMessage]{optionSpec{name: "abi", placeholder: "FILE", usage: "the contract's ABI FILE: bare, a build artifact or an explorer's reply", shownDefault: "the stored one, else the reference", isPath: true}, parseABIFile}
-	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true}, parseName}
+	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true, isPair: true}, parseName}
 	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseName}
 
 	nodeOptions = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
