@@ -19,6 +19,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -82,6 +83,24 @@ func TestAlertsUseMetricsThatExistAndAllAreDocumented(t *testing.T) {
 	scrape := string(world.Must(io.ReadAll(response.Body))(t))
 	wantEach(t, "/metrics", scrape, `\n`, namesIn(t, "prometheus/alerts.yml", `\b(arcv_\w+)`))
 	wantEach(t, "docs/deploy.md", contentOf(t, "../docs/deploy.md"), "`", regexp.MustCompile(`\barcv_\w+`).FindAllString(scrape, -1))
+}
+
+func TestTheBacklogCountsWhatAReceiverHasNotTaken(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Sync()
+	w.Update(func(tx *store.Tx) error {
+		_, err := tx.RegisterWebhooks([]string{"wh_dead"})
+		return err
+	})
+	w.SubmitAndPay("tides.csv")
+	w.SubmitAndPay("winds.csv")
+	w.Sync()
+	response := world.Must(http.Get(w.Start("serve").URL() + "/metrics"))(t) //nolint:bodyclose // The next line does.
+	defer response.Body.Close()
+	if got := regexp.MustCompile(`\narcv_webhook_backlog.*`).Find(world.Must(io.ReadAll(response.Body))(t)); !strings.HasSuffix(string(got), "} 4") {
+		t.Errorf("got %q, want 4: artifact.verified and settlement.final for each dataset", got)
+	}
 }
 
 func TestServiceFilesNameSettingsThatExist(t *testing.T) {

@@ -84,3 +84,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Over half of the requests to {{ $labels.gateway }} fail.
+
+      - alert: ArcvWebhookBacklog
+        # A receiver that is catching up has a backlog below its recent peak.
+        expr: max by (chain_id, registry) (arcv_webhook_backlog > 0 and arcv_webhook_backlog >= max_over_time(arcv_webhook_backlog[10m]))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "A webhook's backlog is not shrinking. Messages waiting: {{ $value }}."

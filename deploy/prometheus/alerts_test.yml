@@ -162,3 +162,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, gateway: bad}
             exp_annotations: {summary: "Over half of the requests to bad fail."}
+
+  - name: a dead receiver alerts, and one that is idle, back soon or catching up does not
+    interval: 1m
+    input_series:
+      - {series: 'arcv_webhook_backlog{chain_id="5042", registry="0xaa"}', values: '0 1x10 3x20'}
+      - {series: 'arcv_webhook_backlog{chain_id="5042", registry="0xbb"}', values: '0x30'}
+      - {series: 'arcv_webhook_backlog{chain_id="5042", registry="0xcc"}', values: '0x10 4x10 0x10'}
+      - {series: 'arcv_webhook_backlog{chain_id="5042", registry="0xdd"}', values: '9000-100x30'}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: ArcvWebhookBacklog}
+      - eval_time: 20m
+        alertname: ArcvWebhookBacklog
+        exp_alerts:
+          - exp_labels: {severity: warning, chain_id: "5042", registry: "0xaa"}
+            exp_annotations: {summary: "A webhook's backlog is not shrinking. Messages waiting: 3."}

@@ -48,6 +48,7 @@ var (
 	reorgs       = describe("arcv_reorgs_total", "Reorgs that were followed.")
 	datasets     = describe("arcv_datasets", "Datasets by status.", "status")
 	paid         = describe("arcv_paid_coins", "Money paid, in whole coins, as a float. The ledger has the exact sums.", "state")
+	backlog      = describe("arcv_webhook_backlog", "Messages that wait for the webhook that is furthest behind, or 0.")
 )
 
 type ledgers struct {
@@ -87,6 +88,10 @@ func collect(out chan<- prometheus.Metric, s *store.Snapshot, now time.Time) err
 	if err != nil {
 		return err
 	}
+	webhooks, err := s.Webhooks()
+	if err != nil {
+		return err
+	}
 	deployment := []string{strconv.FormatUint(s.ChainID, 10), s.RegistryHex()}
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append(deployment[:2:2], labels...)...)
@@ -106,6 +111,11 @@ func collect(out chan<- prometheus.Metric, s *store.Snapshot, now time.Time) err
 		}
 	}
 	gauge(lag, float64(status.Lag()))
+	var waiting int64
+	for _, webhook := range webhooks {
+		waiting = max(waiting, webhook.Undelivered)
+	}
+	gauge(backlog, float64(waiting))
 	gauge(halted, oneIf(status.Halted))
 	for _, kind := range lineage.FindingKinds {
 		gauge(openFindings, float64(findings[kind]), string(kind))
