@@ -38,6 +38,7 @@ type (
 type action interface {
 	// complete reports whether every required param was given.
 	complete() bool
+	// do's result repeats no param, since it ends up in a receipt.
 	do(tx *store.Tx, operator string) (result any, err error)
 }
 
@@ -67,7 +68,9 @@ func parseAction(name, params string) (action, error) {
 
 func (a *Reverify) complete() bool { return a.DatasetID != nil }
 
-func (a *Reverify) do(tx *store.Tx, _ string) (any, error) { return a, tx.Reverify(*a.DatasetID) }
+func (a *Reverify) do(tx *store.Tx, _ string) (any, error) {
+	return map[string]bool{"queued": true}, tx.Reverify(*a.DatasetID)
+}
 
 func (a *Rescan) complete() bool { return true }
 
@@ -80,16 +83,18 @@ func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
 		last = *a.ToBlock
 	}
 	last, err := tx.RequestRescan(first, last)
-	return Rescan{&first, &last}, err
+	return map[string]uint64{"queued_blocks": last - first + 1}, err
 }
 
 func (a *Acknowledge) complete() bool { return a.FindingID != 0 && strings.TrimSpace(a.Reason) != "" }
 
 func (a *Acknowledge) do(tx *store.Tx, operator string) (any, error) {
 	finding, err := tx.Acknowledge(a.FindingID, operator, a.Reason)
-	return map[string]string{"finding_id": fmt.Sprint(finding.ID), "kind": string(finding.Kind)}, err
+	return map[string]string{"kind": string(finding.Kind)}, err
 }
 
 func (a *Rewind) complete() bool { return a.ToBlock != nil }
 
-func (a *Rewind) do(tx *store.Tx, _ string) (any, error) { return a, tx.Rewind(*a.ToBlock) }
+func (a *Rewind) do(tx *store.Tx, _ string) (any, error) {
+	return map[string]bool{"rewound": true}, tx.Rewind(*a.ToBlock)
+}

@@ -75,7 +75,7 @@ func TestACallSignedWithCast(t *testing.T) {
 			body := fmt.Sprintf(`{"action": "reverify", "params": "{\"dataset_id\":\"1\"}", "call_id": "%s", "nonce": "%s", "issued_at": %d, "signature": "%s"}`, postedID, nonce, now, signature)
 			return strings.Replace(body, fmt.Sprintf(`"call_id": "%s",`, common.Hash{}), "", 1)
 		}
-		wantAnswer(t, post(server, signed(d.domain, id, id)), "200 ", `"result":{"dataset_id":"1"}`)
+		wantAnswer(t, post(server, signed(d.domain, id, id)), "200 ", `"result":{"queued":true}`)
 		wantAnswer(t, post(server, signed(d.domain, common.Hash{}, common.Hash{})), "200 ", `"call_id":null`)
 		for _, body := range []string{
 			signed(operator.Domain{ChainID: 1, Registry: d.domain.Registry}, id, id),
@@ -146,7 +146,7 @@ func TestTheCallCommandSignsAgainUntilItIsAnswered(t *testing.T) {
 		}))
 		defer lossy.Close()
 		d.Env["ARCV_KEYSTORE_PASSWORD"] = "open sesame"
-		d.CLI("call", "rescan", "--from", "1", "--api", lossy.URL).Want(0, `rescan {"from_block":1,`)
+		d.CLI("call", "rescan", "--from", "1", "--api", lossy.URL).Want(0, `rescan {"queued_blocks":`)
 		mu.Lock()
 		defer mu.Unlock()
 		if len(deliveries) != 2 || deliveries[0].CallID != deliveries[1].CallID || deliveries[0].Nonce == deliveries[1].Nonce {

@@ -295,10 +295,13 @@ func TestEachActionAndItsRefusals(t *testing.T) {
 		if finding := d.WantFindings(lineage.FindingFinalityViolation)[0]; finding.AcknowledgedBy != "day" || finding.Note != "a private reason" {
 			t.Errorf("the finding is %+v", finding)
 		}
-		if d.count(`SELECT count(*) FROM ledger_call_receipts WHERE answer LIKE '%private%'`) > 0 {
-			t.Error("a receipt holds the params")
-		}
+		d.want(call("rescan", `{"from_block":1,"to_block":1}`), "done")
 		d.want(call("rewind", `{"to_block":0}`), "done")
 		d.WantFindings()
+		for _, param := range []string{"private", "dataset_id", "finding_id", "from_block", "to_block"} {
+			if d.count(`SELECT count(*) FROM ledger_call_receipts WHERE answer LIKE '%result%`+param+`%'`) > 0 {
+				t.Errorf("a receipt's result holds %q", param)
+			}
+		}
 	})
 }
