@@ -1,8 +1,9 @@
 // Package webhook sends the change feed to receivers, as the Standard Webhooks specification says.
 //
 // Each receiver gets its messages in order and at least once, under ids that no retry or restart
-// changes, and holds up nothing but itself. No settlement.final is sent for a payment that the
-// ledger no longer holds final. No log, error or row holds a URL's user, path or query.
+// changes, and holds up nothing but itself. No settlement.final is sent for a payment that has been
+// orphaned, or that a finality violation puts in doubt. The dataset's status is not read again, so
+// one that has since been disputed still gets it. No log, error or row holds a URL's user, path or query.
 package webhook
 
 import (
