@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -155,20 +156,21 @@ func parseShard(entry jsontext.Value) (shard, error) {
 		Path   string `json:"path"`
 		ID     string `json:"arweaveTxId"`
 		SHA256 string `json:"sha256"`
-		Size   *int64 `json:"size"`
+		// Some tools write 1024 as 1024.0. A float is exact up to 8 PiB.
+		Size *float64 `json:"size"`
 	}
 	err := json.Unmarshal(entry, &fields, anyPathEncoding)
 	digest, ok := parseDigest(fields.SHA256)
 	s := shard{Artifact: lineage.Artifact{ArweaveTxID: fields.ID, DataSHA256: digest}, path: fields.Path, size: -1}
 	switch {
-	case err != nil:
+	case err != nil, fields.Size != nil && (*fields.Size != math.Trunc(*fields.Size) || *fields.Size >= math.MaxInt64):
 		return s, errors.New("it must be an object with text for path, arweaveTxId and sha256, and a whole number for size")
 	case !ok:
 		return s, errors.New("its sha256 must be 64 hex digits")
 	case fields.Size != nil && *fields.Size < 0:
 		return s, errors.New("its size is negative")
 	case fields.Size != nil:
-		s.size = *fields.Size
+		s.size = int64(*fields.Size)
 	}
 	return s, arweave.CheckID(fields.ID)
 }
