@@ -1,9 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -35,12 +38,18 @@ func CheckFile(ctx context.Context, path string, digest common.Hash, shardDir st
 
 // DigestOf is the SHA-256 of a file's exact bytes.
 func DigestOf(ctx context.Context, path string) (common.Hash, error) {
-	// No file has the zero digest, so the check always reports the real one.
-	evidence, err := verifier.CheckLocal(ctx, path, common.Hash{}, "")
+	file, err := os.Open(path)
 	if err != nil {
 		return common.Hash{}, err
 	}
-	return *evidence.Served, nil
+	defer file.Close()
+	// Closing the file lets an interrupt end the hashing of a huge one.
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return common.Hash{}, cmp.Or(ctx.Err(), err)
+	}
+	return common.Hash(hash.Sum(nil)), nil
 }
 
 // CommittedDigest finds a dataset's digest in the ledger or, failing that and given a node, in the contract.
