@@ -68,7 +68,7 @@ func New(config Config) (*Client, error) {
 	case len(config.Gateways) == 0:
 		return nil, errors.New("no Arweave gateway is set; give one with --gateway")
 	case config.Rate != 0 && !(config.Rate >= 0.001 && config.Rate < math.Inf(1)):
-		return nil, fmt.Errorf("--gateway-rate is %v; give at least 0.001 requests a second, or 0 to adapt", config.Rate)
+		return nil, fmt.Errorf("--gateway-rate is %v; give at least 0.001 requests a second, or leave it out to adapt", config.Rate)
 	case config.MaxSize < 0:
 		return nil, fmt.Errorf("--max-artifact-size is %d; give a positive size", config.MaxSize)
 	case config.Stall < 0:
