@@ -38,7 +38,7 @@ func (e *Engine) Sync(ctx context.Context) error {
 	if err := e.audit(ctx, held.Horizon.Final); err != nil {
 		return err
 	}
-	return e.Ledger.Update(ctx, (*store.Tx).NoticeStalls)
+	return e.Ledger.NoticeStalls(ctx)
 }
 
 // verify works until nothing is untried. Each kind of work can make more of the other:

@@ -43,10 +43,10 @@ type rota struct {
 
 // Step reports stalled checks, and asks for the next final artifacts as far as the budget allows.
 func (u Upkeep) Step(ctx context.Context) error {
+	if err := u.Ledger.NoticeStalls(ctx); err != nil || u.RefetchBudget == 0 {
+		return err
+	}
 	return u.Ledger.Update(ctx, func(tx *store.Tx) error {
-		if err := tx.NoticeStalls(); err != nil || u.RefetchBudget == 0 {
-			return err
-		}
 		now := u.Ledger.Store().Now()
 		r := rota{Began: now, Resting: true}
 		if err := tx.Bookmark(store.BookmarkRota, &r); err != nil {

@@ -98,7 +98,8 @@ func (l *Ledger) Deployment(ctx context.Context) (Deployment, error) {
 func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 	var touched bool
 	err := l.store.writing(ctx, func(session session) error {
-		snapshot, err := l.snapshot(session, `WHERE id = $1 FOR UPDATE`)
+		// NO KEY leaves other tables free to refer to the row meanwhile.
+		snapshot, err := l.snapshot(session, `WHERE id = $1 FOR NO KEY UPDATE`)
 		if err != nil {
 			return err
 		}

@@ -67,12 +67,14 @@ func (s *sqlite) migrations() (goose.Dialect, string) { return goose.DialectSQLi
 
 var anyOf = regexp.MustCompile(`= ANY\((\$\d+)(?:::\w+\[\])?\)`)
 
-// adapt drops FOR UPDATE, since a writer already holds the whole database.
+var rowLock = regexp.MustCompile(` FOR (NO KEY )?UPDATE$`)
+
+// adapt drops row locks, since a writer already holds the whole database.
 func (s *sqlite) adapt(query string) string {
 	if adapted, ok := s.adapted.Load(query); ok {
 		return adapted.(string)
 	}
-	adapted := strings.TrimSuffix(anyOf.ReplaceAllString(query, "IN (SELECT value FROM json_each($1))"), " FOR UPDATE")
+	adapted := rowLock.ReplaceAllString(anyOf.ReplaceAllString(query, "IN (SELECT value FROM json_each($1))"), "")
 	s.adapted.Store(query, adapted)
 	return adapted
 }

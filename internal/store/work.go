@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"math"
 	"slices"
@@ -148,8 +149,22 @@ func (tx *Tx) Refetch(id lineage.Uint256) error {
 }
 
 // NoticeStalls decides again what has long been owed work, in case nothing is doing that work.
-func (tx *Tx) NoticeStalls() error {
-	return tx.touchWhere(`
+// The search is made before taking the lock, since a backlog can be long.
+func (l *Ledger) NoticeStalls(ctx context.Context) error {
+	ids, err := Get(ctx, l, (*Snapshot).overdue)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return l.Update(ctx, func(tx *Tx) error {
+		for _, id := range ids {
+			tx.touch(id)
+		}
+		return nil
+	})
+}
+
+func (s *Snapshot) overdue() ([]lineage.Uint256, error) {
+	return s.ids(`
 		SELECT dataset_id FROM ledger_datasets
 		WHERE deployment_id = $1 AND chain_due IS NOT NULL AND status_at <= $2 AND status || '' = 'verifying'
 		UNION
@@ -157,7 +172,7 @@ func (tx *Tx) NoticeStalls() error {
 		WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND checks LIKE '%w'
 		EXCEPT
 		SELECT dataset_id FROM ledger_findings WHERE deployment_id = $1 AND resolved_at IS NULL AND kind = 'check_stalled'`,
-		tx.id, tx.now.Add(-tx.Rules.StallAfter).UnixMicro())
+		s.id, s.store.now().Add(-s.Rules.StallAfter).UnixMicro())
 }
 
 // FinalArtifact is a final dataset, with the bytes that it takes to fetch it again.
