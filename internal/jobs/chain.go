@@ -14,7 +14,7 @@ import (
 const (
 	// A batch is sized to take about batchTime, so that on a slow endpoint a new payment does not wait
 	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
-	batchTime  = 4 * time.Second
+	batchTime  = 10 * time.Second
 	leastBatch = 16
 	mostBatch  = 2048
 )
