@@ -14,7 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // payFor registers an upload under the digest of these bytes, and pays for it.
@@ -28,14 +28,14 @@ func TestAWrongArtifactIsSeenBeforePaymentAndDisputedAfter(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		id := w.SubmitArtifact(w.Gateway.Put([]byte("altered")), sha256.Sum256([]byte("promised")))
 		w.Sync()
-		finding := w.WantFindings(FindingArtifactMismatch)[0]
-		if dataset := w.WantStatus(id, StatusPending); dataset.Checks.Artifact.Result != Fail || !*finding.Proven {
+		finding := w.WantFindings(lineage.FindingArtifactMismatch)[0]
+		if dataset := w.WantStatus(id, lineage.StatusPending); dataset.Checks.Artifact.Result != lineage.Fail || !*finding.Proven {
 			t.Fatalf("check %+v, finding %+v", dataset.Checks.Artifact, finding)
 		}
 
 		w.Pay(id)
 		w.CLI("sync").Want(3, "1 disputed")
-		w.WantHeldBack(id, StatusDisputed, Reason(FindingArtifactMismatch))
+		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingArtifactMismatch))
 		if all := w.Findings(true); len(all) != 1 {
 			t.Fatalf("one cause has the findings %+v", all)
 		}
@@ -50,12 +50,12 @@ func TestALateArtifactIsNeverDisputed(t *testing.T) {
 		for _, answer := range []gateway.Answer{gateway.NotFound, gateway.Pending, gateway.Empty, gateway.TooManyRequests} {
 			w.Gateway.SetFault(gateway.All, gateway.Fault{Answer: answer})
 			w.Sync()
-			w.WantHeldBack(id, StatusVerifying, ReasonArtifactUnavailable)
+			w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnavailable)
 			w.WantFindings()
 		}
 		w.Gateway.Heal(gateway.All)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 	})
 }
 
@@ -64,7 +64,7 @@ func TestARunningIndexerRetriesByItself(t *testing.T) {
 		w.Gateway.Script(gateway.All, gateway.NotFound)
 		id := w.SubmitAndPay("tides.csv")
 		w.Follow()
-		w.AwaitStatus(id, StatusFinal)
+		w.AwaitStatus(id, lineage.StatusFinal)
 	})
 }
 
@@ -78,14 +78,14 @@ func TestAnErrorPageIsNoProof(t *testing.T) {
 		w.Gateway.SetFault(gateway.All, gateway.Fault{Answer: gateway.HomePage})
 		second.SetFault(gateway.All, gateway.Fault{Answer: gateway.HomePage})
 		w.Sync()
-		w.WantHeldBack(id, StatusVerifying, ReasonArtifactUnproven)
-		if finding := w.WantFindings(FindingArtifactMismatch)[0]; *finding.Proven {
+		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnproven)
+		if finding := w.WantFindings(lineage.FindingArtifactMismatch)[0]; *finding.Proven {
 			t.Fatalf("finding: %+v", finding)
 		}
 
 		second.Heal(gateway.All)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		w.WantFindings()
 	})
 }
@@ -114,7 +114,7 @@ func TestSoundArtifactsSettleHoweverTheyAreServed(t *testing.T) {
 		}
 		w.Sync()
 		for name, id := range ids {
-			if dataset := w.Dataset(id); dataset.Status != StatusFinal || !*dataset.Archived {
+			if dataset := w.Dataset(id); dataset.Status != lineage.StatusFinal || !*dataset.Archived {
 				t.Errorf("%s: %+v", name, dataset)
 			}
 		}
@@ -128,11 +128,11 @@ func TestAManifestKeepsItsProgressShardByShard(t *testing.T) {
 		id := payFor(w, manifest, content)
 		w.Gateway.Hide(gateway.ID(late))
 		w.Sync()
-		w.WantHeldBack(id, StatusVerifying, ReasonArtifactUnavailable)
+		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnavailable)
 
 		w.Gateway.Reveal(gateway.ID(late))
 		w.Sync()
-		if detail := w.WantStatus(id, StatusFinal).Checks.Artifact.Detail; !strings.Contains(detail, "manifest") {
+		if detail := w.WantStatus(id, lineage.StatusFinal).Checks.Artifact.Detail; !strings.Contains(detail, "manifest") {
 			t.Fatal(detail)
 		}
 		if downloads := w.Gateway.Downloads(gateway.ID(early)); downloads != 1 {
@@ -155,15 +155,15 @@ func TestFaultyArtifactsEachGetTheirFinding(t *testing.T) {
 		large := put(strings.Repeat("x", 5000))
 		w.Config.Gateways.MaxSize = 1000
 		w.Sync()
-		w.WantHeldBack(alias, StatusDisputed, Reason(FindingNoncanonicalID))
-		w.WantHeldBack(invalid, StatusDisputed, Reason(FindingManifestInvalid))
-		w.WantHeldBack(unsupported, StatusVerifying, ReasonManifestUnsupported)
-		w.WantHeldBack(large, StatusVerifying, ReasonArtifactTooLarge)
-		w.WantFindings(FindingNoncanonicalID, FindingManifestInvalid, FindingManifestUnsupported, FindingArtifactTooLarge)
+		w.WantHeldBack(alias, lineage.StatusDisputed, lineage.Reason(lineage.FindingNoncanonicalID))
+		w.WantHeldBack(invalid, lineage.StatusDisputed, lineage.Reason(lineage.FindingManifestInvalid))
+		w.WantHeldBack(unsupported, lineage.StatusVerifying, lineage.ReasonManifestUnsupported)
+		w.WantHeldBack(large, lineage.StatusVerifying, lineage.ReasonArtifactTooLarge)
+		w.WantFindings(lineage.FindingNoncanonicalID, lineage.FindingManifestInvalid, lineage.FindingManifestUnsupported, lineage.FindingArtifactTooLarge)
 
 		w.Config.Gateways.MaxSize = 10_000
 		w.Sync()
-		w.WantStatus(large, StatusFinal)
+		w.WantStatus(large, lineage.StatusFinal)
 	})
 }
 
@@ -174,11 +174,11 @@ func TestRequireArchivedWaitsForArweave(t *testing.T) {
 		id := payFor(w, arweaveID, []byte("tides.csv"))
 		w.Gateway.SetFault(arweaveID, gateway.Fault{Unconfirmed: true})
 		w.Sync()
-		w.WantHeldBack(id, StatusVerifying, ReasonNotArchived)
+		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonNotArchived)
 
 		w.Gateway.Heal(arweaveID)
 		w.Sync()
-		if w.WantStatus(id, StatusFinal); w.Gateway.Downloads(arweaveID) != 1 {
+		if w.WantStatus(id, lineage.StatusFinal); w.Gateway.Downloads(arweaveID) != 1 {
 			t.Fatal("asking whether it is archived downloaded it again")
 		}
 	})
@@ -202,11 +202,11 @@ func TestACheckThatStaysPendingForADayIsAFinding(t *testing.T) {
 		w.WantFindings()
 		advance(2 * time.Hour)
 		w.Sync()
-		w.WantFindings(FindingCheckStalled)
+		w.WantFindings(lineage.FindingCheckStalled)
 
 		w.Gateway.Reveal(gateway.All)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		w.WantFindings()
 	})
 }
@@ -239,9 +239,9 @@ func TestTheRotaNoticesALossWithinItsBudget(t *testing.T) {
 
 		w.Update((*store.Tx).RetryNow)
 		downloadsAfter(0)
-		w.WantFindings(FindingArtifactLost)
-		w.WantStatus(lost, StatusFinal)
-		w.WantStatus(kept, StatusFinal)
+		w.WantFindings(lineage.FindingArtifactLost)
+		w.WantStatus(lost, lineage.StatusFinal)
+		w.WantStatus(kept, lineage.StatusFinal)
 
 		w.Gateway.Reveal(gateway.ID([]byte("lost")))
 		w.Sync()
@@ -259,6 +259,6 @@ func TestStuckDownloadsHoldUpNoSmallOnes(t *testing.T) {
 			w.SubmitArtifact(arweaveID, digest)
 			<-stuck.Begun
 		}
-		w.AwaitStatus(w.SubmitAndPay("small"), StatusFinal)
+		w.AwaitStatus(w.SubmitAndPay("small"), lineage.StatusFinal)
 	})
 }

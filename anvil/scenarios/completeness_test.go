@@ -14,11 +14,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // logOf matches one event of one dataset or bounty in the reference ABI.
-func logOf(t *testing.T, kind EventKind, id uint64) proxy.LogMatch {
+func logOf(t *testing.T, kind lineage.EventKind, id uint64) proxy.LogMatch {
 	topic, _ := world.Must(bindings.Fit(bindings.Spec{}))(t).Topic(kind)
 	return proxy.WithTopics(topic, common.BigToHash(new(big.Int).SetUint64(id)))
 }
@@ -58,16 +58,16 @@ func TestLogsThatAreAlwaysOmittedAreRecoveredFromReceipts(t *testing.T) {
 		newest := w.Submit("f")
 		w.Mine(20)
 		w.Proxy.Add(
-			proxy.OmitLogs(logOf(t, DatasetPaid, dropped)), proxy.OmitLogs(logOf(t, DatasetPaid, alone)),
-			proxy.OmitLogs(logOf(t, DatasetRejected, rejected)), proxy.OmitLogs(logOf(t, BountyCreated, w.Bounty)),
-			proxy.OmitLogs(logOf(t, DatasetSubmitted, unsubmitted)), proxy.OmitLogs(logOf(t, DatasetSubmitted, newest)),
+			proxy.OmitLogs(logOf(t, lineage.DatasetPaid, dropped)), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, alone)),
+			proxy.OmitLogs(logOf(t, lineage.DatasetRejected, rejected)), proxy.OmitLogs(logOf(t, lineage.BountyCreated, w.Bounty)),
+			proxy.OmitLogs(logOf(t, lineage.DatasetSubmitted, unsubmitted)), proxy.OmitLogs(logOf(t, lineage.DatasetSubmitted, newest)),
 		)
 		w.Sync()
 		for _, id := range []uint64{served, dropped, alone, unsubmitted} {
-			w.WantStatus(id, StatusFinal)
+			w.WantStatus(id, lineage.StatusFinal)
 		}
-		w.WantStatus(rejected, StatusRejected)
-		w.WantStatus(newest, StatusPending)
+		w.WantStatus(rejected, lineage.StatusRejected)
+		w.WantStatus(newest, lineage.StatusPending)
 		wantComplete(t, w.Indexer)
 		var reward string
 		if w.Do(w.SQL().Get(&reward, `SELECT reward FROM bounty_totals`)); reward != world.Reward.String() {
@@ -90,7 +90,7 @@ func TestALaggingBackendLosesNoPayment(t *testing.T) {
 				w.Pay(id)
 				w.Mine(30)
 				w.Sync()
-				w.WantStatus(id, StatusFinal)
+				w.WantStatus(id, lineage.StatusFinal)
 				wantComplete(t, w.Indexer)
 			})
 		})
@@ -99,9 +99,9 @@ func TestALaggingBackendLosesNoPayment(t *testing.T) {
 
 func TestARunningIndexerRepairsAnOmittedPayment(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
-		w.Proxy.Add(proxy.OmitLogs(logOf(t, DatasetPaid, 1)))
+		w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, 1)))
 		w.Follow()
-		w.AwaitStatus(w.SubmitAndPay("tides.csv"), StatusFinal)
+		w.AwaitStatus(w.SubmitAndPay("tides.csv"), lineage.StatusFinal)
 		world.Eventually(t, "the finding has resolved itself", func() bool {
 			all := w.Findings(true)
 			return len(all) > 0 && all[len(all)-1].ResolvedAt != nil
@@ -113,19 +113,19 @@ func TestAlteredLogsAreCorrectedAndKeptInTheHistory(t *testing.T) {
 	eachWayToReadState(t, func(t *testing.T, w *world.World) {
 		amount, digest, contributor := w.SubmitAndPay("a"), w.SubmitAndPay("b"), w.Submit("c")
 		w.Proxy.Add(
-			proxy.AlterLogs(logOf(t, DatasetPaid, amount), func(log *types.Log) { log.Data[31] ^= 1 }),
-			proxy.AlterLogs(logOf(t, DatasetSubmitted, digest), func(log *types.Log) { log.Data[0] ^= 1 }),
-			proxy.AlterLogs(logOf(t, DatasetSubmitted, contributor), func(log *types.Log) { log.Topics[3][31] ^= 1 }),
+			proxy.AlterLogs(logOf(t, lineage.DatasetPaid, amount), func(log *types.Log) { log.Data[31] ^= 1 }),
+			proxy.AlterLogs(logOf(t, lineage.DatasetSubmitted, digest), func(log *types.Log) { log.Data[0] ^= 1 }),
+			proxy.AlterLogs(logOf(t, lineage.DatasetSubmitted, contributor), func(log *types.Log) { log.Topics[3][31] ^= 1 }),
 		)
 		// The second sync hears the same lies again, in the overlap.
 		for range 2 {
 			w.Sync()
-			paid := w.WantStatus(amount, StatusFinal)
+			paid := w.WantStatus(amount, lineage.StatusFinal)
 			if wantHistory(t, paid, "submitted canonical", "paid canonical", "paid refuted"); paid.Amount.Big().Cmp(world.Reward) != 0 {
 				t.Fatalf("the amount is %s", paid.Amount)
 			}
-			wantHistory(t, w.WantStatus(digest, StatusFinal), "submitted canonical", "submitted refuted", "paid canonical")
-			if got := *w.WantStatus(contributor, StatusPending).Contributor; got != w.Contributor {
+			wantHistory(t, w.WantStatus(digest, lineage.StatusFinal), "submitted canonical", "submitted refuted", "paid canonical")
+			if got := *w.WantStatus(contributor, lineage.StatusPending).Contributor; got != w.Contributor {
 				t.Fatalf("the contributor is %s", got)
 			}
 			wantComplete(t, w.Indexer)
@@ -137,10 +137,10 @@ func TestAlteredLogsAreCorrectedAndKeptInTheHistory(t *testing.T) {
 func TestAnInventedPaymentIsRefuted(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		unpaid, paid := w.Submit("unpaid"), w.SubmitAndPay("paid")
-		w.Proxy.Add(proxy.AlterLogs(logOf(t, DatasetPaid, paid), func(log *types.Log) { log.Topics[1] = NewUint256(unpaid).Bytes32() }))
+		w.Proxy.Add(proxy.AlterLogs(logOf(t, lineage.DatasetPaid, paid), func(log *types.Log) { log.Topics[1] = lineage.NewUint256(unpaid).Bytes32() }))
 		w.Sync()
-		wantHistory(t, w.WantStatus(unpaid, StatusPending), "submitted canonical", "paid refuted")
-		w.WantStatus(paid, StatusFinal)
+		wantHistory(t, w.WantStatus(unpaid, lineage.StatusPending), "submitted canonical", "paid refuted")
+		w.WantStatus(paid, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }
@@ -148,16 +148,16 @@ func TestAnInventedPaymentIsRefuted(t *testing.T) {
 func TestALogWithTwoContentsIsAFindingUntilReceiptsSettleIt(t *testing.T) {
 	world.OnBoth(t, slowFinality, func(t *testing.T, w *world.World) {
 		id := w.SubmitAndPay("tides.csv")
-		w.Proxy.Add(proxy.AlterLogs(logOf(t, DatasetPaid, id), func(log *types.Log) { log.Data[31] ^= 1 }).Once())
+		w.Proxy.Add(proxy.AlterLogs(logOf(t, lineage.DatasetPaid, id), func(log *types.Log) { log.Data[31] ^= 1 }).Once())
 		w.Sync()
 		w.Mine(1)
 		w.Sync()
 		wantHistory(t, w.Dataset(id), "submitted canonical", "paid canonical", "paid conflicting")
-		w.WantFindings(FindingConflictingLog)
+		w.WantFindings(lineage.FindingConflictingLog)
 
 		w.Finalize()
 		w.Sync()
-		if amount := w.WantStatus(id, StatusFinal).Amount; amount.Big().Cmp(world.Reward) != 0 {
+		if amount := w.WantStatus(id, lineage.StatusFinal).Amount; amount.Big().Cmp(world.Reward) != 0 {
 			t.Fatalf("the amount is %s", amount)
 		}
 		wantComplete(t, w.Indexer)
@@ -180,20 +180,20 @@ func TestPrunedHistoryIsNeverReportedComplete(t *testing.T) {
 				recent := w.SubmitAndPay("recent")
 				heal := w.Proxy.Add(prune(first))
 				w.Sync()
-				w.WantStatus(recent, StatusFinal)
-				w.WantFindings(FindingHistoryUnavailable)
+				w.WantStatus(recent, lineage.StatusFinal)
+				w.WantFindings(lineage.FindingHistoryUnavailable)
 				if complete := w.Status().CompleteThrough; complete != nil {
 					t.Fatalf("complete through %d", *complete)
 				}
 
 				heal()
 				w.Sync()
-				w.WantStatus(old, StatusFinal)
+				w.WantStatus(old, lineage.StatusFinal)
 				wantComplete(t, w.Indexer)
 
 				w.Proxy.Add(prune(first))
 				w.CLI("rescan").Want(0)
-				w.WantStatus(old, StatusFinal)
+				w.WantStatus(old, lineage.StatusFinal)
 			})
 		})
 	}
@@ -202,14 +202,14 @@ func TestPrunedHistoryIsNeverReportedComplete(t *testing.T) {
 func TestADatasetThatStateCallsPaidIsVerifyingUntilItsLogIsFound(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		id := w.SubmitAndPay("tides.csv")
-		heal := w.Proxy.Add(proxy.OmitLogs(logOf(t, DatasetPaid, id)), proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = []*types.Log{} }))
+		heal := w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, id)), proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = []*types.Log{} }))
 		w.Sync()
-		w.WantHeldBack(id, StatusVerifying, ReasonPaymentLogMissing)
-		w.WantFindings(FindingLogsMissing)
+		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonPaymentLogMissing)
+		w.WantFindings(lineage.FindingLogsMissing)
 
 		heal()
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }
@@ -220,7 +220,7 @@ func TestAnotherEndpointFillsAGap(t *testing.T) {
 		w.Proxy.Add(proxy.OmitLogs(proxy.AnyLog), proxy.PruneReceipts(w.Head()+1))
 		w.Config.RPC.URLs = append(w.Config.RPC.URLs, w.Node.HTTP)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }
@@ -232,14 +232,14 @@ func TestLoweringFromBlockBackfills(t *testing.T) {
 		w.Config.FromBlock = new(w.Head())
 		late := w.SubmitAndPay("late")
 		w.Sync()
-		w.WantStatus(late, StatusFinal)
-		if finding := w.WantFindings(FindingHistoryUnavailable)[0]; !strings.Contains(finding.Detail, "--from-block") {
+		w.WantStatus(late, lineage.StatusFinal)
+		if finding := w.WantFindings(lineage.FindingHistoryUnavailable)[0]; !strings.Contains(finding.Detail, "--from-block") {
 			t.Fatal(finding.Detail)
 		}
 
 		w.Config.FromBlock = new(uint64(0))
 		w.Sync()
-		w.WantStatus(early, StatusFinal)
+		w.WantStatus(early, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }
@@ -248,7 +248,7 @@ func TestTheAuditWaitsForItsBlockWhereOldStateIsRefused(t *testing.T) {
 	world.OnBoth(t, slowFinality, func(t *testing.T, w *world.World) {
 		w.Proxy.Add(proxy.PruneState(2))
 		id := w.SubmitAndPay("tides.csv")
-		w.Proxy.Add(proxy.OmitLogs(logOf(t, DatasetPaid, id)))
+		w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, id)))
 		w.Finalize()
 		w.Sync()
 		if complete := w.Status().CompleteThrough; complete != nil {
@@ -257,7 +257,7 @@ func TestTheAuditWaitsForItsBlockWhereOldStateIsRefused(t *testing.T) {
 		read := w.Head()
 		w.Finalize()
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		if complete := w.Status().CompleteThrough; complete == nil || *complete != read {
 			t.Fatalf("complete through %v, want %d", complete, read)
 		}
@@ -278,10 +278,10 @@ func TestDeploymentsWithAnotherABISettleAndAreAudited(t *testing.T) {
 				w.Proxy.Add(proxy.OmitLogs(proxy.InTransaction(w.Pay(ids[1]))))
 				w.Reject(ids[2])
 				w.Sync()
-				for i, want := range []Status{StatusFinal, StatusFinal, StatusRejected, StatusPending} {
+				for i, want := range []lineage.Status{lineage.StatusFinal, lineage.StatusFinal, lineage.StatusRejected, lineage.StatusPending} {
 					w.WantStatus(ids[i], want)
 				}
-				if pending := w.Dataset(ids[3]); pending.Checks.Artifact.Result != Pass {
+				if pending := w.Dataset(ids[3]); pending.Checks.Artifact.Result != lineage.Pass {
 					t.Fatalf("dataset: %+v", pending)
 				}
 				wantComplete(t, w.Indexer)
@@ -300,10 +300,10 @@ func TestOldGapsAreFoundWithoutOldStateWhileTheChainGrows(t *testing.T) {
 		w.Chain.MineEmpty(5000)
 		once := w.SubmitAndPay("omitted once")
 		w.Chain.MineEmpty(5000)
-		w.Proxy.Add(proxy.PruneState(2), proxy.CapRangeNamingIt(200), proxy.OmitLogs(logOf(t, DatasetPaid, always)), proxy.OmitLogs(logOf(t, DatasetPaid, once)).Once())
+		w.Proxy.Add(proxy.PruneState(2), proxy.CapRangeNamingIt(200), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, always)), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, once)).Once())
 		w.Sync()
-		w.WantStatus(always, StatusFinal)
-		w.WantStatus(once, StatusFinal)
+		w.WantStatus(always, lineage.StatusFinal)
+		w.WantStatus(once, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }
@@ -313,13 +313,13 @@ func TestSyncAuditsBeyondStateThatAnEarlierOneRead(t *testing.T) {
 		w := world.NewArc(t, database, genchain.Config{})
 		w.Chain.MineEmpty(20)
 		w.Chain.SetFinalityLag(10)
-		w.Proxy.Add(proxy.PruneState(2), proxy.OmitLogs(logOf(t, DatasetPaid, 1)))
+		w.Proxy.Add(proxy.PruneState(2), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, 1)))
 		w.Sync()
 
 		id := w.SubmitAndPay("tides.csv")
 		w.Chain.SetFinalityLag(0)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		wantComplete(t, w.Indexer)
 	})
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // traffic mines blocks of ten submissions each, most of them paid, and one with a wrong artifact.
@@ -47,7 +47,7 @@ func traffic(w *world.Arc, blocks int) {
 func wantAsIfUnbroken(t *testing.T, w *world.Arc) {
 	t.Helper()
 	w.WantConsistent()
-	list := func(args ...string) (datasets []Dataset) {
+	list := func(args ...string) (datasets []lineage.Dataset) {
 		output := w.CLI(append([]string{"list", "--json"}, args...)...).Want(0)
 		output.Stdout = "[" + strings.ReplaceAll(strings.TrimSpace(output.Stdout), "\n", ",") + "]"
 		output.JSON(&datasets)
@@ -55,8 +55,8 @@ func wantAsIfUnbroken(t *testing.T, w *world.Arc) {
 	}
 	fresh := world.SQLite.Location(t)
 	w.CLI("sync", "--db", fresh).Want(3)
-	sameResult := cmp.Comparer(func(a, b Check) bool { return a.Result == b.Result })
-	if diff := cmp.Diff(list("--db", fresh), list(), sameResult, cmpopts.IgnoreFields(Dataset{}, "FinalizedAt")); diff != "" {
+	sameResult := cmp.Comparer(func(a, b lineage.Check) bool { return a.Result == b.Result })
+	if diff := cmp.Diff(list("--db", fresh), list(), sameResult, cmpopts.IgnoreFields(lineage.Dataset{}, "FinalizedAt")); diff != "" {
 		t.Fatalf("(-unbroken +broken)\n%s", diff)
 	}
 	var repeated int
@@ -152,7 +152,7 @@ func TestAKilledWorkersDownloadResumesOnAnother(t *testing.T) {
 	for _, hold := range holds {
 		hold.Release()
 	}
-	w.AwaitStatus(id, StatusFinal)
+	w.AwaitStatus(id, lineage.StatusFinal)
 	if count, _ := downloadsOf(huge.ArweaveID); count != 2 {
 		t.Fatalf("the artifact was downloaded %d times", count)
 	}
@@ -167,12 +167,12 @@ func TestAStandbyTakesOverFromAKilledIndexer(t *testing.T) {
 		first.AwaitLog("msg=indexing")
 		standby := w.Start("run")
 		standby.AwaitLog("standing by")
-		w.AwaitStatus(w.SubmitAndPay("before"), StatusFinal)
+		w.AwaitStatus(w.SubmitAndPay("before"), lineage.StatusFinal)
 		if strings.Contains(standby.Logs(), "msg=indexing") {
 			t.Fatal("both were indexing")
 		}
 		first.Kill()
-		w.AwaitStatus(w.SubmitAndPay("after"), StatusFinal)
+		w.AwaitStatus(w.SubmitAndPay("after"), lineage.StatusFinal)
 		standby.Stop().Want(0)
 		w.WantConsistent()
 	})
@@ -228,7 +228,7 @@ func TestADatabaseThatHangsMidTransactionIsSurvived(t *testing.T) {
 	var network freezer
 	location.Host = network.listen(t, location.Host)
 	run := w.Start("run", "--db", location.String(), "--db-timeout", "4s")
-	w.AwaitStatus(w.SubmitAndPay("before"), StatusFinal)
+	w.AwaitStatus(w.SubmitAndPay("before"), lineage.StatusFinal)
 
 	network.armed.Store(true)
 	traffic(w, 2)

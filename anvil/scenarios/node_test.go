@@ -16,7 +16,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 func getJSON(t *testing.T, url string, into any) {
@@ -59,7 +59,7 @@ func TestEverythingSettlesDespiteAnEndpointsLimits(t *testing.T) {
 				}
 				w.Sync()
 				for _, dataset := range w.Datasets() {
-					if dataset.Status != StatusFinal || !dataset.Payment.Time.Equal(w.Chain.Block(dataset.Payment.BlockNumber).Time()) {
+					if dataset.Status != lineage.StatusFinal || !dataset.Payment.Time.Equal(w.Chain.Block(dataset.Payment.BlockNumber).Time()) {
 						t.Errorf("dataset: %+v", dataset)
 					}
 				}
@@ -79,13 +79,13 @@ func TestAReceiptThatNamesAnotherBlockHoldsBackOnlyItsSettlement(t *testing.T) {
 		w.Do(w.Node.InOneBlock(func() error { transaction = w.Pay(doubted); w.Pay(neighbour); return nil }))
 		heal := w.Proxy.Add(proxy.ReceiptNamesBlock(transaction, common.Hash{0xba, 0xd0}))
 		w.Sync()
-		w.WantStatus(neighbour, StatusFinal)
-		if detail := w.WantHeldBack(doubted, StatusVerifying, ReasonReceiptPending).Checks.Receipt.Detail; !strings.Contains(detail, "0xbad0") {
+		w.WantStatus(neighbour, lineage.StatusFinal)
+		if detail := w.WantHeldBack(doubted, lineage.StatusVerifying, lineage.ReasonReceiptPending).Checks.Receipt.Detail; !strings.Contains(detail, "0xbad0") {
 			t.Fatal(detail)
 		}
 		heal()
 		w.Sync()
-		w.WantStatus(doubted, StatusFinal)
+		w.WantStatus(doubted, lineage.StatusFinal)
 	})
 }
 
@@ -94,12 +94,12 @@ func TestReceiptsThatMissTheirRootAccuseNobody(t *testing.T) {
 		id := w.SubmitAndPay("tides.csv")
 		w.Proxy.Add(proxy.AlterReceipts(func(r *types.Receipt) { r.Status = types.ReceiptStatusFailed }))
 		w.Sync()
-		w.WantStatus(id, StatusVerifying)
+		w.WantStatus(id, lineage.StatusVerifying)
 		w.WantFindings()
 
 		w.Config.RPC.URLs = append(w.Config.RPC.URLs, w.Node.HTTP)
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 	})
 }
 
@@ -112,7 +112,7 @@ func TestAForeignHeaderIsNoReorgAndCannotBeProved(t *testing.T) {
 		w.Sync()
 		w.Chain.MineEmpty(3)
 		w.Sync()
-		if detail := w.WantHeldBack(id, StatusVerifying, ReasonInclusionPending).Checks.Inclusion.Detail; !strings.Contains(detail, "header") {
+		if detail := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonInclusionPending).Checks.Inclusion.Detail; !strings.Contains(detail, "header") {
 			t.Fatal(detail)
 		}
 		if reorgs := w.Status().Reorgs; reorgs != 0 {
@@ -121,7 +121,7 @@ func TestAForeignHeaderIsNoReorgAndCannotBeProved(t *testing.T) {
 
 		w.Config.NoInclusion, w.Config.Rescope = true, true
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 		var skipped string
 		if w.Do(w.SQL().Get(&skipped, `SELECT skipped_checks FROM final_settlements`)); skipped != "inclusion" {
 			t.Fatalf("skipped: %q", skipped)
@@ -133,33 +133,33 @@ func TestWithoutInclusionReceiptsOverruleNothing(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		w.Config.NoInclusion, w.Env["ARCV_NO_INCLUSION"] = true, "true"
 		id := w.SubmitAndPay("tides.csv")
-		w.Proxy.Add(proxy.AlterLogs(logOf(t, DatasetPaid, id), func(log *types.Log) { log.TxHash[0] ^= 1 }))
+		w.Proxy.Add(proxy.AlterLogs(logOf(t, lineage.DatasetPaid, id), func(log *types.Log) { log.TxHash[0] ^= 1 }))
 		w.Sync()
-		w.WantHeldBack(id, StatusDisputed, Reason(FindingReceiptMismatch))
+		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingReceiptMismatch))
 
 		w.Proxy.Clear()
 		w.CLI("rescan").Want(0)
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 	})
 }
 
 func TestTheTransferCheckOnArc(t *testing.T) {
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
 		w := world.NewArc(t, database, genchain.Config{})
-		want := map[uint64]Status{}
-		pay := func(transfer genchain.Transfer, status Status) genchain.Pay {
+		want := map[uint64]lineage.Status{}
+		pay := func(transfer genchain.Transfer, status lineage.Status) genchain.Pay {
 			id := w.Submit(fmt.Sprint("dataset ", len(want)))
 			want[id] = status
 			return genchain.Pay{Dataset: id, Transfer: transfer}
 		}
-		w.Mine(genchain.Deposit{}, pay(genchain.TransferSystem, StatusFinal), pay(genchain.TransferLegacy, StatusFinal))
+		w.Mine(genchain.Deposit{}, pay(genchain.TransferSystem, lineage.StatusFinal), pay(genchain.TransferLegacy, lineage.StatusFinal))
 		for _, transfer := range []genchain.Transfer{
 			genchain.TransferNone, genchain.TransferWrongAmount, genchain.TransferWrongRecipient, genchain.TransferWrongSender, genchain.TransferERC20,
 		} {
-			w.Mine(pay(transfer, StatusDisputed))
+			w.Mine(pay(transfer, lineage.StatusDisputed))
 		}
-		w.Mine(genchain.Bundle{pay(genchain.TransferSystem, StatusFinal), pay(genchain.TransferSystem, StatusFinal)})
-		w.Mine(genchain.Bundle{pay(genchain.TransferSystem, StatusFinal), pay(genchain.TransferNone, StatusDisputed)})
+		w.Mine(genchain.Bundle{pay(genchain.TransferSystem, lineage.StatusFinal), pay(genchain.TransferSystem, lineage.StatusFinal)})
+		w.Mine(genchain.Bundle{pay(genchain.TransferSystem, lineage.StatusFinal), pay(genchain.TransferNone, lineage.StatusDisputed)})
 
 		free := w.Submission("unrewarded")
 		free.Bounty = w.Mine(genchain.CreateBounty{Target: 1}).BountyCount()
@@ -167,12 +167,12 @@ func TestTheTransferCheckOnArc(t *testing.T) {
 		w.Mine(genchain.Pay{Dataset: unrewarded})
 		w.Sync()
 		for id, status := range want {
-			result := map[Status]Result{StatusFinal: Pass, StatusDisputed: Fail}[status]
+			result := map[lineage.Status]lineage.Result{lineage.StatusFinal: lineage.Pass, lineage.StatusDisputed: lineage.Fail}[status]
 			if check := w.WantStatus(id, status).Checks.Transfer; check.Result != result {
 				t.Errorf("dataset %d: %+v", id, check)
 			}
 		}
-		if check := w.WantStatus(unrewarded, StatusFinal).Checks.Transfer; check.Result != Skipped {
+		if check := w.WantStatus(unrewarded, lineage.StatusFinal).Checks.Transfer; check.Result != lineage.Skipped {
 			t.Errorf("a zero amount: %+v", check)
 		}
 	})
@@ -184,7 +184,7 @@ func TestAFailedTransactionIsDisputed(t *testing.T) {
 		id := w.Submit("tides.csv")
 		w.Chain.Mine(genchain.Failed{Tx: genchain.Pay{Dataset: id}})
 		w.Sync()
-		w.WantHeldBack(id, StatusDisputed, Reason(FindingReceiptMismatch))
+		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingReceiptMismatch))
 	})
 }
 
@@ -220,7 +220,7 @@ func arcBackfill(t *testing.T, database world.Database, payments int) *world.Arc
 func TestSyncEndsBehindAllOfArcsLimits(t *testing.T) {
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
 		w := arcBackfill(t, database, 30)
-		w.Proxy.Add(proxy.OmitLogs(logOf(t, DatasetPaid, 7)).Once())
+		w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, 7)).Once())
 		w.Sync()
 		if status := w.Status(); status.Counts.Final != 30 {
 			t.Fatalf("status: %+v", status)
@@ -236,9 +236,9 @@ func TestTheHeadIsFollowedWhileOldPaymentsAreVerified(t *testing.T) {
 		w := arcBackfill(t, database, old)
 		w.Config.RPC.Rate = arcRate
 		w.Follow()
-		w.AwaitStatus(old, StatusFinal)
-		w.AwaitStatus(w.SubmitAndPay("new"), StatusFinal)
-		w.WantStatus(1, StatusVerifying)
+		w.AwaitStatus(old, lineage.StatusFinal)
+		w.AwaitStatus(w.SubmitAndPay("new"), lineage.StatusFinal)
+		w.WantStatus(1, lineage.StatusVerifying)
 	})
 }
 
@@ -252,12 +252,12 @@ func TestPoisonTextStopsNothing(t *testing.T) {
 		sound := w.SubmitAndPay("tides.csv")
 		heal := w.Proxy.Add(proxy.Respond(proxy.Refusal(-32000, "broken \x00\xff\x1b[2J")).On("eth_getBlockReceipts", "eth_getTransactionReceipt"))
 		w.Sync()
-		w.WantStatus(sound, StatusVerifying)
+		w.WantStatus(sound, lineage.StatusVerifying)
 		heal()
 		w.Sync()
-		w.WantStatus(sound, StatusFinal)
+		w.WantStatus(sound, lineage.StatusFinal)
 		for id := uint64(1); id < sound; id++ {
-			if dataset := w.WantHeldBack(id, StatusDisputed, Reason(FindingNoncanonicalID)); dataset.Checks.State.Result != Pass {
+			if dataset := w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingNoncanonicalID)); dataset.Checks.State.Result != lineage.Pass {
 				t.Errorf("dataset %d: %+v", id, dataset.Checks.State)
 			}
 			if shown := w.CLI("show", fmt.Sprint(id)).Want(0).Stdout; strings.ContainsAny(shown, "\x00\x1b") {

@@ -15,11 +15,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // wantHistory checks a dataset's events, each written as "kind standing", in any order.
-func wantHistory(t *testing.T, dataset Dataset, want ...string) {
+func wantHistory(t *testing.T, dataset lineage.Dataset, want ...string) {
 	t.Helper()
 	var got []string
 	for _, entry := range dataset.History {
@@ -36,12 +36,12 @@ func TestAnOrphanedPaymentNeverSettles(t *testing.T) {
 		fork := w.Snapshot()
 		w.Pay(id)
 		w.Sync()
-		w.WantStatus(id, StatusConfirming)
+		w.WantStatus(id, lineage.StatusConfirming)
 
 		w.ReorgTo(fork)
 		w.Finalize()
 		w.Sync()
-		wantHistory(t, w.WantStatus(id, StatusPending), "submitted canonical", "paid orphaned")
+		wantHistory(t, w.WantStatus(id, lineage.StatusPending), "submitted canonical", "paid orphaned")
 		if status := w.Status(); status.Reorgs != 1 || status.PaidAmount.Big().Sign() != 0 {
 			t.Fatalf("status: %+v", status)
 		}
@@ -63,15 +63,15 @@ func TestAReorgGivesAnIDToAnotherArtifactWhileTheOldOneDownloads(t *testing.T) {
 		w.Gateway.Hide(missing)
 		w.Pay(w.SubmitArtifact(missing, missingDigest))
 		w.Finalize()
-		world.Eventually(t, "the new artifact was tried", func() bool { return w.Dataset(id).Reason == ReasonArtifactUnavailable })
+		world.Eventually(t, "the new artifact was tried", func() bool { return w.Dataset(id).Reason == lineage.ReasonArtifactUnavailable })
 
 		// The old download now ends with a pass. Another that starts later shows when its result has been dealt with.
 		download.Release()
 		later := w.SubmitAndPay("later")
 		w.Finalize()
-		w.AwaitStatus(later, StatusFinal)
+		w.AwaitStatus(later, lineage.StatusFinal)
 		stop()
-		if dataset := w.WantHeldBack(id, StatusVerifying, ReasonArtifactUnavailable); *dataset.DataSHA256 != missingDigest || dataset.Archived != nil {
+		if dataset := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnavailable); *dataset.DataSHA256 != missingDigest || dataset.Archived != nil {
 			t.Fatalf("dataset: %+v", dataset)
 		}
 		w.WantConsistent()
@@ -89,7 +89,7 @@ func TestEvidenceDoesNotCarryOverToAnotherArtifact(t *testing.T) {
 		w.Pay(w.SubmitArtifact(arweaveID, sha256.Sum256([]byte("something else"))))
 		w.Finalize()
 		w.Sync()
-		w.WantHeldBack(id, StatusDisputed, Reason(FindingArtifactMismatch))
+		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingArtifactMismatch))
 	})
 }
 
@@ -101,7 +101,7 @@ func TestADeepReorgIsFollowedAndEventsReturnWithTheirBlock(t *testing.T) {
 		id := w.SubmitAndPay("tides.csv")
 		w.Chain.MineEmpty(700)
 		w.Sync()
-		first := w.WantStatus(id, StatusConfirming).History
+		first := w.WantStatus(id, lineage.StatusConfirming).History
 
 		abandoned := w.Chain.Reorg(base)
 		w.Chain.MineEmpty(710)
@@ -112,7 +112,7 @@ func TestADeepReorgIsFollowedAndEventsReturnWithTheirBlock(t *testing.T) {
 		w.Chain.MineEmpty(20)
 		w.Chain.SetFinalityLag(0)
 		w.Sync()
-		again := w.WantStatus(id, StatusFinal)
+		again := w.WantStatus(id, lineage.StatusFinal)
 		if wantHistory(t, again, "submitted canonical", "paid canonical"); again.History[1].Scan != first[1].Scan {
 			t.Fatalf("the payment names scan %s, and was first brought by %s", again.History[1].Scan, first[1].Scan)
 		}
@@ -138,7 +138,7 @@ func TestAReorgBetweenHeadersAndLogsLeavesOneChain(t *testing.T) {
 			return next(c)
 		}))
 		w.Sync()
-		if rejected := w.WantStatus(id, StatusRejected); rejected.Payment != nil || rejected.History[1].BlockHash != w.Chain.Head().Hash {
+		if rejected := w.WantStatus(id, lineage.StatusRejected); rejected.Payment != nil || rejected.History[1].BlockHash != w.Chain.Head().Hash {
 			t.Fatalf("dataset: %+v", rejected)
 		}
 	})
@@ -157,11 +157,11 @@ func TestEachPolicyDecidesWhenAPaymentIsFinal(t *testing.T) {
 					w.Mine(blocksAfterPayment - 1)
 				}
 				w.Sync()
-				w.WantStatus(id, StatusConfirming)
+				w.WantStatus(id, lineage.StatusConfirming)
 				w.Mine(1)
 			}
 			w.Sync()
-			w.WantStatus(id, StatusFinal)
+			w.WantStatus(id, lineage.StatusFinal)
 		})
 	}
 }
@@ -187,7 +187,7 @@ func violate(t *testing.T, w *world.World) (below, above uint64, fork anvil.Snap
 	w.Pay(above)
 	w.Mine(5)
 	w.Sync()
-	w.WantStatus(above, StatusFinal)
+	w.WantStatus(above, lineage.StatusFinal)
 	w.ReorgTo(fork)
 	return below, above, fork
 }
@@ -198,8 +198,8 @@ func TestReplacingAFinalBlockHaltsUntilRewind(t *testing.T) {
 		unseen := w.SubmitAndPay("on the new chain")
 		w.Mine(3)
 		w.CLI("sync").Want(4, "HALTED")
-		w.WantStatus(below, StatusFinal)
-		w.WantHeldBack(above, StatusDisputed, Reason(FindingFinalityViolation))
+		w.WantStatus(below, lineage.StatusFinal)
+		w.WantHeldBack(above, lineage.StatusDisputed, lineage.Reason(lineage.FindingFinalityViolation))
 		w.WantStatus(unseen, "")
 		w.CLI("findings").Want(4, fmt.Sprint("rewind --to ", fork.Head.Number))
 		w.WantConsistent()
@@ -208,9 +208,9 @@ func TestReplacingAFinalBlockHaltsUntilRewind(t *testing.T) {
 		w.CLI("rewind", "--to", fmt.Sprint(fork.Head.Number)).Want(0)
 		w.WantConsistent()
 		w.Sync()
-		w.WantStatus(below, StatusFinal)
-		wantHistory(t, w.WantStatus(above, StatusPending), "submitted canonical", "paid orphaned")
-		w.WantStatus(unseen, StatusFinal)
+		w.WantStatus(below, lineage.StatusFinal)
+		wantHistory(t, w.WantStatus(above, lineage.StatusPending), "submitted canonical", "paid orphaned")
+		w.WantStatus(unseen, lineage.StatusFinal)
 		w.WantFindings()
 		w.CLI("rewind", "--to", "1").Want(2, "no finality violation")
 	})
@@ -220,15 +220,15 @@ func TestTheAPIStaysUpWhileHalted(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		_, above, fork := violate(t, w)
 		run := w.Start("run")
-		w.AwaitStatus(above, StatusDisputed)
-		var shown Dataset
-		if getJSON(t, fmt.Sprint(run.URL(), "/v1/datasets/", above), &shown); shown.Status != StatusDisputed {
+		w.AwaitStatus(above, lineage.StatusDisputed)
+		var shown lineage.Dataset
+		if getJSON(t, fmt.Sprint(run.URL(), "/v1/datasets/", above), &shown); shown.Status != lineage.StatusDisputed {
 			t.Fatalf("the API shows %+v", shown)
 		}
 		w.Update(func(tx *store.Tx) error { return tx.Rewind(fork.Head.Number) })
 		w.Pay(above)
 		w.Mine(2)
-		w.AwaitStatus(above, StatusFinal)
+		w.AwaitStatus(above, lineage.StatusFinal)
 		run.Stop().Want(0)
 	})
 }
@@ -242,17 +242,17 @@ func TestAHaltClearsWhenTheNodesAgreeAgain(t *testing.T) {
 		base := w.Chain.Head().Number
 		id := w.SubmitAndPay("tides.csv")
 		w.Follow()
-		w.AwaitStatus(id, StatusFinal)
+		w.AwaitStatus(id, lineage.StatusFinal)
 
 		ours := w.Chain.Reorg(base)
 		w.Chain.MineEmpty(3)
-		w.AwaitStatus(id, StatusDisputed)
+		w.AwaitStatus(id, lineage.StatusDisputed)
 		w.Gateway.Reveal(late.ArweaveID)
-		world.Eventually(t, "only the halt holds the late dataset back", func() bool { return w.Dataset(1).Reason == ReasonHalted })
+		world.Eventually(t, "only the halt holds the late dataset back", func() bool { return w.Dataset(1).Reason == lineage.ReasonHalted })
 
 		w.Chain.SetHead(ours)
-		w.AwaitStatus(id, StatusFinal)
-		w.WantStatus(1, StatusFinal)
+		w.AwaitStatus(id, lineage.StatusFinal)
+		w.WantStatus(1, lineage.StatusFinal)
 		w.WantFindings()
 		w.WantConsistent()
 	})
@@ -267,14 +267,14 @@ func TestALowerHeadIsNoReorg(t *testing.T) {
 
 		heal := w.Proxy.Add(proxy.LagHead(100))
 		w.Sync()
-		w.WantStatus(id, StatusConfirming)
+		w.WantStatus(id, lineage.StatusConfirming)
 		if status := w.Status(); *status.IndexedBlock != indexed || status.Reorgs != 0 {
 			t.Fatalf("status: %+v", status)
 		}
 		heal()
 		w.Finalize()
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 	})
 }
 
@@ -283,19 +283,19 @@ func TestRescopeDecidesEverythingAgainAndKeepsHistory(t *testing.T) {
 		w.Config.Finality = world.Must(finality.ParsePolicy("confirmations:1"))(t)
 		id := w.SubmitAndPay("tides.csv")
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 
 		w.Config.Finality = finality.Policy{}
 		if err := w.TrySync(); !errors.Is(err, store.ErrScopeChanged) {
 			t.Fatalf("got %v", err)
 		}
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 
 		w.Config.Rescope = true
 		w.Sync()
-		wantHistory(t, w.WantStatus(id, StatusConfirming), "submitted canonical", "paid canonical")
+		wantHistory(t, w.WantStatus(id, lineage.StatusConfirming), "submitted canonical", "paid canonical")
 		w.Finalize()
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 	})
 }

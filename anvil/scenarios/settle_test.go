@@ -10,7 +10,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	. "github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // slowFinality puts the finalized block eight behind the head.
@@ -22,23 +22,23 @@ func TestADatasetGoesFromPendingToFinal(t *testing.T) {
 	world.OnBoth(t, slowFinality, func(t *testing.T, w *world.World) {
 		id := w.Submit("tides.csv")
 		w.Sync()
-		pending := w.WantHeldBack(id, StatusPending, ReasonAwaitingPayment)
-		if pending.Checks.Artifact.Result != Pass || pending.Payment != nil || pending.Amount != nil {
+		pending := w.WantHeldBack(id, lineage.StatusPending, lineage.ReasonAwaitingPayment)
+		if pending.Checks.Artifact.Result != lineage.Pass || pending.Payment != nil || pending.Amount != nil {
 			t.Fatalf("before the payment: %+v", pending)
 		}
 
 		transaction := w.Pay(id)
 		w.Sync()
-		w.WantHeldBack(id, StatusConfirming, ReasonAwaitingFinality)
+		w.WantHeldBack(id, lineage.StatusConfirming, lineage.ReasonAwaitingFinality)
 
 		w.Finalize()
 		w.Sync()
-		final := w.WantStatus(id, StatusFinal)
+		final := w.WantStatus(id, lineage.StatusFinal)
 		if final.Payment.TxHash != transaction || final.Amount.Big().Cmp(world.Reward) != 0 || *final.Contributor != w.Contributor ||
 			*final.DataSHA256 != sha256.Sum256([]byte("tides.csv")) || final.FinalizedAt == nil || !*final.Archived || final.Reason != "" {
 			t.Fatalf("the settlement: %+v", final)
 		}
-		if passed, skipped := final.Checks.With(Pass), final.Checks.With(Skipped); len(passed) != 6 || skipped[0] != CheckTransfer {
+		if passed, skipped := final.Checks.With(lineage.Pass), final.Checks.With(lineage.Skipped); len(passed) != 6 || skipped[0] != lineage.CheckTransfer {
 			t.Fatalf("passed %v, skipped %v", passed, skipped)
 		}
 		if status := w.Status(); *status.CompleteThrough != *status.FinalBlock || status.FinalAmount.Big().Cmp(world.Reward) != 0 {
@@ -53,7 +53,7 @@ func TestARejectedDatasetIsConfirmedInState(t *testing.T) {
 		id := w.Submit("tides.csv")
 		w.Reject(id)
 		w.Sync()
-		if rejected := w.WantStatus(id, StatusRejected); rejected.Checks.State.Result != Pass {
+		if rejected := w.WantStatus(id, lineage.StatusRejected); rejected.Checks.State.Result != lineage.Pass {
 			t.Fatalf("state: %+v", rejected.Checks.State)
 		}
 		w.WantFindings()
@@ -65,9 +65,9 @@ func TestAPaymentLogWhoseRecordIsPendingIsDisputed(t *testing.T) {
 		id, honest := w.Submit("tides.csv"), w.SubmitAndPay("winds.csv")
 		world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Announce: true}))(t)
 		w.Sync()
-		w.WantHeldBack(id, StatusDisputed, Reason(FindingStateMismatch))
-		w.WantStatus(honest, StatusFinal)
-		if finding := w.WantFindings(FindingStateMismatch)[0]; !strings.Contains(finding.Detail, "pending, not paid") {
+		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingStateMismatch))
+		w.WantStatus(honest, lineage.StatusFinal)
+		if finding := w.WantFindings(lineage.FindingStateMismatch)[0]; !strings.Contains(finding.Detail, "pending, not paid") {
 			t.Fatal(finding.Detail)
 		}
 	})
@@ -81,7 +81,7 @@ func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 		}
 		original := w.SubmitAndPay("copied")
 		w.Sync()
-		w.WantStatus(original, StatusFinal)
+		w.WantStatus(original, lineage.StatusFinal)
 
 		arweaveID, digest := w.Upload("copied")
 		copied := world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: w.Contributor}))(t)
@@ -94,7 +94,7 @@ func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 		}
 		w.Sync()
 		for id, phrase := range want {
-			if check := w.WantHeldBack(id, StatusDisputed, Reason(FindingLineageConflict)).Checks.Lineage; !strings.Contains(check.Detail, phrase) {
+			if check := w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingLineageConflict)).Checks.Lineage; !strings.Contains(check.Detail, phrase) {
 				t.Errorf("dataset %d: %q lacks %q", id, check.Detail, phrase)
 			}
 		}
@@ -113,15 +113,15 @@ func TestAnotherDeploymentChangesNothing(t *testing.T) {
 			t.Fatal("the ids differ")
 		}
 		w.Sync()
-		w.WantStatus(id, StatusPending)
+		w.WantStatus(id, lineage.StatusPending)
 
 		w.Config.Registry = w.Registry.Address
 		w.Sync()
-		w.WantStatus(id, StatusFinal)
+		w.WantStatus(id, lineage.StatusFinal)
 
 		w.Config.Registry = ours.Address
 		w.Sync()
-		w.WantStatus(id, StatusPending)
+		w.WantStatus(id, lineage.StatusPending)
 		w.WantFindings()
 		if status := w.Status(); status.Datasets != 1 || status.PaidAmount.Big().Sign() != 0 {
 			t.Fatalf("status: %+v", status)
@@ -133,11 +133,11 @@ func TestRunningIndexerSettlesLivePayments(t *testing.T) {
 	world.OnBoth(t, slowFinality, func(_ *testing.T, w *world.World) {
 		w.Follow()
 		id := w.Submit("tides.csv")
-		w.AwaitStatus(id, StatusPending)
+		w.AwaitStatus(id, lineage.StatusPending)
 		w.Pay(id)
-		w.AwaitStatus(id, StatusConfirming)
+		w.AwaitStatus(id, lineage.StatusConfirming)
 		w.Finalize()
-		w.AwaitStatus(id, StatusFinal)
+		w.AwaitStatus(id, lineage.StatusFinal)
 		w.WantConsistent()
 	})
 }
@@ -146,9 +146,9 @@ func TestAnInstalledBinaryDoesTheJobAwayFromTheCheckout(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		id := w.SubmitAndPay("tides.csv")
 		w.CLI("sync").Want(0, "1 final", "25 ETH")
-		var shown Dataset
+		var shown lineage.Dataset
 		w.CLI("show", "1", "--json").Want(0).JSON(&shown)
-		if shown.DatasetID != NewUint256(id) || shown.Status != StatusFinal || len(shown.History) != 2 {
+		if shown.DatasetID != lineage.NewUint256(id) || shown.Status != lineage.StatusFinal || len(shown.History) != 2 {
 			t.Fatalf("show: %+v", shown)
 		}
 	})

@@ -9,10 +9,13 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
+// The rota's defaults cost what no gateway minds. A round takes a week, or a day for each GiB if that is longer.
 const (
-	// The rota's defaults cost what no gateway minds. A round takes a week, or a day for each GiB if that is longer.
 	DefaultRefetchBudget = 1 << 30
 	DefaultRefetchEvery  = 7 * 24 * time.Hour
+)
+
+const (
 	// leastCharge is what a fetch counts for however small it is, so that the budget bounds requests too.
 	leastCharge = 64 << 10
 	rotaPage    = 100
