@@ -37,12 +37,12 @@ func (p *pass) indexFinal(ctx context.Context) error {
 	defer cancel()
 
 	ranges, stretches := make(chan chan stretch, readAhead-1), make(chan stretch)
-	first, cursor := p.resume().FirstBlock, p.held.Cursor
+	scan := p.resume()
+	first, cursor := scan.FirstBlock, scan.Prior
 	running.Go(func() { p.fetchRanges(ctx, first, ranges, &running) })
 	running.Go(func() { p.joinRanges(ctx, cursor, ranges, stretches) })
 
 	began := time.Now()
-	scan := p.resume()
 	for s := range stretches {
 		if s.err != nil {
 			return s.err

@@ -56,7 +56,7 @@ func New(config Config) *Indexer {
 
 // Progress is where a step left the ledger.
 type Progress struct {
-	From, Indexed, Head uint64
+	Indexed, Head uint64
 	// Left estimates the time to the head.
 	Left time.Duration
 	// CaughtUp is true when the node has nothing more to index, and no rescan is waiting.
@@ -265,7 +265,7 @@ func (p *pass) update(ctx context.Context, write func(*store.Tx) error) error {
 }
 
 func (p *pass) progress() Progress {
-	progress := Progress{From: p.held.FromBlock, Head: p.head.Number, Halted: p.held.Halted(), Rescanning: p.rescan != nil && !p.lagging}
+	progress := Progress{Head: p.head.Number, Halted: p.held.Halted(), Rescanning: p.rescan != nil && !p.lagging}
 	if cursor := p.held.Cursor; cursor != nil {
 		progress.Indexed, progress.Left = cursor.Number, p.pace.left(cursor, p.head.Number)
 		progress.CaughtUp = cursor.Number >= p.head.Number && !progress.Rescanning

@@ -30,8 +30,8 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 	}
 	first, last = a.slice(first, last, a.logsWidth())
 	for _, parts := range [...]uint64{1, narrowParts} {
-		if repaired, err := a.askAgain(ctx, first, last, parts); repaired || mustStop(ctx, err) {
-			return repaired, onlyIfStopping(ctx, err)
+		if repaired, err := a.askAgain(ctx, first, last, parts); repaired || err != nil {
+			return repaired, err
 		}
 	}
 
@@ -44,13 +44,6 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 		repaired = repaired || found
 	}
 	return repaired, nil
-}
-
-func onlyIfStopping(ctx context.Context, err error) error {
-	if mustStop(ctx, err) {
-		return err
-	}
-	return nil
 }
 
 // slice picks at most width blocks of a range, and later ones after each failed audit. It counts from the
@@ -67,7 +60,7 @@ func (a *audit) logsWidth() uint64 {
 	return repairRanges * min(a.span.Load(), a.Registry.Client.LogSpan())
 }
 
-// askAgain reads a range from each endpoint, in so many parts. Its error is the last endpoint's.
+// askAgain reads a range from each endpoint, in so many parts. An endpoint's failure is no error: it only finds nothing.
 func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repaired bool, err error) {
 	for _, endpoint := range a.Registry.Client.Endpoints() {
 		// An endpoint on a fork would bring logs from blocks whose hashes the ledger may not hold.
@@ -87,11 +80,14 @@ func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repair
 			}
 			from = logs.through + 1
 		}
-		if repaired || mustStop(ctx, err) {
+		if mustStop(ctx, err) {
+			return repaired, err
+		}
+		if repaired {
 			break
 		}
 	}
-	return repaired, err
+	return repaired, nil
 }
 
 // search finds one gap's block by state or else by bloom, and reads its receipts.
@@ -100,8 +96,8 @@ func (a *audit) search(ctx context.Context, g *gap, askedThrough uint64) (repair
 	heights, err := a.locateByState(ctx, g)
 	if err != nil && !mustStop(ctx, err) {
 		if first, last := a.slice(g.firstBlock, g.lastBlock, a.logsWidth()); first > askedThrough {
-			if repaired, err := a.askAgain(ctx, first, last, 1); repaired || mustStop(ctx, err) {
-				return repaired, onlyIfStopping(ctx, err)
+			if repaired, err := a.askAgain(ctx, first, last, 1); repaired || err != nil {
+				return repaired, err
 			}
 		}
 		heights, err = a.locateByBloom(ctx, g)
@@ -119,8 +115,8 @@ func (a *audit) search(ctx context.Context, g *gap, askedThrough uint64) (repair
 	if unproved != nil && !repaired {
 		// The block's logs may be served though its receipts are not.
 		for _, height := range heights[:min(len(heights), repairGaps)] {
-			if repaired, err = a.askAgain(ctx, height, height, 1); repaired || mustStop(ctx, err) {
-				return repaired, onlyIfStopping(ctx, err)
+			if repaired, err = a.askAgain(ctx, height, height, 1); repaired || err != nil {
+				return repaired, err
 			}
 		}
 	}

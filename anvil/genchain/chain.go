@@ -56,7 +56,6 @@ type Chain struct {
 	registry  registry
 	finalized func(head uint64) uint64
 	safe      func(head uint64) uint64
-	skipped   time.Duration // added to the next block's time
 	extended  bool
 
 	calls callCounter
@@ -98,10 +97,9 @@ func (c *Chain) Mine(txs ...Tx) *Block {
 	b := &Block{chain: c, serial: uint64(len(c.byHash)), extended: c.extended, millis: c.config.Genesis.UnixMilli()}
 	if parent := c.head; parent != nil {
 		b.Number = parent.Number + 1
-		b.millis = parent.millis + (BlockTime + c.skipped).Milliseconds()
+		b.millis = parent.millis + BlockTime.Milliseconds()
 		b.totals = parent.totals
 	}
-	c.skipped = 0
 	b.graft(c.head)
 	b.execute(txs)
 	b.seal()
@@ -160,13 +158,6 @@ func (c *Chain) SetFinality(finalized, safe uint64) {
 	defer c.mu.Unlock()
 	c.finalized = func(head uint64) uint64 { return min(finalized, head) }
 	c.safe = func(head uint64) uint64 { return min(safe, head) }
-}
-
-// SkipTime makes the next block later by d.
-func (c *Chain) SkipTime(d time.Duration) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.skipped += d
 }
 
 // ExtendHeaders gives the blocks mined from now on a 22nd header field,

@@ -24,9 +24,6 @@ type Network struct {
 	Genesis common.Hash
 	// RPC and Explorer are the public URLs.
 	RPC, Explorer string
-	// Currency is the native coin, whose amounts have Decimals decimal places.
-	Currency string
-	Decimals int
 }
 
 var networks = []Network{
@@ -34,13 +31,11 @@ var networks = []Network{
 		Name: "arc", ChainID: arcMainnetID,
 		Genesis: common.HexToHash("0x09944e07412986bb417fd0006c89ffb71ee523d68ce2017ec2dabc944c42edad"),
 		RPC:     "https://rpc.mainnet.arc.io", Explorer: "https://explorer.arc.io",
-		Currency: "USDC", Decimals: 18,
 	},
 	{
 		Name: "arc-testnet", ChainID: arcTestnetID,
 		Genesis: common.HexToHash("0xe20e653af4441e8c6088e172b129d56420139824400477287b46e7101ae2bb1f"),
 		RPC:     "https://rpc.testnet.arc.io", Explorer: "https://explorer.testnet.arc.io",
-		Currency: "USDC", Decimals: 18,
 	},
 }
 

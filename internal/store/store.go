@@ -106,9 +106,6 @@ func (s *Store) Name() string { return s.dialect.name() }
 // Now is the store's clock, on which due times are set.
 func (s *Store) Now() time.Time { return s.now() }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.explain(s.reader.PingContext(ctx)) }
-
 // Postgres is the connection pool for a job queue beside the ledger, or nil on SQLite.
 func (s *Store) Postgres() *sql.DB {
 	if _, ok := s.dialect.(*postgres); ok {
