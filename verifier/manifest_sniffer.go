@@ -1,19 +1,10 @@
 package verifier
 
-import (
-	"bytes"
-	"strconv"
-	"strings"
-)
+import "strings"
 
-const (
-	// sniffedHead is how much of a possible manifest is kept on its first download: about 6,000
-	// shards. A longer one is downloaded again, so that plain JSON files never take more than this.
-	sniffedHead = 1 << 20
-	// formatTail is the part of the format's name that is searched for. It begins with a rare
-	// letter, which makes the search several times faster.
-	formatTail = "v-manifest"
-)
+// sniffedHead is how much of a possible manifest is kept on its first download: about 6,000
+// shards. A longer one is downloaded again, so that plain JSON files never take more than this.
+const sniffedHead = 1 << 20
 
 // manifestSniffer rules out nearly every plain file, far faster than it is hashed. It never rules
 // out a manifest, which has to spell the format's name somewhere. manifestReader judges the rest.
@@ -22,7 +13,7 @@ type manifestSniffer struct {
 	size     int64
 	plain    bool
 	mentions bool
-	seam     []byte // the end of the last write, since a mention may span two
+	seam     []byte // the end of the last write, since the name may span two
 }
 
 func (s *manifestSniffer) Reset() { *s = manifestSniffer{} }
@@ -39,12 +30,12 @@ func (s *manifestSniffer) Write(p []byte) (int, error) {
 		s.mentions = true // It may be UTF-16, which the search cannot read.
 	}
 	if !s.mentions {
-		s.seam = append(s.seam, p[:min(len(p), len(formatTail))]...)
+		s.seam = append(s.seam, p[:min(len(p), maxSpelling)]...)
 		s.mentions = mentionsFormat(s.seam) || mentionsFormat(p)
-		if len(p) > len(formatTail) {
-			s.seam = append(s.seam[:0], p[len(p)-len(formatTail):]...)
+		if len(p) > maxSpelling {
+			s.seam = append(s.seam[:0], p[len(p)-maxSpelling:]...)
 		} else {
-			s.seam = append(s.seam[:0], s.seam[max(0, len(s.seam)-len(formatTail)):]...)
+			s.seam = append(s.seam[:0], s.seam[max(0, len(s.seam)-maxSpelling):]...)
 		}
 	}
 	if s.size <= sniffedHead {
@@ -52,7 +43,7 @@ func (s *manifestSniffer) Write(p []byte) (int, error) {
 	}
 	if s.size += int64(len(p)); s.size > sniffedHead && s.head != nil {
 		// JSON Lines, and most else, show by now that they are not a single object.
-		reader := newManifestReader()
+		reader := newOutlineReader()
 		_, _ = reader.Write(s.head) // It cannot fail.
 		s.plain, s.head = reader.outline.other && !reader.outline.declared, nil
 	}
@@ -64,19 +55,3 @@ func (s *manifestSniffer) suspect() bool { return s.mentions && !s.plain }
 
 // text returns the stream, if it was short enough to keep.
 func (s *manifestSniffer) text() (text []byte, whole bool) { return s.head, s.size <= sniffedHead }
-
-// mentionsFormat looks for formatTail, or for one of its letters as a JSON escape.
-func mentionsFormat(p []byte) bool {
-	if bytes.Contains(p, []byte(formatTail)) {
-		return true
-	}
-	for {
-		var found bool
-		if _, p, found = bytes.Cut(p, []byte(`\u00`)); !found || len(p) < 2 {
-			return false
-		}
-		if letter, err := strconv.ParseUint(string(p[:2]), 16, 8); err == nil && strings.IndexByte(formatTail, byte(letter)) >= 0 {
-			return true
-		}
-	}
-}
