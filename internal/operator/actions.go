@@ -38,11 +38,19 @@ type (
 type action interface {
 	// complete reports whether every required param was given.
 	complete() bool
-	// do's result repeats no param, since it ends up in a receipt.
+	// do repeats no param in its result or its refusal, since they end up in a receipt.
 	do(tx *store.Tx, operator string) (result any, err error)
 }
 
 var errInvalid = errors.New("invalid call")
+
+// reworded replaces the text of an error of one kind, since the ledger's own quotes what it was asked.
+func reworded(err, kind error, detail string) error {
+	if errors.Is(err, kind) {
+		return fmt.Errorf("%w: %s", kind, detail)
+	}
+	return err
+}
 
 // parseAction's errors quote nothing of the params, since they end up in a receipt.
 func parseAction(name, params string) (action, error) {
@@ -69,7 +77,8 @@ func parseAction(name, params string) (action, error) {
 func (a *Reverify) complete() bool { return a.DatasetID != nil }
 
 func (a *Reverify) do(tx *store.Tx, _ string) (any, error) {
-	return map[string]bool{"queued": true}, tx.Reverify(*a.DatasetID)
+	err := reworded(tx.Reverify(*a.DatasetID), store.ErrNotFound, "the canonical chain has no such dataset, as far as it is indexed")
+	return map[string]bool{"queued": true}, err
 }
 
 func (a *Rescan) complete() bool { return true }
@@ -83,6 +92,7 @@ func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
 		last = *a.ToBlock
 	}
 	last, err := tx.RequestRescan(first, last)
+	err = reworded(err, store.ErrRefused, "the range starts after its own end, or after the indexed_block of /v1/status")
 	return map[string]uint64{"queued_blocks": last - first + 1}, err
 }
 
@@ -90,6 +100,8 @@ func (a *Acknowledge) complete() bool { return a.FindingID != 0 && strings.TrimS
 
 func (a *Acknowledge) do(tx *store.Tx, operator string) (any, error) {
 	finding, err := tx.Acknowledge(a.FindingID, operator, a.Reason)
+	err = reworded(err, store.ErrNotFound, "there is no such finding; /v1/findings lists them")
+	err = reworded(err, store.ErrRefused, "the finding is already acknowledged or resolved; /v1/findings?state=all shows which")
 	return map[string]string{"kind": string(finding.Kind)}, err
 }
 

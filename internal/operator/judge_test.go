@@ -305,3 +305,32 @@ func TestEachActionAndItsRefusals(t *testing.T) {
 		}
 	})
 }
+
+func TestTheReceiptOfARefusalQuotesNoParam(t *testing.T) {
+	onBoth(t, func(t *testing.T, d *desk) {
+		key := d.enrol("day")
+		for _, refused := range [][3]string{
+			{"reverify", `{"dataset_id":"987654"}`, "404 not_found"},
+			{"acknowledge", `{"finding_id":"987654","reason":"seen"}`, "404 not_found"},
+			{"rescan", `{"from_block":987654}`, "422 action_refused"},
+			{"rescan", `{"from_block":9876549,"to_block":987654}`, "422 action_refused"},
+			{"rewind", `{"to_block":987654}`, "422 action_refused"},
+			{"rewind", `{"to_block":"987654"}`, "400 invalid_call"},
+		} {
+			d.want(d.sign(operator.Call{Action: refused[0], Params: refused[1]}, key), refused[2])
+		}
+		d.Chain.Reorg(d.Chain.Head().Number - 1)
+		d.Chain.MineEmpty(2)
+		d.Sync()
+		d.want(d.sign(operator.Call{Action: "rewind", Params: `{"to_block":987654}`}, key), "422 action_refused")
+		acknowledge := operator.Call{Action: "acknowledge", Params: `{"finding_id":"1","reason":"seen"}`}
+		d.want(d.sign(acknowledge, key), "done")
+		d.want(d.sign(acknowledge, key), "422 action_refused")
+
+		var quoting []string
+		d.Do(d.db.Select(&quoting, `SELECT answer FROM ledger_call_receipts WHERE answer LIKE '%987654%' OR answer LIKE '%finding 1%'`))
+		if receipts := d.count(`SELECT count(*) FROM ledger_call_receipts`); receipts != 9 || len(quoting) > 0 {
+			t.Errorf("of %d receipts, these quote a param: %q", receipts, quoting)
+		}
+	})
+}
