@@ -261,3 +261,15 @@ func TestABadAddressNamesItsFault(t *testing.T) {
 		t.Errorf("the content policy is %q", policy)
 	}
 }
+
+func TestNoAddressMakesALinkToAnotherHost(t *testing.T) {
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Sync()
+	r := newReader(t, w.Indexer)
+	for _, path := range []string{"/%2Fother.example", "/%2F%2Fother.example/page", "/%5Cother.example"} {
+		source := r.want(path+"?chain_id=1", http.StatusNotFound, "other.example")
+		if links := matches(source, `href="(/[/\\][^"]*)"`); len(links) > 0 {
+			t.Errorf("%s links to %q", path, links)
+		}
+	}
+}

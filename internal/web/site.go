@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
@@ -66,8 +67,8 @@ func (s site) artifact(id string) string {
 	return s.gateway + "/raw/" + id
 }
 
-// address leaves out empty parameters, which forms send.
+// address leaves out empty parameters, which forms send. A request's path may start with //, which would name another host.
 func address(path string, query url.Values) string {
 	maps.DeleteFunc(query, func(name string, _ []string) bool { return query.Get(name) == "" })
-	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
+	return (&url.URL{Path: "/" + strings.TrimLeft(path, "/"), RawQuery: query.Encode()}).String()
 }
