@@ -1,0 +1,71 @@
+package api_test
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+)
+
+// The limits that docs/api.md states.
+const maxConnections, maxStreams = 2048, 1024
+
+// ask opens a connection of its own, and sends a request on it.
+func (c client) ask() net.Conn {
+	c.t.Helper()
+	connection := world.Must(net.Dial("tcp", strings.TrimPrefix(c.url, "http://")))(c.t)
+	c.t.Cleanup(func() { _ = connection.Close() })
+	world.Must(connection.Write([]byte("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")))(c.t)
+	return connection
+}
+
+func awaitAnswer(connection net.Conn, patience time.Duration) error {
+	err := connection.SetReadDeadline(time.Now().Add(patience))
+	if err == nil {
+		_, err = connection.Read(make([]byte, 1))
+	}
+	return err
+}
+
+func TestAConnectionPastTheLimitWaitsForAnotherToEnd(t *testing.T) {
+	c := serveWith(t, emptyLedger(t))
+	var last net.Conn
+	for i := range maxConnections {
+		last = c.ask()
+		if err := awaitAnswer(last, time.Minute); err != nil {
+			t.Fatalf("connection %d: %v", i+1, err)
+		}
+	}
+	waiting := c.ask()
+	if err := awaitAnswer(waiting, 300*time.Millisecond); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Fatalf("one connection too many did not wait: %v", err)
+	}
+	_ = last.Close()
+	if err := awaitAnswer(waiting, 30*time.Second); err != nil {
+		t.Fatalf("it got no answer once there was room: %v", err)
+	}
+}
+
+func TestAStreamPastTheLimitIsRefusedAndPagesAreStillServed(t *testing.T) {
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Sync()
+	c := serve(t, w.Indexer)
+	var last *stream
+	for range maxStreams {
+		last = c.stream("/v1/changes?cursor=now")
+	}
+	// HEAD takes a place as GET does, and ends even if it is given one.
+	another := func() answer { return c.do(http.MethodHead, "/v1/changes", "Accept", "text/event-stream") }
+	if refusal := another().want(http.StatusServiceUnavailable); refusal.header.Get("Retry-After") == "" {
+		t.Errorf("the refusal does not say when to try again: %v", refusal.header)
+	}
+	c.get("/v1/changes").want(http.StatusOK)
+	last.close()
+	world.Eventually(t, "the stream's place is free", func() bool { return another().code == http.StatusOK })
+}
