@@ -51,20 +51,11 @@ type change struct {
 
 // announce adds a change to the feed. Its subject is copied only if a webhook will need it,
 // since a copy is many times the size of the change.
-func (tx *Tx) announce(c change, subject func() any) error {
-	if c.kind.Notifies() {
-		if tx.hasWebhook == nil {
-			tx.hasWebhook = new(false)
-			if err := tx.get(tx.hasWebhook, `SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1)`, tx.id); err != nil {
-				return err
-			}
-		}
-		if *tx.hasWebhook {
-			c.snapshot = mustJSON(subject())
-		}
+func (tx *Tx) announce(c change, subject func() any) {
+	if tx.hasWebhook && c.kind.Notifies() {
+		c.snapshot = mustJSON(subject())
 	}
 	tx.changes = append(tx.changes, c)
-	return nil
 }
 
 var changesTable = table{name: "ledger_changes", columns: []string{

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math/big"
 	"strings"
@@ -125,4 +126,13 @@ func nullableInt(n sql.NullInt64) any {
 		return nil
 	}
 	return n.Int64
+}
+
+// mustJSON is for our own types, all of which marshal.
+func mustJSON(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(encoded)
 }

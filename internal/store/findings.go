@@ -114,9 +114,7 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 		switch {
 		case now == nil:
 			r.ResolvedAt, changed = someInt(tx.now.UnixMicro()), append(changed, r)
-			if err := tx.announceFinding(ChangeFindingResolved, r); err != nil {
-				return err
-			}
+			tx.announceFinding(ChangeFindingResolved, r)
 		case now.Detail != r.Detail:
 			r.Detail, changed = now.Detail, append(changed, r)
 		}
@@ -126,9 +124,7 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 		if current[r.Cause] != nil {
 			tx.LastFinding++
 			r.ID, r.OpenedAt, fresh = tx.LastFinding, tx.now.UnixMicro(), append(fresh, r)
-			if err := tx.announceFinding(ChangeFindingOpened, r); err != nil {
-				return err
-			}
+			tx.announceFinding(ChangeFindingOpened, r)
 		}
 	}
 	if err := tx.update(changedFindingsTable, rowsOf(changed, func(r *findingRow, row []any) []any {
@@ -141,8 +137,8 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 	}))
 }
 
-func (tx *Tx) announceFinding(kind ChangeType, r *findingRow) error {
-	return tx.announce(change{kind: kind, dataset: r.Dataset.pointer(), finding: r.ID}, func() any { return tx.showFinding(r) })
+func (tx *Tx) announceFinding(kind ChangeType, r *findingRow) {
+	tx.announce(change{kind: kind, dataset: r.Dataset.pointer(), finding: r.ID}, func() any { return tx.showFinding(r) })
 }
 
 // Acknowledge records who has taken note of an open finding, and why. It changes no dataset's status.
@@ -161,7 +157,8 @@ func (tx *Tx) Acknowledge(id uint64, by, note string) (lineage.Finding, error) {
 		tx.id, id, r.AcknowledgedAt, r.AcknowledgedBy, r.Note); err != nil {
 		return lineage.Finding{}, err
 	}
-	return tx.showFinding(r), tx.announceFinding(ChangeFindingAcknowledged, r)
+	tx.announceFinding(ChangeFindingAcknowledged, r)
+	return tx.showFinding(r), nil
 }
 
 func (s *Snapshot) findingRow(id uint64) (*findingRow, error) {

@@ -65,8 +65,7 @@ type Tx struct {
 	// corrections counts the events that became or ceased to be canonical.
 	corrections int
 	changes     []change
-	// hasWebhook is nil until it is first needed.
-	hasWebhook *bool
+	hasWebhook  bool
 }
 
 // View runs read on one consistent state of the ledger, and blocks no writer.
@@ -104,6 +103,9 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 			return err
 		}
 		tx := &Tx{Snapshot: snapshot, now: l.store.now(), touched: map[lineage.Uint256]*news{}}
+		if err := tx.get(&tx.hasWebhook, `SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1)`, l.id); err != nil {
+			return err
+		}
 		if err := write(tx); err != nil {
 			return err
 		}
@@ -114,7 +116,7 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 		return tx.saveDeployment()
 	})
 	if err == nil && touched {
-		l.announce()
+		l.wake()
 	}
 	return err
 }
@@ -144,7 +146,7 @@ func (l *Ledger) Updated() <-chan struct{} {
 	return l.updated
 }
 
-func (l *Ledger) announce() {
+func (l *Ledger) wake() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.updated != nil {

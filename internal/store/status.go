@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
-
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 )
 
 // Status is how far a deployment has come, as `status` and /v1/status show it.
@@ -80,13 +78,4 @@ func (s *Snapshot) OldestUnverified() (*time.Time, error) {
 	var seconds sql.NullInt64
 	err := s.get(&seconds, `SELECT min(payment_time) FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying'`, s.id)
 	return optionalBlockTime(seconds), err
-}
-
-// Contract fits the deployment's stored ABI.
-func (s *Snapshot) Contract() (*bindings.Contract, error) {
-	spec, err := s.Spec()
-	if err != nil {
-		return nil, err
-	}
-	return bindings.Fit(spec)
 }

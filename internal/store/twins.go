@@ -37,10 +37,10 @@ func (tx *Tx) touchTwins(submissions []*lineage.Event) error {
 	}
 	digests, arweaveIDs := tx.tagsOf(submissions)
 	var sharedDigests, sharedIDs []int64
-	if err := tx.all(&sharedDigests, `SELECT digest_tag FROM ledger_events WHERE digest_tag = ANY($1::bigint[]) GROUP BY digest_tag HAVING count(*) > 1`, tx.tags(digests)); err != nil {
+	if err := tx.all(&sharedDigests, `SELECT digest_tag FROM ledger_events WHERE digest_tag = ANY($1) GROUP BY digest_tag HAVING count(*) > 1`, tx.tags(digests)); err != nil {
 		return err
 	}
-	if err := tx.all(&sharedIDs, `SELECT arweave_tag FROM ledger_events WHERE arweave_tag = ANY($1::bigint[]) GROUP BY arweave_tag HAVING count(*) > 1`, tx.tags(arweaveIDs)); err != nil {
+	if err := tx.all(&sharedIDs, `SELECT arweave_tag FROM ledger_events WHERE arweave_tag = ANY($1) GROUP BY arweave_tag HAVING count(*) > 1`, tx.tags(arweaveIDs)); err != nil {
 		return err
 	}
 	if len(sharedDigests)+len(sharedIDs) == 0 {
