@@ -40,8 +40,8 @@ type Block struct {
 	Endpoint string
 }
 
-// ParseBlock builds and checks a block from the JSON results of eth_getBlockByNumber and
-// eth_getBlockReceipts.
+// ParseBlock does for recorded results of eth_getBlockByNumber and eth_getBlockReceipts what
+// EachBlock does for a node's. It lets tests, here and in package proof, use real blocks.
 func ParseBlock(header, receipts []byte) (*Block, error) {
 	var s parser
 	v, err := s.parse(header)

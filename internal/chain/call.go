@@ -22,10 +22,8 @@ const (
 	methodCode          = "eth_getCode"
 )
 
-const (
-	// roomyReplyBytes is the reply size from which asking for more at once gains nothing.
-	roomyReplyBytes = 16 << 20
-)
+// roomyReplyBytes is the reply size from which asking for more at once gains nothing.
+const roomyReplyBytes = 16 << 20
 
 // errNull is a decoder's word for a null result: the node does not have the thing.
 var errNull = errors.New("null result")

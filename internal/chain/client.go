@@ -54,7 +54,7 @@ type Config struct {
 	Observe func(endpoint, method string, err error)
 }
 
-func (c *Config) timeless() bool { return c.Patience < 0 }
+func (c *Config) sequential() bool { return c.Patience < 0 }
 
 // Client reads one chain. It is safe for concurrent use.
 type Client struct {
@@ -147,6 +147,9 @@ func (c *Client) Name() string { return c.ranked()[0].name }
 // Rate is the healthiest endpoint's present limit in calls a second, or 0 if it has none.
 func (c *Client) Rate() float64 { return c.ranked()[0].limiter.current() }
 
+// Sequential reports whether Patience is negative, so that callers too must make one request at a time.
+func (c *Client) Sequential() bool { return c.config.sequential() }
+
 func (c *Client) ranked() []*endpoint {
 	if len(c.endpoints) == 1 {
 		return c.endpoints
@@ -199,7 +202,7 @@ func (c *Client) retry(ctx context.Context, try attempt) error {
 			round, deadline = 1, time.Now().Add(c.patience)
 		}
 		brief := answered || !passing
-		if !open || c.patience < 0 || kindOf(verdict) == kindState || brief && round >= briefRounds {
+		if !open || c.Sequential() || kindOf(verdict) == kindState || brief && round >= briefRounds {
 			return verdict
 		}
 		if progressed {
@@ -231,7 +234,7 @@ func (c *Client) tryOn(ctx context.Context, e *endpoint, try attempt) (progress 
 // so that they can return to their place without a caller waiting on them.
 func (c *Client) candidates() []*endpoint {
 	ranked := c.ranked()
-	if c.patience < 0 || !ranked[0].verified.Load() {
+	if c.Sequential() || !ranked[0].verified.Load() {
 		return ranked
 	}
 	for _, e := range ranked[1:] {

@@ -87,7 +87,7 @@ func newEndpoint(address string, config *Config) (*endpoint, error) {
 	if rate == 0 && isArcPublicHost(u.Hostname()) {
 		rate = arcPublicRate
 	}
-	if e.limiter.fixed = config.timeless(); !e.limiter.fixed {
+	if e.limiter.fixed = config.sequential(); !e.limiter.fixed {
 		e.limiter.ceiling, e.limiter.rate = rate, rate
 	}
 	return e, nil
@@ -146,14 +146,14 @@ func (e *endpoint) judge(err error) {
 func (e *endpoint) resting() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return !e.config.timeless() && time.Now().Before(e.restUntil)
+	return !e.config.sequential() && time.Now().Before(e.restUntil)
 }
 
 // down reports whether the endpoint has failed, and has not been reached since.
 func (e *endpoint) down() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return !e.config.timeless() && e.outages > 0 && !e.verified.Load()
+	return !e.config.sequential() && e.outages > 0 && !e.verified.Load()
 }
 
 // standing orders endpoints: lower is healthier.

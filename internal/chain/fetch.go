@@ -52,7 +52,7 @@ func (c *Client) EachBlock(ctx context.Context, numbers []uint64, visit func(num
 	}
 	var workers sync.WaitGroup
 	// Arc's public endpoint takes calls one after another, but not side by side.
-	if rate := c.Rate(); c.patience >= 0 && (rate == 0 || rate > arcPublicRate) {
+	if rate := c.Rate(); !c.Sequential() && (rate == 0 || rate > arcPublicRate) {
 		for range min(batchesInFlight, len(numbers)) - 1 {
 			workers.Go(work)
 		}
@@ -118,7 +118,7 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 	for _, f := range unproved {
 		visit(f.number, f.block, nil)
 	}
-	return c.patience < 0 || !kindOf(err).outage()
+	return c.Sequential() || !kindOf(err).outage()
 }
 
 // secondOpinion asks once on every other healthy endpoint for the unproved blocks, and last where

@@ -76,7 +76,7 @@ func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
 			id.Genesis = genesis.Hash
 			return id, nil
 		}
-		if !progress || kindOf(err) != kindRate || e.config.timeless() {
+		if !progress || kindOf(err) != kindRate || e.config.sequential() {
 			return Identity{}, cmp.Or(chainID.err, err)
 		}
 	}
@@ -138,7 +138,7 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 	claims := make([]claim, len(c.all))
 	var asking sync.WaitGroup
 	for i, e := range c.all {
-		if c.patience < 0 {
+		if c.Sequential() {
 			claims[i].Identity, claims[i].err = e.askIdentity(ctx)
 			continue
 		}

@@ -108,7 +108,7 @@ func (e *endpoint) confirm(ctx context.Context, at finality.BlockRef) error {
 	var header Header
 	c := headerCall(at.Number, &header)
 	_, err := e.run(ctx, c)
-	for round := 1; round < briefRounds && kindOf(err) == kindRate && !e.config.timeless(); round++ {
+	for round := 1; round < briefRounds && kindOf(err) == kindRate && !e.config.sequential(); round++ {
 		_, err = e.run(ctx, c)
 	}
 	if err == nil && header.Hash != at.Hash {

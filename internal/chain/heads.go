@@ -1,0 +1,68 @@
+package chain
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/valyala/fastjson"
+)
+
+// Heads nudges its reader whenever a ws(s) endpoint announces a block, until ctx ends or the client
+// is closed. Nudges that are not read merge into one. The channel is never closed, and never fires
+// if all endpoints are http(s), so poll as well.
+func (c *Client) Heads(ctx context.Context) <-chan struct{} {
+	nudges := make(chan struct{}, 1)
+	for _, e := range c.endpoints {
+		socket, ok := e.transport.(socketTransport)
+		if !ok {
+			continue
+		}
+		c.background(func(life context.Context) {
+			watching, stop := context.WithCancel(ctx)
+			defer stop()
+			defer context.AfterFunc(life, stop)()
+			for failures := 0; watching.Err() == nil; failures++ {
+				if socket.watchHeads(watching, c.config.Timeout, nudges) {
+					failures = 0
+				}
+				sleep(watching, doubled(firstBackoff, failures, longestRest))
+			}
+		})
+	}
+	return nudges
+}
+
+// watchHeads follows one subscription until it fails or is quiet for too long, and reports whether
+// it brought any head.
+func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, nudges chan<- struct{}) (heard bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	watchdog := time.AfterFunc(quiet, cancel)
+	defer watchdog.Stop()
+	conn, _, err := t.dial(ctx)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = conn.CloseNow() }()
+
+	const subscribe = `{"jsonrpc":"2.0","id":1,"method":"eth_subscribe","params":["newHeads"]}`
+	if conn.Write(ctx, websocket.MessageText, []byte(subscribe)) != nil {
+		return false
+	}
+	var message bytes.Buffer
+	for readMessage(ctx, conn, &message) == nil {
+		// A message too long to parse safely counts as a head: a needless nudge costs one poll.
+		if message.Len() < maxReplyValues && fastjson.GetString(message.Bytes(), "method") != "eth_subscription" {
+			continue
+		}
+		heard = true
+		watchdog.Reset(quiet)
+		select {
+		case nudges <- struct{}{}:
+		default:
+		}
+	}
+	return heard
+}
