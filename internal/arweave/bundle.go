@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -116,37 +115,4 @@ func readNumber(r io.Reader) (int64, bool) {
 		return 0, false
 	}
 	return int64(n), true
-}
-
-// listing is what a gateway's GraphQL index knows of an id.
-type listing struct {
-	size   int64
-	mined  bool
-	parent string // the bundle that holds it; empty for a transaction or an item not yet bundled
-}
-
-func (g *gateway) list(ctx context.Context, id string) (listing, error) {
-	var reply struct {
-		Data struct {
-			Transaction *struct {
-				Block     *struct{}
-				BundledIn struct{ ID string }
-				Data      struct{ Size json.Number }
-			}
-		}
-	}
-	// The id is canonical, so it needs no escaping.
-	query := `{"query":"{transaction(id:\"` + id + `\"){block{height} bundledIn{id} data{size}}}"}`
-	if err := g.askJSON(ctx, request{method: http.MethodPost, path: "/graphql", json: query}, &reply); err != nil {
-		return listing{}, err
-	}
-	found := reply.Data.Transaction
-	switch {
-	case found == nil:
-		return listing{}, errNotFound
-	case found.BundledIn.ID != "" && CheckID(found.BundledIn.ID) != nil:
-		return listing{}, errUnreadable
-	}
-	size, _ := found.Data.Size.Int64() // Without one the rest still holds.
-	return listing{size: size, mined: found.Block != nil, parent: found.BundledIn.ID}, nil
 }

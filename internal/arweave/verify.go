@@ -103,16 +103,6 @@ func (a *attempt) matchesInFull(ctx context.Context, d *download) bool {
 	return matched
 }
 
-// listedSize is the largest size that any gateway's index gives an id, or 0.
-func (c *Client) listedSize(ctx context.Context, id string) (size int64) {
-	for _, g := range c.gateways {
-		if listing, err := g.list(ctx, id); err == nil {
-			size = max(size, listing.size)
-		}
-	}
-	return size
-}
-
 // matches never accepts an empty body: gateways send those for ids that they do not know.
 func (a *attempt) matches(ctx context.Context, d *download) bool {
 	d.run(ctx, a.buffer)

@@ -1,0 +1,50 @@
+package arweave
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+)
+
+// listing is what a gateway's GraphQL index knows of an id.
+type listing struct {
+	size   int64
+	mined  bool
+	parent string // the bundle that holds it; empty for a transaction or an item not yet bundled
+}
+
+func (g *gateway) list(ctx context.Context, id string) (listing, error) {
+	var reply struct {
+		Data struct {
+			Transaction *struct {
+				Block     *struct{}
+				BundledIn struct{ ID string }
+				Data      struct{ Size json.Number }
+			}
+		}
+	}
+	// The id is canonical, so it needs no escaping.
+	query := `{"query":"{transaction(id:\"` + id + `\"){block{height} bundledIn{id} data{size}}}"}`
+	if err := g.askJSON(ctx, request{method: http.MethodPost, path: "/graphql", json: query}, &reply); err != nil {
+		return listing{}, err
+	}
+	found := reply.Data.Transaction
+	switch {
+	case found == nil:
+		return listing{}, errNotFound
+	case found.BundledIn.ID != "" && CheckID(found.BundledIn.ID) != nil:
+		return listing{}, errUnreadable
+	}
+	size, _ := found.Data.Size.Int64() // Without one the rest still holds.
+	return listing{size: size, mined: found.Block != nil, parent: found.BundledIn.ID}, nil
+}
+
+// listedSize is the largest size that any gateway's index gives an id, or 0.
+func (c *Client) listedSize(ctx context.Context, id string) (size int64) {
+	for _, g := range c.gateways {
+		if listing, err := g.list(ctx, id); err == nil {
+			size = max(size, listing.size)
+		}
+	}
+	return size
+}
