@@ -39,13 +39,3 @@ func (r *Registry) SubmitUnchecked(s Submission) (uint64, error) {
 func (r *Registry) AnnounceSubmission(datasetID *big.Int, s Submission) (common.Hash, error) {
 	return r.Transact(nil, "announceSubmission", datasetID, bigID(s.BountyID), s.DataSHA256, s.ArweaveTxID, s.Contributor)
 }
-
-// AnnounceRejection emits DatasetRejected and stores nothing.
-func (r *Registry) AnnounceRejection(datasetID uint64) (common.Hash, error) {
-	return r.Transact(nil, "announceRejection", bigID(datasetID))
-}
-
-// RejectSilently rejects a dataset and emits nothing.
-func (r *Registry) RejectSilently(datasetID uint64) (common.Hash, error) {
-	return r.Transact(nil, "rejectSilently", bigID(datasetID))
-}

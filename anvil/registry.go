@@ -92,3 +92,5 @@ func (r *Registry) issue(getter string, value *big.Int, method string, args ...a
 	}
 	return id, nil
 }
+
+func bigID(id uint64) *big.Int { return new(big.Int).SetUint64(id) }

@@ -148,8 +148,6 @@ func TestFaultyRegistryDoesExactlyWhatItIsTold(t *testing.T) {
 		{"2 1 0", func(id uint64) (common.Hash, error) {
 			return registry.Mispay(Mispayment{DatasetID: id, Recipient: s.Contributor, Amount: huge, MarkPaid: true, Announce: true})
 		}},
-		{"3 0 0", registry.RejectSilently},
-		{"1 1 0", registry.AnnounceRejection},
 		{"1 1 0", func(id uint64) (common.Hash, error) { return registry.AnnounceSubmission(bigID(id), s) }},
 		{"2 0 700", func(id uint64) (common.Hash, error) {
 			return registry.Mispay(Mispayment{DatasetID: id, Recipient: s.Contributor, Amount: big.NewInt(700), MarkPaid: true, Send: true})

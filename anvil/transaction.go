@@ -3,7 +3,6 @@ package anvil
 import (
 	"errors"
 	"fmt"
-	"math/big"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -151,5 +150,3 @@ func (n *Node) Receipt(hash common.Hash) (*types.Receipt, error) {
 	}
 	return receipt, nil
 }
-
-func bigID(id uint64) *big.Int { return new(big.Int).SetUint64(id) }

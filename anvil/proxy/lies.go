@@ -118,21 +118,6 @@ func AlterReceipts(change func(*types.Receipt)) Fault {
 
 var receiptMethods = []string{"eth_getBlockReceipts", "eth_getTransactionReceipt"}
 
-// AlterCalls lets change replace what eth_call returns. A Multicall3 call is seen as one call.
-func AlterCalls(change func(calldata, returned []byte) []byte) Fault {
-	return editResult(func(c Call, result json.RawMessage) json.RawMessage {
-		var message struct{ Data, Input hexutil.Bytes }
-		var returned hexutil.Bytes
-		if json.Unmarshal(c.param(0), &message) != nil || json.Unmarshal(result, &returned) != nil {
-			return result
-		}
-		if message.Input == nil {
-			message.Input = message.Data
-		}
-		return mustJSON(hexutil.Bytes(change(message.Input, returned)))
-	}).On("eth_call")
-}
-
 // ForeignHeaderField moves a part of every header into a field that go-ethereum does not know.
 // Block hashes stay the node's, so they still link but can no longer be recomputed.
 func ForeignHeaderField() Fault {

@@ -63,7 +63,6 @@ func TestEachFaultShows(t *testing.T) {
 		{proxy.PruneHistory(201), "eth_getTransactionReceipt", tx, "4444"},
 		{proxy.PruneReceipts(201), "eth_getTransactionReceipt", tx, `"result":null`},
 		{proxy.AlterReceipts(func(r *types.Receipt) { r.Status = 0 }), "eth_getTransactionReceipt", tx, `"status":"0x0"`},
-		{proxy.AlterCalls(func(in, _ []byte) []byte { return in }), "eth_call", `{"data":"0xab"},"latest"`, `"result":"0xab"`},
 		{proxy.PruneState(9), "eth_getCode", pinned, "#200 is pruned"},
 		{proxy.NoBlockHashParams(), "eth_getCode", pinned, "-32602"},
 		{proxy.LagHead(20), "eth_getCode", code + `"latest"`, `"result":"0x"`},

@@ -32,14 +32,4 @@ contract FaultyRegistry is Registry {
         if (sendValue) send(recipient, amount);
         if (announce) emit DatasetPaid(datasetId, recipient, amount);
     }
-
-    /// @notice Rejects a dataset and emits nothing.
-    function rejectSilently(uint256 datasetId) external {
-        close(datasetId, Status.Rejected);
-    }
-
-    /// @notice Announces a rejection and stores nothing.
-    function announceRejection(uint256 datasetId) external {
-        emit DatasetRejected(datasetId);
-    }
 }
