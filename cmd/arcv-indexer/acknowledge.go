@@ -8,20 +8,21 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
+var reasonOption = &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
+
 func init() {
-	reason := &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
 	by := &option[string]{optionSpec{name: "by", placeholder: "NAME", usage: "the NAME of who decided", shownDefault: "your user name"}, parseText}
 	register(&command{
 		name: "acknowledge", group: groupOperate, summary: "record a decision on a finding", arguments: []string{"FINDING"},
 		about:    "Takes the finding out of alerts and exit status 3. It changes no dataset's status.",
 		examples: []string{`acknowledge 3 --reason "the sponsor has been told"`},
-		options:  options([]anyOption{reason, by}, ledgerOptions),
+		options:  options([]anyOption{reasonOption, by}, ledgerOptions),
 		run: func(inv *invocation) error {
 			id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
 			if err != nil {
 				return usagef("%w; `arcv-indexer findings` lists the ids", err)
 			}
-			note, err := reason.required(inv)
+			note, err := reasonOption.required(inv)
 			if err != nil {
 				return err
 			}

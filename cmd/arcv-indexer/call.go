@@ -15,29 +15,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// What a server that takes calls allows.
-var (
-	callBudgetOption    = &option[int]{optionSpec{name: "call-budget", placeholder: "N", usage: "let each operator make N calls in a UTC day", shownDefault: "1000"}, parseCount}
-	callRetentionOption = &option[time.Duration]{optionSpec{name: "call-retention", placeholder: "TIME", usage: "the TIME for which a call's retries get its first answer", shownDefault: "7d"}, parseRetention}
-
-	callLimitOptions = []anyOption{callBudgetOption, callRetentionOption}
-)
-
-func (inv *invocation) callLimits() operator.Limits {
-	return operator.Limits{Budget: callBudgetOption.value(inv), Retention: callRetentionOption.value(inv)}
-}
-
-func parseRetention(text string) (time.Duration, error) {
-	retention, err := parseDuration(text)
-	if err == nil && retention < operator.MinRetention {
-		err = fmt.Errorf("a signature is fresh for %s, and could be replayed after a shorter time: give 10m or more", operator.MinRetention)
-	}
-	return retention, err
-}
-
 // Where a call goes, and under which id.
 var (
-	apiOption    = &option[string]{optionSpec{name: "api", placeholder: "URL", usage: "the URL at which run or serve listens", shownDefault: "http://127.0.0.1:8080"}, urlParser("http", "https")}
+	apiOption    = &option[string]{optionSpec{name: "api", placeholder: "URL", usage: "the URL at which run or serve listens", shownDefault: "http://" + defaultListen}, urlParser("http", "https")}
 	callIDOption = &option[common.Hash]{optionSpec{name: "call-id", placeholder: "ID", usage: "the call's ID, the same for every retry: 32 bytes in hex, or any text", shownDefault: "a new one"}, parseCallID}
 )
 
@@ -55,7 +35,6 @@ func parseCallID(text string) (common.Hash, error) {
 func init() {
 	from := &option[uint64]{optionSpec{name: "from", placeholder: "N", usage: "the first block, N", shownDefault: "the first indexed"}, parseNumber}
 	to := &option[uint64]{optionSpec{name: "to", placeholder: "N", usage: "the last block to read again or to keep, N"}, parseNumber}
-	reason := &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
 	register(&command{
 		name: "call", group: groupOperate, summary: "ask a running server to act, by a signed call that is safe to repeat",
 		subcommands: []*command{
@@ -66,12 +45,12 @@ func init() {
 			callCommand("rescan", "read a range of blocks again", "--from 1200000 --to 1250000", []anyOption{from, to}, func(inv *invocation) (any, error) {
 				return operator.Rescan{FromBlock: from.given(inv), ToBlock: to.given(inv)}, nil
 			}),
-			callCommand("acknowledge FINDING", "record a decision on a finding", `3 --reason "the sponsor has been told"`, []anyOption{reason}, func(inv *invocation) (any, error) {
+			callCommand("acknowledge FINDING", "record a decision on a finding", `3 --reason "the sponsor has been told"`, []anyOption{reasonOption}, func(inv *invocation) (any, error) {
 				id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
 				if err != nil {
 					return nil, usagef("%w; /v1/findings lists the ids", err)
 				}
-				note, err := reason.required(inv)
+				note, err := reasonOption.required(inv)
 				return operator.Acknowledge{FindingID: id, Reason: note}, err
 			}),
 			callCommand("rewind", "accept another chain after a finality violation", "--to 1199990", []anyOption{to}, func(inv *invocation) (any, error) {
@@ -116,7 +95,7 @@ func (inv *invocation) sendCall(call operator.Call) error {
 		return usagef("a call is signed for one deployment: give --registry, and --chain-id or --network")
 	}
 	client := operator.Client{
-		URL: "http://127.0.0.1:8080", Token: apiTokenOption.value(inv), Domain: operator.Domain{ChainID: *config.ChainID, Registry: config.Registry},
+		URL: "http://" + defaultListen, Token: apiTokenOption.value(inv), Domain: operator.Domain{ChainID: *config.ChainID, Registry: config.Registry},
 		Retrying: func(err error, in time.Duration) { inv.logger.Warn("no answer; trying again", "error", err, "in", in) },
 	}
 	apiOption.into(inv, &client.URL)

@@ -49,8 +49,9 @@ func (c *command) allOptions() []anyOption {
 	all := options(c.options, []anyOption{jsonOption, configOption})
 	seen := map[string]bool{}
 	return slices.DeleteFunc(all, func(o anyOption) bool {
-		defer func() { seen[o.spec().name] = true }()
-		return seen[o.spec().name]
+		repeated := seen[o.spec().name]
+		seen[o.spec().name] = true
+		return repeated
 	})
 }
 

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -103,30 +101,4 @@ func splitLists(spec *optionSpec, values ...string) (items []string) {
 		items = append(items, strings.Fields(value)...)
 	}
 	return items
-}
-
-func newLogger(stderr io.Writer, asJSON bool) *slog.Logger {
-	if asJSON {
-		return slog.New(slog.NewJSONHandler(stderr, nil))
-	}
-	if isTerminal(stderr) {
-		stderr = overBar{stderr}
-	}
-	return slog.New(slog.NewTextHandler(stderr, nil))
-}
-
-// print writes a result: as one line of JSON under --json, and otherwise through forPeople.
-func (inv *invocation) print(result any, forPeople func(w io.Writer)) error {
-	if jsonOption.value(inv) {
-		return json.NewEncoder(inv.stdout).Encode(result)
-	}
-	var text strings.Builder
-	forPeople(&text)
-	_, err := io.WriteString(inv.stdout, text.String())
-	return err
-}
-
-// say is print for a result that people get as one sentence.
-func (inv *invocation) say(result any, format string, args ...any) error {
-	return inv.print(result, func(w io.Writer) { fmt.Fprintf(w, format+"\n", args...) })
 }

@@ -34,11 +34,11 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(report(execute(ctx, os.Args, os.Stdout, os.Stderr), os.Stderr))
+	os.Exit(conclude(execute(ctx, os.Args, os.Stdout, os.Stderr), os.Stderr))
 }
 
-// report prints an error, and chooses the exit status.
-func report(err error, stderr io.Writer) int {
+// conclude prints an error, and chooses the exit status.
+func conclude(err error, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}

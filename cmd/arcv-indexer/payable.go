@@ -9,9 +9,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 )
 
-// inquiryOptions are those of a command that asks the contract and the gateways, and reads a ledger only if there is one.
-var inquiryOptions = options(nodeOptions, gatewayOptions, databaseOptions)
-
 func init() {
 	wait := newSwitch("wait", "ask again until the answer is yes or no")
 	timeout := &option[time.Duration]{optionSpec{name: "timeout", placeholder: "TIME", usage: "the TIME after which the answer is: not known yet", shownDefault: "none"}, parseDuration}
@@ -49,23 +46,4 @@ func writePayability(w io.Writer, p *app.Payability) {
 	if p.Answer == app.Yes && !p.Ledger {
 		fmt.Fprintln(w, "There is no ledger, so it was not compared with other datasets.")
 	}
-}
-
-func (inv *invocation) inquire(ask func(*app.Inquiry) error) error {
-	config, err := inv.nodeConfig()
-	if err != nil {
-		return err
-	}
-	return app.Inquire(inv.ctx, config, ask)
-}
-
-// answer prints a result, and ends with the exit status of its answer.
-func (inv *invocation) answer(answer app.Answer, result any, forPeople func(io.Writer)) error {
-	switch err := inv.print(result, forPeople); {
-	case err != nil || answer == app.Yes:
-		return err
-	case answer == app.No:
-		return exitFindings
-	}
-	return exitFailed
 }

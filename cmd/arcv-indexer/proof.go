@@ -7,9 +7,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
-// endpointOptions reach a node, for a command that needs no registry there.
-var endpointOptions = []anyOption{rpcOption, rpcRateOption, rpcTimeoutOption}
-
 func init() {
 	register(&command{
 		name: "proof", group: groupVerify, summary: "export a settlement's evidence, or check it with no database",

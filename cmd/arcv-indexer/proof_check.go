@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -95,21 +94,21 @@ func writeProofReport(w io.Writer, report *proof.Report, id lineage.Uint256) {
 	for _, warning := range report.Warnings {
 		fmt.Fprintln(w, "Warning:", warning)
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	section := func(title string, claims []proof.Claim) {
-		if len(claims) > 0 {
-			fmt.Fprintf(table, "\n%s\n", title)
-		}
-		for _, claim := range claims {
-			if claim.Note != "" {
-				claim.Value += " (" + claim.Note + ")"
-			}
-			fmt.Fprintf(table, "  %s\t%s\n", claim.Name, claim.Value)
-		}
+	columns(w, func(w io.Writer) {
+		writeClaims(w, "Failed", report.Failed)
+		writeClaims(w, "Proved", report.Proved)
+		writeClaims(w, "Only asserted", report.Asserted)
+	})
+}
+
+func writeClaims(w io.Writer, title string, claims []proof.Claim) {
+	if len(claims) > 0 {
+		fmt.Fprintf(w, "\n%s\n", title)
 	}
-	section("Failed", report.Failed)
-	section("Proved", report.Proved)
-	section("Only asserted", report.Asserted)
-	// It writes to memory.
-	_ = table.Flush()
+	for _, claim := range claims {
+		if claim.Note != "" {
+			claim.Value += " (" + claim.Note + ")"
+		}
+		fmt.Fprintf(w, "  %s\t%s\n", claim.Name, claim.Value)
+	}
 }

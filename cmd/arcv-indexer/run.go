@@ -15,7 +15,7 @@ func init() {
 			"run --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3",
 			"run --config arcv.toml --db postgres://arcv@db.internal/arcv",
 		},
-		options: options(indexingOptions, servingOptions, callLimitOptions, webhookOptions, []anyOption{leaseOption, refetchBudgetOption, refetchEveryOption}),
+		options: options(indexingOptions, servingOptions, webhookOptions, []anyOption{leaseOption, refetchBudgetOption, refetchEveryOption}),
 		run: func(inv *invocation) error {
 			config, err := inv.nodeConfig()
 			if err != nil {
@@ -25,9 +25,7 @@ func init() {
 			if err != nil {
 				return err
 			}
-			settings := inv.apiConfig()
-			settings.Calls = inv.callLimits()
-			return inv.untilStopped(app.Run(inv.ctx, config, settings, webhooks, inv.watch))
+			return inv.untilStopped(app.Run(inv.ctx, config, inv.apiConfig(), webhooks, inv.watch))
 		},
 	})
 }

@@ -17,7 +17,7 @@ func TestAMisplacedSecretIsNeverRepeated(t *testing.T) {
 	refuse := func(args ...string) {
 		t.Helper()
 		var output strings.Builder
-		code := report(execute(t.Context(), append([]string{"arcv-indexer"}, args...), &output, &output), &output)
+		code := conclude(execute(t.Context(), append([]string{"arcv-indexer"}, args...), &output, &output), &output)
 		if code == 0 || strings.Contains(output.String(), secret) {
 			t.Errorf("%q: exit status %d\n%s", args, code, &output)
 		}

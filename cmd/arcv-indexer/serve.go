@@ -11,16 +11,22 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/operator"
 )
 
+const defaultListen = "127.0.0.1:8080"
+
 var (
-	listenOption      = &option[string]{optionSpec{name: "listen", placeholder: "ADDR", usage: "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public", shownDefault: "127.0.0.1:8080"}, parseListen}
+	listenOption      = &option[string]{optionSpec{name: "listen", placeholder: "ADDR", usage: "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public", shownDefault: defaultListen}, parseListen}
 	apiTokenOption    = &option[string]{optionSpec{name: "api-token", placeholder: "TOKEN", usage: "ask every request for this TOKEN, as a bearer token or a password"}, parseText}
 	publicOption      = newSwitch("public", "let anyone read who can reach --listen, under any host name")
 	corsOriginOption  = &option[string]{optionSpec{name: "cors-origin", placeholder: "ORIGIN", usage: "let scripts from this web ORIGIN use the API", repeatable: true}, parseOrigin}
 	readyWithinOption = &option[time.Duration]{optionSpec{name: "ready-within", placeholder: "TIME", usage: "the TIME without a new block after which /readyz fails", shownDefault: "1m"}, parseDuration}
 
-	servingOptions = []anyOption{listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption}
+	callBudgetOption    = &option[int]{optionSpec{name: "call-budget", placeholder: "N", usage: "let each operator make N calls in a UTC day", shownDefault: "1000"}, parseCount}
+	callRetentionOption = &option[time.Duration]{optionSpec{name: "call-retention", placeholder: "TIME", usage: "the TIME for which a call's retries get its first answer", shownDefault: "7d"}, parseRetention}
+
+	servingOptions = []anyOption{listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption, callBudgetOption, callRetentionOption}
 )
 
 func init() {
@@ -29,14 +35,14 @@ func init() {
 		about: "Serves every deployment in the database, which only operator calls change. --registry and --chain-id choose those that /readyz and /metrics speak for. " +
 			"--gateway is used for links alone, and --rpc for the submission's receipt in a proof.",
 		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
-		options:  options(servingOptions, callLimitOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
+		options:  options(servingOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
 		run: func(inv *invocation) error {
 			config, err := inv.config()
 			if err != nil {
 				return err
 			}
 			settings := inv.apiConfig()
-			settings.Watched, settings.Calls = inv.selector(&config), inv.callLimits()
+			settings.Watched = inv.selector(&config)
 			return inv.untilStopped(app.Serve(inv.ctx, config, settings))
 		},
 	})
@@ -44,8 +50,9 @@ func init() {
 
 func (inv *invocation) apiConfig() api.Config {
 	c := api.Config{
-		Listen: "127.0.0.1:8080", ReadyWithin: time.Minute, Version: currentVersion(),
+		Listen: defaultListen, ReadyWithin: time.Minute, Version: currentVersion(),
 		Token: apiTokenOption.value(inv), Public: publicOption.value(inv), CORSOrigins: corsOriginOption.all(inv),
+		Calls: operator.Limits{Budget: callBudgetOption.value(inv), Retention: callRetentionOption.value(inv)},
 	}
 	listenOption.into(inv, &c.Listen)
 	readyWithinOption.into(inv, &c.ReadyWithin)
@@ -67,4 +74,12 @@ func parseOrigin(text string) (string, error) {
 		return "", errors.New("the value is not an origin: give a scheme and host with no path, such as https://app.example.com, or * for all")
 	}
 	return text, nil
+}
+
+func parseRetention(text string) (time.Duration, error) {
+	retention, err := parseDuration(text)
+	if err == nil && retention < operator.MinRetention {
+		err = fmt.Errorf("a signature is fresh for %s, and could be replayed after a shorter time: give 10m or more", operator.MinRetention)
+	}
+	return retention, err
 }

@@ -3,10 +3,6 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -40,14 +36,16 @@ var (
 	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true, isPair: true}, parseName}
 	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseName}
 
-	nodeOptions = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
+	// endpointOptions reach a node, for a command that needs no registry there.
+	endpointOptions = []anyOption{rpcOption, rpcRateOption, rpcTimeoutOption}
+	nodeOptions     = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
 )
 
 // Arweave.
 var (
 	gatewayOption      = &option[string]{optionSpec{name: "gateway", placeholder: "URL", usage: "an Arweave gateway's URL; no other is then contacted", shownDefault: "turbo-gateway.com and arweave.net", repeatable: true}, urlParser("http", "https")}
 	gatewayRateOption  = &option[float64]{optionSpec{name: "gateway-rate", placeholder: "N", usage: "at most N requests a second to each gateway", shownDefault: "adapts to refusals"}, parseRate}
-	maxSizeOption      = &option[int64]{optionSpec{name: "max-artifact-size", placeholder: "SIZE", usage: "the SIZE at which a download stops with a finding", shownDefault: "1TiB"}, parseLimit}
+	maxSizeOption      = &option[int64]{optionSpec{name: "max-artifact-size", placeholder: "SIZE", usage: "the SIZE at which a download stops with a finding", shownDefault: "1TiB"}, parseSizeLimit}
 	stallTimeoutOption = &option[time.Duration]{optionSpec{name: "stall-timeout", placeholder: "TIME", usage: "the TIME that a download may make no progress", shownDefault: "1m"}, parseDuration}
 	downloadsOption    = &option[int]{optionSpec{name: "downloads", placeholder: "N", usage: "run at most N short downloads at once", shownDefault: "256"}, parseCount}
 	leaseOption        = &option[time.Duration]{optionSpec{name: "lease", placeholder: "TIME", usage: "on PostgreSQL, the TIME after which a dead process's downloads go to another", shownDefault: "30s"}, parseDuration}
@@ -72,16 +70,6 @@ var (
 		gatewayOptions, []anyOption{downloadsOption})
 )
 
-// urlParser never repeats the URL, which may hold a key.
-func urlParser(schemes ...string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		if parsed, err := url.Parse(text); err != nil || parsed.Host == "" || !slices.Contains(schemes, parsed.Scheme) {
-			return "", fmt.Errorf("the value is not a URL that starts with %s://", strings.Join(schemes, "://, "))
-		}
-		return text, nil
-	}
-}
-
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
 func parseDatabase(text string) (string, error) {
 	if !store.IsPostgres(text) && urlLike.MatchString(text) {
@@ -96,14 +84,6 @@ func parseABIFile(path string) (json.RawMessage, error) {
 		return nil, err
 	}
 	return bindings.ReadABI(file)
-}
-
-func parseLimit(text string) (int64, error) {
-	size, err := parseSize(text)
-	if err == nil && size == 0 {
-		err = errors.New("a limit of 0 would refuse everything: give a size, such as 2TiB")
-	}
-	return size, err
 }
 
 // config gathers the settings that the command takes, over the defaults.

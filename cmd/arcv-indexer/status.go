@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -41,14 +40,6 @@ func exitFor(status *store.Status) error {
 		return exitFindings
 	}
 	return nil
-}
-
-// columns aligns text at its tabs.
-func columns(w io.Writer, write func(w io.Writer)) {
-	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	write(aligned)
-	// It writes to memory.
-	_ = aligned.Flush()
 }
 
 func height(block *uint64) string {
