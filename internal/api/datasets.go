@@ -2,9 +2,6 @@ package api
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -70,37 +67,4 @@ func (s *server) routeDatasets() {
 			id := in.id(&bad)
 			return view(ctx, s, in.Choice, bad, func(snapshot *store.Snapshot) (lineage.Dataset, error) { return snapshot.Dataset(id) })
 		})
-}
-
-type findingsRequest struct {
-	State     string `query:"state" enum:"open,unacknowledged,all" default:"open" doc:"open includes acknowledged findings, and all the resolved ones too."`
-	Kind      string `query:"kind" example:"artifact_mismatch"`
-	DatasetID string `query:"dataset_id"`
-	Ordering
-	Paging
-	Choice
-}
-
-func (s *server) routeFindings() {
-	get(s, huma.Operation{OperationID: "list-findings", Path: "/v1/findings", Summary: "List what needs a person"},
-		func(ctx context.Context, in *findingsRequest) (*reply[Page[lineage.Finding]], error) {
-			var bad badParameters
-			query := store.FindingQuery{
-				Resolved: in.State == "all", Unacknowledged: in.State == "unacknowledged",
-				Kind:    orZero(optional(&bad, "kind", in.Kind, parseKind)),
-				Dataset: optional(&bad, "dataset_id", in.DatasetID, lineage.ParseUint256),
-				After:   orZero(optional(&bad, "cursor", in.Cursor, parseNumber)), Descending: in.descending(), Limit: in.Limit + 1,
-			}
-			return view(ctx, s, in.Choice, bad, func(snapshot *store.Snapshot) (Page[lineage.Finding], error) {
-				findings, err := snapshot.Findings(query)
-				return pageOf(findings, in.Limit, func(f *lineage.Finding) string { return strconv.FormatUint(f.ID, 10) }), err
-			})
-		})
-}
-
-func parseKind(text string) (lineage.FindingKind, error) {
-	if kind := lineage.FindingKind(text); slices.Contains(lineage.FindingKinds[:], kind) {
-		return kind, nil
-	}
-	return "", fmt.Errorf("%.40q is not a kind of finding: use one of %v", text, lineage.FindingKinds)
 }

@@ -2,9 +2,7 @@ package api
 
 import (
 	"errors"
-	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -27,7 +25,7 @@ func (bad *badParameters) err() huma.StatusError {
 	return badRequest(*bad...)
 }
 
-// optional parses a parameter, with the parser that the command line uses. It is nil if absent or bad.
+// optional parses a parameter. It is nil if absent or bad.
 func optional[T any](bad *badParameters, name, text string, parse func(string) (T, error)) *T {
 	if text == "" {
 		return nil
@@ -45,14 +43,6 @@ func orZero[T any](value *T) (zero T) {
 		return zero
 	}
 	return *value
-}
-
-func parseNumber(text string) (uint64, error) {
-	n, err := strconv.ParseUint(text, 10, 63)
-	if err != nil {
-		return 0, fmt.Errorf("%.40q is not a whole decimal number below 2^63", text)
-	}
-	return n, nil
 }
 
 func checkQuery(raw string) huma.StatusError {

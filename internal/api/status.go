@@ -2,16 +2,12 @@ package api
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
-
-// probeTimeout lets a probe say that the database hangs before its caller gives up.
-const probeTimeout = 5 * time.Second
 
 func (s *server) routeStatus() {
 	get(s, huma.Operation{OperationID: "list-deployments", Path: "/v1/deployments", Summary: "List the deployments, each with its status"},
@@ -38,45 +34,4 @@ func (s *server) statuses(ctx context.Context, selector store.Selector, timeout 
 		}
 	}
 	return statuses, err
-}
-
-// Probe is the reply of a probe that holds.
-type Probe struct {
-	Status string `json:"status" enum:"healthy,ready"`
-}
-
-func (s *server) routeProbes() {
-	open := []map[string][]string{{}}
-	get(s, huma.Operation{OperationID: "healthy", Path: "/healthz", Security: open, Summary: "200 if the ledger can be read, else 503"},
-		func(ctx context.Context, _ *struct{}) (*reply[Probe], error) {
-			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-			defer cancel()
-			_, err := s.Store.Deployments(ctx)
-			return &reply[Probe]{Probe{"healthy"}}, err
-		})
-	get(s, huma.Operation{OperationID: "ready", Path: "/readyz", Security: open, Summary: "200 if indexing is caught up, making progress and not halted, else 503"},
-		func(ctx context.Context, _ *struct{}) (*reply[Probe], error) {
-			return &reply[Probe]{Probe{"ready"}}, s.ready(ctx)
-		})
-}
-
-func (s *server) ready(ctx context.Context) error {
-	statuses, err := s.statuses(ctx, s.Watched, probeTimeout)
-	if err != nil {
-		return err
-	}
-	if len(statuses) == 0 {
-		return huma.Error503ServiceUnavailable("nothing has been indexed yet")
-	}
-	var reasons []string
-	for i := range statuses {
-		if reason := statuses[i].NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
-			deployment := store.Deployment{Scope: store.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
-			reasons = append(reasons, deployment.String()+": "+reason)
-		}
-	}
-	if reasons != nil {
-		return huma.Error503ServiceUnavailable(strings.Join(reasons, "; "))
-	}
-	return nil
 }

@@ -32,3 +32,14 @@ func FuzzPrintable(f *testing.F) {
 		}
 	})
 }
+
+func TestParseNumberTakesWhatADatabaseHolds(t *testing.T) {
+	if got, err := ParseNumber("9223372036854775807"); got != 1<<63-1 || err != nil {
+		t.Errorf("the largest number is %d: %v", got, err)
+	}
+	for _, bad := range []string{"", "-1", "0x10", "1.0", "9223372036854775808"} {
+		if got, err := ParseNumber(bad); err == nil {
+			t.Errorf("%q is read as %d", bad, got)
+		}
+	}
+}

@@ -41,15 +41,15 @@ func datasetPage(v *visit) (page, error) {
 		return page{}, v.err
 	}
 	title := "Dataset " + short(id)
-	found, err := v.ledger.Dataset(id)
+	found, err := v.snapshot.Dataset(id)
 	if errors.Is(err, store.ErrNotFound) {
-		history, err := v.ledger.History(id)
+		history, err := v.snapshot.History(id)
 		return page{Title: title, Template: "absent-dataset", Data: &absentDataset{id, history, v.status.IndexedBlock}, code: http.StatusNotFound}, err
 	}
 	if err != nil {
 		return page{}, err
 	}
-	decision, err := v.ledger.Decision(id)
+	decision, err := v.snapshot.Decision(id)
 	if err != nil {
 		return page{}, err
 	}
@@ -61,7 +61,7 @@ func datasetPage(v *visit) (page, error) {
 		}
 		d.Explained = append(d.Explained, explained)
 	}
-	d.Findings, err = v.ledger.Findings(store.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
+	d.Findings, err = v.snapshot.Findings(store.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
 	return page{Title: title, Template: "dataset", Data: d}, err
 }
 

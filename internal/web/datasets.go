@@ -30,7 +30,7 @@ func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (dataset
 	if v.err != nil {
 		return datasetList{}, v.err
 	}
-	rows, err := v.ledger.Datasets(q)
+	rows, err := v.snapshot.Datasets(q)
 	list := datasetList{
 		paged:    paginate(v, rows, func(d *lineage.Dataset) string { return d.DatasetID.String() }),
 		Tabs:     []tab{{Label: "All", Link: v.with("status", ""), Current: q.Status == ""}},
@@ -73,21 +73,4 @@ func datasetsPage(v *visit) (page, error) {
 		List: list, Query: q, Status: v.param("status"), IndexedBlock: v.status.IndexedBlock,
 		Export: v.link("/v1/export", "q", q.Search, "status", v.param("status"), "bounty_id", v.param("bounty_id"), "contributor", v.param("contributor")),
 	}}, err
-}
-
-// searchPage leads to the one page that a term names, or else to the list of what it matches.
-func searchPage(v *visit) (page, error) {
-	term := v.param("q")
-	if contributor, err := lineage.ParseAddress(term); err == nil {
-		return page{redirect: v.link("/contributors/" + plain(contributor))}, nil
-	}
-	matches, err := v.ledger.Datasets(store.DatasetQuery{Search: term, Limit: 2})
-	if len(matches) == 1 && term != "" {
-		return page{redirect: v.link("/datasets/" + matches[0].DatasetID.String())}, err
-	}
-	if id, notAnID := parseNumber(term); notAnID == nil {
-		// Its page tells whether a reorg took it away.
-		return page{redirect: v.link("/datasets/" + plain(id))}, err
-	}
-	return page{redirect: v.link("/datasets", "q", term)}, err
 }

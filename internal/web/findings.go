@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -39,13 +40,13 @@ func findingsPage(v *visit) (page, error) {
 	chosen := required(v, "show", parseFindingView)
 	q := chosen.query
 	q.Descending, q.Limit = true, pageSize+1
-	if after := optional(v, "after", parseNumber); after != nil {
+	if after := optional(v, "after", text.ParseNumber); after != nil {
 		q.After = *after
 	}
 	if v.err != nil {
 		return page{}, v.err
 	}
-	rows, err := v.ledger.Findings(q)
+	rows, err := v.snapshot.Findings(q)
 	list := &findings{paged: paginate(v, rows, func(f *lineage.Finding) string { return plain(f.ID) })}
 	for _, view := range findingViews {
 		list.Tabs = append(list.Tabs, tab{Label: view.label, Link: v.with("show", view.name), Current: view.name == chosen.name})
@@ -55,11 +56,11 @@ func findingsPage(v *visit) (page, error) {
 }
 
 func findingPage(v *visit) (page, error) {
-	id := required(v, "id", parseNumber)
+	id := required(v, "id", text.ParseNumber)
 	if v.err != nil {
 		return page{}, v.err
 	}
-	finding, err := v.ledger.Finding(id)
+	finding, err := v.snapshot.Finding(id)
 	if errors.Is(err, store.ErrNotFound) {
 		err = &problem{http.StatusNotFound, "No such finding", fmt.Sprintf("This deployment has no finding %d.", id)}
 	}

@@ -30,7 +30,7 @@ func groupsPage[Key any](v *visit, title string, dimension store.Dimension, afte
 	if after != nil {
 		from = plain(after)
 	}
-	rows, err := v.ledger.Totals(dimension, from, pageSize+1)
+	rows, err := v.snapshot.Totals(dimension, from, pageSize+1)
 	return page{Title: title, Template: "groups", Data: &groups{paginate(v, rows, func(t *store.Totals) string { return t.Key }), dimension}}, err
 }
 
@@ -48,7 +48,7 @@ func bountyPage(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	creations, err := v.ledger.Bounties([]lineage.Uint256{id})
+	creations, err := v.snapshot.Bounties([]lineage.Uint256{id})
 	if g.Creation = creations[id]; err == nil && g.Creation == nil && g.Datasets() == 0 {
 		err = &problem{http.StatusNotFound, "No such bounty", fmt.Sprintf("The ledger has no bounty %s, as far as it is indexed.", id)}
 	}
@@ -63,7 +63,7 @@ func contributorPage(v *visit) (page, error) {
 }
 
 func readGroup(v *visit, dimension store.Dimension, key any, q store.DatasetQuery) (*group, error) {
-	totals, err := v.ledger.TotalsOf(dimension, plain(key))
+	totals, err := v.snapshot.TotalsOf(dimension, plain(key))
 	if err != nil {
 		return nil, err
 	}

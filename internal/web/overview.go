@@ -27,15 +27,15 @@ func overviewPage(v *visit) (page, error) {
 	chartStart := v.now.AddDate(0, 0, 1-chartDays)
 	// Two months hold 62 days at most, and the chart may begin two days before a February.
 	before := slices.MinFunc([]time.Time{o.LastMonthStart, chartStart}, time.Time.Compare).AddDate(0, 0, -1)
-	days, err := v.ledger.Totals(store.ByDay, before.Format(time.DateOnly), 64)
+	days, err := v.snapshot.Totals(store.ByDay, before.Format(time.DateOnly), 64)
 	if err != nil {
 		return page{}, err
 	}
 	o.LastMonth, o.Chart = sumOfMonth(days, o.LastMonthStart), chartOf(days, chartStart)
-	if o.Findings, err = v.ledger.Findings(store.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
+	if o.Findings, err = v.snapshot.Findings(store.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
 		return page{}, err
 	}
-	o.Latest, err = v.ledger.Datasets(store.DatasetQuery{Descending: true, Limit: previewSize})
+	o.Latest, err = v.snapshot.Datasets(store.DatasetQuery{Descending: true, Limit: previewSize})
 	return page{Title: "Overview", Template: "overview", Data: o}, err
 }
 

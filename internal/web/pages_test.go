@@ -38,7 +38,7 @@ func newReader(t testing.TB, ix *world.Indexer) *reader {
 	now := func() time.Time { return time.Now().Add(r.ahead) }
 	r.store = world.Must(store.Open(t.Context(), store.Config{Location: ix.Config.Store.Location, Access: store.Migrate, Now: now}))(t)
 	t.Cleanup(func() { r.store.Close() })
-	r.handler = web.New(web.Config{Store: r.store, Gateway: "https://gateway.example/", ReadyWithin: time.Hour, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	r.handler = web.New(web.Config{Store: r.store, Gateway: "https://gateway.example", ReadyWithin: time.Hour, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
 	return r
 }
 

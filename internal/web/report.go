@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
 )
 
 const (
@@ -32,11 +33,11 @@ func reportPage(v *visit) (page, error) {
 	if wrong, ok := errors.AsType[*store.PeriodError](err); ok {
 		err = badParameter(wrong.Part, errors.New(wrong.Problem))
 	}
-	asOf := optional(v, "as_of", parseNumber)
+	asOf := optional(v, "as_of", text.ParseNumber)
 	if err := cmp.Or(err, v.err); err != nil {
 		return page{}, err
 	}
-	sums, err := v.ledger.Report(store.ReportQuery{From: from, To: to, AsOf: asOf})
+	sums, err := v.snapshot.Report(store.ReportQuery{From: from, To: to, AsOf: asOf})
 	if errors.Is(err, store.ErrRefused) {
 		return page{}, badParameter("as_of", err)
 	}

@@ -1,11 +1,9 @@
 package web
 
 import (
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,9 +26,9 @@ type visit struct {
 	now     time.Time
 
 	// These are zero until a deployment is chosen.
-	ledger *store.Snapshot
-	status *store.Status
-	health health
+	snapshot *store.Snapshot
+	status   *store.Status
+	health   health
 	// changes is the address of the feed of all that happens after this snapshot.
 	changes string
 
@@ -65,14 +63,6 @@ func optional[T any](v *visit, name string, parse func(string) (T, error)) *T {
 
 func badParameter(name string, err error) error {
 	return &problem{http.StatusBadRequest, "Check the value of “" + name + "”", text.Printable(err.Error(), maxShownText)}
-}
-
-func parseNumber(digits string) (uint64, error) {
-	number, err := strconv.ParseUint(digits, 10, 63)
-	if err != nil {
-		return 0, fmt.Errorf("%.80q is not a whole number of up to 18 digits", digits)
-	}
-	return number, nil
 }
 
 // with is this page's address with one parameter changed, or removed by "". It leads to the first page of rows.

@@ -4,18 +4,17 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"log/slog"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/internal/text"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -29,10 +28,10 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // Config is what the dashboard needs.
 type Config struct {
 	Store *store.Store
-	// Gateway is the public base URL for links to artifacts. With "" there are none.
+	// Gateway is the public base URL, with no slash at its end, for links to artifacts. With "" there are none.
 	Gateway string
 	Logger  *slog.Logger
-	// ReadyWithin is how long indexing may stand still and count as healthy. Zero is a minute.
+	// ReadyWithin is how long indexing may stand still and count as healthy.
 	ReadyWithin time.Duration
 }
 
@@ -44,9 +43,6 @@ type dashboard struct {
 
 // New returns the dashboard, to be mounted at / beside the API.
 func New(config Config) http.Handler {
-	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.ReadyWithin = cmp.Or(config.ReadyWithin, time.Minute)
-	config.Gateway = strings.TrimRight(config.Gateway, "/")
 	d := &dashboard{Config: config}
 	mux := http.NewServeMux()
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
@@ -115,7 +111,7 @@ func (d *dashboard) serve(read func(*visit) (page, error)) http.HandlerFunc {
 
 func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error) {
 	ctx := v.request.Context()
-	selector := store.Selector{ChainID: optional(v, "chain_id", parseNumber), Registry: optional(v, "registry", lineage.ParseAddress)}
+	selector := store.Selector{ChainID: optional(v, "chain_id", text.ParseNumber), Registry: optional(v, "registry", lineage.ParseAddress)}
 	if v.err != nil {
 		return page{}, v.err
 	}
@@ -137,7 +133,7 @@ func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error
 		if err != nil {
 			return page{}, err
 		}
-		v.ledger, v.status, v.health = s, &status, healthOf(&status, v.now, d.ReadyWithin)
+		v.snapshot, v.status, v.health = s, &status, healthOf(&status, v.now, d.ReadyWithin)
 		v.changes = v.link("/v1/changes", "cursor", end)
 		return read(v)
 	})
