@@ -1,4 +1,4 @@
-// Package app wires the parts into the things that a process does: Sync, Run, Serve and Work.
+// Package app wires the parts into the things that a process does: Sync, Run, Serve and Work, and the one-off commands.
 package app
 
 import (

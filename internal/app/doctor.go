@@ -44,36 +44,36 @@ type Diagnosis struct {
 	FromBlock  *uint64 `json:"suggested_from_block"`
 }
 
-// chart collects the observations of one subject.
-type chart struct {
+// notebook collects the observations of one subject.
+type notebook struct {
 	subject, target string
 	observations    []Observation
 }
 
-func (c *chart) note(name string, result Grade, format string, args ...any) {
-	c.observations = append(c.observations, Observation{c.subject, c.target, name, result, fmt.Sprintf(format, args...)})
+func (n *notebook) note(name string, result Grade, format string, args ...any) {
+	n.observations = append(n.observations, Observation{n.subject, n.target, name, result, fmt.Sprintf(format, args...)})
 }
 
 // doctor is an examination under way. Each part is nil until it is known to work.
 type doctor struct {
 	Diagnosis
 	config    *Config
-	endpoints []*patient
+	endpoints []*endpoint
 	// node is the first endpoint that is on the right chain, and has the contract if any has.
-	node     *patient
+	node     *endpoint
 	ledger   *store.Ledger
 	known    *store.Deployment
 	stored   bindings.Spec
 	contract *bindings.Contract
 
-	registry, abi, database chart
+	registry, abi, database notebook
 }
 
 // Diagnose tries everything that indexing depends on, going on past failures. It writes nothing.
 func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	d := &doctor{
 		config:   &config,
-		registry: chart{subject: "contract", target: hexutil.Encode(config.Registry[:])}, abi: chart{subject: "abi"}, database: chart{subject: "database"},
+		registry: notebook{subject: "contract", target: hexutil.Encode(config.Registry[:])}, abi: notebook{subject: "abi"}, database: notebook{subject: "database"},
 	}
 	defer d.dial(ctx)()
 	if s := d.openDatabase(ctx); s != nil {

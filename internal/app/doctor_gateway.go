@@ -25,8 +25,8 @@ func examineGateways(ctx context.Context, config arweave.Config, found *sample) 
 		alone := config
 		alone.Gateways, alone.Stall = config.Gateways[i:i+1], min(config.Stall, gatewayPatience)
 		all.Go(func() {
-			c := examineGateway(ctx, alone, found.first(lineage.DatasetSubmitted))
-			observations[i], works[i] = c.observations[0], c.observations[0].Result != GradeFail
+			notes := examineGateway(ctx, alone, found.first(lineage.DatasetSubmitted))
+			observations[i], works[i] = notes.observations[0], notes.observations[0].Result != GradeFail
 		})
 	}
 	all.Wait()
@@ -39,24 +39,24 @@ func examineGateways(ctx context.Context, config arweave.Config, found *sample) 
 	return observations
 }
 
-func examineGateway(ctx context.Context, config arweave.Config, submission *lineage.Event) chart {
-	c := chart{subject: "gateway"}
+func examineGateway(ctx context.Context, config arweave.Config, submission *lineage.Event) notebook {
+	notes := notebook{subject: "gateway"}
 	client, err := arweave.New(config)
 	if err != nil {
-		c.note("reachable", GradeFail, "%v", err)
-		return c
+		notes.note("reachable", GradeFail, "%v", err)
+		return notes
 	}
 	defer client.Close()
 	health := client.Probe(ctx)[0]
-	switch c.target = health.Name; {
+	switch notes.target = health.Name; {
 	case health.Err == nil:
-		c.note("reachable", GradeOK, "it answers as an Arweave gateway")
+		notes.note("reachable", GradeOK, "it answers as an Arweave gateway")
 	case submission != nil && serves(ctx, client, submission):
-		c.note("reachable", GradeWarn, "it serves dataset %s but not /info, so it may be unable to say what is archived: add a full --gateway", submission.DatasetID)
+		notes.note("reachable", GradeWarn, "it serves dataset %s but not /info, so it may be unable to say what is archived: add a full --gateway", submission.DatasetID)
 	default:
-		c.note("reachable", GradeFail, "/info: %v: check --gateway, or give another", health.Err)
+		notes.note("reachable", GradeFail, "/info: %v: check --gateway, or give another", health.Err)
 	}
-	return c
+	return notes
 }
 
 func serves(ctx context.Context, client *arweave.Client, submission *lineage.Event) bool {

@@ -58,10 +58,11 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 	defer node.Close()
 
 	identity := node.Identity()
-	return withAnyLedger(ctx, config.Store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}, func(ledger *store.Ledger) error {
+	selector := store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
+	return withAnyLedger(ctx, config.Store, selector, func(ledger *store.Ledger) error {
 		var stored bindings.Spec
 		if ledger != nil {
-			known, spec, err := Known(ctx, ledger.Store(), store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
+			known, spec, err := Known(ctx, ledger.Store(), selector)
 			if err != nil {
 				return err
 			}

@@ -20,8 +20,8 @@ const (
 	fetchBurst = 10
 	// fetchTimeout is how long a reader waits for a receipt that the file can do without.
 	fetchTimeout = 20 * time.Second
-	// remembered fetches take a few megabytes.
-	remembered = 1000
+	// cachedFetches take a few megabytes.
+	cachedFetches = 1000
 )
 
 // ErrNoProof means that a dataset has no payment that can be proved, at least for now.
@@ -44,7 +44,7 @@ func Connected(client *chain.Client) Node {
 
 // NewExporter fetches from node the receipts that the ledger did not keep. Without a node it exports what was kept.
 func NewExporter(node Node) *Exporter {
-	return &Exporter{node, rate.NewLimiter(rate.Every(fetchEvery), fetchBurst), lru.NewCache[lineage.Position, *Inclusion](remembered)}
+	return &Exporter{node, rate.NewLimiter(rate.Every(fetchEvery), fetchBurst), lru.NewCache[lineage.Position, *Inclusion](cachedFetches)}
 }
 
 // Export gathers a paid dataset's evidence, whatever its status. It needs the payment's receipt, and does without the submission's.
