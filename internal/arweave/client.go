@@ -32,7 +32,7 @@ const (
 	DefaultStall = time.Minute
 
 	// idleConnections lets every concurrent download keep its connection to a gateway.
-	idleConnections = 256
+	idleConnections = 512
 	// parallelShards hides a gateway's latency without letting one manifest take all its rate.
 	parallelShards = 4
 )

@@ -7,7 +7,7 @@ import (
 
 const (
 	// DefaultDownloads hides a distant gateway's latency. Only a gateway that keeps up ever sees that many.
-	DefaultDownloads = 256
+	DefaultDownloads = 384
 	// leastPlaces is where the window starts, and what it shrinks back to.
 	leastPlaces = 16
 	// A download that has taken longAfter gives up its place, so that huge and dead artifacts
