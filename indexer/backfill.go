@@ -147,7 +147,7 @@ func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, ranges
 		if open != nil {
 			next.events = append(open.events, next.events...) //nolint:gocritic // The joined stretch replaces both.
 		}
-		if open = &next; len(open.events) >= rangeLogs/2 || time.Since(began) >= commitEvery {
+		if open = &next; len(open.events) >= rangeLogs/4 || time.Since(began) >= commitEvery {
 			if !send(*open) {
 				return
 			}

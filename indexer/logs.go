@@ -16,7 +16,7 @@ import (
 
 const (
 	// rangeLogs is how many logs a range should hold: enough to write in bulk, and few enough to keep memory flat.
-	rangeLogs = 4000
+	rangeLogs = 8000
 	// firstSpan is the range asked for before anything is known of the registry's traffic.
 	firstSpan = 2000
 	// lastTimestamp is the end of year 9999. A later block time is a node's mistake, and no date for SQL.

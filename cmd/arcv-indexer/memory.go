@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 )
 
-// softMemoryLimit is about twice what is live in a backfill. Past it the collector works harder, and nothing fails.
-const softMemoryLimit = 88 << 20
+// softMemoryLimit is half as much again as is live at a backfill's peak. Past it the collector works harder, and nothing fails.
+const softMemoryLimit = 76 << 20
 
 // tuneCollector collects seldom while the heap is small and often as it nears the limit, unless the operator has chosen.
 func tuneCollector() {

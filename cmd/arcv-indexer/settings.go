@@ -47,7 +47,7 @@ var (
 	gatewayRateOption  = &option[float64]{optionSpec{name: "gateway-rate", placeholder: "N", usage: "at most N requests a second to each gateway", shownDefault: "adapts to refusals"}, parseRate}
 	maxSizeOption      = &option[int64]{optionSpec{name: "max-artifact-size", placeholder: "SIZE", usage: "the SIZE at which a download stops with a finding", shownDefault: "1TiB"}, parseSizeLimit}
 	stallTimeoutOption = &option[time.Duration]{optionSpec{name: "stall-timeout", placeholder: "TIME", usage: "the TIME that a download may make no progress", shownDefault: "1m"}, parseDuration}
-	downloadsOption    = &option[int]{optionSpec{name: "downloads", placeholder: "N", usage: "run at most N short downloads at once", shownDefault: "256"}, parseCount}
+	downloadsOption    = &option[int]{optionSpec{name: "downloads", placeholder: "N", usage: "run at most N short downloads at once", shownDefault: "384"}, parseCount}
 	leaseOption        = &option[time.Duration]{optionSpec{name: "lease", placeholder: "TIME", usage: "on PostgreSQL, the TIME after which a dead process's downloads go to another", shownDefault: "30s"}, parseDuration}
 
 	gatewayOptions = []anyOption{gatewayOption, gatewayRateOption, maxSizeOption, stallTimeoutOption}

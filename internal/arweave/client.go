@@ -32,7 +32,7 @@ const (
 	DefaultStall = time.Minute
 
 	// idleConnections lets every concurrent download keep its connection to a gateway.
-	idleConnections = 512
+	idleConnections = 384
 	// parallelShards hides a gateway's latency without letting one manifest take all its rate.
 	parallelShards = 4
 )
@@ -104,7 +104,7 @@ func newTransport(stall time.Duration) *http.Transport {
 		MaxIdleConnsPerHost: idleConnections,
 		IdleConnTimeout:     90 * time.Second,
 		// A small artifact and its headers arrive in one read.
-		ReadBufferSize:         16 << 10,
+		ReadBufferSize:         8 << 10,
 		MaxResponseHeaderBytes: 256 << 10,
 		// Gateways repeat the uploader's Content-Encoding tag, and the digest is of the stored bytes.
 		DisableCompression: true,
