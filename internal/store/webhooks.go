@@ -64,8 +64,19 @@ func (tx *Tx) RegisterWebhooks(names []string) (unclaimed []Webhook, err error) 
 
 // ForgetWebhook drops a cursor, and with it whatever was still to be sent there.
 func (tx *Tx) ForgetWebhook(name string) error {
-	err := tx.get(&name, `DELETE FROM ledger_webhooks WHERE deployment_id = $1 AND name = $2 RETURNING name`, tx.id, name)
-	return webhookError(name, err)
+	var cursor uint64
+	if err := tx.get(&cursor, `DELETE FROM ledger_webhooks WHERE deployment_id = $1 AND name = $2 RETURNING position`, tx.id, name); err != nil {
+		return webhookError(name, err)
+	}
+	return tx.dropSnapshots(tx.id, cursor, tx.FeedPosition)
+}
+
+// dropSnapshots frees the copies between two positions that no webhook is still to be sent. The changes themselves stay.
+func (s session) dropSnapshots(deployment int64, after, upTo uint64) error {
+	return s.exec(`
+		UPDATE ledger_changes SET snapshot = NULL
+		WHERE deployment_id = $1 AND position > $2 AND position <= $3 AND snapshot IS NOT NULL
+		  AND position <= coalesce((SELECT min(position) FROM ledger_webhooks WHERE deployment_id = $1), $3)`, deployment, after, upTo)
 }
 
 func webhookError(name string, err error) error {
@@ -102,9 +113,12 @@ func (s *Snapshot) NextNotice(name string) (notice *Notice, cursor uint64, err e
 	return notice, cursor, err
 }
 
-// AdvanceWebhook moves a cursor forward. It changes nothing in the ledger, so it takes no lock on the deployment.
-func (l *Ledger) AdvanceWebhook(ctx context.Context, name string, position uint64) error {
+// AdvanceWebhook moves a cursor forward from where it stood. It changes no fact, so it takes no lock on the deployment.
+func (l *Ledger) AdvanceWebhook(ctx context.Context, name string, from, to uint64) error {
 	return l.store.writing(ctx, func(s session) error {
-		return s.exec(`UPDATE ledger_webhooks SET position = $3 WHERE deployment_id = $1 AND name = $2 AND position < $3`, l.id, name, position)
+		if err := s.exec(`UPDATE ledger_webhooks SET position = $3 WHERE deployment_id = $1 AND name = $2 AND position < $3`, l.id, name, to); err != nil {
+			return err
+		}
+		return s.dropSnapshots(l.id, from, to)
 	})
 }

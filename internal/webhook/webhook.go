@@ -131,7 +131,7 @@ func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool
 	if err != nil || next == cursor {
 		return false, err
 	}
-	return true, s.ledger.AdvanceWebhook(ctx, name, next)
+	return true, s.ledger.AdvanceWebhook(ctx, name, cursor, next)
 }
 
 // message is the same on every try.

@@ -257,6 +257,35 @@ func TestAWebhookKeepsItsPlaceUntilItIsForgotten(t *testing.T) {
 	})
 }
 
+func TestAMessageIsKeptOnlyWhileAWebhookWaitsForIt(t *testing.T) {
+	world.EachDatabase(t, func(t *testing.T, database world.Database) {
+		w, quick, slow := world.NewArc(t, database, genchain.Config{}), newReceiver(t, accept), newReceiver(t, accept)
+		wantKept := func(want int) {
+			t.Helper()
+			var kept int
+			if w.Do(w.SQL().Get(&kept, `SELECT count(snapshot) FROM ledger_changes`)); kept != want {
+				t.Errorf("%d messages are kept, want %d", kept, want)
+			}
+		}
+		w.Sync()
+		register(t, w.Indexer, quick.URL, slow.URL)
+		w.SubmitAndPay("sent to both")
+		w.Sync()
+		deliver(t, w.Indexer, quick.URL)
+		wantKept(2)
+		deliver(t, w.Indexer, slow.URL)
+		slow.want(t, "settlement", "settlement.final 1")
+		wantKept(0)
+
+		w.SubmitAndPay("sent to one")
+		w.Sync()
+		deliver(t, w.Indexer, quick.URL)
+		wantKept(2)
+		w.CLI("webhook", "forget", webhook.Name(slow.URL)).Want(0)
+		wantKept(0)
+	})
+}
+
 // Two ledgers that part after the same changes are what a restored backup and its original are.
 func TestARestoredLedgerReusesNoID(t *testing.T) {
 	t.Parallel()
