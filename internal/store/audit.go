@@ -119,10 +119,12 @@ type OpenDataset struct {
 	CalledPaid bool
 }
 
+// selectUnlogged spells out its reason, as its index does: every audit asks, however many payments are still verifying.
+const selectUnlogged = `SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND reason = '` + string(lineage.ReasonPaymentLogMissing) + `'`
+
 // OpenDatasets lists what was open as of the holdings' block, in the bounties that differs chooses, and whatever an earlier audit called Paid.
 func (s *Snapshot) OpenDatasets(h *Holdings, differs func(bounty lineage.Uint256) bool) ([]OpenDataset, error) {
-	ids, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying' AND reason = $2`,
-		s.id, string(lineage.ReasonPaymentLogMissing))
+	ids, err := s.ids(selectUnlogged, s.id)
 	if err != nil {
 		return nil, err
 	}

@@ -330,3 +330,21 @@ func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
 		})
 	})
 }
+
+func TestTheAuditFindsUnloggedPaymentsWithoutReadingTheBacklog(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		explain := "EXPLAIN QUERY PLAN "
+		if store.IsPostgres(d.location) {
+			explain = "EXPLAIN "
+		}
+		var events []lineage.Event
+		for id := range uint64(500) {
+			events = append(events, deskSubmission(1, lineage.NewUint256(id)))
+		}
+		d.advance(1, events...)
+		plan := world.Must(d.sql().QueryRowx(explain+store.SelectUnlogged, d.ID()).SliceScan())(t)
+		if step := fmt.Sprintf("%s", plan[len(plan)-1]); !strings.Contains(step, "unlogged_payments") {
+			t.Errorf("the plan is %s", step)
+		}
+	})
+}

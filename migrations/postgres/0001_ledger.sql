@@ -175,6 +175,7 @@ CREATE TABLE ledger_datasets (
 CREATE INDEX datasets_by_status ON ledger_datasets (deployment_id, status, dataset_id);
 CREATE INDEX datasets_by_bounty ON ledger_datasets (deployment_id, bounty_id, dataset_id);
 CREATE INDEX datasets_by_contributor ON ledger_datasets (deployment_id, contributor, dataset_id);
+CREATE INDEX unlogged_payments ON ledger_datasets (deployment_id) WHERE reason = 'payment_log_missing';
 CREATE INDEX chain_work ON ledger_datasets (deployment_id, chain_due) WHERE chain_due IS NOT NULL;
 CREATE INDEX artifact_work ON ledger_datasets (deployment_id, artifact_due) WHERE artifact_due IS NOT NULL;
 
