@@ -117,7 +117,7 @@ func (d *doctor) openDatabase(ctx context.Context) *store.Store {
 	if d.node != nil {
 		selector.ChainID = new(d.node.Identity().ChainID)
 	}
-	if d.known, d.stored, err = Known(ctx, s, selector); err != nil {
+	if d.known, d.stored, err = findKnown(ctx, s, selector); err != nil {
 		d.database.note("scope", GradeFail, "%v", err)
 	} else if d.known == nil {
 		d.database.note("scope", GradeOK, "this deployment is new to it")

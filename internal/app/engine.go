@@ -27,7 +27,7 @@ type Engine struct {
 
 	config   Config
 	store    *store.Store
-	node     *Node
+	node     *connection
 	gateways *arweave.Client
 	// progress is the indexer's last, and reachedHead is closed when it has first caught up.
 	progress    atomic.Pointer[indexer.Progress]
@@ -51,7 +51,7 @@ func Open(ctx context.Context, config Config) (_ *Engine, err error) {
 		}
 	}
 	// The node comes first, so that a mistyped address leaves no empty database behind.
-	if e.node, err = Connect(ctx, &config); err != nil {
+	if e.node, err = connect(ctx, &config); err != nil {
 		return nil, e.explainMissingContract(ctx, err)
 	}
 	config.Store.Access = store.Migrate
@@ -91,8 +91,8 @@ func (e *Engine) explainMissingContract(ctx context.Context, err error) error {
 	return fmt.Errorf("%w; the ledger has indexed it before, so this may be another chain, such as a restarted anvil", err)
 }
 
-// Known finds what a store holds of a deployment: its row and its ABI. The row is nil if there is none.
-func Known(ctx context.Context, s *store.Store, selector store.Selector) (known *store.Deployment, spec bindings.Spec, err error) {
+// findKnown finds what a store holds of a deployment: its row and its ABI. The row is nil if there is none.
+func findKnown(ctx context.Context, s *store.Store, selector store.Selector) (known *store.Deployment, spec bindings.Spec, err error) {
 	ledger, err := s.Find(ctx, selector)
 	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && !choice.Ambiguous {
 		return nil, spec, nil
@@ -109,7 +109,7 @@ func Known(ctx context.Context, s *store.Store, selector store.Selector) (known 
 
 func (e *Engine) bind(ctx context.Context) error {
 	config, identity := &e.config, e.node.Identity()
-	known, storedSpec, err := Known(ctx, e.store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
+	known, storedSpec, err := findKnown(ctx, e.store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
 	if err != nil {
 		return err
 	}

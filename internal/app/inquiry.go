@@ -51,7 +51,7 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 		return WrongSettings(err)
 	}
 	defer gateways.Close()
-	node, err := Connect(ctx, &config)
+	node, err := connect(ctx, &config)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 	return withAnyLedger(ctx, config.Store, selector, func(ledger *store.Ledger) error {
 		var stored bindings.Spec
 		if ledger != nil {
-			known, spec, err := Known(ctx, ledger.Store(), selector)
+			known, spec, err := findKnown(ctx, ledger.Store(), selector)
 			if err != nil {
 				return err
 			}

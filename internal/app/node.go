@@ -10,22 +10,26 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 )
 
-// Node is a connection to the chain on which the registry was found.
-type Node struct {
+// connection is to the chain on which the registry was found.
+type connection struct {
 	*chain.Client
 	// Head is the latest block at the time.
 	Head chain.Header
 }
 
-// Connect dials the endpoints, and checks that they are on the chain that was asked for and that the registry has code there.
-func Connect(ctx context.Context, config *Config) (*Node, error) {
-	rpc := config.RPC
-	rpc.Logger = config.Logger
-	client, err := chain.Dial(ctx, rpc)
+func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
+	rpc := c.RPC
+	rpc.Logger = c.Logger
+	return chain.Dial(ctx, rpc)
+}
+
+// connect dials the endpoints, and checks that they are on the chain that was asked for and that the registry has code there.
+func connect(ctx context.Context, config *Config) (*connection, error) {
+	client, err := config.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	node := &Node{Client: client}
+	node := &connection{Client: client}
 	if err := node.check(ctx, config); err != nil {
 		client.Close()
 		return nil, err
@@ -33,7 +37,7 @@ func Connect(ctx context.Context, config *Config) (*Node, error) {
 	return node, nil
 }
 
-func (n *Node) check(ctx context.Context, config *Config) error {
+func (n *connection) check(ctx context.Context, config *Config) error {
 	chainID := n.Identity().ChainID
 	if config.ChainID != nil && *config.ChainID != chainID {
 		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)

@@ -130,7 +130,7 @@ func (q *question) checkArtifact(ctx context.Context) error {
 	}
 	evidence, err := q.artifacts.Check(ctx, q.artifact, q.shards)
 	if err == nil {
-		evidence.Time = time.Now().UTC()
+		evidence.Time = time.Now().UTC().Truncate(time.Second)
 		q.evidence = &evidence
 	}
 	return err

@@ -12,12 +12,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
 
-func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
-	rpc := c.RPC
-	rpc.Logger = c.Logger
-	return chain.Dial(ctx, rpc)
-}
-
 // exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
 // Call done when it is no longer needed.
 func (c *Config) exporter() (exporter *proof.Exporter, done func()) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -26,15 +25,4 @@ func Work(ctx context.Context, config Config, selector store.Selector) error {
 	}
 	defer s.Close()
 	return config.downloads(gateways).Work(ctx, s, selector)
-}
-
-// Migrate creates the database, or brings it up to this release. It returns its name.
-func Migrate(ctx context.Context, config store.Config) (string, error) {
-	config.Access = store.Migrate
-	s, err := store.Open(ctx, config)
-	if err != nil {
-		return "", err
-	}
-	defer s.Close()
-	return s.Name(), jobs.Migrate(ctx, s)
 }
