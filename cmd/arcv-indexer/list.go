@@ -43,8 +43,8 @@ func init() {
 	})
 }
 
-// listRow has fixed widths, so that a list of any length streams.
-const listRow = "%-8s %-11s %-7s %-42s %-16s %s\n"
+// listRow has fixed widths, so that a list of any length streams. An amount may have 18 decimals.
+const listRow = "%-8s %-11s %-7s %-42s %-28s %s\n"
 
 func (inv *invocation) list(s *store.Snapshot, query store.DatasetQuery) error {
 	out := bufio.NewWriter(inv.stdout)

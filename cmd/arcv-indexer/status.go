@@ -18,7 +18,7 @@ func init() {
 	register(&command{
 		name: "status", group: groupRead, summary: "show how far the ledger has come, its totals and its open findings",
 		about:    "Exits 3 if a finding is open and unacknowledged, and 4 if indexing is halted.",
-		examples: []string{"status", "status --db postgres://reader@db.internal/arcv --json"},
+		examples: []string{"status", "status --db postgres://arcv@db.internal/arcv --json"},
 		options:  ledgerOptions,
 		run: func(inv *invocation) error {
 			return inv.view(func(s *store.Snapshot) error {

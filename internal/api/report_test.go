@@ -89,7 +89,7 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 		w.CLI("report", "--month", december, "--tz", "America/New_York").Want(0, "00:00:00-05:00",
 			"final       25.009007199254740993 ETH", "unresolved  0.009007199254740993 ETH", "disputed    25 ETH")
 		c.get("/v1/report?month=2001-01").want(http.StatusOK, `"complete":true,"first_block":null`, `"paid_amount":"0"`, `"bounties":[]`)
-		w.CLI("report", "--from", "2026-01-01").Want(2, "--month")
+		w.CLI("report", "--from", "2026-01-01").Want(2, "--to")
 	})
 }
 

@@ -21,15 +21,16 @@ type PeriodError struct{ Part, Problem string }
 
 func (e *PeriodError) Error() string { return e.Part + ": " + e.Problem }
 
-// MonthPeriod is the start of a month, written YYYY-MM, and of the next, in an IANA time zone.
-func MonthPeriod(month, tz string) (from, to time.Time, err error) {
-	return Period{Month: month, Zone: tz}.Closed()
-}
-
 // Closed is Bounds for a period that must have both.
 func (p Period) Closed() (from, to time.Time, err error) {
-	if from, to, err = p.Bounds(); err == nil && (from.IsZero() || to.IsZero()) {
+	switch from, to, err = p.Bounds(); {
+	case err != nil:
+	case from.IsZero() && to.IsZero():
 		err = &PeriodError{"month", "give a month, such as 2026-03, or both ends of the period"}
+	case from.IsZero():
+		err = &PeriodError{"from", "the period needs a start too"}
+	case to.IsZero():
+		err = &PeriodError{"to", "the period needs an end too"}
 	}
 	return from, to, err
 }

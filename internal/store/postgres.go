@@ -151,7 +151,7 @@ func (p *postgres) explain(err error) error {
 		case "3D000":
 			advice = "create it with createdb, or correct --db"
 		case "42501", "25006":
-			advice = "give --db a role that may write there, on the primary server"
+			advice = "give --db the role that owns the ledger, on the primary server; a role for the views alone is not enough"
 		case "53100":
 			advice = "free some disk space; nothing is lost"
 		default:

@@ -29,7 +29,7 @@ type report struct {
 
 func reportPage(v *visit) (page, error) {
 	month, zone := cmp.Or(v.param("month"), lastMonth(v.now).Format(monthLayout)), cmp.Or(v.param("tz"), "UTC")
-	from, to, err := store.MonthPeriod(month, zone)
+	from, to, err := store.Period{Month: month, Zone: zone}.Closed()
 	if wrong, ok := errors.AsType[*store.PeriodError](err); ok {
 		err = badParameter(wrong.Part, errors.New(wrong.Problem))
 	}

@@ -1,0 +1,21 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
+)
+
+func TestHelpShowsTheRealDefaults(t *testing.T) {
+	defaults := app.Defaults()
+	for option, want := range map[anyOption]any{
+		dbOption: defaults.Store.Location, dbTimeoutOption: defaults.Store.Timeout,
+		maxSizeOption: defaults.Gateways.MaxSize, stallTimeoutOption: defaults.Gateways.Stall,
+		downloadsOption: defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.StallAfter,
+		refetchBudgetOption: defaults.RefetchBudget, refetchEveryOption: defaults.RefetchEvery,
+	} {
+		if shown, err := option.read(option.spec().shownDefault); shown != want || err != nil {
+			t.Errorf("--%s shows the default %v (%v), and it is %v", option.spec().name, shown, err, want)
+		}
+	}
+}
