@@ -73,7 +73,7 @@ func Decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 	d.Checks.Transfer = d.run(CheckTransfer, d.checkTransfer)
 	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
 	d.Status, d.Reason = d.status()
-	d.ChainDebt, d.ArtifactDebt = d.chainDebt(), d.artifactDebt()
+	d.ChainDebt, d.ArtifactDebt = d.chainDebt(), d.artifactDebt(now)
 	d.noticeStalls(now)
 	return d.Decision
 }
@@ -208,14 +208,22 @@ func (d *decider) chainDebt() Debt {
 	return OwedNothing
 }
 
-func (d *decider) artifactDebt() Debt {
+// archivePatience is how long a final settlement goes on asking whether it is archived. Some gateways can
+// never say, and settled history must not be polled for ever. The rota still asks with each fetch.
+const archivePatience = 24 * time.Hour
+
+func (d *decider) artifactDebt(now time.Time) Debt {
 	evidence := d.ArtifactEvidence
 	switch {
 	case d.Artifact == nil, d.rejected():
 		return OwedNothing
 	case evidence == nil:
 		return OwedFirstTry
-	case evidence.Outcome.fails(), evidence.Outcome == ArtifactVerified && evidence.IsArchived() && evidence.Misses == 0:
+	case evidence.Outcome.fails():
+		return OwedNothing
+	case evidence.Outcome != ArtifactVerified, evidence.Misses > 0:
+		return OwedRetry
+	case evidence.IsArchived(), d.Status == StatusFinal && now.Sub(d.Submission.SeenAt) >= archivePatience:
 		return OwedNothing
 	}
 	return OwedRetry

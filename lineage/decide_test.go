@@ -250,13 +250,36 @@ func TestOnlyChecksThatCouldRunStall(t *testing.T) {
 	}
 }
 
+func TestOnlyAFinalSettlementStopsAskingWhetherItIsArchived(t *testing.T) {
+	for name, c := range map[string]struct {
+		spoil func(*fixture)
+		later Debt
+	}{
+		"final":    {func(*fixture) {}, OwedNothing},
+		"unpaid":   {func(f *fixture) { f.payment = nil }, OwedRetry},
+		"required": {func(f *fixture) { f.rules.RequireArchived = true }, OwedRetry},
+		"missed":   {func(f *fixture) { f.artifact.Misses = 1 }, OwedRetry},
+	} {
+		f := settled()
+		f.artifact.Archived = nil
+		c.spoil(f)
+		early := f.decide().ArtifactDebt
+		if f.now = noon.Add(48 * time.Hour); early != OwedRetry || f.decide().ArtifactDebt != c.later {
+			t.Errorf("%s: the debt is %d, and then %d", name, early, f.decide().ArtifactDebt)
+		}
+	}
+}
+
 func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 	good := settled()
 	merged, changed := ChainEvidence{StateObstacle: "timeout", Payment: PaymentEvidence{Receipt: Outcome{Detail: "timeout"}}}.After(good.chain)
 	if changed || !merged.Payment.Settled() || merged.State == nil {
 		t.Errorf("chain: %+v", merged)
 	}
-	for _, outcome := range []ArtifactOutcome{ArtifactVerified, ArtifactMismatchProven} {
+	for _, outcome := range []ArtifactOutcome{
+		ArtifactVerified, ArtifactMismatchProven, ArtifactMismatchUnproven, ArtifactNoncanonicalID,
+		ArtifactManifestInvalid, ArtifactManifestUnsupported, ArtifactTooLarge,
+	} {
 		if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
 			t.Errorf("%s became %s", outcome, merged.Outcome)
 		}

@@ -132,6 +132,9 @@ func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidenc
 		return missed, missed.Misses != prior.Misses
 	case prior.Outcome.fails() && !e.Outcome.fails() && e.Outcome != ArtifactVerified:
 		return *prior, false
+	case prior.Outcome != ArtifactInconclusive && e.Outcome == ArtifactInconclusive:
+		// An outage heals nothing, so it must not resolve a finding.
+		return *prior, false
 	}
 	if e.Outcome == ArtifactVerified && (e.Archived == nil || prior.IsArchived()) {
 		e.Archived = prior.Archived

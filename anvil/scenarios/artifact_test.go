@@ -90,6 +90,22 @@ func TestAnErrorPageIsNoProof(t *testing.T) {
 	})
 }
 
+func TestAFindingOutlastsAnOutage(t *testing.T) {
+	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
+		w.SubmitAndPay("tides.csv")
+		findingAfter := func(answer gateway.Answer) lineage.Finding {
+			w.Gateway.SetFault(gateway.All, gateway.Fault{Answer: answer})
+			w.Sync()
+			return w.WantFindings(lineage.FindingArtifactMismatch)[0]
+		}
+		first := findingAfter(gateway.HomePage)
+		findingAfter(gateway.NotFound)
+		if last := findingAfter(gateway.HomePage); last.ID != first.ID {
+			t.Fatalf("first %+v, last %+v", first, last)
+		}
+	})
+}
+
 func TestSoundArtifactsSettleHoweverTheyAreServed(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		var zipped bytes.Buffer
