@@ -86,7 +86,7 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	if err := p.node.CheckIdentity(ctx); err != nil {
 		return err
 	}
-	if p.poll(ctx, *f.replaced) >= 0 {
+	if p.vote(ctx, *f.replaced) >= 0 {
 		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
 	}
 	violation := f.violation()
@@ -94,10 +94,10 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
-// poll asks every endpoint whether it has this block, and is positive if they do and negative if they have another.
+// vote asks every endpoint whether it has this block, and is positive if they do and negative if they have another.
 // One that cannot say has no vote. A tie goes to the higher head, since a node that is stuck on a lost fork falls behind,
 // and then against the block.
-func (p *pass) poll(ctx context.Context, block finality.BlockRef) int {
+func (p *pass) vote(ctx context.Context, block finality.BlockRef) int {
 	var with, against []*chain.Client
 	for _, endpoint := range p.Registry.Client.Endpoints() {
 		if headers, err := endpoint.Headers(ctx, []uint64{block.Number}); err == nil && headers[0].Hash == block.Hash {
@@ -126,7 +126,7 @@ func highestHead(ctx context.Context, endpoints []*chain.Client) (highest uint64
 
 // reconsiderHalt resumes if the nodes have our final block again, and otherwise sees whether the fork has gone deeper.
 func (p *pass) reconsiderHalt(ctx context.Context) error {
-	if p.poll(ctx, *p.held.Horizon.Final) > 0 {
+	if p.vote(ctx, *p.held.Horizon.Final) > 0 {
 		p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
 		return p.update(ctx, (*store.Tx).Resume)
 	}

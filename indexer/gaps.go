@@ -57,7 +57,7 @@ func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
 	}
 	found := &discrepancies{surplus: uint64(holdings.Submissions) > c.Count}
 	if uint64(holdings.Submissions) < c.Count {
-		if found.gaps, err = missingSubmissions(s, c, holdings.Submissions == 0); err != nil {
+		if found.gaps, err = missingSubmissions(s, c, uint64(holdings.Submissions)); err != nil {
 			return nil, err
 		}
 	}
@@ -68,23 +68,28 @@ func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
 }
 
 // missingSubmissions finds the runs of ids that the ledger lacks. Ids rise with blocks, so a run lies between its neighbours.
-func missingSubmissions(s *store.Snapshot, c *census, noneHeld bool) (gaps []*gap, err error) {
-	next, end, after := c.FirstID, c.FirstID+c.Count, s.FromBlock
+// It stops once the runs make up the count, so history that is lost for good costs each audit only the first page.
+func missingSubmissions(s *store.Snapshot, c *census, held uint64) (gaps []*gap, err error) {
+	next, end, after, missing := c.FirstID, c.FirstID+c.Count, s.FromBlock, uint64(0)
 	missingUpTo := func(id, block uint64) {
 		if id > next {
+			missing += id - next
 			gaps = append(gaps, &gap{
 				kind: lineage.DatasetSubmitted, id: lineage.NewUint256(next), more: id - next - 1,
-				firstBlock: min(after, block), lastBlock: block, firstOfKind: noneHeld, mayPredateStart: next == c.FirstID && s.FromBlock > 0,
+				firstBlock: min(after, block), lastBlock: block, firstOfKind: held == 0, mayPredateStart: next == c.FirstID && s.FromBlock > 0,
 			})
 		}
 	}
-	err = s.EachSubmitted(c.Block.Number, func(held lineage.Uint256, block uint64) {
-		if id, fits := held.Uint64(); fits && id >= next && id < end {
+	err = s.EachSubmitted(c.Block.Number, func(dataset lineage.Uint256, block uint64) bool {
+		if id, fits := dataset.Uint64(); fits && id >= next && id < end {
 			missingUpTo(id, block)
 			next, after = id+1, block
 		}
+		return held+missing < c.Count
 	})
-	missingUpTo(end, c.Block.Number)
+	if held+missing < c.Count {
+		missingUpTo(end, c.Block.Number)
+	}
 	return gaps, err
 }
 

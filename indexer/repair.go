@@ -17,6 +17,8 @@ const (
 	repairRanges = 16
 	repairGaps   = 16
 	repairBlooms = 4096
+	// repairBloomSeconds is the most of a rate limit that reading blooms may take.
+	repairBloomSeconds = 60
 	// narrowParts is how many pieces a range is cut into, for nodes that cut long replies short.
 	narrowParts = 8
 )
@@ -209,7 +211,7 @@ func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id linea
 func (a *audit) locateByBloom(ctx context.Context, g *gap) (candidates []uint64, err error) {
 	width := uint64(repairBlooms)
 	if rate := a.Registry.Client.Rate(); rate > 0 {
-		width = min(width, uint64(rate*auditCalls)+1)
+		width = min(width, uint64(rate*repairBloomSeconds)+1)
 	}
 	first, last := a.slice(g.firstBlock, g.lastBlock, width)
 	// A log that was dropped from a block often shares it with a neighbour that bounds the gap.

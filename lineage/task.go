@@ -16,11 +16,13 @@ type ChainTask struct {
 	NewestBlock uint64
 	// Doubted is the endpoint whose state contradicted the logs. Another is asked if there is one.
 	Doubted string
+	// Again is set if everything is to be read anew.
+	Again bool
 }
 
 // ChainTask describes the chain work that the decision leaves open, or with again all of it.
 func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
-	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Suspects: d.Suspects}
+	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Suspects: d.Suspects, Again: again}
 	for _, event := range [...]*Observation{d.Submission, d.Payment, d.Rejection} {
 		if event != nil {
 			task.NewestBlock = max(task.NewestBlock, event.Block.Number)

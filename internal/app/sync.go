@@ -81,7 +81,7 @@ func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
 		case err != nil, held.Halted(), result == indexer.AuditShort, result != indexer.AuditAgain && complete != nil && *complete >= final.Number:
 			return err
 		case result == indexer.AuditWaiting:
-			e.config.Logger.Warn("the audit is unfinished: the node refuses old state, so state was read at its head, and a sync after that block is final will compare it")
+			e.config.Logger.Warn("the audit is unfinished, and a later sync will go on with it: it waits for a rescan, or for the block at which it read state to be final")
 			return nil
 		}
 	}

@@ -35,15 +35,11 @@ func NewChainChecks(ledger *store.Ledger, verifier *verifier.Chain) *ChainChecks
 func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 	var held store.Deployment
 	var tasks []lineage.ChainTask
-	var totals store.Totals
 	if err := c.ledger.View(ctx, func(s *store.Snapshot) (err error) {
 		if held = s.Deployment; held.Halted() {
 			return nil
 		}
-		if tasks, err = s.ChainWork(dueBy, c.batch); err != nil || len(tasks) == 0 {
-			return err
-		}
-		totals, err = s.Overall()
+		tasks, err = s.ChainWork(dueBy, c.batch)
 		return err
 	}); err != nil || len(tasks) == 0 {
 		return false, err
@@ -51,8 +47,8 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 
 	began := time.Now()
 	gathered, err := c.verifier.Gather(ctx, held.Horizon.Final, tasks)
-	if err == nil && totals.Final == 0 {
-		err = gathered.Misread()
+	if err == nil {
+		err = c.misread(ctx, gathered)
 	}
 	if err != nil {
 		return false, err
@@ -63,10 +59,22 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 			return err
 		}
 		for i, task := range tasks {
-			tx.PublishChain(task.DatasetID, task.Inputs, gathered.Evidence[i])
+			tx.PublishChain(task, gathered.Evidence[i])
 		}
 		return nil
 	})
+}
+
+// misread blames our ABI or enum for a batch of unpaid records, unless an earlier record has shown them to be right.
+func (c *ChainChecks) misread(ctx context.Context, gathered verifier.Gathered) error {
+	misread := gathered.Misread()
+	if misread == nil {
+		return nil
+	}
+	if readsPaid, err := store.Get(ctx, c.ledger, (*store.Snapshot).HasPaidRecord); err != nil || readsPaid {
+		return err
+	}
+	return misread
 }
 
 func (c *ChainChecks) resize(done int, took time.Duration) {

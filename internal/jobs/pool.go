@@ -87,7 +87,7 @@ func (p *pool) publishResults(ctx context.Context) {
 		for ledger, results := range byLedger {
 			err := ledger.Update(ctx, func(tx *store.Tx) error {
 				for _, r := range results {
-					tx.PublishArtifact(r.Dataset, r.Artifact, r.evidence)
+					tx.PublishArtifact(r.Dataset, r.ArtifactTask, r.evidence)
 				}
 				return nil
 			})

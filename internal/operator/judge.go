@@ -134,13 +134,13 @@ func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (deci
 	if !c.freshAt(record.At) {
 		return answer{Refusal: stale(record.At)}, nil
 	}
-	receipts, err := tx.Receipts(record)
+	receipts, err := tx.CallReceipts(record)
 	switch budget := cmp.Or(limits.Budget, defaultBudget); {
 	case err != nil:
 		return decided, err
-	case slices.ContainsFunc(receipts, func(r store.Receipt) bool { return !r.SameCall }):
+	case slices.ContainsFunc(receipts, func(r store.CallReceipt) bool { return !r.SameCall }):
 		return answer{Refusal: refuse(http.StatusConflict, "idempotency_conflict", "this call id or nonce was used for another action, other params or another deployment: give a new call a new id")}, nil
-	case slices.ContainsFunc(receipts, func(r store.Receipt) bool { return r.KeyRevoked }):
+	case slices.ContainsFunc(receipts, func(r store.CallReceipt) bool { return r.KeyRevoked }):
 		return audited("revoked_identity", "this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
 	case len(receipts) > 0:
 		err = json.Unmarshal(receipts[0].Answer, &decided)

@@ -15,7 +15,7 @@ type Counters struct{ Pending, Paid int64 }
 type Holdings struct {
 	Block       uint64
 	Submissions int64
-	// Bounties has those that could differ: the ones with an open dataset, or with an event since the last audit that held.
+	// Bounties has those that could differ: the ones with an open dataset, or with a creation or submission since the last audit that held.
 	Bounties map[lineage.Uint256]Counters
 	// ClosedLater lists datasets whose payment or rejection lies above the block.
 	ClosedLater []lineage.Uint256
@@ -95,13 +95,14 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 		return err
 	}
 	const selectCounters = `SELECT key, submissions - payments - rejected, payments FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`
-	if err := s.each(count, selectCounters+` AND submissions - payments - rejected <> 0`, s.id); err != nil {
+	// A dataset that is both paid and rejected counts as -1, which can cancel a pending one.
+	if err := s.each(count, selectCounters+` AND (submissions - payments - rejected <> 0 OR pending > 0)`, s.id); err != nil {
 		return err
 	}
 	return s.each(count, selectCounters+` AND key = ANY($2::text[])`, s.id, s.list(keys))
 }
 
-// activeBounties lists those with an event since the last audit that held, or all if none has.
+// activeBounties lists those with a creation or submission since the last audit that held, or all if none has.
 func (s *Snapshot) activeBounties(upTo uint64) ([]lineage.Uint256, error) {
 	if !s.CompleteThrough.Valid {
 		return s.ids(`SELECT key FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`, s.id)
@@ -157,15 +158,28 @@ func (s *Snapshot) OpenDatasets(h *Holdings, differs func(bounty lineage.Uint256
 	return open, nil
 }
 
-// EachSubmitted visits the datasets submitted at or below a block, in the order of their ids.
-func (s *Snapshot) EachSubmitted(upTo uint64, visit func(id lineage.Uint256, block uint64)) error {
-	return s.each(func(rows *sql.Rows) error {
-		var id number
-		var block uint64
-		err := rows.Scan(&id, &block)
-		visit(id.Uint256, block)
-		return err
-	}, `SELECT dataset_id, submission_block FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id`, s.id, upTo)
+// EachSubmitted visits the datasets submitted at or below a block, in the order of their ids, until visit returns false.
+func (s *Snapshot) EachSubmitted(upTo uint64, visit func(id lineage.Uint256, block uint64) bool) error {
+	var after *lineage.Uint256
+	for more := true; more; {
+		var page []struct {
+			ID    number `db:"dataset_id"`
+			Block uint64 `db:"submission_block"`
+		}
+		f := filter{taken: 2}
+		clause := f.page("dataset_id", s.optionalKey(after), false, batchSize)
+		if err := s.all(&page, `SELECT dataset_id, submission_block FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2`+clause,
+			append([]any{s.id, upTo}, f.args...)...); err != nil {
+			return err
+		}
+		for _, row := range page {
+			if after = &row.ID.Uint256; !visit(*after, row.Block) {
+				return nil
+			}
+		}
+		more = len(page) == batchSize
+	}
+	return nil
 }
 
 // Audited records an audit of a final block that was made in the given epoch. It held if held is true,

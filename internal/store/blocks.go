@@ -43,8 +43,9 @@ func (tx *Tx) rememberBlocks(blocks []finality.BlockRef) error {
 }
 
 // pruneRecentBlocks drops what lies deep below the first block that was not final before this Tx.
+// It does so each time that the final block passes a multiple of checkpointDepth.
 func (tx *Tx) pruneRecentBlocks(firstOpen uint64) error {
-	if tx.Horizon.Final.Number/checkpointDepth == firstOpen/checkpointDepth {
+	if firstOpen == 0 || tx.Horizon.Final.Number/checkpointDepth == (firstOpen-1)/checkpointDepth {
 		return nil
 	}
 	return tx.exec(`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number < $2`, tx.id, int64(firstOpen)-checkpointDepth)

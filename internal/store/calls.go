@@ -32,8 +32,8 @@ func (c *Call) optionalID() any {
 	return c.CallID[:]
 }
 
-// Receipt is how an earlier call with the same id or nonce bears on this one.
-type Receipt struct {
+// CallReceipt is how an earlier call with the same id or nonce bears on this one.
+type CallReceipt struct {
 	// SameCall is set if it had this action and these params, for this deployment.
 	SameCall   bool   `db:"same_call"`
 	KeyRevoked bool   `db:"key_revoked"`
@@ -45,8 +45,8 @@ func (tx *Tx) LockOperator(address common.Address) (OperatorKey, error) {
 	return tx.lockOperator(address)
 }
 
-// Receipts drops the operator's expired receipts, and finds those for the call's id and for its nonce.
-func (tx *Tx) Receipts(c *Call) (receipts []Receipt, err error) {
+// CallReceipts drops the operator's expired receipts, and finds those for the call's id and for its nonce.
+func (tx *Tx) CallReceipts(c *Call) (receipts []CallReceipt, err error) {
 	if err := tx.exec(`DELETE FROM ledger_call_receipts WHERE operator = $1 AND expires_at < $2`, c.Key.Operator, c.At.UnixMicro()); err != nil {
 		return nil, err
 	}

@@ -14,16 +14,18 @@ const (
 	auditEvidence    = "audit"
 )
 
-// PublishChain offers chain evidence. It is dropped unless the fingerprint still stands as the Tx commits.
-func (tx *Tx) PublishChain(id lineage.Uint256, inputs lineage.Fingerprint, evidence lineage.ChainEvidence) {
+// PublishChain offers a task's evidence. It is dropped unless the task's inputs still stand as the Tx commits.
+func (tx *Tx) PublishChain(task lineage.ChainTask, evidence lineage.ChainEvidence) {
 	evidence.Time = moment(tx.now.UnixMicro())
-	tx.touch(id).chain = &lineage.Stamped[lineage.ChainEvidence]{Fingerprint: inputs, Evidence: evidence}
+	n := tx.touch(task.DatasetID)
+	n.chain, n.chainAgain = &lineage.Stamped[lineage.ChainEvidence]{Fingerprint: task.Inputs, Evidence: evidence}, task.Again
 }
 
-// PublishArtifact offers artifact evidence. It is dropped unless the dataset still names that artifact as the Tx commits.
-func (tx *Tx) PublishArtifact(id lineage.Uint256, artifact lineage.Artifact, evidence lineage.ArtifactEvidence) {
+// PublishArtifact offers a task's evidence. It is dropped unless the dataset still names that artifact as the Tx commits.
+func (tx *Tx) PublishArtifact(id lineage.Uint256, task lineage.ArtifactTask, evidence lineage.ArtifactEvidence) {
 	evidence.Time = moment(tx.now.UnixMicro())
-	tx.touch(id).artifact = &lineage.Stamped[lineage.ArtifactEvidence]{Fingerprint: artifact.Fingerprint(), Evidence: evidence}
+	n := tx.touch(id)
+	n.artifact, n.artifactAgain = &lineage.Stamped[lineage.ArtifactEvidence]{Fingerprint: task.Artifact.Fingerprint(), Evidence: evidence}, task.Again
 }
 
 // PublishAudit offers a dataset's status in final state. It is dropped unless that submission still stands as the Tx commits.

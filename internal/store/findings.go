@@ -96,8 +96,8 @@ var newFindingsTable = table{name: "ledger_findings", columns: []string{
 
 var changedFindingsTable = table{
 	name: "ledger_findings", keyColumns: 2,
-	columns: []string{"deployment_id", "id", "detail", "resolved_at"},
-	types:   []string{"integer", "bigint", "text", "bigint"},
+	columns: []string{"deployment_id", "id", "detail", "evidence", "resolved_at"},
+	types:   []string{"integer", "bigint", "text", "text", "bigint"},
 }
 
 func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Cause) error {
@@ -115,8 +115,8 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 		case now == nil:
 			r.ResolvedAt, changed = someInt(tx.now.UnixMicro()), append(changed, r)
 			tx.announceFinding(ChangeFindingResolved, r)
-		case now.Detail != r.Detail:
-			r.Detail, changed = now.Detail, append(changed, r)
+		case now.Detail != r.Detail || now.Evidence != r.Evidence:
+			r.Detail, r.Evidence, changed = now.Detail, now.Evidence, append(changed, r)
 		}
 	}
 	var fresh []*findingRow
@@ -128,7 +128,7 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 		}
 	}
 	if err := tx.update(changedFindingsTable, rowsOf(changed, func(r *findingRow, row []any) []any {
-		return append(row, tx.id, r.ID, r.Detail, nullableInt(r.ResolvedAt))
+		return append(row, tx.id, r.ID, r.Detail, r.Evidence, nullableInt(r.ResolvedAt))
 	})); err != nil {
 		return err
 	}

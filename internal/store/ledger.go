@@ -170,6 +170,8 @@ type news struct {
 	chain    *lineage.Stamped[lineage.ChainEvidence]
 	artifact *lineage.Stamped[lineage.ArtifactEvidence]
 	audit    *lineage.Stamped[lineage.AuditEvidence]
+	// chainAgain and artifactAgain are set if that evidence answers a request to check again.
+	chainAgain, artifactAgain bool
 }
 
 func (tx *Tx) touch(id lineage.Uint256) *news {

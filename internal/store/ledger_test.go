@@ -3,90 +3,18 @@ package store_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/jmoiron/sqlx"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
-
-// desk is a ledger that a test feeds by hand, with no chain.
-type desk struct {
-	*store.Ledger
-	t        *testing.T
-	location string
-	binding  store.Binding
-}
-
-func onBothDesks(t *testing.T, test func(t *testing.T, d *desk)) {
-	world.EachDatabase(t, func(t *testing.T, database world.Database) {
-		d := &desk{t: t, location: database.Location(t)}
-		d.binding = store.Binding{Scope: store.Scope{ChainID: 1, Registry: common.Address{1}}, Settings: store.Settings{Rules: lineage.Rules{StallAfter: time.Hour}}}
-		s := world.Must(store.Open(t.Context(), store.Config{Location: d.location, Access: store.Migrate}))(t)
-		t.Cleanup(func() { _ = s.Close() })
-		d.Ledger = world.Must(s.Bind(t.Context(), d.binding))(t)
-		test(t, d)
-	})
-}
-
-func deskBlock(number uint64) finality.BlockRef {
-	return finality.BlockRef{Number: number, Hash: common.Hash{0xb0, byte(number)}}
-}
-
-func deskSubmission(block uint64, id lineage.Uint256) lineage.Event {
-	index, _ := id.Uint64()
-	return lineage.Event{
-		Position: lineage.Position{Block: deskBlock(block), LogIndex: index}, Kind: lineage.DatasetSubmitted, Timestamp: 1,
-		DatasetID: id, BountyID: id, DataSHA256: id.Bytes32(), ArweaveTxID: "artifact " + id.String(),
-	}
-}
-
-func (d *desk) tryAdvance(prior *finality.BlockRef, to uint64, events ...lineage.Event) error {
-	return d.Update(d.t.Context(), func(tx *store.Tx) error {
-		return tx.Advance(store.Advance{
-			Sighting: store.Sighting{Scan: lineage.Scan{Prior: prior}, LastBlock: to, Events: events, Endpoint: fmt.Sprint("endpoint ", to)},
-			Blocks:   []finality.BlockRef{deskBlock(to)},
-		})
-	})
-}
-
-func (d *desk) advance(to uint64, events ...lineage.Event) {
-	d.t.Helper()
-	if err := d.tryAdvance(world.Must(d.Deployment(d.t.Context()))(d.t).Cursor, to, events...); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
-func (d *desk) update(write func(*store.Tx) error) {
-	d.t.Helper()
-	if err := d.Update(d.t.Context(), write); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
-func (d *desk) dataset(id uint64) lineage.Dataset {
-	return world.Must(store.Get(d.t.Context(), d.Ledger, func(s *store.Snapshot) (lineage.Dataset, error) { return s.Dataset(lineage.NewUint256(id)) }))(d.t)
-}
-
-func (d *desk) status() store.Status {
-	return world.Must(store.Get(d.t.Context(), d.Ledger, (*store.Snapshot).Status))(d.t)
-}
-
-func (d *desk) sql() *sqlx.DB {
-	driver := map[bool]string{true: "postgres", false: "sqlite"}[store.IsPostgres(d.location)]
-	db := sqlx.MustOpen(driver, d.location)
-	d.t.Cleanup(func() { _ = db.Close() })
-	return db
-}
 
 func TestMoreEventsThanParametersCommitWithTheCursor(t *testing.T) {
 	onBothDesks(t, func(t *testing.T, d *desk) {
@@ -174,61 +102,6 @@ func TestIDsSortAsNumbers(t *testing.T) {
 	})
 }
 
-func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		one, two := deskSubmission(1, lineage.NewUint256(1)), deskSubmission(2, lineage.NewUint256(2))
-		d.advance(1, one)
-		d.advance(2, two)
-		downloads := world.Must(store.Get(t.Context(), d.Ledger, func(s *store.Snapshot) ([]store.Download, error) {
-			return s.Downloads(world.Must(s.DueDownloads(store.Untried, 10, nil))(t))
-		}))(t)
-		shards := d.ShardLog(two.DatasetID, downloads[0].Artifact)
-
-		d.update(func(tx *store.Tx) error { return tx.Reorg(new(deskBlock(2)), new(deskBlock(1))) })
-		two.Block, two.ArweaveTxID = deskBlock(3), "another artifact"
-		d.advance(3, two)
-		if err := shards.Record(t.Context(), []lineage.ShardEvidence{{Index: 0}}); !errors.Is(err, store.ErrStale) {
-			t.Fatalf("recording a stale shard: %v", err)
-		}
-		for range 2 {
-			d.update(func(tx *store.Tx) error {
-				for _, download := range downloads {
-					tx.PublishArtifact(download.Dataset, download.Artifact, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified})
-				}
-				return nil
-			})
-		}
-		var stored []int
-		if err := d.sql().Select(&stored, `SELECT number FROM ledger_evidence`); err != nil || len(stored) != 1 {
-			t.Fatalf("evidence %v, %v", stored, err)
-		}
-		if first, second := d.dataset(1).Checks.Artifact, d.dataset(2).Checks.Artifact; first.Result != lineage.Pass || second.Result != lineage.Pending {
-			t.Fatalf("checks %+v and %+v", first, second)
-		}
-	})
-}
-
-func TestRetriesBackOffUpToAnHour(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		event := deskSubmission(1, lineage.NewUint256(1))
-		d.advance(1, event)
-		now := time.Now().Truncate(time.Second)
-		clocked := world.Must(store.Open(t.Context(), store.Config{Location: d.location, Access: store.Write, Now: func() time.Time { return now }}))(t)
-		defer clocked.Close()
-		d.Ledger = clocked.LedgerByID(d.ID())
-		for try := range 15 {
-			d.update(func(tx *store.Tx) error {
-				tx.PublishArtifact(event.DatasetID, lineage.Artifact{ArweaveTxID: event.ArweaveTxID, DataSHA256: event.DataSHA256},
-					lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
-				return nil
-			})
-			if wait := d.dataset(1).NextTryAt.Sub(now); wait != min(time.Second<<try, time.Hour) {
-				t.Fatalf("after try %d the wait is %s", try, wait)
-			}
-		}
-	})
-}
-
 func TestCheckNoticesEachKindOfTampering(t *testing.T) {
 	onBothDesks(t, func(t *testing.T, d *desk) {
 		d.advance(1, deskSubmission(1, lineage.NewUint256(1)), deskSubmission(1, lineage.NewUint256(2)))
@@ -302,49 +175,14 @@ func TestOneProcessLeadsAtATime(t *testing.T) {
 	})
 }
 
-func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
+func TestOldHashesAreDroppedWhenFollowingBlockByBlock(t *testing.T) {
 	onBothDesks(t, func(t *testing.T, d *desk) {
-		events := make([]lineage.Event, 50)
-		for i := range events {
-			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+		for _, block := range []uint64{1, 8190, 8191, 8192} {
+			d.advanceFinal(block)
 		}
-		d.advance(50, events...)
-		d.update(func(tx *store.Tx) error { return tx.Finalize(new(deskBlock(50)), store.Block{BlockRef: deskBlock(50)}) })
-		due := func(s *store.Snapshot) (tasks []lineage.ChainTask, tickets []store.Ticket) {
-			soon := time.Now().Add(time.Minute)
-			return world.Must(s.ChainWork(soon, 8))(t), world.Must(s.DueDownloads(soon, 8, nil))(t)
-		}
-		newest := events[49]
-		d.update(func(tx *store.Tx) error {
-			tasks, _ := due(&tx.Snapshot)
-			tx.PublishChain(newest.DatasetID, tasks[len(tasks)-1].Inputs, lineage.ChainEvidence{StateObstacle: "timeout"})
-			tx.PublishArtifact(newest.DatasetID, lineage.Artifact{ArweaveTxID: newest.ArweaveTxID, DataSHA256: newest.DataSHA256},
-				lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
-			return nil
-		})
-		d.update(func(tx *store.Tx) error {
-			if tasks, tickets := due(&tx.Snapshot); tasks[len(tasks)-1].DatasetID != newest.DatasetID || tickets[0].Dataset != newest.DatasetID || len(tasks) != 8 {
-				t.Errorf("tasks %+v, tickets %+v", tasks, tickets)
-			}
-			return nil
-		})
-	})
-}
-
-func TestTheAuditFindsUnloggedPaymentsWithoutReadingTheBacklog(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		explain := "EXPLAIN QUERY PLAN "
-		if store.IsPostgres(d.location) {
-			explain = "EXPLAIN "
-		}
-		var events []lineage.Event
-		for id := range uint64(500) {
-			events = append(events, deskSubmission(1, lineage.NewUint256(id)))
-		}
-		d.advance(1, events...)
-		plan := world.Must(d.sql().QueryRowx(explain+store.SelectUnlogged, d.ID()).SliceScan())(t)
-		if step := fmt.Sprintf("%s", plan[len(plan)-1]); !strings.Contains(step, "unlogged_payments") {
-			t.Errorf("the plan is %s", step)
+		var kept []uint64
+		if err := d.sql().Select(&kept, `SELECT block_number FROM ledger_recent_blocks ORDER BY 1`); err != nil || !slices.Equal(kept, []uint64{8190, 8191, 8192}) {
+			t.Fatalf("kept %v, %v", kept, err)
 		}
 	})
 }

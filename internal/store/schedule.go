@@ -62,12 +62,14 @@ func (tx *Tx) reschedule(r *datasetRow, f *file, d *lineage.Decision, n *news, t
 	if (n.reverify || n.refetch) && d.Artifact != nil {
 		r.artifact = checkAgain
 	}
+	// Work that began before a request to check again does not answer it.
+	chainTried, artifactTried := took.chain && (n.chainAgain || !r.chain.again), took.artifact && (n.artifactAgain || !r.artifact.again)
 	var least time.Duration
 	if d.ArtifactEvidence != nil && d.ArtifactEvidence.Misses > 0 {
 		least = missRetry
 	}
-	r.chain = r.chain.next(d.ChainDebt, took.chain, f.newestBlock(), tx.now, 0, longestChainWait)
-	r.artifact = r.artifact.next(d.ArtifactDebt, took.artifact, f.newestBlock(), tx.now, least, longestArtifactWait)
+	r.chain = r.chain.next(d.ChainDebt, chainTried, f.newestBlock(), tx.now, 0, longestChainWait)
+	r.artifact = r.artifact.next(d.ArtifactDebt, artifactTried, f.newestBlock(), tx.now, least, longestArtifactWait)
 }
 
 // nextTry is the earliest retry that is set for a time, or nil.

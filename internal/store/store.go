@@ -1,6 +1,6 @@
 // Package store keeps the ledger in SQLite or PostgreSQL.
 //
-// Every write goes through Ledger.Update, which locks the deployment's row, writes facts, decides
+// Every fact goes through Ledger.Update, which locks the deployment's row, writes facts, decides
 // again each dataset that they touch, and commits statuses, findings, totals and the change feed
 // with them. Events and evidence are never deleted.
 package store
@@ -42,7 +42,7 @@ type Config struct {
 	Now func() time.Time
 }
 
-// dialect is all that differs between the two databases. Queries are written for PostgreSQL.
+// dialect is how the two databases differ in keeping a ledger. Queries are written for PostgreSQL.
 type dialect interface {
 	// name is the database for people, without its secrets.
 	name() string

@@ -36,6 +36,7 @@ func (tx *Tx) touchTwins(submissions []*lineage.Event) error {
 		return nil
 	}
 	digests, arweaveIDs := tx.tagsOf(submissions)
+	// These lists have no cast, so each stays one scan of the only index that fits.
 	var sharedDigests, sharedIDs []int64
 	if err := tx.all(&sharedDigests, `SELECT digest_tag FROM ledger_events WHERE digest_tag = ANY($1) GROUP BY digest_tag HAVING count(*) > 1`, tx.tags(digests)); err != nil {
 		return err

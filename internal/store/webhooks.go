@@ -116,6 +116,10 @@ func (s *Snapshot) NextNotice(name string) (notice *Notice, cursor uint64, err e
 // AdvanceWebhook moves a cursor forward from where it stood. It changes no fact, so it takes no lock on the deployment.
 func (l *Ledger) AdvanceWebhook(ctx context.Context, name string, from, to uint64) error {
 	return l.store.writing(ctx, func(s session) error {
+		// Two that passed a message at once would each leave its copy to the other.
+		if err := s.exec(`SELECT name FROM ledger_webhooks WHERE deployment_id = $1 ORDER BY name FOR UPDATE`, l.id); err != nil {
+			return err
+		}
 		if err := s.exec(`UPDATE ledger_webhooks SET position = $3 WHERE deployment_id = $1 AND name = $2 AND position < $3`, l.id, name, to); err != nil {
 			return err
 		}

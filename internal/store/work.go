@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -64,6 +65,13 @@ func (tx *Tx) Reverify(id lineage.Uint256) error {
 	}
 	tx.touch(id).reverify = true
 	return tx.forgetShards(id)
+}
+
+// HasPaidRecord reports whether contract state has borne out any payment.
+func (s *Snapshot) HasPaidRecord() (found bool, err error) {
+	err = s.get(&found, `SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND amount IS NOT NULL AND substr(checks, CAST($2 AS integer), 1) = 'p')`,
+		s.id, slices.Index(lineage.CheckNames[:], lineage.CheckState)+1)
+	return found, err
 }
 
 // HasUntriedWork reports whether any work that can be done now waits for no clock.

@@ -79,7 +79,7 @@ func publishArtifactEvidence(w *world.World, id uint64, evidence lineage.Artifac
 	d := w.Dataset(id)
 	evidence.Time = time.Now()
 	w.Update(func(tx *store.Tx) error {
-		tx.PublishArtifact(d.DatasetID, lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}, evidence)
+		tx.PublishArtifact(d.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}}, evidence)
 		return nil
 	})
 }

@@ -111,7 +111,7 @@ CREATE INDEX submissions_by_arweave_id ON ledger_events (arweave_tag) WHERE arwe
 CREATE INDEX bounty_events ON ledger_events (deployment_id, bounty_id) WHERE kind = 'bounty_created';
 CREATE INDEX rival_events ON ledger_events (deployment_id) WHERE standing = 'conflicting';
 
--- block_number is the highest block that chain evidence rests on: a rewind below it voids the evidence.
+-- block_number is that of the dataset's newest event, or of the audit: a rewind below it voids the evidence.
 CREATE TABLE ledger_evidence (
     deployment_id integer NOT NULL,
     dataset_id    numeric NOT NULL,
@@ -198,7 +198,7 @@ CREATE TABLE ledger_totals (
     PRIMARY KEY (deployment_id, dimension, key),
     CONSTRAINT money_is_not_negative CHECK (final_amount >= 0 AND unresolved_amount >= 0 AND disputed_amount >= 0)
 ) WITH (fillfactor = 50);
-CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND submissions - payments - rejected <> 0;
+CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND (submissions - payments - rejected <> 0 OR pending > 0);
 
 -- source is who opens and resolves the finding: a dataset's decision, the audit, a conflict or a halt.
 CREATE TABLE ledger_findings (
@@ -219,6 +219,7 @@ CREATE TABLE ledger_findings (
     PRIMARY KEY (deployment_id, id)
 );
 CREATE UNIQUE INDEX one_open_finding_for_each_cause ON ledger_findings (deployment_id, source, cause) WHERE resolved_at IS NULL;
+CREATE INDEX open_findings ON ledger_findings (deployment_id, id) WHERE resolved_at IS NULL;
 CREATE INDEX findings_by_dataset ON ledger_findings (deployment_id, dataset_id);
 
 -- The change feed. A change to a paid dataset repeats the payment, so that any past report can be made again.

@@ -190,7 +190,7 @@ CREATE TABLE ledger_totals (
     PRIMARY KEY (deployment_id, dimension, key),
     CONSTRAINT money_is_not_negative CHECK (final_amount || unresolved_amount || disputed_amount NOT LIKE '%-%')
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND submissions - payments - rejected <> 0;
+CREATE INDEX open_bounties ON ledger_totals (deployment_id) WHERE dimension = 'bounty' AND (submissions - payments - rejected <> 0 OR pending > 0);
 
 CREATE TABLE ledger_findings (
     deployment_id   integer NOT NULL REFERENCES ledger_deployments,
@@ -210,6 +210,7 @@ CREATE TABLE ledger_findings (
     PRIMARY KEY (deployment_id, id)
 ) STRICT;
 CREATE UNIQUE INDEX one_open_finding_for_each_cause ON ledger_findings (deployment_id, source, cause) WHERE resolved_at IS NULL;
+CREATE INDEX open_findings ON ledger_findings (deployment_id, id) WHERE resolved_at IS NULL;
 CREATE INDEX findings_by_dataset ON ledger_findings (deployment_id, dataset_id);
 
 CREATE TABLE ledger_changes (

@@ -1,0 +1,129 @@
+package store_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		one, two := deskSubmission(1, lineage.NewUint256(1)), deskSubmission(2, lineage.NewUint256(2))
+		d.advance(1, one)
+		d.advance(2, two)
+		downloads := world.Must(store.Get(t.Context(), d.Ledger, func(s *store.Snapshot) ([]store.Download, error) {
+			return s.Downloads(world.Must(s.DueDownloads(store.Untried, 10, nil))(t))
+		}))(t)
+		shards := d.ShardLog(two.DatasetID, downloads[0].Artifact)
+
+		d.update(func(tx *store.Tx) error { return tx.Reorg(new(deskBlock(2)), new(deskBlock(1))) })
+		two.Block, two.ArweaveTxID = deskBlock(3), "another artifact"
+		d.advance(3, two)
+		if err := shards.Record(t.Context(), []lineage.ShardEvidence{{Index: 0}}); !errors.Is(err, store.ErrStale) {
+			t.Fatalf("recording a stale shard: %v", err)
+		}
+		for range 2 {
+			d.update(func(tx *store.Tx) error {
+				for _, download := range downloads {
+					tx.PublishArtifact(download.Dataset, download.ArtifactTask, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified})
+				}
+				return nil
+			})
+		}
+		var stored []int
+		if err := d.sql().Select(&stored, `SELECT number FROM ledger_evidence`); err != nil || len(stored) != 1 {
+			t.Fatalf("evidence %v, %v", stored, err)
+		}
+		if first, second := d.dataset(1).Checks.Artifact, d.dataset(2).Checks.Artifact; first.Result != lineage.Pass || second.Result != lineage.Pending {
+			t.Fatalf("checks %+v and %+v", first, second)
+		}
+	})
+}
+
+func TestRetriesBackOffUpToAnHour(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		event := deskSubmission(1, lineage.NewUint256(1))
+		d.advance(1, event)
+		now := time.Now().Truncate(time.Second)
+		clocked := world.Must(store.Open(t.Context(), store.Config{Location: d.location, Access: store.Write, Now: func() time.Time { return now }}))(t)
+		defer clocked.Close()
+		d.Ledger = clocked.LedgerByID(d.ID())
+		for try := range 15 {
+			d.update(func(tx *store.Tx) error {
+				tx.PublishArtifact(event.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: event.ArweaveTxID, DataSHA256: event.DataSHA256}},
+					lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+				return nil
+			})
+			if wait := d.dataset(1).NextTryAt.Sub(now); wait != min(time.Second<<try, time.Hour) {
+				t.Fatalf("after try %d the wait is %s", try, wait)
+			}
+		}
+	})
+}
+
+func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		events := make([]lineage.Event, 50)
+		for i := range events {
+			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+		}
+		d.advance(50, events...)
+		d.update(func(tx *store.Tx) error { return tx.Finalize(new(deskBlock(50)), store.Block{BlockRef: deskBlock(50)}) })
+		due := func(s *store.Snapshot) (tasks []lineage.ChainTask, tickets []store.Ticket) {
+			soon := time.Now().Add(time.Minute)
+			return world.Must(s.ChainWork(soon, 8))(t), world.Must(s.DueDownloads(soon, 8, nil))(t)
+		}
+		newest := events[49]
+		d.update(func(tx *store.Tx) error {
+			tasks, _ := due(&tx.Snapshot)
+			tx.PublishChain(tasks[len(tasks)-1], lineage.ChainEvidence{StateObstacle: "timeout"})
+			tx.PublishArtifact(newest.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: newest.ArweaveTxID, DataSHA256: newest.DataSHA256}},
+				lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+			return nil
+		})
+		d.update(func(tx *store.Tx) error {
+			if tasks, tickets := due(&tx.Snapshot); tasks[len(tasks)-1].DatasetID != newest.DatasetID || tickets[0].Dataset != newest.DatasetID || len(tasks) != 8 {
+				t.Errorf("tasks %+v, tickets %+v", tasks, tickets)
+			}
+			return nil
+		})
+	})
+}
+
+func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		event := deskSubmission(1, lineage.NewUint256(1))
+		d.advanceFinal(1, event)
+		var tasks []lineage.ChainTask
+		var downloads []store.Download
+		take := func(dueBy time.Time) {
+			d.update(func(tx *store.Tx) error {
+				tasks, downloads = world.Must(tx.ChainWork(dueBy, 8))(t), world.Must(tx.Downloads(world.Must(tx.DueDownloads(dueBy, 8, nil))(t)))(t)
+				return nil
+			})
+		}
+		finish := func() {
+			d.update(func(tx *store.Tx) error {
+				tx.PublishChain(tasks[0], lineage.ChainEvidence{StateObstacle: "timeout"})
+				tx.PublishArtifact(event.DatasetID, downloads[0].ArtifactTask, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified})
+				return nil
+			})
+		}
+		take(store.Untried)
+		finish()
+		take(time.Now().Add(time.Hour))
+		d.update(func(tx *store.Tx) error { return tx.Reverify(event.DatasetID) })
+		finish()
+		if take(store.Untried); len(tasks) != 1 || !tasks[0].Again || len(downloads) != 1 || !downloads[0].Again {
+			t.Fatalf("after older work: %+v, %+v", tasks, downloads)
+		}
+		finish()
+		if take(store.Untried); len(tasks)+len(downloads) != 0 {
+			t.Fatalf("after its own work: %+v, %+v", tasks, downloads)
+		}
+	})
+}
