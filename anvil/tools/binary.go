@@ -15,7 +15,7 @@ var Binary = sync.OnceValues(func() (string, error) {
 	}
 	bin := filepath.Join(root, ".tools", "bin")
 	return filepath.Join(bin, "arcv-indexer"), exclusively(bin+".lock", func() error {
-		install := exec.Command("go", "install", "./cmd/arcv-indexer")
+		install := exec.Command("go", "install", "-trimpath", "./cmd/arcv-indexer")
 		install.Dir, install.Env = root, append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+bin)
 		return run(install)
 	})

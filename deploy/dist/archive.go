@@ -8,12 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
 	"time"
 )
 
-// shipped are the checkout's files and folders that go into every archive.
-var shipped = []string{"README.md", "LICENSE", "docs", "deploy"}
+// shipped names the checkout's files that go into every archive. It lists no whole folder,
+// since operators keep their settings and secrets beside these.
+var shipped = []string{
+	"README.md", "LICENSE", "docs/*.md", "docs/images/dashboard.png",
+	"deploy/grafana/dashboard.json", "deploy/postgres/reader.sql", "deploy/prometheus/alerts.yml", "deploy/systemd/arcv-indexer.service",
+}
 
 // archiveTime is fixed, so that the same source gives the same checksum.
 var archiveTime = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -56,27 +59,18 @@ func (b build) archive() ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// shippedFiles leaves out Go source, and hidden files such as a developer's .env.
 func shippedFiles(root fs.FS) (files []file, err error) {
-	for _, top := range shipped {
-		err := fs.WalkDir(root, top, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || path.Ext(name) == ".go" || strings.Contains(name, "/.") {
-				return err
-			}
-			info, err := entry.Info()
-			if err != nil {
-				return err
-			}
-			f := file{name: name, mode: 0o644}
-			if info.Mode()&0o100 != 0 {
-				f.mode = 0o755
-			}
-			f.content, err = fs.ReadFile(root, name)
-			files = append(files, f)
-			return err
-		})
+	for _, pattern := range shipped {
+		names, err := fs.Glob(root, pattern)
 		if err != nil {
 			return nil, err
+		}
+		for _, name := range names {
+			content, err := fs.ReadFile(root, name)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file{name, 0o644, content})
 		}
 	}
 	return files, nil

@@ -42,7 +42,7 @@ source folder:
     CGO_ENABLED=0 go build ` + mainPackage + `
 `
 
-// licenceName matches LICENSE, COPYING.LESSER, LICENSE-3RD-PARTY.md, htmx.LICENSE.txt and the like.
+// licenceName matches LICENSE, COPYING.LESSER, LICENSE-3RD-PARTY.md and the like.
 var licenceName = regexp.MustCompile(`(?i)(^|[._-])(licen[cs]es?|unlicense|copying|copyright|notice|patents)($|[._-])`)
 
 // A component is a module, or the standard library, and the licence files that cover its linked packages.
@@ -64,11 +64,6 @@ func (b build) notices() ([]byte, error) {
 	components, err := b.linkedComponents()
 	if err != nil {
 		return nil, err
-	}
-	if assets, err := webAssets(b.root); err != nil {
-		return nil, err
-	} else if len(assets.licences) > 0 {
-		components["Scripts and styles of the dashboard"] = assets
 	}
 
 	names := slices.Sorted(maps.Keys(components))
@@ -151,20 +146,4 @@ func (c component) cover(dir string) error {
 
 func isLicence(entry fs.DirEntry) bool {
 	return !entry.IsDir() && filepath.Ext(entry.Name()) != ".go" && licenceName.MatchString(entry.Name())
-}
-
-func webAssets(root string) (component, error) {
-	c := component{dir: filepath.Join(root, "internal", "web"), licences: map[string]bool{}}
-	err := filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.Name() == "node_modules":
-			return fs.SkipDir
-		case isLicence(entry):
-			c.licences[path] = true
-		}
-		return nil
-	})
-	return c, err
 }

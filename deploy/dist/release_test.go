@@ -14,6 +14,10 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
+	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
 
 const thisTarget = runtime.GOOS + "/" + runtime.GOARCH
@@ -25,18 +29,17 @@ func checkout(t *testing.T) string {
 	for name, content := range map[string]string{
 		"go.mod": "module example.com/app\ngo 1.26\nrequire (\n" + goEthereum + " v1.0.0\nexample.com/unused v1.0.0\n)\n" +
 			"replace " + goEthereum + " => ./geth\nreplace example.com/unused => ./unused\n",
-		"cmd/arcv-indexer/main.go":             "package main\nimport _ \"" + goEthereum + "/borrowed\"\nvar version string\nfunc main() { print(version) }\n",
-		"geth/go.mod":                          "module " + goEthereum + "\n",
-		"geth/COPYING.LESSER":                  "terms of the module",
-		"geth/borrowed/a.go":                   "package borrowed\n",
-		"geth/borrowed/LICENSE":                "terms of borrowed code",
-		"geth/cmd/utils/a.go":                  "package utils\n",
-		"geth/cmd/utils/LICENSE":               "unlinked terms",
-		"unused/go.mod":                        "module example.com/unused\n",
-		"unused/LICENSE":                       "unlinked terms",
-		"internal/web/static/htmx.LICENSE.txt": "terms of a script",
-		"README.md":                            "", "LICENSE": "", "docs/cli.md": "",
-		"deploy/arcv.service": "", "deploy/.env": "", "deploy/dist/main.go": "",
+		"cmd/arcv-indexer/main.go": "package main\nimport _ \"" + goEthereum + "/borrowed\"\nvar version string\nfunc main() { print(version) }\n",
+		"geth/go.mod":              "module " + goEthereum + "\n",
+		"geth/COPYING.LESSER":      "terms of the module",
+		"geth/borrowed/a.go":       "package borrowed\n",
+		"geth/borrowed/LICENSE":    "terms of borrowed code",
+		"geth/cmd/utils/a.go":      "package utils\n",
+		"geth/cmd/utils/LICENSE":   "unlinked terms",
+		"unused/go.mod":            "module example.com/unused\n",
+		"unused/LICENSE":           "unlinked terms",
+		"README.md":                "", "LICENSE": "", "docs/cli.md": "",
+		"deploy/postgres/reader.sql": "", "deploy/docker/.env": "", "deploy/docker/compose.override.yaml": "",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(content)}
 	}
@@ -75,14 +78,14 @@ func TestArchiveUnpacksRunsAndCreditsWhatIsLinked(t *testing.T) {
 		}
 		return nil
 	})
-	want := []string{"LICENSE", "README.md", "THIRD_PARTY_NOTICES.txt", program, "deploy/arcv.service", "docs/cli.md"}
+	want := []string{"LICENSE", "README.md", "THIRD_PARTY_NOTICES.txt", program, "deploy/postgres/reader.sql", "docs/cli.md"}
 	if diff := cmp.Diff(want, names); diff != "" {
 		t.Error(diff)
 	}
 
 	notices := must(os.ReadFile(filepath.Join(dir, "THIRD_PARTY_NOTICES.txt")))
 	for text, want := range map[string]bool{
-		"terms of the module": true, "terms of borrowed code": true, "terms of a script": true,
+		"terms of the module": true, "terms of borrowed code": true,
 		"The Go Authors": true, "Combined Work": true, "unlinked terms": false, root: false,
 	} {
 		if bytes.Contains(notices, []byte(text)) != want {
@@ -95,6 +98,35 @@ func TestArchiveUnpacksRunsAndCreditsWhatIsLinked(t *testing.T) {
 	}
 	if got := string(must(os.ReadFile(filepath.Join(root, "dist", "SHA256SUMS")))); got != wantSums {
 		t.Errorf("a second build's checksums are %q, want %q", got, wantSums)
+	}
+}
+
+func TestTheRealArchiveSettlesAPaymentFromAnEmptyFolder(t *testing.T) {
+	b, unpacked := build{must(tools.Root()), "v1.2.3", runtime.GOOS, runtime.GOARCH}, t.TempDir()
+	unpack := exec.Command("tar", "-xzf", "-", "-C", unpacked)
+	unpack.Stdin = bytes.NewReader(must(b.archive()))
+	must(output(unpack))
+	dir := filepath.Join(unpacked, b.name())
+	for _, pattern := range shipped {
+		if len(must(fs.Glob(os.DirFS(dir), pattern))) == 0 {
+			t.Errorf("the archive has no %s", pattern)
+		}
+	}
+
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.SubmitAndPay("tides.csv")
+	empty := t.TempDir()
+	run := func(args ...string) string {
+		cmd := exec.Command(filepath.Join(dir, program), args...)
+		cmd.Dir, cmd.Env = empty, []string{}
+		return string(must(output(cmd)))
+	}
+	run("sync", "--rpc", w.Env["ARCV_RPC"], "--gateway", w.Env["ARCV_GATEWAY"], "--registry", w.Env["ARCV_REGISTRY"])
+	if shown := run("show", "1", "--json"); !strings.Contains(shown, `"status":"final"`) {
+		t.Error(shown)
+	}
+	if version := run("version"); !strings.Contains(version, b.version) {
+		t.Error(version)
 	}
 }
 
