@@ -42,8 +42,8 @@ fuzz: ## Run each fuzz target for FUZZTIME
 soak: ## Run the simulation on 10,000 seeds
 	go test ./anvil/simulation -run TestSimulation -seeds 10000 -timeout 0
 
-bench: ## Run the benchmarks
-	go run ./bench
+bench: ## Run the benchmarks; pass flags with BENCH="-only backfill"
+	go run ./bench $(BENCH)
 
 dist: ## Build the release archives into dist/
 	go run ./deploy/dist

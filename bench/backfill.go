@@ -148,7 +148,9 @@ func (b *bench) backfillOurs(ctx context.Context, fresh freshDatabase, s *stage,
 	if err := c.checkRows(head); err != nil || then == nil {
 		return run, err
 	}
-	return run, then(c)
+	err = then(c)
+	run.memory = c.peakMegabytes()
+	return run, err
 }
 
 // callsSince returns the number of RPC calls, and logs what they were.

@@ -3,13 +3,12 @@ package main
 import (
 	"context"
 	"database/sql"
-	"net"
 	"net/http/httptest"
 	"os/exec"
 	"runtime"
-	"strconv"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/bench/world"
 )
 
@@ -48,7 +47,7 @@ func (b *bench) startContender(
 	fresh freshDatabase, launch func(db *database, port string) (*process, error),
 	progressQuery string, sources ...rowSource,
 ) (*contender, error) {
-	port, err := freePort()
+	port, err := tools.FreePort()
 	if err != nil {
 		return nil, err
 	}
@@ -62,15 +61,6 @@ func (b *bench) startContender(
 		return nil, err
 	}
 	return &contender{process: p, db: db, api: "http://127.0.0.1:" + port, sources: sources, progressQuery: progressQuery}, nil
-}
-
-func freePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), nil
 }
 
 func (c *contender) close() {

@@ -79,7 +79,7 @@ func parseFlags(args []string) (s settings, err error) {
 	flags.StringVar(&s.binary, "binary", "", "the arcv-indexer to measure (default: built from this checkout)")
 	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill: submissions; four in five are paid")
 	flags.IntVar(&s.liveBlocks, "live-blocks", 60, "live: blocks to time")
-	flags.IntVar(&s.scaleTo, "scale", 100_000, "scale: compare this many datasets with a tenth as many; the targets are set for 1000000")
+	flags.IntVar(&s.scaleTo, "scale", 1_000_000, "scale: compare this many datasets with a tenth as many")
 	flags.DurationVar(&s.timeout, "timeout", 30*time.Minute, "give up on one run after this long")
 	_ = flags.Parse(args) // exits on an error
 

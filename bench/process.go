@@ -24,7 +24,7 @@ type process struct {
 }
 
 // start runs a program with its output in a file, and without the caller's
-// ARCV_ and PONDER_ variables, so that it has its default settings.
+// ARCV_, PONDER_ and collector variables, so that it has its default settings.
 func (b *bench) start(cmd *exec.Cmd, env ...string) (*process, error) {
 	output, err := os.CreateTemp(b.scratch, filepath.Base(cmd.Path)+"-*.log")
 	if err != nil {
@@ -33,7 +33,7 @@ func (b *bench) start(cmd *exec.Cmd, env ...string) (*process, error) {
 	defer output.Close()
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "ARCV_") || strings.HasPrefix(v, "PONDER_")
+		return slices.ContainsFunc([]string{"ARCV_", "PONDER_", "GOGC=", "GOMEMLIMIT="}, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
 	})
 	cmd.Env = append(cmd.Env, env...)
 

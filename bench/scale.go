@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -25,7 +24,8 @@ const (
 	minScale = 10_000
 	// requestsPerRoute gives a steady median of requests that take about a millisecond.
 	requestsPerRoute = 201
-	idleWindow       = 15 * time.Second
+	// idleWindow takes in one round of the upkeep.
+	idleWindow = time.Minute
 	// idleNoise, in percent of a core, covers the 10 ms steps in which processor time is counted.
 	idleNoise = 0.5
 	// flatMemory is how much more memory still counts as flat: a garbage-collected peak varies.
@@ -105,20 +105,11 @@ func (c *contender) awaitRest(ctx context.Context, s *stage) error {
 }
 
 func (c *contender) timeRoutes(head *genchain.Block) ([]routeTime, error) {
-	body, err := get(c.api + "/v1/datasets")
-	if err != nil {
-		return nil, err
-	}
-	var firstPage struct{ Next string }
-	if err := json.Unmarshal(body, &firstPage); err != nil {
-		return nil, fmt.Errorf("/v1/datasets: %w", err)
-	}
-
 	d := head.Dataset(head.DatasetCount() / 2)
 	id, bounty, contributor := strconv.FormatUint(d.ID, 10), strconv.FormatUint(d.Bounty, 10), hexutil.Encode(d.Contributor[:])
 	routes := []struct{ path, placeholder, value, want string }{
 		{"/v1/datasets", "", "", `"dataset_id"`},
-		{"/v1/datasets?cursor=", "NEXT", firstPage.Next, `"dataset_id"`},
+		{"/v1/datasets?cursor=", "MIDDLE", id, `"dataset_id"`},
 		{"/v1/datasets?status=final", "", "", `"final"`},
 		{"/v1/datasets?status=pending", "", "", `"pending"`},
 		{"/v1/datasets?status=disputed", "", "", `"items"`},

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"os/user"
@@ -73,7 +72,7 @@ func start(bin string, opts Options) (_ *Cluster, err error) {
 	if err := initialize(bin, scratch, password, owner); err != nil {
 		return nil, err
 	}
-	port, err := freePort()
+	port, err := tools.FreePort()
 	if err != nil {
 		return nil, err
 	}
@@ -132,14 +131,4 @@ func unprivileged() (*syscall.Credential, error) {
 	uid, uidErr := strconv.ParseUint(account.Uid, 10, 32)
 	gid, gidErr := strconv.ParseUint(account.Gid, 10, 32)
 	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, errors.Join(uidErr, gidErr)
-}
-
-func freePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	return port, err
 }

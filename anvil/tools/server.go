@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,4 +96,15 @@ func StartServer(opts ServerOptions) (*Server, error) {
 func (s *Server) Stop() {
 	s.lifeline.Close()
 	<-s.exited
+}
+
+// FreePort is a loopback port that was free a moment ago.
+func FreePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, err
 }
