@@ -40,7 +40,7 @@ var formatFragments = fragmentsOf(`"` + manifestFormat + `"`)
 
 // fragments holds every run of fragmentSize bytes in every JSON spelling of a text.
 type fragments struct {
-	sieve [1 << 16]bool // spares nearly all look-ups in exact
+	sieve [1 << 16]byte // spares nearly all look-ups in exact
 	exact map[uint64]bool
 }
 
@@ -60,7 +60,7 @@ func fragmentsOf(text string) *fragments {
 func (f *fragments) add(begun, following string) {
 	if len(begun) >= fragmentSize {
 		fragment := binary.LittleEndian.Uint64([]byte(begun))
-		f.sieve[sieveSlot(fragment)], f.exact[fragment] = true, true
+		f.sieve[sieveSlot(fragment)], f.exact[fragment] = 1, true
 	} else if following != "" {
 		for _, spelling := range spellings(following[0]) {
 			f.add(begun+spelling, following[1:])
@@ -74,13 +74,24 @@ func spellings(letter byte) []string {
 
 // foundIn looks only at multiples of fragmentSize.
 func (f *fragments) foundIn(p []byte) bool {
-	for i := 0; i <= len(p)-fragmentSize; i += fragmentSize {
-		if fragment := binary.LittleEndian.Uint64(p[i : i+fragmentSize]); f.sieve[sieveSlot(fragment)] && f.exact[fragment] {
+	for p = f.skipClear(p); len(p) >= fragmentSize; p = f.skipClear(p[fragmentSize:]) {
+		if f.sift(p) != 0 && f.exact[binary.LittleEndian.Uint64(p)] {
 			return true
 		}
 	}
 	return false
 }
+
+// skipClear passes over what the sieve rules out. It takes four places to a branch, which is half as fast again as one.
+func (f *fragments) skipClear(p []byte) []byte {
+	for len(p) >= 4*fragmentSize && f.sift(p)|f.sift(p[fragmentSize:])|f.sift(p[2*fragmentSize:])|f.sift(p[3*fragmentSize:]) == 0 {
+		p = p[4*fragmentSize:]
+	}
+	return p
+}
+
+// sift is 0 if p cannot begin with a fragment.
+func (f *fragments) sift(p []byte) byte { return f.sieve[sieveSlot(binary.LittleEndian.Uint64(p))] }
 
 // sieveSlot is Fibonacci hashing.
 func sieveSlot(fragment uint64) uint16 { return uint16(fragment * 0x9e3779b97f4a7c15 >> 48) }

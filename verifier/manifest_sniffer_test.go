@@ -30,7 +30,7 @@ func TestSnifferSeesEverySpellingAtEveryOffset(t *testing.T) {
 				name += fmt.Sprintf([]string{`\u%04x`, `\u%04X`}[random.IntN(2)], letter)
 			}
 		}
-		for offset := range 8 {
+		for offset := range 4 * fragmentSize {
 			before := `{"format":` + padding[offset:]
 			text := []byte(before + `"` + name + `"` + padding + "}")
 			for _, writeSize := range []int{len(text), len(before) + 1 + random.IntN(len(name)+1)} {
