@@ -75,7 +75,7 @@ func parseFlags(args []string) (s settings, err error) {
 	only := flags.String("only", all, "scenarios to run")
 	latencies := flags.String("latencies", "0,50ms", "backfill: delays of each RPC and gateway request")
 	flags.BoolVar(&s.skipPonder, "skip-ponder", false, "leave Ponder out")
-	flags.IntVar(&s.runs, "runs", 3, "backfill: runs of each contender; the table gives the median")
+	flags.IntVar(&s.runs, "runs", 5, "backfill: runs of each contender; the table gives the median")
 	flags.StringVar(&s.binary, "binary", "", "the arcv-indexer to measure (default: built from this checkout)")
 	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill: submissions; four in five are paid")
 	flags.IntVar(&s.liveBlocks, "live-blocks", 60, "live: blocks to time")

@@ -38,6 +38,8 @@ type scaleRun struct {
 	routes    []routeTime
 	idleCPU   float64 // percent of a core, with PostgreSQL's share
 	idleCalls float64
+	// stored is the database's bytes for each dataset.
+	stored float64
 }
 
 type routeTime struct {
@@ -65,6 +67,7 @@ func (b *bench) scale(ctx context.Context) {
 	grown("Rows visible", seconds, small.visible, large.visible, 12*small.visible)
 	grown("All final", seconds, small.final, large.final, 12*small.final)
 	grown("Peak memory", megabytes, small.memory, large.memory, min(memoryTarget, flatMemory*small.memory))
+	t.note("Database: bytes for each dataset", count, large.stored)
 	for i, route := range small.routes {
 		grown(route.name, "%.2f ms", route.millis, large.routes[i].millis, 2*route.millis)
 	}
@@ -77,6 +80,9 @@ func (b *bench) scaleRun(ctx context.Context, datasets int) (run scaleRun, err e
 	defer s.close()
 	run.backfillRun, err = b.backfillOurs(ctx, b.freshPostgres, s, func(c *contender) (err error) {
 		if err := c.awaitRest(ctx, s); err != nil {
+			return err
+		}
+		if err := c.db.QueryRow(`SELECT pg_database_size(current_database()) / $1`, datasets).Scan(&run.stored); err != nil {
 			return err
 		}
 		runtime.GC() // collecting a large chain would slow the requests
