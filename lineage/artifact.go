@@ -34,6 +34,8 @@ type ArtifactEvidence struct {
 	Detail string `json:"detail"`
 	// Gateways are the hosts whose answers decided the outcome.
 	Gateways []string `json:"gateways,omitempty"`
+	// Outage is set on a try for which some gateway gave no answer. It is not stored.
+	Outage bool `json:"-"`
 	// Size counts the verified bytes, a manifest's shards included.
 	Size int64 `json:"size,omitempty"`
 	// Shards is 0 for a plain file.

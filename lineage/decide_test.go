@@ -280,7 +280,7 @@ func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 		ArtifactVerified, ArtifactMismatchProven, ArtifactMismatchUnproven, ArtifactNoncanonicalID,
 		ArtifactManifestInvalid, ArtifactManifestUnsupported, ArtifactTooLarge,
 	} {
-		if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
+		if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive, Outage: true}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
 			t.Errorf("%s became %s", outcome, merged.Outcome)
 		}
 	}

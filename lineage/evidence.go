@@ -132,8 +132,8 @@ func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidenc
 		return missed, missed.Misses != prior.Misses
 	case prior.Outcome.fails() && !e.Outcome.fails() && e.Outcome != ArtifactVerified:
 		return *prior, false
-	case prior.Outcome != ArtifactInconclusive && e.Outcome == ArtifactInconclusive:
-		// An outage heals nothing, so it must not resolve a finding.
+	case prior.Outcome != ArtifactInconclusive && e.Outcome == ArtifactInconclusive && e.Outage:
+		// An outage must not resolve a finding. A 404 may: the other bytes were an error page.
 		return *prior, false
 	}
 	if e.Outcome == ArtifactVerified && (e.Archived == nil || prior.IsArchived()) {

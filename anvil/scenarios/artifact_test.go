@@ -90,7 +90,7 @@ func TestAnErrorPageIsNoProof(t *testing.T) {
 	})
 }
 
-func TestAFindingOutlastsAnOutage(t *testing.T) {
+func TestAFindingOutlastsAnOutageButNotAnAnswer(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		w.SubmitAndPay("tides.csv")
 		findingAfter := func(answer gateway.Answer) lineage.Finding {
@@ -99,10 +99,14 @@ func TestAFindingOutlastsAnOutage(t *testing.T) {
 			return w.WantFindings(lineage.FindingArtifactMismatch)[0]
 		}
 		first := findingAfter(gateway.HomePage)
-		findingAfter(gateway.NotFound)
+		findingAfter(gateway.ServerError)
 		if last := findingAfter(gateway.HomePage); last.ID != first.ID {
 			t.Fatalf("first %+v, last %+v", first, last)
 		}
+
+		w.Gateway.SetFault(gateway.All, gateway.Fault{Answer: gateway.NotFound})
+		w.Sync()
+		w.WantFindings()
 	})
 }
 

@@ -156,6 +156,7 @@ func (a *attempt) judge(ctx context.Context) Result {
 		whole := d.err == nil && d.size > 0 && !d.unframed
 		unanimous = unanimous && whole && d.digest == first.digest
 		anyBody = anyBody || whole
+		evidence.Outage = evidence.Outage || !answered(d.err)
 		anyTooLarge = anyTooLarge || errors.Is(d.err, errTooLarge)
 	}
 	evidence.Detail = strings.Join(reports, "; ")
