@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // mentionsFormat is true of any text that holds the format's name as a JSON string, and of little else.
 // Searching is about as slow as hashing, so it is kept for text that has a fragment of the name.
-func mentionsFormat(p []byte) bool { return formatFragments.foundIn(p) && hasFormatTail(p) }
+func mentionsFormat(p []byte) bool { return formatFragments().foundIn(p) && hasFormatTail(p) }
 
 // hasFormatTail looks for formatTail, or for one of its letters as a JSON escape.
 func hasFormatTail(p []byte) bool {
@@ -36,7 +37,8 @@ func hasFormatTail(p []byte) bool {
 	}
 }
 
-var formatFragments = fragmentsOf(`"` + manifestFormat + `"`)
+// formatFragments is built on first use, since most commands read no artifact.
+var formatFragments = sync.OnceValue(func() *fragments { return fragmentsOf(`"` + manifestFormat + `"`) })
 
 // fragments holds every run of fragmentSize bytes in every JSON spelling of a text.
 type fragments struct {
