@@ -24,8 +24,6 @@ const (
 	oldState = 100_000
 )
 
-var multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
-
 // endpoint is one --rpc, with a client of its own so that no other can answer for it.
 type endpoint struct {
 	notebook
@@ -191,7 +189,7 @@ func (e *endpoint) examineState(ctx context.Context, config *Config) {
 	} else {
 		e.note("old_state", GradeOK, "it serves state at block %d", old)
 	}
-	switch deployed, err := e.HasCode(ctx, multicall3, nil); {
+	switch deployed, err := e.HasCode(ctx, chain.Multicall3, nil); {
 	case err != nil:
 		e.note("multicall3", GradeWarn, "%v", err)
 	case deployed:

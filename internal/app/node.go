@@ -44,7 +44,7 @@ func (n *connection) check(ctx context.Context, config *Config) error {
 	}
 	var hasCode bool
 	group, ctx := errgroup.WithContext(ctx)
-	if config.RPC.Patience < 0 {
+	if n.Sequential() {
 		group.SetLimit(1)
 	}
 	group.Go(func() (err error) { hasCode, err = n.HasCode(ctx, config.Registry, nil); return err })

@@ -12,7 +12,8 @@ import (
 const wordBytes = 32
 
 var (
-	multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
+	// Multicall3 has this address on every chain that has it.
+	Multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
 	// aggregate3((address target, bool allowFailure, bytes callData)[]) returns ((bool, bytes)[])
 	aggregate3 = [4]byte{0x82, 0xad, 0x56, 0xcb}
 )
@@ -23,7 +24,7 @@ func (e *endpoint) multicall(ctx context.Context, at finality.BlockRef, reads []
 	for len(reads) > 1 && at.Number >= e.multicallFrom.Load() {
 		group := reads[:min(len(reads), max(2, int(e.reads.current())))]
 		size := uint64(len(group))
-		outer := &read{to: multicall3, calldata: packAggregate(group)}
+		outer := &read{to: Multicall3, calldata: packAggregate(group)}
 		err := e.readEach(ctx, at, []*read{outer})
 		f := failureOf(err)
 		if err == nil && outer.result.Reverted {
