@@ -276,12 +276,15 @@ func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 	if changed || !merged.Payment.Settled() || merged.State == nil {
 		t.Errorf("chain: %+v", merged)
 	}
-	for _, outcome := range []ArtifactOutcome{
-		ArtifactVerified, ArtifactMismatchProven, ArtifactMismatchUnproven, ArtifactNoncanonicalID,
-		ArtifactManifestInvalid, ArtifactManifestUnsupported, ArtifactTooLarge,
+	concluded := []ArtifactOutcome{ArtifactVerified, ArtifactMismatchProven, ArtifactNoncanonicalID, ArtifactManifestInvalid}
+	for outage, outcomes := range map[bool][]ArtifactOutcome{
+		false: concluded,
+		true:  append(concluded, ArtifactMismatchUnproven, ArtifactManifestUnsupported, ArtifactTooLarge),
 	} {
-		if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive, Outage: true}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
-			t.Errorf("%s became %s", outcome, merged.Outcome)
+		for _, outcome := range outcomes {
+			if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive, Outage: outage}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
+				t.Errorf("%s became %s (outage: %t)", outcome, merged.Outcome, outage)
+			}
 		}
 	}
 	if _, changed := (ArtifactEvidence{Outcome: ArtifactVerified, Gateways: []string{"other"}}).After(good.artifact); changed {

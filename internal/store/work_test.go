@@ -71,8 +71,7 @@ func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
 		for i := range events {
 			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
 		}
-		d.advance(50, events...)
-		d.update(func(tx *store.Tx) error { return tx.Finalize(new(deskBlock(50)), store.Block{BlockRef: deskBlock(50)}) })
+		d.advanceFinal(50, events...)
 		due := func(s *store.Snapshot) (tasks []lineage.ChainTask, tickets []store.Ticket) {
 			soon := time.Now().Add(time.Minute)
 			return world.Must(s.ChainWork(soon, 8))(t), world.Must(s.DueDownloads(soon, 8, nil))(t)
