@@ -1,9 +1,6 @@
 package lineage
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Standing says whether the ledger counts an observed event.
 type Standing string
@@ -45,18 +42,6 @@ type Facts struct {
 	Was   Status
 	Since time.Time
 }
-
-// Rules are the settings that a decision depends on.
-type Rules struct {
-	// Off lists the checks that do not apply to this deployment.
-	Off             []CheckName `json:"off,omitempty"`
-	RequireArchived bool        `json:"require_archived,omitempty"`
-	// StallAfter is how long a check may be pending before it is a finding.
-	StallAfter time.Duration `json:"stall_after"`
-}
-
-// Applies reports whether the deployment makes this check.
-func (r Rules) Applies(name CheckName) bool { return !slices.Contains(r.Off, name) }
 
 // First is the dataset's earliest canonical event of a kind, or nil.
 func (f *Facts) First(kind EventKind) *Observation { return f.nth(kind, 0) }

@@ -1,0 +1,26 @@
+package lineage
+
+import (
+	"slices"
+	"time"
+)
+
+// RulesVersion rises whenever the same facts could give another decision. A ledger that was decided under
+// a lower version is decided again. The first release stored none, so its rules and its evidence read as 0.
+const RulesVersion = 2
+
+// Rules are the settings that a decision depends on. When they change, every dataset is decided again.
+type Rules struct {
+	// Version is the RulesVersion that the ledger was last decided under.
+	Version int `json:"version,omitempty"`
+	// Off lists the checks that do not apply to this deployment.
+	Off             []CheckName `json:"off,omitempty"`
+	RequireArchived bool        `json:"require_archived,omitempty"`
+	// NoRewardInState is set if the ABI has no getter for a bounty's reward.
+	NoRewardInState bool `json:"no_reward_in_state,omitempty"`
+	// StallAfter is how long a check may be pending before it is a finding.
+	StallAfter time.Duration `json:"stall_after"`
+}
+
+// Applies reports whether the deployment makes this check.
+func (r Rules) Applies(name CheckName) bool { return !slices.Contains(r.Off, name) }
