@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -15,8 +14,11 @@ import (
 
 type dataset struct {
 	lineage.Dataset
+	Standing  standing
 	Explained []explainedCheck
 	Findings  []lineage.Finding
+	// BytesVerified is set if the artifact had its digest, though its check may still wait for Arweave.
+	BytesVerified bool
 }
 
 // explainedCheck is a check with the evidence that it was decided on.
@@ -53,7 +55,10 @@ func datasetPage(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	d := &dataset{Dataset: found}
+	d := &dataset{Dataset: found, Standing: standingOf(&found, recordOf(&decision))}
+	if evidence := decision.ArtifactEvidence; evidence != nil {
+		d.BytesVerified = evidence.Outcome == lineage.ArtifactVerified
+	}
 	for i, check := range found.Checks.InOrder() {
 		explained := explainedCheck{Check: *check, Name: lineage.CheckNames[i]}
 		if check.Result != lineage.Skipped {
@@ -68,9 +73,11 @@ func datasetPage(v *visit) (page, error) {
 // IsArchived reports whether Arweave is known to have confirmed the artifact.
 func (d *dataset) IsArchived() bool { return d.Archived != nil && *d.Archived }
 
-// PaymentDisputed reports whether a check failed on the chain's side, as opposed to the artifact's.
-func (d *dataset) PaymentDisputed() bool {
-	return slices.ContainsFunc(d.Checks.With(lineage.Fail), func(name lineage.CheckName) bool { return name != lineage.CheckArtifact })
+func recordOf(d *lineage.Decision) *lineage.Record {
+	if d.ChainEvidence == nil || d.ChainEvidence.State == nil {
+		return nil
+	}
+	return &d.ChainEvidence.State.Record
 }
 
 // OrphanedPayment is the last payment that a reorg undid, while no other has taken its place.

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"net/url"
+
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -11,6 +13,8 @@ type datasetList struct {
 	Tabs []tab
 	// Filtered is set if more than the page's own subject narrows the list.
 	Filtered bool
+	// Export downloads the same datasets, from all pages.
+	Export string
 }
 
 // tab is a link to the same list under another filter.
@@ -35,6 +39,7 @@ func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (dataset
 		paged:    paginate(v, rows, func(d *lineage.Dataset) string { return d.DatasetID.String() }),
 		Tabs:     []tab{{Label: "All", Link: v.with("status", ""), Current: q.Status == ""}},
 		Filtered: q.Status != "" || q.After != nil,
+		Export:   exportLink(v, q),
 	}
 	if counts != nil {
 		list.Tabs[0].Count = new(counts.Datasets())
@@ -49,12 +54,24 @@ func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (dataset
 	return list, err
 }
 
+// exportLink is made from the query that drew the list, so that the two cannot differ.
+func exportLink(v *visit, q store.DatasetQuery) string {
+	query := url.Values{"q": {q.Search}, "status": {string(q.Status)}}
+	if q.BountyID != nil {
+		query.Set("bounty_id", q.BountyID.String())
+	}
+	if q.Contributor != nil {
+		query.Set("contributor", plain(q.Contributor))
+	}
+	return v.within("/v1/export", query)
+}
+
 type datasets struct {
 	List  datasetList
 	Query store.DatasetQuery
-	// Status and Export keep the present filters in the form and in the download.
-	Status, Export string
-	IndexedBlock   *uint64
+	// Status keeps the present filter in the form.
+	Status       string
+	IndexedBlock *uint64
 }
 
 func datasetsPage(v *visit) (page, error) {
@@ -71,6 +88,5 @@ func datasetsPage(v *visit) (page, error) {
 	list.Filtered = list.Filtered || counts == nil
 	return page{Title: "Datasets", Template: "datasets", Data: &datasets{
 		List: list, Query: q, Status: v.param("status"), IndexedBlock: v.status.IndexedBlock,
-		Export: v.link("/v1/export", "q", q.Search, "status", v.param("status"), "bounty_id", v.param("bounty_id"), "contributor", v.param("contributor")),
 	}}, err
 }

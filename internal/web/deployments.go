@@ -30,12 +30,16 @@ func (d *dashboard) deploymentsPage(v *visit, all []store.Deployment, fitting in
 	}
 	data := &deployments{Unknown: fitting == 0 && len(all) > 0}
 	for i := range all {
-		status, err := store.Get(v.request.Context(), d.Store.Ledger(&all[i]), (*store.Snapshot).Status)
+		choice := deploymentChoice{Site: d.siteOf(&all[i], true)}
+		choice.Link = choice.Site.within(path, maps.Clone(v.query))
+		err := d.Store.Ledger(&all[i]).View(v.request.Context(), func(s *store.Snapshot) (err error) {
+			choice.Status, choice.Health, err = d.readHealth(s, v.now)
+			return err
+		})
 		if err != nil {
 			return page{}, err
 		}
-		s := d.siteOf(&all[i], true)
-		data.Choices = append(data.Choices, deploymentChoice{s, s.within(path, maps.Clone(v.query)), status, healthOf(&status, v.now, d.ReadyWithin)})
+		data.Choices = append(data.Choices, choice)
 	}
 	p := page{Title: "Deployments", Template: "deployments", Data: data}
 	if data.Unknown {

@@ -34,11 +34,24 @@ func parseFindingView(name string) (findingView, error) {
 type findings struct {
 	paged[lineage.Finding]
 	Tabs []tab
+	// Kind narrows the list, if it is set.
+	Kind lineage.FindingKind
+	// Acknowledged leads to the unresolved findings that an empty list leaves out, if there are any.
+	Acknowledged string
+}
+
+func parseFindingKind(name string) (lineage.FindingKind, error) {
+	kind := lineage.FindingKind(name)
+	if name != "" && !slices.Contains(lineage.FindingKinds[:], kind) {
+		return "", fmt.Errorf("%q is not a kind of finding: use one such as logs_missing, or leave it out", name)
+	}
+	return kind, nil
 }
 
 func findingsPage(v *visit) (page, error) {
 	chosen := required(v, "show", parseFindingView)
 	q := chosen.query
+	q.Kind = required(v, "kind", parseFindingKind)
 	q.Descending, q.Limit = true, pageSize+1
 	if after := optional(v, "after", text.ParseNumber); after != nil {
 		q.After = *after
@@ -47,11 +60,22 @@ func findingsPage(v *visit) (page, error) {
 		return page{}, v.err
 	}
 	rows, err := v.snapshot.Findings(q)
-	list := &findings{paged: paginate(v, rows, func(f *lineage.Finding) string { return plain(f.ID) })}
+	if err != nil {
+		return page{}, err
+	}
+	list := &findings{Kind: q.Kind, paged: paginate(v, rows, func(f *lineage.Finding) string { return plain(f.ID) })}
 	for _, view := range findingViews {
 		list.Tabs = append(list.Tabs, tab{Label: view.label, Link: v.with("show", view.name), Current: view.name == chosen.name})
 	}
-	list.Tabs[0].Count = new(int64(v.status.OpenFindings))
+	if q.Kind == "" {
+		list.Tabs[0].Count = new(int64(v.status.OpenFindings))
+	}
+	if len(rows) == 0 && q.Unacknowledged && q.After == 0 {
+		rows, err = v.snapshot.Findings(store.FindingQuery{Kind: q.Kind, Limit: 1})
+		if len(rows) > 0 {
+			list.Acknowledged = v.with("show", "unresolved")
+		}
+	}
 	return page{Title: "Findings", Template: "findings", Data: list}, err
 }
 

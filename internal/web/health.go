@@ -2,9 +2,11 @@ package web
 
 import (
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // auditWithin is several times what the slowest finality policy and one audit take together.
@@ -17,20 +19,84 @@ type health struct {
 	Headline, Detail string
 	// Everywhere is set if no page's figures should be read without knowing this.
 	Everywhere bool
-	// ToFindings is set if the findings say what to do.
-	ToFindings bool
+	// Findings is the list that holds the cause, whether or not it is acknowledged. It is nil if there is none.
+	Findings *url.URL
+	// Causes lead to each thing that is missing.
+	Causes []cause
+	// Missing is a second warning, for when logs are missing and something else matters more.
+	Missing *health
 	// Percent is how far catching up has come, or nil.
 	Percent *uint64
 }
 
-// healthOf calls nothing healthy that /readyz calls not ready.
-func healthOf(s *store.Status, now time.Time, within time.Duration) health {
+type cause struct {
+	Label   string
+	Address url.URL
+}
+
+// readHealth is the health of one deployment, with the status that it follows from.
+func (d *dashboard) readHealth(s *store.Snapshot, now time.Time) (store.Status, health, error) {
+	status, err := s.Status()
+	if err != nil {
+		return status, health{}, err
+	}
+	missing, err := s.Missing()
+	return status, healthOf(&status, &missing, now, d.ReadyWithin), err
+}
+
+// healthOf always warns of what is missing. Only what stops the whole ledger comes before it.
+func healthOf(s *store.Status, missing *store.Missing, now time.Time, within time.Duration) health {
+	h := progressOf(s, now, within)
+	switch {
+	case !missing.Any():
+		return h
+	case h.Everywhere:
+		h.Missing = new(incomplete(missing))
+		return h
+	}
+	return incomplete(missing)
+}
+
+func incomplete(missing *store.Missing) health {
+	h := health{
+		Mark: "attention", Headline: "Logs are missing", Everywhere: true,
+		Detail: "The contract has done more than the ledger holds, so totals and lists may be incomplete.",
+	}
+	for _, found := range missing.Findings {
+		label := words(found.Kind) + ": " + counted(found.Count, "finding")
+		h.Causes = append(h.Causes, cause{label, *unresolvedFindings(found.Kind)})
+	}
+	if len(missing.Findings) > 0 {
+		h.Findings = unresolvedFindings(missing.Findings[0].Kind)
+		return h
+	}
+	// The audit has not reported these yet.
+	if id := missing.WithoutSubmission; id != nil {
+		h.Causes = append(h.Causes, datasetLacks(*id, "submission"))
+	}
+	if id := missing.WithoutPayment; id != nil {
+		h.Causes = append(h.Causes, datasetLacks(*id, "payment"))
+	}
+	return h
+}
+
+func datasetLacks(id lineage.Uint256, log string) cause {
+	return cause{fmt.Sprintf("Dataset %s lacks its %s's log", short(id), log), url.URL{Path: "/datasets/" + id.String()}}
+}
+
+func unresolvedFindings(kind lineage.FindingKind) *url.URL {
+	return &url.URL{Path: "/findings", RawQuery: url.Values{"show": {"unresolved"}, "kind": {string(kind)}}.Encode()}
+}
+
+// progressOf calls nothing healthy that /readyz calls not ready.
+func progressOf(s *store.Status, now time.Time, within time.Duration) health {
 	notReady := s.NotReady(now, within)
 	switch {
 	case s.Halted:
 		return health{
-			Mark: "disputed", Headline: "Indexing is halted", Everywhere: true, ToFindings: true,
-			Detail: "A block that was held final has been replaced. Settlements above the fork are disputed, and nothing turns final until the nodes agree again or the operator rewinds.",
+			Mark: "disputed", Headline: "Indexing is halted", Everywhere: true,
+			Findings: unresolvedFindings(lineage.FindingFinalityViolation),
+			Detail:   "A block that was held final has been replaced. Settlements above the fork are disputed, and nothing turns final until the nodes agree again or the operator rewinds.",
 		}
 	case s.IndexedBlock == nil:
 		return health{
@@ -46,8 +112,9 @@ func healthOf(s *store.Status, now time.Time, within time.Duration) health {
 		}
 	case s.OpenFindings > 0:
 		return health{
-			Mark: "attention", Headline: "Needs attention: " + counted(s.OpenFindings, "open finding"), ToFindings: true,
-			Detail: "The ledger is up to date. Each finding says who should do what.",
+			Mark: "attention", Headline: "Needs attention: " + counted(s.OpenFindings, "open finding"),
+			Findings: &url.URL{Path: "/findings"},
+			Detail:   "The ledger is up to date. Each finding says who should do what.",
 		}
 	case auditIsOverdue(s):
 		return health{

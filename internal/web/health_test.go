@@ -29,7 +29,7 @@ func TestHealthLeadsWithWhatMattersMost(t *testing.T) {
 			HeadTime: &now, CompleteTime: &now, PolledAt: &now, ProgressedAt: &now,
 		}
 		spoil(&status)
-		got := healthOf(&status, now, time.Minute)
+		got := healthOf(&status, &store.Missing{}, now, time.Minute)
 		if !strings.Contains(got.Headline+got.Detail, want) || got.Percent != nil && *got.Percent != 25 {
 			t.Errorf("want %q, got %+v", want, got)
 		}

@@ -50,12 +50,16 @@ func (r *reader) get(path string) *httptest.ResponseRecorder {
 
 var tags = regexp.MustCompile(`<[^>]*>`)
 
+func textOf(source string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(source, " "))), " ")
+}
+
 // want checks a page's status, and that its text or its source has each phrase. It returns the source.
 func (r *reader) want(path string, code int, phrases ...string) string {
 	r.t.Helper()
 	reply := r.get(path)
 	source := html.UnescapeString(reply.Body.String())
-	text := strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(reply.Body.String(), " "))), " ")
+	text := textOf(reply.Body.String())
 	if reply.Code != code {
 		r.t.Fatalf("%s gave %d, want %d: %s", path, reply.Code, code, text)
 	}
@@ -250,6 +254,7 @@ func TestABadAddressNamesItsFault(t *testing.T) {
 		"/?chain_id=x": "chain_id", "/?registry=0x1": "registry", "/datasets?status=paid": "status", "/datasets?after=-1": "after",
 		"/datasets?bounty_id=1.5": "bounty_id", "/datasets?contributor=%00": "contributor", "/datasets/x": "id", "/bounties/x": "id",
 		"/bounties?after=x": "after", "/contributors/0x1": "address", "/contributors?after=%ff": "after", "/findings?show=x": "show",
+		"/findings?kind=x": "kind", "/report?as_of=1-": "as_of",
 		"/findings/99999999999999999999": "id", "/report?month=2026-13": "month", "/report?tz=Mars": "tz", "/report?as_of=999": "as_of",
 	} {
 		r.want(path, 400, "“"+name+"”")

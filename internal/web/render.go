@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"html/template"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -54,6 +55,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 	parsed := template.Must(template.New("").Funcs(template.FuncMap{
 		"site":     func() site { return s },
 		"link":     s.link,
+		"within":   func(to url.URL) string { return s.within(to.Path, to.Query()) },
 		"linkTo":   func(section string, key any) string { return s.link("/" + section + "/" + plain(key)) },
 		"explorer": s.explorer,
 		"artifact": s.artifact,

@@ -125,7 +125,7 @@ func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error
 	}
 	v.site = d.siteOf(&fitting[0], len(all) > 1)
 	return store.Get(ctx, d.Store.Ledger(&fitting[0]), func(s *store.Snapshot) (page, error) {
-		status, err := s.Status()
+		status, health, err := d.readHealth(s, v.now)
 		if err != nil {
 			return page{}, err
 		}
@@ -133,7 +133,7 @@ func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error
 		if err != nil {
 			return page{}, err
 		}
-		v.snapshot, v.status, v.health = s, &status, healthOf(&status, v.now, d.ReadyWithin)
+		v.snapshot, v.status, v.health = s, &status, health
 		v.changes = v.link("/v1/changes", "cursor", end)
 		return read(v)
 	})

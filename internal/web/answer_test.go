@@ -1,0 +1,87 @@
+package web_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil"
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
+	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+)
+
+// wantNot checks that a page's text has none of the phrases.
+func (r *reader) wantNot(path string, phrases ...string) {
+	r.t.Helper()
+	text := textOf(r.get(path).Body.String())
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			r.t.Errorf("%s says %q: %s", path, phrase, text)
+		}
+	}
+}
+
+func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Faulty, Node: slowFinality.Node})
+	mispay := func(p anvil.Mispayment) uint64 {
+		p.Amount, p.Announce = world.Reward, true
+		world.Must(w.Registry.Mispay(p))(t)
+		return p.DatasetID
+	}
+	other := w.Node.Accounts[2]
+	honest, altered := w.SubmitAndPay("honest"), submitAltered(w)
+	w.Pay(altered)
+	onlyLogged := mispay(anvil.Mispayment{DatasetID: w.Submit("only a log"), Recipient: w.Contributor})
+	diverted := mispay(anvil.Mispayment{DatasetID: w.Submit("diverted"), Recipient: other, MarkPaid: true, Send: true})
+	twice := mispay(anvil.Mispayment{DatasetID: w.SubmitAndPay("twice"), Recipient: other, Send: true})
+	rejected, both := w.Submit("rejected"), w.Submit("rejected and paid")
+	w.Reject(rejected)
+	w.Reject(both)
+	mispay(anvil.Mispayment{DatasetID: both, Recipient: w.Contributor, Send: true})
+	w.Finalize()
+	confirming := w.SubmitAndPay("recent")
+	w.Sync()
+
+	r := newReader(t, w.Indexer)
+	for id, want := range map[uint64]string{
+		honest:     "25 ETH was paid on",
+		altered:    "25 ETH was paid on",
+		onlyLogged: "UTC, and is disputed",
+		diverted:   "A payment of 25 ETH to another address was announced",
+		twice:      "2 payments were announced",
+		rejected:   "No payment is on record",
+		both:       "It was also rejected",
+		confirming: "UTC, and is not final yet",
+	} {
+		path := fmt.Sprint("/datasets/", id)
+		r.want(path, 200, want)
+		if id != honest && id != altered {
+			r.wantNot(path, "ETH was paid")
+		}
+		if id != rejected {
+			r.wantNot(path, "will not be paid", "No payment")
+		}
+	}
+	r.want(fmt.Sprint("/datasets/", honest), 200, "that the money moved is the registry's word")
+}
+
+func TestALogWithoutItsTransferWasNotPaid(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Mine(genchain.Pay{Dataset: w.Submit("unbacked"), Transfer: genchain.TransferNone})
+	w.SubmitAndPay("backed")
+	w.Sync()
+	w.SubmitAndPay("unread")
+	w.Proxy.Add(proxy.PruneReceipts(1 << 40))
+	w.Sync()
+
+	r := newReader(t, w.Indexer)
+	r.want("/datasets/1", 200, "A payment of 25 USDC was announced", "but no transfer backs it")
+	r.want("/datasets/3", 200, "and is not verified yet")
+	r.wantNot("/datasets/1", "was paid")
+	r.wantNot("/datasets/3", "was paid")
+	r.want("/datasets/2", 200, "25 USDC was paid")
+	r.wantNot("/datasets/2", "the registry's word")
+}
