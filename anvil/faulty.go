@@ -39,3 +39,8 @@ func (r *Registry) SubmitUnchecked(s Submission) (uint64, error) {
 func (r *Registry) AnnounceSubmission(datasetID *big.Int, s Submission) (common.Hash, error) {
 	return r.Transact(nil, "announceSubmission", datasetID, bigID(s.BountyID), s.DataSHA256, s.ArweaveTxID, s.Contributor)
 }
+
+// SetReward changes a bounty's reward, with no event, and adds one such reward to the registry's funds.
+func (r *Registry) SetReward(bountyID uint64, reward *big.Int) (common.Hash, error) {
+	return r.Transact(reward, "setReward", bigID(bountyID), reward)
+}

@@ -38,6 +38,10 @@ type Contract struct {
 	events   []event
 	declared map[common.Hash]bool
 	reverts  map[[4]byte]string
+
+	// rewardDenied is set by --abi-field reward=none.
+	rewardDenied     bool
+	rewardCandidates []string
 }
 
 type event struct {
@@ -71,6 +75,7 @@ func Fit(spec Spec) (*Contract, error) {
 	if c.enum, err = parseEnum(spec.StatusEnum); err != nil {
 		return nil, err
 	}
+	m, c.rewardDenied = m.withoutDeniedReward()
 	for _, r := range roles {
 		b, err := match(r, entries, m)
 		if err == nil {
@@ -83,6 +88,7 @@ func Fit(spec Spec) (*Contract, error) {
 	if err := m.checkUsed(); err != nil {
 		return nil, err
 	}
+	c.rewardCandidates = c.findRewardCandidates(entries, m)
 	for _, e := range entries {
 		switch {
 		case e.signature == "":
@@ -115,8 +121,17 @@ func (c *Contract) Spec() Spec { return c.spec }
 // indexed, and where each field lies. Two contracts with one digest read the same facts from a
 // chain, whatever their enums, spelling or other entries.
 func (c *Contract) Selectors() common.Hash {
+	return c.selectorsOf(submittedRole, paidRole, rejectedRole, createdRole, datasetsRole)
+}
+
+// SelectorsWithoutBounties is what Selectors would be if no event fitted BountyCreated.
+func (c *Contract) SelectorsWithoutBounties() common.Hash {
+	return c.selectorsOf(submittedRole, paidRole, rejectedRole, datasetsRole)
+}
+
+func (c *Contract) selectorsOf(decoded ...*role) common.Hash {
 	var description []byte
-	for _, r := range []*role{submittedRole, paidRole, rejectedRole, createdRole, datasetsRole} {
+	for _, r := range decoded {
 		b := c.bound[r]
 		if b == nil {
 			continue

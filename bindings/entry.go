@@ -24,11 +24,17 @@ type entry struct {
 	Type, Name      string
 	Inputs, Outputs []abi.ArgumentMarshaling
 	Anonymous       bool
+	StateMutability string
 
 	// signature is empty if a type cannot be read, which matters only for an entry that we need.
 	signature string
 	// hash is an event's topic0. Its first four bytes select a function or an error.
 	hash common.Hash
+}
+
+// isReadOnly also holds for a function of an old ABI, which does not say.
+func (e entry) isReadOnly() bool {
+	return e.StateMutability != "payable" && e.StateMutability != "nonpayable"
 }
 
 // identifier is a Solidity name. An entry with any other is dropped, so names are safe to print.

@@ -24,6 +24,15 @@ func (c *Contract) Features() Features {
 	}
 }
 
+// SwitchedOff says, a line for each, what cannot be done with this ABI.
+func (c *Contract) SwitchedOff() []string {
+	off := c.Features().Missing()
+	if !c.RewardSources().Any() {
+		off = append(off, "no field is a bounty's reward: the amount check is skipped")
+	}
+	return off
+}
+
 // Missing says, a line for each absent part, what is switched off.
 func (f Features) Missing() []string {
 	var missing []string

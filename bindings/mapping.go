@@ -84,6 +84,24 @@ func (m mapping) find(r *role, f field) *rename {
 	return nil
 }
 
+// withoutDeniedReward takes out reward=none, which names no field, and reports whether it was there.
+func (m mapping) withoutDeniedReward() (mapping, bool) {
+	denial := m.find(nil, reward)
+	if denial == nil || !strings.EqualFold(denial.theirs, noReward) {
+		return m, false
+	}
+	return slices.DeleteFunc(m, func(r *rename) bool { return r == denial }), true
+}
+
+// names reports whether an entry has the name under which the role is looked for.
+func (m mapping) names(r *role, e entry) bool {
+	name := r.name
+	if renamed := m.find(r, wholeEntry); renamed != nil {
+		name = renamed.theirs
+	}
+	return len(candidates(r, name, []entry{e})) > 0
+}
+
 // mentions reports whether a flag names the role, which shows that the user expects it to work.
 func (m mapping) mentions(r *role) bool {
 	return slices.ContainsFunc(m, func(candidate *rename) bool { return candidate.role == r })

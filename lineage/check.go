@@ -45,17 +45,22 @@ const (
 	CheckInclusion CheckName = "inclusion"
 	CheckState     CheckName = "state"
 	CheckTransfer  CheckName = "transfer"
+	CheckAmount    CheckName = "amount"
 	CheckArtifact  CheckName = "artifact"
 )
 
 // CheckNames lists the checks in the order in which they are shown, and in which they give a reason.
-var CheckNames = [...]CheckName{CheckLineage, CheckFinality, CheckReceipt, CheckInclusion, CheckState, CheckTransfer, CheckArtifact}
+var CheckNames = [...]CheckName{
+	CheckLineage, CheckFinality, CheckReceipt, CheckInclusion, CheckState, CheckTransfer, CheckAmount, CheckArtifact,
+}
 
 // Check is one check's standing.
 type Check struct {
 	Result Result    `json:"result"`
 	Detail string    `json:"detail"`
 	Time   time.Time `json:"time"`
+	// Waiver is set if the check is skipped on a person's word.
+	Waiver *Waiver `json:"waiver,omitempty"`
 
 	// reason is what the dataset reports if this check is the one that holds it back.
 	reason Reason
@@ -69,12 +74,13 @@ type Checks struct {
 	Inclusion Check `json:"inclusion"`
 	State     Check `json:"state"`
 	Transfer  Check `json:"transfer"`
+	Amount    Check `json:"amount"`
 	Artifact  Check `json:"artifact"`
 }
 
 // InOrder lists the checks as CheckNames does.
 func (c *Checks) InOrder() [len(CheckNames)]*Check {
-	return [...]*Check{&c.Lineage, &c.Finality, &c.Receipt, &c.Inclusion, &c.State, &c.Transfer, &c.Artifact}
+	return [...]*Check{&c.Lineage, &c.Finality, &c.Receipt, &c.Inclusion, &c.State, &c.Transfer, &c.Amount, &c.Artifact}
 }
 
 // With names the checks that have this result.

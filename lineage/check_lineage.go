@@ -15,12 +15,7 @@ type conflict struct {
 
 func (d *decider) checkLineage() Check {
 	if conflict := d.findConflict(); conflict != nil {
-		evidence := map[string]string{}
-		for i, event := range conflict.involved {
-			evidence["event_"+strconv.Itoa(i+1)] = fmt.Sprintf("%s in transaction %s, block %d", event.Kind, event.TxHash.Hex(), event.Block.Number)
-		}
-		cause := Cause{Kind: FindingLineageConflict, Key: conflict.key, Detail: conflict.detail, Evidence: evidence}
-		return d.contradiction(cause, d.changed, conflict.involved...)
+		return d.failConflict(*conflict)
 	}
 	switch {
 	case d.Submission == nil:
@@ -29,6 +24,15 @@ func (d *decider) checkLineage() Check {
 		return d.unpaid()
 	}
 	return passed("one submission and one later payment, to the same contributor", d.changed)
+}
+
+func (d *decider) failConflict(c conflict) Check {
+	evidence := map[string]string{}
+	for i, event := range c.involved {
+		evidence["event_"+strconv.Itoa(i+1)] = fmt.Sprintf("%s in transaction %s, block %d", event.Kind, event.TxHash.Hex(), event.Block.Number)
+	}
+	cause := Cause{Kind: FindingLineageConflict, Key: c.key, Detail: c.detail, Evidence: evidence}
+	return d.contradiction(cause, d.changed, c.involved...)
 }
 
 // unpaid stands in for a check that needs a payment.
@@ -47,9 +51,6 @@ func (d *decider) findConflict() *conflict {
 		if second := d.facts.nth(kind, 1); second != nil {
 			first := d.facts.First(kind)
 			detail := fmt.Sprintf("it was %s more than once: in blocks %d and %d", kind, first.Block.Number, second.Block.Number)
-			if kind == DatasetPaid {
-				detail += fmt.Sprintf("; totals count the first amount, %s, and not the second, %s", first.Amount, second.Amount)
-			}
 			return &conflict{"twice_" + string(kind), detail, []*Event{&first.Event, &second.Event}}
 		}
 	}
@@ -80,20 +81,5 @@ func (d *decider) findPaymentConflict(submission, payment *Event) *conflict {
 		detail := fmt.Sprintf("it was submitted for %s, but paid to %s", hexutil.Encode(submission.Account[:]), hexutil.Encode(payment.Account[:]))
 		return &conflict{"contributor", detail, []*Event{payment}}
 	}
-	if reward, source := d.reward(); reward != nil && *reward != payment.Amount {
-		detail := fmt.Sprintf("it was paid %s, but the reward of bounty %s is %s", payment.Amount, submission.BountyID, reward)
-		return &conflict{"amount", detail, append([]*Event{payment}, source...)}
-	}
 	return nil
-}
-
-// reward prefers state to the bounty's log, which would have to be proved. It is nil where unknown.
-func (d *decider) reward() (reward *Uint256, source []*Event) {
-	if e := d.ChainEvidence; e != nil && e.State != nil && e.State.Reward != nil {
-		return e.State.Reward, nil
-	}
-	if bounty := d.facts.Bounty; bounty != nil {
-		return &bounty.Amount, []*Event{bounty}
-	}
-	return nil, nil
 }

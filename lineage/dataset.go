@@ -23,11 +23,22 @@ type Dataset struct {
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`
 	Payment     *LogRef         `json:"payment"`
-	Checks      Checks          `json:"checks"`
+	// Recipient is who that payment went to.
+	Recipient *common.Address `json:"recipient"`
+	// ExtraPayments are those after the first, of a dataset that was paid more than once.
+	ExtraPayments []ExtraPayment `json:"extra_payments,omitempty"`
+	Checks        Checks         `json:"checks"`
 	// NextTryAt is when an unfinished check is tried again. It is null if none is waiting for its turn.
 	NextTryAt *time.Time `json:"next_try_at"`
 	// History is filled when one dataset is asked for.
 	History []HistoryEntry `json:"history,omitempty"`
+}
+
+// ExtraPayment is a payment after a dataset's first.
+type ExtraPayment struct {
+	LogRef
+	Recipient common.Address `json:"recipient"`
+	Amount    Uint256        `json:"amount"`
 }
 
 // LogRef says where and when a log was emitted.

@@ -34,6 +34,8 @@ type Decision struct {
 
 	// Submission, Payment and Rejection are the first canonical event of each kind, or nil.
 	Submission, Payment, Rejection *Observation
+	// ExtraPayments are the canonical payments after the first, which the contract should never make.
+	ExtraPayments []*Observation
 	// Artifact is nil until the storage id is known.
 	Artifact *Artifact
 
@@ -43,6 +45,8 @@ type Decision struct {
 
 	ChainFingerprint        Fingerprint
 	ChainDebt, ArtifactDebt Debt
+	// RewardDebt is the part of ChainDebt that reads the reward at the payment's block.
+	RewardDebt Debt
 	// Final reports whether the submission, payment and rejection are all in final blocks.
 	Final bool
 	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
@@ -71,6 +75,7 @@ func Decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 	d.Checks.Inclusion = d.run(CheckInclusion, d.checkInclusion)
 	d.Checks.State = d.run(CheckState, d.checkState)
 	d.Checks.Transfer = d.run(CheckTransfer, d.checkTransfer)
+	d.Checks.Amount = d.run(CheckAmount, d.checkAmount)
 	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
 	d.Status, d.Reason = d.status()
 	d.ChainDebt, d.ArtifactDebt = d.chainDebt(), d.artifactDebt(now)
@@ -84,6 +89,9 @@ func (d *decider) gather() {
 	for i := range f.Events {
 		if seen := f.Events[i].SeenAt; seen.After(d.changed) {
 			d.changed = seen
+		}
+		if event := &f.Events[i]; event.Kind == DatasetPaid && event != d.Payment {
+			d.ExtraPayments = append(d.ExtraPayments, event)
 		}
 	}
 	d.ChainFingerprint, d.Final = f.ChainFingerprint(d.horizon)
@@ -103,6 +111,7 @@ func (d *decider) gather() {
 
 var whyOff = map[CheckName]string{
 	CheckInclusion: "switched off by --no-inclusion",
+	CheckAmount:    "no reward is known for this contract: see --abi-field reward",
 	CheckTransfer:  "only Arc logs native transfers",
 }
 
@@ -199,6 +208,8 @@ func (d *decider) chainDebt() Debt {
 		return OwedRetry
 	case slices.ContainsFunc(d.Suspects, func(b finality.BlockRef) bool { return !slices.Contains(evidence.Unproved, b) }):
 		return OwedFirstTry
+	case d.RewardDebt != OwedNothing:
+		return d.RewardDebt
 	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
 		return OwedRetry
 	case d.Checks.State.Result == Fail, d.Checks.Lineage.Result == Fail:

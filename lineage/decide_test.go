@@ -44,6 +44,7 @@ func settled() *fixture {
 	f.chain = &ChainEvidence{
 		Payment: PaymentEvidence{pass, pass, pass, pass},
 		State:   &StateReading{Record: Record{RecordPaid, NewUint256(7), common.Hash{0xd1}, "id", contributor}, Reward: &reward},
+		Rules:   RulesVersion,
 		Proved:  []finality.BlockRef{at(10).Block, at(12).Block, at(14).Block},
 	}
 	return f
@@ -104,9 +105,8 @@ var spoilers = []spoiler{
 	{"too large", func(f *fixture) { f.artifact.Outcome = ArtifactTooLarge }, StatusVerifying, ReasonArtifactTooLarge, FindingArtifactTooLarge},
 
 	disputes("other contributor", FindingLineageConflict, func(f *fixture) { f.payment.Account[1] = 1 }),
-	disputes("other amount", FindingLineageConflict, func(f *fixture) { f.payment.Amount = NewUint256(26) }),
-	disputes("other amount than the bounty's log", FindingLineageConflict, func(f *fixture) {
-		f.chain.State.Reward, f.facts.Bounty = nil, &Event{Position: at(10), Amount: NewUint256(1)}
+	disputes("other amount", FindingLineageConflict, func(f *fixture) {
+		f.payment.Amount, f.chain.RewardAtPayment = NewUint256(26), rewardsRead(25)
 	}),
 	disputes("paid first", FindingLineageConflict, func(f *fixture) { f.submission.Position = at(14) }),
 	disputes("paid twice", FindingLineageConflict, func(f *fixture) { f.others = []Event{{Position: at(14), Kind: DatasetPaid}} }),
@@ -234,11 +234,11 @@ func TestOnlyChecksThatCouldRunStall(t *testing.T) {
 		spoil func(*fixture)
 		want  int
 	}{
-		"state":      {func(f *fixture) { f.chain.State = nil }, 1},
-		"artifact":   {func(f *fixture) { f.payment, f.artifact = nil, nil }, 1},
-		"unpaid":     {func(f *fixture) { f.payment = nil }, 0},
-		"confirming": {func(f *fixture) { f.horizon.Final = nil }, 0},
-		"rejected":   {func(f *fixture) { f.audited(RecordRejected); f.artifact = nil }, 0},
+		"state and amount": {func(f *fixture) { f.chain.State = nil }, 2},
+		"artifact":         {func(f *fixture) { f.payment, f.artifact = nil, nil }, 1},
+		"unpaid":           {func(f *fixture) { f.payment = nil }, 0},
+		"confirming":       {func(f *fixture) { f.horizon.Final = nil }, 0},
+		"rejected":         {func(f *fixture) { f.audited(RecordRejected); f.artifact = nil }, 0},
 	} {
 		f := settled()
 		c.spoil(f)

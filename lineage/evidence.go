@@ -45,13 +45,17 @@ type ChainEvidence struct {
 	State   *StateReading   `json:"state,omitempty"`
 	// StateObstacle says why State is nil.
 	StateObstacle string `json:"state_obstacle,omitempty"`
+	// RewardAtPayment is read only for a payment that fits neither the created nor the present reward.
+	RewardAtPayment *RewardReading `json:"reward_at_payment,omitempty"`
 	// Proved lists the blocks whose receipts the ledger has taken, and Unproved those tried in vain.
 	Proved   []finality.BlockRef `json:"proved,omitempty"`
 	Unproved []finality.BlockRef `json:"unproved,omitempty"`
 	// ProofObstacle says why a block is in Unproved.
-	ProofObstacle string    `json:"proof_obstacle,omitempty"`
-	Endpoint      string    `json:"endpoint"`
-	Time          time.Time `json:"time"`
+	ProofObstacle string `json:"proof_obstacle,omitempty"`
+	// Rules is the RulesVersion under which state was last read.
+	Rules    int       `json:"rules,omitempty"`
+	Endpoint string    `json:"endpoint"`
+	Time     time.Time `json:"time"`
 }
 
 // AuditEvidence is a dataset's status in final contract state, where no log tells of it.
@@ -74,8 +78,9 @@ func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, change
 		Transfer:  e.Payment.Transfer.after(prior.Payment.Transfer),
 	}
 	if e.State == nil && prior.State != nil {
-		e.State, e.StateObstacle = prior.State, ""
+		e.State, e.StateObstacle, e.Rules = prior.State, "", prior.Rules
 	}
+	e.RewardAtPayment = e.RewardAtPayment.after(prior.RewardAtPayment)
 	e.Proved = union(prior.Proved, e.Proved)
 	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), func(b finality.BlockRef) bool { return slices.Contains(e.Proved, b) })
 	if len(e.Unproved) == 0 {

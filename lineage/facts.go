@@ -37,6 +37,7 @@ type Facts struct {
 	Chain     []Stamped[ChainEvidence]
 	Artifacts []Stamped[ArtifactEvidence]
 	Audits    []Stamped[AuditEvidence]
+	Waivers   []Stamped[Waiver]
 
 	// Was is the status last decided, and Since is when that began.
 	Was   Status

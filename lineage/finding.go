@@ -17,6 +17,7 @@ const (
 	FindingReceiptMismatch     FindingKind = "receipt_mismatch"
 	FindingStateMismatch       FindingKind = "state_mismatch"
 	FindingTransferMissing     FindingKind = "transfer_missing"
+	FindingAmountUnknown       FindingKind = "amount_unknown"
 	FindingConflictingLog      FindingKind = "conflicting_log"
 	FindingLogsMissing         FindingKind = "logs_missing"
 	FindingHistoryUnavailable  FindingKind = "history_unavailable"
@@ -29,7 +30,7 @@ var FindingKinds = [...]FindingKind{
 	FindingArtifactMismatch, FindingArtifactLost, FindingArtifactTooLarge, FindingNoncanonicalID,
 	FindingManifestInvalid, FindingManifestUnsupported, FindingLineageConflict, FindingReceiptMismatch,
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
-	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled,
+	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
 }
 
 var nextSteps = map[FindingKind]string{
@@ -43,6 +44,7 @@ var nextSteps = map[FindingKind]string{
 	FindingReceiptMismatch:     "The operator should compare the transaction on another endpoint, then run `arcv-indexer rescan` on its block.",
 	FindingStateMismatch:       "The operator should run `arcv-indexer doctor` to rule out a wrong --status-enum or --abi. If they are right, the registry's owner should explain the record.",
 	FindingTransferMissing:     "The registry's owner should explain the payment: it was announced, and the money did not move.",
+	FindingAmountUnknown:       "The operator should add an --rpc endpoint that keeps old state, or confirm the amount with the sponsor and run `arcv-indexer acknowledge --waive`.",
 	FindingConflictingLog:      "The block's receipts settle this once it is final. The operator should stop using an endpoint that does it often.",
 	FindingLogsMissing:         "The audit keeps looking. If this lasts, the operator should add an --rpc endpoint with full history.",
 	FindingHistoryUnavailable:  "The operator should lower --from-block, or add an --rpc endpoint that keeps this history.",
@@ -63,6 +65,8 @@ type Cause struct {
 	Evidence map[string]string
 	// Proven is set for an artifact mismatch.
 	Proven *bool
+	// Waiver is set if a person has already decided on this very cause. Its finding then opens as waived.
+	Waiver *Waiver
 }
 
 // Finding is a cause on record, as the CLI, the API and webhooks show it.
@@ -82,4 +86,6 @@ type Finding struct {
 	AcknowledgedBy string            `json:"acknowledged_by,omitempty"`
 	// Note is why it was acknowledged.
 	Note string `json:"note,omitempty"`
+	// Waived is set if the acknowledgement also let the dataset settle without the check.
+	Waived bool `json:"waived,omitempty"`
 }

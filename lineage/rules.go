@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"reflect"
 	"slices"
 	"time"
 )
@@ -24,3 +25,17 @@ type Rules struct {
 
 // Applies reports whether the deployment makes this check.
 func (r Rules) Applies(name CheckName) bool { return !slices.Contains(r.Off, name) }
+
+// Without is the same rules with a check switched off.
+func (r Rules) Without(name CheckName) Rules {
+	if r.Applies(name) {
+		r.Off = append(slices.Clone(r.Off), name)
+	}
+	return r
+}
+
+// Equal reports whether the same facts get the same checks and status under both. A stall only opens a finding.
+func (r Rules) Equal(other Rules) bool {
+	r.StallAfter, other.StallAfter = 0, 0
+	return reflect.DeepEqual(r, other)
+}

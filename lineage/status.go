@@ -48,6 +48,8 @@ const (
 	ReasonInclusionPending    Reason = "inclusion_pending"
 	ReasonStatePending        Reason = "state_pending"
 	ReasonTransferPending     Reason = "transfer_pending"
+	ReasonAmountPending       Reason = "amount_pending"
+	ReasonAmountUnknown       Reason = Reason(FindingAmountUnknown)
 	ReasonArtifactPending     Reason = "artifact_pending"
 	ReasonArtifactUnavailable Reason = "artifact_unavailable"
 	ReasonArtifactUnproven    Reason = "artifact_mismatch_unproven"
@@ -73,7 +75,7 @@ func (r Reason) Advice() string {
 		return "One of its logs is missing, and the audit is looking for it. If this lasts, the operator should read the open findings."
 	case ReasonAwaitingProof:
 		return "Something does not agree, and the receipts that settle it are not proved yet. If this lasts, the operator should add an endpoint that has them."
-	case ReasonFinalityPending, ReasonReceiptPending, ReasonInclusionPending, ReasonStatePending, ReasonTransferPending:
+	case ReasonFinalityPending, ReasonReceiptPending, ReasonInclusionPending, ReasonStatePending, ReasonTransferPending, ReasonAmountPending:
 		return "The payment is still being checked against the chain. If this lasts, the operator should look at the RPC endpoints."
 	case ReasonArtifactPending:
 		return "The artifact is waiting to be downloaded. Nobody needs to act."

@@ -10,6 +10,8 @@ type ChainTask struct {
 	Submission, Payment *Event
 	// ReadPayment is false if there is no final payment, or its block has nothing more to tell.
 	ReadPayment bool
+	// ReadRewardAtPayment asks for the bounty's reward from state at the payment's block.
+	ReadRewardAtPayment bool
 	// Suspects are other final blocks to prove.
 	Suspects []finality.BlockRef
 	// NewestBlock is the lowest height at which state reflects all of the dataset's events.
@@ -28,7 +30,7 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 			task.NewestBlock = max(task.NewestBlock, event.Block.Number)
 		}
 	}
-	if d.ChainEvidence != nil && (len(d.Suspects) > 0 || d.Checks.State.Result == Fail || d.Checks.Lineage.Result == Fail) {
+	if d.ChainEvidence != nil && d.doubtsState() {
 		task.Doubted = d.ChainEvidence.Endpoint
 	}
 	if d.Submission != nil {
@@ -39,9 +41,15 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 	}
 	if d.Payment != nil {
 		task.Payment = &d.Payment.Event
+		task.ReadRewardAtPayment = d.RewardDebt != OwedNothing
 		task.ReadPayment = d.Final && (again || d.ChainEvidence == nil || !d.ChainEvidence.Payment.Settled())
 	}
 	return task
+}
+
+func (d *Decision) doubtsState() bool {
+	contradicted := d.Checks.State.Result == Fail || d.Checks.Lineage.Result == Fail
+	return contradicted || len(d.Suspects) > 0 || d.RewardDebt != OwedNothing
 }
 
 // ArtifactTask is what the verifier needs to gather an artifact's evidence.

@@ -76,7 +76,8 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	for i := range tasks {
 		gathered.Evidence[i] = v.evidenceFor(&tasks[i], blocks, state)
 	}
-	return gathered, nil
+	v.readRewards(ctx, tasks, gathered.Evidence)
+	return gathered, ctx.Err()
 }
 
 func blocksOf(task *lineage.ChainTask) []finality.BlockRef {
@@ -87,7 +88,7 @@ func blocksOf(task *lineage.ChainTask) []finality.BlockRef {
 }
 
 func (v *Chain) evidenceFor(task *lineage.ChainTask, blocks map[uint64]*block, state *stateReading) lineage.ChainEvidence {
-	evidence := lineage.ChainEvidence{Endpoint: state.endpoint}
+	evidence := lineage.ChainEvidence{Endpoint: state.endpoint, Rules: lineage.RulesVersion}
 	evidence.State, evidence.StateObstacle = state.of(task)
 	for _, wanted := range blocksOf(task) {
 		b := blocks[wanted.Number]

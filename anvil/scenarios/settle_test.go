@@ -38,7 +38,7 @@ func TestADatasetGoesFromPendingToFinal(t *testing.T) {
 			*final.DataSHA256 != sha256.Sum256([]byte("tides.csv")) || final.FinalizedAt == nil || !*final.Archived || final.Reason != "" {
 			t.Fatalf("the settlement: %+v", final)
 		}
-		if passed, skipped := final.Checks.With(lineage.Pass), final.Checks.With(lineage.Skipped); len(passed) != 6 || skipped[0] != lineage.CheckTransfer {
+		if passed, skipped := final.Checks.With(lineage.Pass), final.Checks.With(lineage.Skipped); len(passed) != 7 || skipped[0] != lineage.CheckTransfer {
 			t.Fatalf("passed %v, skipped %v", passed, skipped)
 		}
 		if status := w.Status(); *status.CompleteThrough != *status.FinalBlock || status.FinalAmount.Big().Cmp(world.Reward) != 0 {
@@ -88,13 +88,17 @@ func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 		w.Pay(copied)
 		want := map[uint64]string{
 			original: "the same digest", copied: "the same digest",
-			mispay(w.Submit("a"), w.Contributor, big.NewInt(1), true):       "the reward of bounty",
 			mispay(w.Submit("b"), w.Node.Accounts[2], world.Reward, true):   "but paid to",
 			mispay(w.SubmitAndPay("c"), w.Contributor, world.Reward, false): "more than once",
 		}
+		underpaid := mispay(w.Submit("a"), w.Contributor, big.NewInt(1), true)
 		w.Sync()
+		conflict := lineage.Reason(lineage.FindingLineageConflict)
+		if check := w.WantHeldBack(underpaid, lineage.StatusDisputed, conflict).Checks.Amount; !strings.Contains(check.Detail, "the reward of bounty") {
+			t.Errorf("the amount check says %q", check.Detail)
+		}
 		for id, phrase := range want {
-			if check := w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingLineageConflict)).Checks.Lineage; !strings.Contains(check.Detail, phrase) {
+			if check := w.WantHeldBack(id, lineage.StatusDisputed, conflict).Checks.Lineage; !strings.Contains(check.Detail, phrase) {
 				t.Errorf("dataset %d: %q lacks %q", id, check.Detail, phrase)
 			}
 		}

@@ -138,9 +138,10 @@ func (s *simulation) modelTotals() []string {
 	counts := map[string]int{}
 	for _, d := range s.head.Registry().Datasets {
 		status := d.Status(s.final.Number)
-		if counts[status]++; len(d.Payments) > 0 {
+		counts[status]++
+		for _, payment := range d.Payments {
 			payments++
-			sums[status].Add(sums[status], d.Payments[0].Amount)
+			sums[status].Add(sums[status], payment.Amount)
 		}
 	}
 	lines := []string{

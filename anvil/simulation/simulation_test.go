@@ -116,7 +116,7 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 	const searched = 2000
 	start := map[lineage.CheckName]uint64{
 		lineage.CheckLineage: 9, lineage.CheckFinality: 459, lineage.CheckReceipt: 102, lineage.CheckInclusion: 482,
-		lineage.CheckState: 227, lineage.CheckTransfer: 43, lineage.CheckArtifact: 18,
+		lineage.CheckState: 227, lineage.CheckTransfer: 43, lineage.CheckAmount: 40, lineage.CheckArtifact: 18,
 	}
 	for _, check := range lineage.CheckNames {
 		t.Run(string(check), func(t *testing.T) {

@@ -10,13 +10,15 @@ import (
 
 var reasonOption = &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
 
+var waiveOption = newSwitch("waive", "also skip the check that the finding holds back; for amount_unknown and manifest_unsupported only")
+
 func init() {
 	by := &option[string]{optionSpec{name: "by", placeholder: "NAME", usage: "the NAME of who decided", shownDefault: "your user name"}, parseText}
 	register(&command{
 		name: "acknowledge", group: groupOperate, summary: "record a decision on a finding", arguments: []string{"FINDING"},
-		about:    "Takes the finding out of alerts and exit status 3. It changes no dataset's status.",
-		examples: []string{`acknowledge 3 --reason "the sponsor has been told"`},
-		options:  options([]anyOption{reasonOption, by}, ledgerOptions),
+		about:    "Takes the finding out of alerts and exit status 3. It changes no dataset's status, unless --waive is given.",
+		examples: []string{`acknowledge 3 --reason "the sponsor has been told"`, `acknowledge 4 --waive --reason "the sponsor confirms the reward"`},
+		options:  options([]anyOption{reasonOption, by, waiveOption}, ledgerOptions),
 		run: func(inv *invocation) error {
 			id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
 			if err != nil {
@@ -32,14 +34,18 @@ func init() {
 			} else if err != nil {
 				return err
 			}
+			decide, outcome := (*store.Tx).Acknowledge, "acknowledged"
+			if waiveOption.value(inv) {
+				decide, outcome = (*store.Tx).Waive, "waived"
+			}
 			var finding lineage.Finding
 			if err := inv.update(func(tx *store.Tx) (err error) {
-				finding, err = tx.Acknowledge(id, who, note)
+				finding, err = decide(tx, id, who, note)
 				return err
 			}); err != nil {
 				return err
 			}
-			return inv.say(finding, "Finding %d (%s) is acknowledged by %s.", finding.ID, finding.Kind, finding.AcknowledgedBy)
+			return inv.say(finding, "Finding %d (%s) is %s by %s.", finding.ID, finding.Kind, outcome, finding.AcknowledgedBy)
 		},
 	})
 }

@@ -45,13 +45,13 @@ func init() {
 			callCommand("rescan", "read a range of blocks again", "--from 1200000 --to 1250000", []anyOption{from, to}, func(inv *invocation) (any, error) {
 				return operator.Rescan{FromBlock: from.given(inv), ToBlock: to.given(inv)}, nil
 			}),
-			callCommand("acknowledge FINDING", "record a decision on a finding", `3 --reason "the sponsor has been told"`, []anyOption{reasonOption}, func(inv *invocation) (any, error) {
+			callCommand("acknowledge FINDING", "record a decision on a finding", `3 --reason "the sponsor has been told"`, []anyOption{reasonOption, waiveOption}, func(inv *invocation) (any, error) {
 				id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
 				if err != nil {
 					return nil, usagef("%w; /v1/findings lists the ids", err)
 				}
 				note, err := reasonOption.required(inv)
-				return operator.Acknowledge{FindingID: id, Reason: note}, err
+				return operator.Acknowledge{FindingID: id, Reason: note, Waive: waiveOption.value(inv)}, err
 			}),
 			callCommand("rewind", "accept another chain after a finality violation", "--to 1199990", []anyOption{to}, func(inv *invocation) (any, error) {
 				block, err := to.required(inv)

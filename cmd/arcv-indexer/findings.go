@@ -64,7 +64,11 @@ func writeFinding(w io.Writer, f *lineage.Finding) {
 		fmt.Fprintf(w, "  %s: %s\n", name, f.Evidence[name])
 	}
 	if f.AcknowledgedAt != nil {
-		fmt.Fprintf(w, "  Acknowledged by %s at %s: %s\n", f.AcknowledgedBy, f.AcknowledgedAt.Format(time.RFC3339), f.Note)
+		decision := "Acknowledged"
+		if f.Waived {
+			decision = "Waived"
+		}
+		fmt.Fprintf(w, "  %s by %s at %s: %s\n", decision, f.AcknowledgedBy, f.AcknowledgedAt.Format(time.RFC3339), f.Note)
 	}
 	if f.ResolvedAt != nil {
 		fmt.Fprintf(w, "  Resolved at %s\n", f.ResolvedAt.Format(time.RFC3339))

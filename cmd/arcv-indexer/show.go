@@ -104,6 +104,13 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 	if d.Contributor != nil {
 		fmt.Fprintf(w, "Contributor\t%s\n", hexutil.Encode(d.Contributor[:]))
 	}
+	if d.Recipient != nil && *d.Recipient != *d.Contributor {
+		fmt.Fprintf(w, "Paid to\t%s, which is not the contributor\n", hexutil.Encode(d.Recipient[:]))
+	}
+	for _, extra := range d.ExtraPayments {
+		fmt.Fprintf(w, "Paid again\t%s to %s on %s\n",
+			chain.FormatAmount(d.ChainID, extra.Amount.Big()), hexutil.Encode(extra.Recipient[:]), extra.Time.Format(time.RFC3339))
+	}
 	if d.Submission != nil {
 		fmt.Fprintf(w, "Bounty\t%s\nSHA-256\t%s\n", d.BountyID, d.DataSHA256.Hex())
 	}

@@ -23,6 +23,11 @@ contract FaultyRegistry is Registry {
         emit DatasetSubmitted(datasetId, bountyId, dataSha256, arweaveTxId, contributor);
     }
 
+    /// @notice Changes a bounty's reward, with no event. The value sent pays for a rise.
+    function setReward(uint256 bountyId, uint256 reward) external payable {
+        bounties[bountyId].reward = reward;
+    }
+
     /// @notice Does any subset of a payment's three effects, for any recipient and amount.
     function mispay(uint256 datasetId, address recipient, uint256 amount, bool markPaid, bool sendValue, bool announce)
         external

@@ -80,6 +80,15 @@ func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
 	return contract, WrongSettings(err)
 }
 
+// indexedContract is Contract for a process that decides settlements, and so must know the reward.
+func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, error) {
+	contract, err := c.Contract(stored)
+	if err != nil {
+		return nil, err
+	}
+	return contract, WrongSettings(contract.CheckReward())
+}
+
 // scope is what a ledger made with these settings is valid for.
 func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) store.Scope {
 	return store.Scope{

@@ -136,7 +136,7 @@ func (d *doctor) examineScope(ctx context.Context) {
 		return
 	}
 	scope := d.config.scope(d.node.Identity(), d.contract)
-	switch err := d.ledger.View(ctx, func(s *store.Snapshot) error { return s.Admits(scope) }); {
+	switch err := d.ledger.View(ctx, func(s *store.Snapshot) error { return s.Admits(scope, d.contract) }); {
 	case errors.Is(err, store.ErrScopeChanged) && d.config.Rescope:
 		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
 	case err != nil:
@@ -163,7 +163,10 @@ func (d *doctor) fitABI() {
 		return
 	}
 	d.abi.note("fit", GradeOK, "it has the events and the getter that indexing needs")
-	for _, off := range d.contract.Features().Missing() {
+	if err := d.contract.CheckReward(); err != nil {
+		d.abi.note("reward", GradeFail, "%v", err)
+	}
+	for _, off := range d.contract.SwitchedOff() {
 		d.abi.note("switched_off", GradeWarn, "%s", off)
 	}
 }

@@ -46,8 +46,8 @@ func Open(ctx context.Context, config Config) (_ *Engine, err error) {
 		return nil, WrongSettings(err)
 	}
 	if config.Spec.ABI != nil {
-		if _, err := bindings.Fit(config.Spec); err != nil {
-			return nil, WrongSettings(err)
+		if _, err := config.indexedContract(bindings.Spec{}); err != nil {
+			return nil, err
 		}
 	}
 	// The node comes first, so that a mistyped address leaves no empty database behind.
@@ -113,7 +113,7 @@ func (e *Engine) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	contract, err := config.Contract(storedSpec)
+	contract, err := config.indexedContract(storedSpec)
 	if err != nil {
 		return err
 	}
@@ -124,9 +124,9 @@ func (e *Engine) bind(ctx context.Context) error {
 	}
 	rules := config.rules(identity.ChainID)
 	e.Ledger, err = e.store.Bind(ctx, store.Binding{
-		Scope:    config.scope(identity, contract),
-		Settings: store.Settings{Rules: rules, SwitchedOff: contract.Features().Missing()},
-		Spec:     contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
+		Scope: config.scope(identity, contract),
+		Rules: rules,
+		Spec:  contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
 	})
 	if err != nil {
 		return err

@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
@@ -49,7 +51,15 @@ func Write(w io.Writer, format Format, s *store.Snapshot, query store.DatasetQue
 	if err := table.Write(header); err != nil {
 		return err
 	}
-	if err := s.EachDataset(query, func(d *lineage.Dataset) error { return table.Write(row(d)) }); err != nil {
+	err := s.EachDataset(query, func(d *lineage.Dataset) error {
+		for _, line := range linesOf(d, &query) {
+			if err := table.Write(row(line)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	table.Flush()
@@ -64,15 +74,46 @@ var header = []string{
 	"payment_time", "payment_block_number", "payment_block_hash", "payment_tx_hash", "payment_log_index",
 	"submission_time", "submission_block_number", "submission_block_hash", "submission_tx_hash", "submission_log_index",
 	"data_sha256", "arweave_tx_id", "archived", "finalized_at", "skipped_checks",
+	"recipient", "waivers",
 }
 
-func row(d *lineage.Dataset) []string {
-	var bounty, contributor, units, decimal, withUnit, digest, arweaveID, archived, finalizedAt string
+// line is one row of the CSV: a dataset with one of its payments, or with none.
+type line struct {
+	*lineage.Dataset
+	// These three hide the dataset's own, which tell of its first payment.
+	Payment   *lineage.LogRef
+	Recipient *common.Address
+	Amount    *lineage.Uint256
+}
+
+// linesOf gives a dataset that was paid more than once a line for each payment that fits the query,
+// so that the amounts of a period add up to its report.
+func linesOf(d *lineage.Dataset, query *store.DatasetQuery) []line {
+	lines := []line{{Dataset: d, Payment: d.Payment, Recipient: d.Recipient, Amount: d.Amount}}
+	if len(d.ExtraPayments) == 0 {
+		return lines
+	}
+	for i := range d.ExtraPayments {
+		extra := &d.ExtraPayments[i]
+		lines = append(lines, line{Dataset: d, Payment: &extra.LogRef, Recipient: &extra.Recipient, Amount: &extra.Amount})
+	}
+	return slices.DeleteFunc(lines, func(l line) bool {
+		address := query.Contributor
+		concernsAddress := address == nil || *address == *d.Contributor || *address == *l.Recipient
+		return !concernsAddress || !query.Covers(l.Payment.Time)
+	})
+}
+
+func row(d line) []string {
+	var bounty, contributor, recipient, units, decimal, withUnit, digest, arweaveID, archived, finalizedAt string
 	if d.BountyID != nil {
 		bounty = d.BountyID.String()
 	}
 	if d.Contributor != nil {
 		contributor = hexutil.Encode(d.Contributor[:])
+	}
+	if d.Recipient != nil {
+		recipient = hexutil.Encode(d.Recipient[:])
 	}
 	if d.Amount != nil {
 		units, decimal = d.Amount.String(), chain.Coins(d.Amount.Big())
@@ -97,7 +138,22 @@ func row(d *lineage.Dataset) []string {
 	cells := append(make([]string, 0, len(header)), strconv.FormatUint(d.ChainID, 10), hexutil.Encode(d.Registry[:]),
 		d.DatasetID.String(), bounty, contributor, string(d.Status), string(d.Reason), units, decimal, withUnit)
 	cells = appendLog(appendLog(cells, d.Payment), d.Submission)
-	return append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","))
+	return append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","), recipient, waiversCell(&d.Checks))
+}
+
+// waiversCell starts with a check's name, so it is no formula. Each word is made inert, in case spaces are taken for separators.
+func waiversCell(checks *lineage.Checks) string {
+	var words []string
+	for i, check := range checks.InOrder() {
+		if check.Waiver == nil {
+			continue
+		}
+		sentence := fmt.Sprintf("%s waived by %s: %s", lineage.CheckNames[i], check.Waiver.By, check.Waiver.Reason)
+		for word := range strings.FieldsSeq(sentence) {
+			words = append(words, inert(word))
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func appendLog(cells []string, log *lineage.LogRef) []string {
@@ -108,7 +164,7 @@ func appendLog(cells []string, log *lineage.LogRef) []string {
 		log.BlockHash.Hex(), log.TxHash.Hex(), strconv.FormatUint(log.LogIndex, 10))
 }
 
-// inert makes a cell of the one value that outsiders write. Percent-encoding leaves a real Arweave id as it is,
+// inert makes a cell of a value that outsiders write. Percent-encoding leaves a real Arweave id as it is,
 // and takes out the quotes and separators with which any other could start a cell of its own.
 func inert(text string) string {
 	cell := url.PathEscape(text)

@@ -27,6 +27,8 @@ type (
 	Acknowledge struct {
 		FindingID uint64 `json:"finding_id,string"`
 		Reason    string `json:"reason"`
+		// Waive also skips the check that the finding holds back.
+		Waive bool `json:"waive,omitempty"`
 	}
 	// Rewind accepts another chain after a finality violation.
 	Rewind struct {
@@ -99,9 +101,13 @@ func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
 func (a *Acknowledge) complete() bool { return a.FindingID != 0 && strings.TrimSpace(a.Reason) != "" }
 
 func (a *Acknowledge) do(tx *store.Tx, operator string) (any, error) {
-	finding, err := tx.Acknowledge(a.FindingID, operator, a.Reason)
+	decide, refusal := tx.Acknowledge, "the finding is already acknowledged or resolved"
+	if a.Waive {
+		decide, refusal = tx.Waive, "the finding is already waived or resolved, or of a kind that cannot be waived"
+	}
+	finding, err := decide(a.FindingID, operator, a.Reason)
 	err = reworded(err, store.ErrNotFound, "there is no such finding; /v1/findings lists them")
-	err = reworded(err, store.ErrRefused, "the finding is already acknowledged or resolved; /v1/findings?state=all shows which")
+	err = reworded(err, store.ErrRefused, refusal+"; /v1/findings?state=all shows which")
 	return map[string]string{"kind": string(finding.Kind)}, err
 }
 

@@ -94,9 +94,9 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 		h.Bounties[id.Uint256] = counters
 		return err
 	}
-	const selectCounters = `SELECT key, submissions - payments - rejected, payments FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`
+	const selectCounters = `SELECT key, submissions - payments + extra_payments - rejected, payments - extra_payments FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`
 	// A dataset that is both paid and rejected counts as -1, which can cancel a pending one.
-	if err := s.each(count, selectCounters+` AND (submissions - payments - rejected <> 0 OR pending > 0)`, s.id); err != nil {
+	if err := s.each(count, selectCounters+` AND (submissions - payments + extra_payments - rejected <> 0 OR pending > 0)`, s.id); err != nil {
 		return err
 	}
 	return s.each(count, selectCounters+` AND key = ANY($2::text[])`, s.id, s.list(keys))

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/arcv-indexer/arcv-indexer/lineage"
+import (
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
 
 // batchSize bounds the datasets whose facts are in memory at once.
 const batchSize = 5000
@@ -18,6 +22,9 @@ type batch struct {
 	causes   []lineage.Cause
 	// hadFindings lists the datasets whose open findings may have lost their cause.
 	hadFindings []lineage.Uint256
+	// A dataset's extra payments are replaced together.
+	lostExtraPayments []lineage.Uint256
+	newExtraPayments  []extraPaymentRow
 }
 
 func (tx *Tx) settleBatch(ids []lineage.Uint256) error {
@@ -47,7 +54,7 @@ func (b *batch) revise(f *file) {
 		return
 	}
 	switch r := b.decideAgain(f); {
-	case old.eventsTag != r.eventsTag || old.artifactTag != r.artifactTag:
+	case old.eventsTag != r.eventsTag || old.artifactTag != r.artifactTag || old.recipient != r.recipient:
 		b.deleted, b.replaced = append(b.deleted, r.id), append(b.replaced, r)
 	case old.verdict != r.verdict:
 		b.updated = append(b.updated, r.datasetRow)
@@ -58,6 +65,7 @@ func (b *batch) revise(f *file) {
 func (b *batch) remove(old *datasetRow) {
 	b.deleted = append(b.deleted, old.id)
 	b.totals.count(old, -1)
+	b.reviseExtraPayments(old, nil)
 	if old.amount.valid {
 		b.changes = append(b.changes, change{kind: ChangePaymentOrphaned, row: old})
 	}
@@ -84,9 +92,15 @@ func (b *batch) decideAgain(f *file) wholeRow {
 	if took.verified {
 		b.announce(change{kind: ChangeArtifactVerified, dataset: &r.id}, shown)
 	}
-	if moved {
+	if moved || old.recipient != r.recipient || !slices.Equal(old.extraPayments, r.extraPayments) {
 		b.recount(old, r)
-		b.announce(change{kind: statusChanges[r.status], row: r}, shown)
+	}
+	switch statusChange := (change{kind: statusChanges[r.status], row: r}); {
+	case moved:
+		b.announce(statusChange, shown)
+	case old.recipient != r.recipient:
+		// Reports need the correction, and it is no news to a webhook.
+		b.changes = append(b.changes, statusChange)
 	}
 	return wholeRow{r, d.Submission, d.Payment, d.Artifact}
 }
@@ -94,6 +108,7 @@ func (b *batch) decideAgain(f *file) wholeRow {
 // recount moves a dataset within the totals, and withdraws a payment that another has replaced. old is nil for a new one.
 func (b *batch) recount(old, r *datasetRow) {
 	b.totals.count(r, +1)
+	b.reviseExtraPayments(old, r)
 	if old == nil {
 		return
 	}
@@ -105,6 +120,9 @@ func (b *batch) recount(old, r *datasetRow) {
 
 func (b *batch) write() error {
 	if err := b.writeRows(); err != nil {
+		return err
+	}
+	if err := b.writeExtraPayments(); err != nil {
 		return err
 	}
 	if err := b.writeEvidence(b.evidence); err != nil {

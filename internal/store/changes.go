@@ -16,11 +16,15 @@ const (
 	// ChangeDatasetRemoved means that none of the dataset's events is canonical any more.
 	ChangeDatasetRemoved ChangeType = "dataset.removed"
 	// ChangePaymentOrphaned repeats a payment that no longer counts. The dataset's new status follows it.
-	ChangePaymentOrphaned     ChangeType = "payment.orphaned"
-	ChangeArtifactVerified    ChangeType = "artifact.verified"
-	ChangeFindingOpened       ChangeType = "finding.opened"
-	ChangeFindingResolved     ChangeType = "finding.resolved"
-	ChangeFindingAcknowledged ChangeType = "finding.acknowledged"
+	ChangePaymentOrphaned ChangeType = "payment.orphaned"
+	// ChangeExtraPaymentCounted gives a payment after a dataset's first, with the dataset's status, each time that either changes.
+	ChangeExtraPaymentCounted ChangeType = "extra_payment.counted"
+	// ChangeExtraPaymentOrphaned repeats such a payment when it no longer counts.
+	ChangeExtraPaymentOrphaned ChangeType = "extra_payment.orphaned"
+	ChangeArtifactVerified     ChangeType = "artifact.verified"
+	ChangeFindingOpened        ChangeType = "finding.opened"
+	ChangeFindingResolved      ChangeType = "finding.resolved"
+	ChangeFindingAcknowledged  ChangeType = "finding.acknowledged"
 )
 
 var statusChanges = map[lineage.Status]ChangeType{
@@ -45,6 +49,8 @@ type change struct {
 	row     *datasetRow
 	dataset *lineage.Uint256
 	finding uint64
+	// extra is set, with row, for a change to a payment after the first.
+	extra *payment
 	// snapshot is the dataset or finding as it was then, in JSON.
 	snapshot string
 }
@@ -60,7 +66,8 @@ func (tx *Tx) announce(c change, subject func() any) {
 
 var changesTable = table{name: "ledger_changes", columns: []string{
 	"deployment_id", "position", "type", "changed_at", "finding_id", "snapshot",
-	"dataset_id", "status", "reason", "bounty_id", "contributor", "amount", "payment_block", "payment_time",
+	"dataset_id", "status", "reason", "bounty_id", "contributor", "recipient", "amount",
+	"payment_block", "payment_time", "payment_ordinal",
 }}
 
 // writeChanges numbers changes from the counter on the locked row, so positions follow commit order with no gaps.
@@ -78,15 +85,20 @@ func (tx *Tx) writeChanges() error {
 		}
 		row = append(row, tx.id, int64(tx.FeedPosition), string(c.kind), tx.now.UnixMicro(), finding, snapshot)
 		if c.row == nil {
-			return append(row, tx.optionalKey(c.dataset), nil, nil, nil, nil, nil, nil, nil)
+			return append(row, tx.optionalKey(c.dataset), nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		}
-		if c.kind != ChangePaymentOrphaned {
+		if c.kind != ChangePaymentOrphaned && c.kind != ChangeExtraPaymentOrphaned {
 			status, reason = string(c.row.status), string(c.row.reason)
 		}
-		row = tx.entryValues(&c.row.entry, append(row, tx.key(c.row.id), status, reason))
-		if !c.row.amount.valid {
-			return append(row, nil, nil)
+		row = append(row, tx.key(c.row.id), status, reason)
+		if p := c.extra; p != nil {
+			bounty := tx.optionalKey(c.row.bounty.pointer())
+			return append(row, bounty, c.row.contributor, p.recipient, p.amount.String(), p.block, p.time, p.ordinal)
 		}
-		return append(row, c.row.paymentBlock, c.row.paymentTime)
+		row = tx.entryValues(c.row, row)
+		if !c.row.amount.valid {
+			return append(row, nil, nil, nil)
+		}
+		return append(row, c.row.paymentBlock, c.row.paymentTime, nil)
 	}))
 }

@@ -102,7 +102,9 @@ func compareRows(stored, want *datasetRow, decision *lineage.Decision, result *C
 		result.differ("dataset %s is stored as %s (%s), and its facts give %s (%s)", want.id, stored.status, stored.reason, want.status, want.reason)
 	case stored.entry != want.entry || stored.eventsTag != want.eventsTag || stored.artifactTag != want.artifactTag:
 		result.differ("dataset %s is stored with other fields than its events have", want.id)
-	case stored.checks != want.checks || stored.archived != want.archived:
+	case !slices.Equal(stored.payments(), want.payments()):
+		result.differ("dataset %s is stored with other payments than its events have", want.id)
+	case stored.checks != want.checks || stored.archived != want.archived || stored.waivers != want.waivers:
 		result.differ("dataset %s is stored with other check results than its evidence gives", want.id)
 	case decision.ChainDebt != lineage.OwedNothing && !stored.chain.due.Valid, decision.ArtifactDebt != lineage.OwedNothing && !stored.artifact.due.Valid:
 		result.differ("dataset %s has an open check that is not scheduled", want.id)
@@ -121,7 +123,7 @@ func (s *Snapshot) checkTotals(derived tally, result *CheckResult) error {
 			if want == nil {
 				want = &Totals{}
 			}
-			if mustJSON(totals) != mustJSON(want) || totals.Submissions != want.Submissions {
+			if mustJSON(totals) != mustJSON(want) || totals.Submissions != want.Submissions || totals.ExtraPayments != want.ExtraPayments {
 				result.differ("the totals of %s %s are stored as %s, and add up to %s", dimension, totals.Key, mustJSON(totals), mustJSON(want))
 			}
 		}

@@ -17,10 +17,11 @@ import (
 
 // DatasetQuery chooses a page of datasets, in the order of their ids. Zero fields do not filter.
 type DatasetQuery struct {
-	Status      lineage.Status
-	BountyID    *lineage.Uint256
+	Status   lineage.Status
+	BountyID *lineage.Uint256
+	// Contributor also finds what was paid to that address for another's dataset.
 	Contributor *common.Address
-	// PaidFrom is inclusive and PaidBefore exclusive, on the payment's block time.
+	// PaidFrom is inclusive and PaidBefore exclusive, on the block time of any of its payments.
 	PaidFrom, PaidBefore time.Time
 	// Search is a dataset id, digest, Arweave id, transaction hash or contributor.
 	Search string
@@ -30,16 +31,64 @@ type DatasetQuery struct {
 	Limit      int
 }
 
+func (q *DatasetQuery) hasPeriod() bool { return !q.PaidFrom.IsZero() || !q.PaidBefore.IsZero() }
+
+// paidSeconds is the period's first and last block time.
+func (q *DatasetQuery) paidSeconds() (first, last int64) {
+	first, last = math.MinInt64, math.MaxInt64
+	if !q.PaidFrom.IsZero() {
+		first = q.PaidFrom.Unix()
+	}
+	if !q.PaidBefore.IsZero() {
+		last = q.PaidBefore.Unix() - 1
+	}
+	return first, last
+}
+
+// Covers reports whether a payment's time is in the query's period.
+func (q *DatasetQuery) Covers(paid time.Time) bool {
+	first, last := q.paidSeconds()
+	return first <= paid.Unix() && paid.Unix() <= last
+}
+
+// addresses lists those that the query asks for, as a contributor or as a search term.
+func (q *DatasetQuery) addresses() (addresses []string) {
+	if q.Contributor != nil {
+		addresses = append(addresses, hexutil.Encode(q.Contributor[:]))
+	}
+	if address, err := lineage.ParseAddress(q.Search); err == nil {
+		addresses = append(addresses, hexutil.Encode(address[:]))
+	}
+	return addresses
+}
+
 func (s *Snapshot) datasetIDs(q DatasetQuery) ([]lineage.Uint256, error) {
+	ids, err := s.idsByOwnColumns(q)
+	if err != nil {
+		return nil, err
+	}
+	more, err := s.irregularlyPaidIDs(q)
+	if err != nil || len(more) == 0 {
+		return ids, err
+	}
+	ids = distinct(append(ids, more...))
+	if q.Descending {
+		slices.Reverse(ids)
+	}
+	if q.Limit > 0 && len(ids) > q.Limit {
+		ids = ids[:q.Limit]
+	}
+	return ids, nil
+}
+
+func (s *Snapshot) idsByOwnColumns(q DatasetQuery) ([]lineage.Uint256, error) {
 	f := filter{taken: 1}
 	if some, err := s.narrow(&f, q); err != nil || !some {
 		return nil, err
 	}
-	if !q.PaidFrom.IsZero() {
-		f.where("payment_time >= ?", q.PaidFrom.Unix())
-	}
-	if !q.PaidBefore.IsZero() {
-		f.where("payment_time < ?", q.PaidBefore.Unix())
+	if q.hasPeriod() {
+		first, last := q.paidSeconds()
+		f.where("payment_time BETWEEN ? AND ?", first, last)
 	}
 	if q.Search != "" {
 		if err := s.search(&f, q.Search); err != nil {
@@ -173,6 +222,10 @@ func (s *Snapshot) show(r *datasetRow, d *lineage.Decision) lineage.Dataset {
 	}
 	if d.Payment != nil {
 		dataset.Payment = new(d.Payment.Ref())
+		dataset.Recipient = &d.Payment.Account
+	}
+	for _, extra := range d.ExtraPayments {
+		dataset.ExtraPayments = append(dataset.ExtraPayments, lineage.ExtraPayment{LogRef: extra.Ref(), Recipient: extra.Account, Amount: extra.Amount})
 	}
 	if r.archived.Valid {
 		dataset.Archived = &r.archived.Bool

@@ -25,7 +25,7 @@ type desk struct {
 func onBothDesks(t *testing.T, test func(t *testing.T, d *desk)) {
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
 		d := &desk{t: t, location: database.Location(t)}
-		d.binding = store.Binding{Scope: store.Scope{ChainID: 1, Registry: common.Address{1}}, Settings: store.Settings{Rules: lineage.Rules{StallAfter: time.Hour}}}
+		d.binding = store.Binding{Scope: store.Scope{ChainID: 1, Registry: common.Address{1}}, Rules: lineage.Rules{StallAfter: time.Hour}}
 		s := world.Must(store.Open(t.Context(), store.Config{Location: d.location, Access: store.Migrate}))(t)
 		t.Cleanup(func() { _ = s.Close() })
 		d.Ledger = world.Must(s.Bind(t.Context(), d.binding))(t)

@@ -12,6 +12,7 @@ const (
 	chainEvidence    = "chain"
 	artifactEvidence = "artifact"
 	auditEvidence    = "audit"
+	waiverEvidence   = "waiver"
 )
 
 // PublishChain offers a task's evidence. It is dropped unless the task's inputs still stand as the Tx commits.
@@ -58,6 +59,8 @@ func (s *Snapshot) attachEvidence(keys any, byID map[lineage.Uint256]*file) erro
 			return appendDecoded(&f.Artifacts, fingerprint, body)
 		case kind == auditEvidence:
 			return appendDecoded(&f.Audits, fingerprint, body)
+		case kind == waiverEvidence:
+			return appendDecoded(&f.Waivers, fingerprint, body)
 		}
 		return fmt.Errorf("dataset %s has evidence of the unknown kind %q", id, kind)
 	}, `
@@ -127,6 +130,10 @@ func (b *batch) accept(f *file, n *news) (took accepted) {
 			f.Audits = append(f.Audits, *offer)
 			keep(auditEvidence, offer.Fingerprint, someInt(int64(offer.Evidence.Block.Number)), &offer.Evidence)
 		}
+	}
+	for _, waiver := range n.waivers {
+		f.Waivers = append(f.Waivers, waiver)
+		keep(waiverEvidence, waiver.Fingerprint, sql.NullInt64{}, waiver.Evidence)
 	}
 	return took
 }

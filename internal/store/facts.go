@@ -42,6 +42,9 @@ func (s *Snapshot) files(ids []lineage.Uint256, learnt map[lineage.Uint256]*news
 				return nil, err
 			}
 		}
+		if err := s.attachExtraPayments(byID); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.attachBounties(files); err != nil {
 		return nil, err

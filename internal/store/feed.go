@@ -58,7 +58,9 @@ type Change struct {
 	Reason      *lineage.Reason  `json:"reason"`
 	BountyID    *lineage.Uint256 `json:"bounty_id"`
 	Contributor *string          `json:"contributor"`
-	Amount      *lineage.Uint256 `json:"amount"`
+	// Recipient is who the amount went to.
+	Recipient *string          `json:"recipient"`
+	Amount    *lineage.Uint256 `json:"amount"`
 	// PaymentBlock and PaymentTime are the payment's, or in payment.orphaned those of the one that no longer counts.
 	PaymentBlock *uint64              `json:"payment_block_number"`
 	PaymentTime  *time.Time           `json:"payment_time"`
@@ -90,7 +92,7 @@ func (s *Snapshot) Feed(after FeedCursor, limit int) ([]Change, error) {
 		c := Change{ChainID: s.ChainID, Registry: s.Registry}
 		var dataset, bounty, amount number
 		var paymentTime sql.NullInt64
-		err := rows.Scan(&c.Position, &c.Type, &c.Cursor.changedAt, &dataset, &c.Status, &c.Reason, &bounty, &c.Contributor,
+		err := rows.Scan(&c.Position, &c.Type, &c.Cursor.changedAt, &dataset, &c.Status, &c.Reason, &bounty, &c.Contributor, &c.Recipient,
 			&amount, &c.PaymentBlock, &paymentTime, &c.FindingID, &c.FindingKind)
 		c.Cursor.Position, c.ChangedAt, c.PaymentTime = c.Position, moment(c.Cursor.changedAt), optionalBlockTime(paymentTime)
 		c.DatasetID, c.BountyID, c.Amount = dataset.pointer(), bounty.pointer(), amount.pointer()
@@ -98,6 +100,7 @@ func (s *Snapshot) Feed(after FeedCursor, limit int) ([]Change, error) {
 		return err
 	}, `
 		SELECT c.position, c.type, c.changed_at, c.dataset_id, c.status, c.reason, c.bounty_id, c.contributor,
+		       CASE WHEN c.amount IS NOT NULL THEN coalesce(c.recipient, c.contributor) END,
 		       c.amount, c.payment_block, c.payment_time, c.finding_id,
 		       (SELECT f.kind FROM ledger_findings f WHERE f.deployment_id = c.deployment_id AND f.id = c.finding_id)
 		FROM ledger_changes c WHERE c.deployment_id = $1 AND c.position > $2

@@ -35,11 +35,12 @@ type findingRow struct {
 	AcknowledgedAt sql.NullInt64 `db:"acknowledged_at"`
 	AcknowledgedBy string        `db:"acknowledged_by"`
 	Note           string        `db:"note"`
+	Waived         bool          `db:"waived"`
 }
 
 func (s *Snapshot) findingRows(clause string, args ...any) (rows []*findingRow, err error) {
 	err = s.all(&rows, `
-		SELECT id, kind, dataset_id, cause, detail, evidence, proven, opened_at, resolved_at, acknowledged_at, acknowledged_by, note
+		SELECT id, kind, dataset_id, cause, detail, evidence, proven, opened_at, resolved_at, acknowledged_at, acknowledged_by, note, waived
 		FROM ledger_findings WHERE deployment_id = $1 `+clause, append([]any{s.id}, args...)...)
 	return rows, err
 }
@@ -49,7 +50,7 @@ func (s *Snapshot) showFinding(r *findingRow) lineage.Finding {
 	finding := lineage.Finding{
 		ChainID: s.ChainID, Registry: s.RegistryHex(), ID: r.ID, Kind: kind, DatasetID: r.Dataset.pointer(),
 		Detail: r.Detail, NextStep: kind.NextStep(), Proven: r.Proven, OpenedAt: moment(r.OpenedAt), ResolvedAt: optionalMoment(r.ResolvedAt),
-		AcknowledgedAt: optionalMoment(r.AcknowledgedAt), AcknowledgedBy: r.AcknowledgedBy, Note: r.Note,
+		AcknowledgedAt: optionalMoment(r.AcknowledgedAt), AcknowledgedBy: r.AcknowledgedBy, Note: r.Note, Waived: r.Waived,
 	}
 	// Only rowFor writes this column, from a map of strings.
 	_ = json.Unmarshal([]byte(r.Evidence), &finding.Evidence)
@@ -65,6 +66,10 @@ func rowFor(cause lineage.Cause) *findingRow {
 	subject := "-"
 	if cause.Dataset != nil {
 		r.Dataset, subject = number{*cause.Dataset, true}, cause.Dataset.String()
+	}
+	if waiver := cause.Waiver; waiver != nil {
+		r.AcknowledgedAt, r.AcknowledgedBy = someInt(waiver.Time.UnixMicro()), waiver.By
+		r.Note, r.Waived = waiver.Reason, true
 	}
 	r.Cause = strings.Join([]string{r.Kind, subject, cause.Key}, " ")
 	return r
@@ -92,6 +97,7 @@ func (tx *Tx) reportForDatasets(hadFindings []lineage.Uint256, causes []lineage.
 
 var newFindingsTable = table{name: "ledger_findings", columns: []string{
 	"deployment_id", "id", "source", "kind", "dataset_id", "cause", "detail", "evidence", "proven", "opened_at",
+	"acknowledged_at", "acknowledged_by", "note", "waived",
 }}
 
 var changedFindingsTable = table{
@@ -133,32 +139,13 @@ func (tx *Tx) reconcile(source string, open []*findingRow, causes []lineage.Caus
 		return err
 	}
 	return tx.insert(newFindingsTable, rowsOf(fresh, func(r *findingRow, row []any) []any {
-		return append(row, tx.id, r.ID, source, r.Kind, tx.optionalKey(r.Dataset.pointer()), r.Cause, r.Detail, r.Evidence, r.Proven, r.OpenedAt)
+		return append(row, tx.id, r.ID, source, r.Kind, tx.optionalKey(r.Dataset.pointer()), r.Cause, r.Detail, r.Evidence, r.Proven, r.OpenedAt,
+			nullableInt(r.AcknowledgedAt), r.AcknowledgedBy, r.Note, r.Waived)
 	}))
 }
 
 func (tx *Tx) announceFinding(kind ChangeType, r *findingRow) {
 	tx.announce(change{kind: kind, dataset: r.Dataset.pointer(), finding: r.ID}, func() any { return tx.showFinding(r) })
-}
-
-// Acknowledge records who has taken note of an open finding, and why. It changes no dataset's status.
-func (tx *Tx) Acknowledge(id uint64, by, note string) (lineage.Finding, error) {
-	r, err := tx.findingRow(id)
-	switch {
-	case err != nil:
-		return lineage.Finding{}, err
-	case r.ResolvedAt.Valid:
-		return lineage.Finding{}, fmt.Errorf("%w: finding %d has already resolved itself", ErrRefused, id)
-	case r.AcknowledgedAt.Valid:
-		return lineage.Finding{}, fmt.Errorf("%w: finding %d was already acknowledged by %s", ErrRefused, id, r.AcknowledgedBy)
-	}
-	r.AcknowledgedAt, r.AcknowledgedBy, r.Note = someInt(tx.now.UnixMicro()), text.Printable(by, maxShownID), text.Printable(note, maxDetail)
-	if err := tx.exec(`UPDATE ledger_findings SET acknowledged_at = $3, acknowledged_by = $4, note = $5 WHERE deployment_id = $1 AND id = $2`,
-		tx.id, id, r.AcknowledgedAt, r.AcknowledgedBy, r.Note); err != nil {
-		return lineage.Finding{}, err
-	}
-	tx.announceFinding(ChangeFindingAcknowledged, r)
-	return tx.showFinding(r), nil
 }
 
 func (s *Snapshot) findingRow(id uint64) (*findingRow, error) {

@@ -112,7 +112,7 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 		if err := tx.settle(); err != nil {
 			return err
 		}
-		touched = len(tx.touched) > 0 || tx.FeedPosition != snapshot.FeedPosition
+		touched = len(tx.touched) > 0 || tx.touchedAll || tx.FeedPosition != snapshot.FeedPosition
 		return tx.saveDeployment()
 	})
 	if err == nil && touched {
@@ -170,6 +170,7 @@ type news struct {
 	chain    *lineage.Stamped[lineage.ChainEvidence]
 	artifact *lineage.Stamped[lineage.ArtifactEvidence]
 	audit    *lineage.Stamped[lineage.AuditEvidence]
+	waivers  []lineage.Stamped[lineage.Waiver]
 	// chainAgain and artifactAgain are set if that evidence answers a request to check again.
 	chainAgain, artifactAgain bool
 }

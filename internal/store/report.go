@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
@@ -58,15 +57,6 @@ type ContributorSum struct {
 	Sum
 }
 
-// reportedPayment is a payment as one change left it. Its status is NULL if the change withdrew it.
-type reportedPayment struct {
-	dataset, bounty, amount number
-	status                  sql.NullString
-	contributor             string
-	block, position         uint64
-	time                    int64
-}
-
 func (sum *Sum) add(p *reportedPayment) {
 	amount, part := p.amount.Big(), sum.Of(lineage.Status(p.status.String))
 	sum.Payments++
@@ -103,7 +93,7 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		}
 		r.add(then)
 		sumFor(bounties, then.bounty).add(then)
-		sumFor(contributors, then.contributor).add(then)
+		sumFor(contributors, then.recipient).add(then)
 		if r.FirstBlock == nil {
 			r.FirstBlock, r.LastBlock = new(then.block), new(then.block)
 		}
@@ -134,28 +124,4 @@ func missingLast(a, b number) int {
 		return -1
 	}
 	return 1
-}
-
-// eachPayment visits each payment that the period ever had, as it stood at a position and as it stands now.
-// A withdrawal repeats its payment's time, so all changes of one payment are neighbours in this order.
-func (s *Snapshot) eachPayment(q ReportQuery, asOf uint64, visit func(then, now *reportedPayment)) error {
-	var row, then, now reportedPayment
-	err := s.each(func(rows *sql.Rows) error {
-		if err := rows.Scan(&row.time, &row.dataset, &row.position, &row.status, &row.bounty, &row.contributor, &row.amount, &row.block); err != nil {
-			return err
-		}
-		if row.time != now.time || row.dataset != now.dataset {
-			visit(&then, &now)
-			then = reportedPayment{}
-		}
-		if now = row; row.position <= asOf {
-			then = row
-		}
-		return nil
-	}, `
-		SELECT payment_time, dataset_id, position, status, bounty_id, contributor, amount, payment_block
-		FROM ledger_changes WHERE deployment_id = $1 AND payment_time >= $2 AND payment_time < $3
-		ORDER BY payment_time, dataset_id, position`, s.id, q.From.Unix(), q.To.Unix())
-	visit(&then, &now)
-	return err
 }

@@ -20,6 +20,9 @@ type datasetRow struct {
 	eventsTag, artifactTag int64
 	entry
 	verdict
+	// recipient is empty unless the first payment went to another address than the contributor.
+	recipient     string
+	extraPayments []payment
 }
 
 // entry is what a dataset adds to the totals, besides its status.
@@ -39,7 +42,10 @@ type verdict struct {
 	archived             sql.NullBool
 	statusAt             int64
 	hasTwin, hasFindings bool
-	chain, artifact      schedule
+	hasExtraPayments     bool
+	// waivers is JSON, for the views.
+	waivers         sql.NullString
+	chain, artifact schedule
 }
 
 func (s *Snapshot) attachRows(keys any, byID map[lineage.Uint256]*file) error {
@@ -47,13 +53,14 @@ func (s *Snapshot) attachRows(keys any, byID map[lineage.Uint256]*file) error {
 		r                         datasetRow
 		id                        number
 		status, reason            string
-		contributor               sql.NullString
+		contributor, recipient    sql.NullString
 		paymentBlock, paymentTime sql.NullInt64
 	)
 	columns := []any{
 		&id, &r.eventsTag, &r.artifactTag, &r.bounty, &r.amount, &contributor, &paymentBlock, &paymentTime, fixed(r.paymentHash[:]),
 		&status, &reason, &r.checks, &r.archived, &r.statusAt, &r.hasTwin, &r.hasFindings,
 		&r.chain.due, &r.chain.tries, &r.chain.again, &r.artifact.due, &r.artifact.tries, &r.artifact.again,
+		&recipient, &r.hasExtraPayments, &r.waivers,
 	}
 	return s.each(func(rows *sql.Rows) error {
 		r.archived, r.chain, r.artifact, paymentBlock, paymentTime = sql.NullBool{}, schedule{}, schedule{}, sql.NullInt64{}, sql.NullInt64{}
@@ -62,13 +69,15 @@ func (s *Snapshot) attachRows(keys any, byID map[lineage.Uint256]*file) error {
 		}
 		r.id, r.status, r.reason = id.Uint256, lineage.Status(status), lineage.Reason(reason)
 		r.contributor, r.paymentBlock, r.paymentTime = contributor.String, paymentBlock.Int64, paymentTime.Int64
+		r.recipient = recipient.String
 		f := byID[r.id]
 		f.row, f.Was, f.Since = new(r), r.status, moment(r.statusAt)
 		return nil
 	}, `
 		SELECT dataset_id, events_tag, artifact_tag, bounty_id, amount, contributor, payment_block, payment_time, payment_block_hash,
 		       status, reason, checks, archived, status_at, has_twin, has_findings,
-		       chain_due, chain_tries, chain_again, artifact_due, artifact_tries, artifact_again
+		       chain_due, chain_tries, chain_again, artifact_due, artifact_tries, artifact_again,
+		       recipient, has_extra_payments, waivers
 		FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[])`, s.id, keys)
 }
 
@@ -84,6 +93,14 @@ func derive(f *file, d *lineage.Decision) *datasetRow {
 	}
 	if p := d.Payment; p != nil {
 		r.amount, r.paymentBlock, r.paymentTime, r.paymentHash = number{p.Amount, true}, int64(p.Block.Number), p.Timestamp, p.Block.Hash
+		if recipient := hexutil.Encode(p.Account[:]); recipient != r.contributor {
+			r.recipient = recipient
+		}
+	}
+	r.extraPayments = extraPaymentsOf(d)
+	r.hasExtraPayments = len(r.extraPayments) > 0
+	if waivers := d.Checks.Waivers(); waivers != nil {
+		r.waivers = sql.NullString{String: mustJSON(waivers), Valid: true}
 	}
 	if d.Artifact != nil {
 		r.artifactTag = tagOf(d.Artifact.Fingerprint())
@@ -112,12 +129,12 @@ func contributorOf(d *lineage.Decision) *common.Address {
 
 var verdictColumns = []string{
 	"deployment_id", "dataset_id", "status", "reason", "checks", "archived", "status_at", "has_twin", "has_findings",
-	"chain_due", "chain_tries", "chain_again", "artifact_due", "artifact_tries", "artifact_again",
+	"chain_due", "chain_tries", "chain_again", "artifact_due", "artifact_tries", "artifact_again", "has_extra_payments", "waivers",
 }
 
 var verdictsTable = table{name: "ledger_datasets", columns: verdictColumns, keyColumns: 2, types: []string{
 	"integer", "numeric", "text", "text", "text", "boolean", "bigint", "boolean", "boolean",
-	"bigint", "integer", "boolean", "bigint", "integer", "boolean",
+	"bigint", "integer", "boolean", "bigint", "integer", "boolean", "boolean", "text",
 }}
 
 func (tx *Tx) verdictValues(r *datasetRow, row []any) []any {
@@ -126,7 +143,8 @@ func (tx *Tx) verdictValues(r *datasetRow, row []any) []any {
 		archived = r.archived.Bool
 	}
 	return append(row, tx.id, tx.key(r.id), string(r.status), string(r.reason), r.checks, archived, r.statusAt, r.hasTwin, r.hasFindings,
-		nullableInt(r.chain.due), r.chain.tries, r.chain.again, nullableInt(r.artifact.due), r.artifact.tries, r.artifact.again)
+		nullableInt(r.chain.due), r.chain.tries, r.chain.again, nullableInt(r.artifact.due), r.artifact.tries, r.artifact.again,
+		r.hasExtraPayments, nullableText(r.waivers.String))
 }
 
 // wholeRow is a row to insert, with the events that its other columns copy.
@@ -137,13 +155,13 @@ type wholeRow struct {
 }
 
 var datasetsTable = table{name: "ledger_datasets", columns: append(verdictColumns[:len(verdictColumns):len(verdictColumns)],
-	"events_tag", "artifact_tag", "bounty_id", "contributor", "amount", "data_sha256", "arweave_tx_id",
+	"events_tag", "artifact_tag", "bounty_id", "contributor", "recipient", "amount", "data_sha256", "arweave_tx_id",
 	"submission_block", "submission_block_hash", "submission_tx_hash", "submission_log_index", "submission_time",
 	"payment_block", "payment_block_hash", "payment_tx_hash", "payment_log_index", "payment_time",
 )}
 
 func (tx *Tx) wholeValues(r wholeRow, row []any) []any {
-	row = tx.entryValues(&r.entry, append(tx.verdictValues(r.datasetRow, row), r.eventsTag, r.artifactTag))
+	row = tx.entryValues(r.datasetRow, append(tx.verdictValues(r.datasetRow, row), r.eventsTag, r.artifactTag))
 	var digest, arweaveTxID any
 	if r.submission != nil {
 		digest = r.submission.DataSHA256[:]
@@ -162,14 +180,18 @@ func (tx *Tx) wholeValues(r wholeRow, row []any) []any {
 	return row
 }
 
-// entryValues appends bounty_id, contributor and amount.
-func (tx *Tx) entryValues(e *entry, row []any) []any {
-	var contributor, amount any
-	if e.contributor != "" {
-		contributor = e.contributor
-	}
+// entryValues appends bounty_id, contributor, recipient and amount.
+func (tx *Tx) entryValues(e *datasetRow, row []any) []any {
+	var amount any
 	if e.amount.valid {
 		amount = e.amount.String()
 	}
-	return append(row, tx.optionalKey(e.bounty.pointer()), contributor, amount)
+	return append(row, tx.optionalKey(e.bounty.pointer()), nullableText(e.contributor), nullableText(e.recipient), amount)
+}
+
+func nullableText(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }

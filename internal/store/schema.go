@@ -22,7 +22,15 @@ var (
 
 const versionTable = "ledger_migrations"
 
+// prepareSchema brings the tables, and then what was decided in them, up to this release. Without Migrate it only checks both.
 func (s *Store) prepareSchema(ctx context.Context, access Access) error {
+	if err := s.prepareTables(ctx, access); err != nil {
+		return err
+	}
+	return s.prepareRules(ctx, access)
+}
+
+func (s *Store) prepareTables(ctx context.Context, access Access) error {
 	gooseDialect, folder := s.dialect.migrations()
 	files, err := fs.Sub(migrations.Files, folder)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // ErrScopeChanged means that a cursor was made on another chain or under other settings.
@@ -67,21 +68,28 @@ func (s Scope) refuse(stored Scope) error {
 }
 
 // Admits returns the error that Bind would give for this scope without --rescope, and changes nothing.
-func (s *Snapshot) Admits(scope Scope) error {
+func (s *Snapshot) Admits(scope Scope, contract *bindings.Contract) error {
 	totals, err := s.Overall()
 	// A wrong ABI that found no dataset has left nothing to protect.
 	correctsABI := totals.Datasets() == 0 && s.Genesis == scope.Genesis && s.Selectors != scope.Selectors
-	if err != nil || s.Scope == scope || correctsABI {
+	if err != nil || s.Scope == scope || correctsABI || s.onlyLacksBounties(scope, contract) {
 		return err
 	}
 	return scope.refuse(s.Scope)
 }
 
+// onlyLacksBounties reports whether a scope differs from the stored one just by an event that now fits BountyCreated,
+// as when --abi-field names the reward. Every stored event then still decodes as it did.
+func (s *Snapshot) onlyLacksBounties(scope Scope, contract *bindings.Contract) bool {
+	scope.Selectors = contract.SelectorsWithoutBounties()
+	return scope == s.Scope
+}
+
 // Binding is how an indexer means to follow a deployment.
 type Binding struct {
-	Scope    Scope
-	Settings Settings
-	Spec     bindings.Spec
+	Scope Scope
+	Rules lineage.Rules
+	Spec  bindings.Spec
 	// FromBlock starts a new deployment. For a known one, a lower block than before is backfilled.
 	FromBlock uint64
 	// Rescope accepts a scope that differs from the stored one.
@@ -90,19 +98,23 @@ type Binding struct {
 
 // Bind creates a deployment or resumes it. The ledger that it returns refuses to write once the scope has changed.
 func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
+	contract, err := bindings.Fit(b.Spec)
+	if err != nil {
+		return nil, err
+	}
 	ledger := &Ledger{store: s}
-	err := s.writing(ctx, func(session session) error {
+	err = s.writing(ctx, func(session session) error {
 		registry := hexutil.Encode(b.Scope.Registry[:])
 		if err := session.exec(`
 			INSERT INTO ledger_deployments (chain_id, registry, scope, settings, abi, from_block) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (chain_id, registry) DO NOTHING`,
-			b.Scope.ChainID, registry, mustJSON(b.Scope), mustJSON(b.Settings), mustJSON(b.Spec), b.FromBlock); err != nil {
+			b.Scope.ChainID, registry, mustJSON(b.Scope), mustJSON(settingsFor(b.Rules, contract)), mustJSON(b.Spec), b.FromBlock); err != nil {
 			return err
 		}
 		return session.get(&ledger.id, `SELECT id FROM ledger_deployments WHERE chain_id = $1 AND registry = $2`, b.Scope.ChainID, registry)
 	})
 	if err == nil {
-		err = ledger.Update(ctx, func(tx *Tx) error { return tx.bind(b) })
+		err = ledger.Update(ctx, func(tx *Tx) error { return tx.bind(b, contract) })
 	}
 	if err != nil {
 		return nil, err
@@ -111,9 +123,18 @@ func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
 	return ledger, nil
 }
 
-func (tx *Tx) bind(b Binding) error {
-	if tx.Scope != b.Scope {
-		if err := tx.Admits(b.Scope); err != nil && (!b.Rescope || !errors.Is(err, ErrScopeChanged)) {
+func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
+	if err := tx.followRewardGetter(contract); err != nil {
+		return err
+	}
+	switch {
+	case tx.Scope == b.Scope:
+	case tx.onlyLacksBounties(b.Scope, contract):
+		if err := tx.addBounties(b.Scope); err != nil {
+			return err
+		}
+	default:
+		if err := tx.Admits(b.Scope, contract); err != nil && (!b.Rescope || !errors.Is(err, ErrScopeChanged)) {
 			return err
 		}
 		if err := tx.rescope(b); err != nil {
@@ -128,8 +149,32 @@ func (tx *Tx) bind(b Binding) error {
 		}
 		tx.FromBlock = b.FromBlock
 	}
-	tx.Settings = b.Settings
+	tx.adopt(settingsFor(b.Rules, contract))
 	return tx.exec(`UPDATE ledger_deployments SET abi = $2 WHERE id = $1`, tx.id, mustJSON(b.Spec))
+}
+
+// addBounties reads the indexed blocks again, for the creations that the earlier scope passed over.
+func (tx *Tx) addBounties(scope Scope) error {
+	tx.Scope = scope
+	if tx.Cursor == nil {
+		return nil
+	}
+	return tx.queueRescan(tx.FromBlock, tx.Cursor.Number)
+}
+
+// followRewardGetter checks all payments again if the reward is now read from another field than before.
+func (tx *Tx) followRewardGetter(contract *bindings.Contract) error {
+	stored, err := tx.Contract()
+	if err != nil {
+		return err
+	}
+	before, now := stored.RewardGetter(), contract.RewardGetter()
+	if before == now || now == "" {
+		return nil
+	}
+	return tx.exec(`
+		UPDATE ledger_datasets SET chain_due = 0, chain_again = true
+		WHERE deployment_id = $1 AND status IN ('verifying', 'final', 'disputed')`, tx.id)
 }
 
 // rescope starts over. Final events stand unless the chain or their decoding changed, so that

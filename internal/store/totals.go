@@ -71,6 +71,8 @@ type Totals struct {
 	Key         string `json:"-" db:"key"`
 	Submissions int64  `json:"-" db:"submissions"`
 	Payments    int64  `json:"payments" db:"payments"`
+	// ExtraPayments is the part of Payments that came after a dataset's first.
+	ExtraPayments int64 `json:"-" db:"extra_payments"`
 	Counts
 	Money
 }
@@ -78,6 +80,7 @@ type Totals struct {
 func (t *Totals) add(other *Totals) {
 	t.Submissions += other.Submissions
 	t.Payments += other.Payments
+	t.ExtraPayments += other.ExtraPayments
 	for _, status := range lineage.Statuses {
 		*t.Counts.Of(status) += *other.Counts.Of(status)
 	}
@@ -91,58 +94,70 @@ func (t *Totals) add(other *Totals) {
 type tally map[Dimension]map[string]*Totals
 
 // count adds a row to each of its groups, or with a sign of -1 takes it out.
+// A payment's money goes to its own day, and to the address that received it.
 func (t tally) count(r *datasetRow, sign int64) {
-	var amount *big.Int
-	if r.amount.valid {
-		if amount = r.amount.Big(); sign < 0 {
+	groups := make([]*Totals, 0, 4)
+	groups = append(groups, t.group(overall, ""))
+	if r.bounty.valid {
+		groups = append(groups, t.group(ByBounty, sortableKey(r.bounty.Uint256)))
+	}
+	holdAllMoney := groups
+	if r.contributor != "" {
+		groups = append(groups, t.group(ByContributor, r.contributor))
+	}
+
+	for _, p := range r.payments() {
+		amount := p.amount.Big()
+		if sign < 0 {
 			amount.Neg(amount)
 		}
-	}
-	into := func(dimension Dimension, key string) {
-		if t[dimension] == nil {
-			t[dimension] = map[string]*Totals{}
-		}
-		totals := t[dimension][key]
-		if totals == nil {
-			totals = &Totals{Key: key}
-			t[dimension][key] = totals
-		}
-		*totals.Counts.Of(r.status) += sign
-		if r.bounty.valid {
-			totals.Submissions += sign
-		}
-		if amount != nil {
-			totals.Payments += sign
-			sum := totals.Money.Of(r.status)
+		recipient := t.group(ByContributor, p.recipient)
+		day := t.group(ByDay, time.Unix(p.time, 0).UTC().Format(time.DateOnly))
+		for _, group := range slices.Concat(holdAllMoney, []*Totals{recipient, day}) {
+			group.Payments += sign
+			if p.ordinal > 0 {
+				group.ExtraPayments += sign
+			}
+			sum := group.Money.Of(r.status)
 			sum.Add(sum, amount)
+			if !slices.Contains(groups, group) {
+				groups = append(groups, group)
+			}
 		}
 	}
-	into(overall, "")
-	if r.bounty.valid {
-		into(ByBounty, sortableKey(r.bounty.Uint256))
+
+	for _, group := range groups {
+		*group.Counts.Of(r.status) += sign
+		if r.bounty.valid {
+			group.Submissions += sign
+		}
 	}
-	if r.contributor != "" {
-		into(ByContributor, r.contributor)
+}
+
+func (t tally) group(dimension Dimension, key string) *Totals {
+	if t[dimension] == nil {
+		t[dimension] = map[string]*Totals{}
 	}
-	if amount != nil {
-		into(ByDay, time.Unix(r.paymentTime, 0).UTC().Format(time.DateOnly))
+	if t[dimension][key] == nil {
+		t[dimension][key] = &Totals{Key: key}
 	}
+	return t[dimension][key]
 }
 
 const selectTotals = `
 	SELECT key, submissions, payments, pending, confirming, verifying, final, disputed, rejected,
-	       final_amount, unresolved_amount, disputed_amount
+	       final_amount, unresolved_amount, disputed_amount, extra_payments
 	FROM ledger_totals WHERE deployment_id = $1 AND dimension = $2`
 
 var totalsTable = table{
 	name: "ledger_totals", keyColumns: 3,
 	columns: []string{
 		"deployment_id", "dimension", "key", "submissions", "payments", "pending", "confirming", "verifying", "final", "disputed", "rejected",
-		"final_amount", "unresolved_amount", "disputed_amount",
+		"final_amount", "unresolved_amount", "disputed_amount", "extra_payments",
 	},
 	types: []string{
 		"integer", "text", "text", "bigint", "bigint", "bigint", "bigint", "bigint", "bigint", "bigint", "bigint",
-		"numeric", "numeric", "numeric",
+		"numeric", "numeric", "numeric", "bigint",
 	},
 }
 
@@ -164,7 +179,7 @@ func (tx *Tx) addToTotals(changes tally) error {
 		}
 		values := func(t *Totals, row []any) []any {
 			return append(row, tx.id, string(dimension), t.Key, t.Submissions, t.Payments, t.Pending, t.Confirming, t.Verifying, t.Final, t.Disputed, t.Rejected,
-				t.FinalAmount.String(), t.UnresolvedAmount.String(), t.DisputedAmount.String())
+				t.FinalAmount.String(), t.UnresolvedAmount.String(), t.DisputedAmount.String(), t.ExtraPayments)
 		}
 		if err := tx.update(totalsTable, rowsOf(changed, values)); err != nil {
 			return err

@@ -1,0 +1,151 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+)
+
+// checkAmount compares the first payment with its bounty's reward. See JudgeAmount for the rule.
+func (d *decider) checkAmount() Check {
+	switch {
+	case d.Payment == nil:
+		return d.unpaid()
+	case d.Submission == nil:
+		return waiting(ReasonSubmissionMissing, "there is no submission to name the bounty", d.changed)
+	case d.ChainEvidence == nil:
+		return d.untried(ReasonAmountPending)
+	}
+
+	switch JudgeAmount(d.Payment.Amount, d.trustedRewards()) {
+	case Pass:
+		return passed("the payment is the bounty's reward", d.ChainEvidence.Time)
+	case Fail:
+		if !d.matchesCreationLog() {
+			// State is the node's word, and a node that was wrong may be right later.
+			d.oweRewardAtPayment()
+			return d.wrongAmount(d.ChainEvidence.RewardAtPayment.Rewards[0])
+		}
+		d.prove(d.facts.Bounty)
+		return d.awaitingProof("only the log of the bounty's creation has this reward", d.ChainEvidence.Time)
+	}
+	return d.undecidedAmount()
+}
+
+// trustedRewards leaves out a creation whose log is not proved, since a node could alter it to fit a wrong payment.
+func (d *decider) trustedRewards() Rewards {
+	var rewards Rewards
+	if bounty := d.facts.Bounty; bounty != nil && d.isProved(bounty.Block) {
+		rewards.Created = &bounty.Amount
+	}
+	if state := d.ChainEvidence.State; state != nil {
+		rewards.Present = state.Reward
+	}
+	if reading := d.ChainEvidence.RewardAtPayment; reading != nil {
+		rewards.AtPayment = reading.Rewards
+	}
+	return rewards
+}
+
+func (d *decider) matchesCreationLog() bool {
+	return d.facts.Bounty != nil && d.facts.Bounty.Amount == d.Payment.Amount
+}
+
+// matchedEarlierState reports whether the payment was the present reward at some earlier reading.
+func (d *decider) matchedEarlierState() bool {
+	return slices.ContainsFunc(d.facts.Chain, func(record Stamped[ChainEvidence]) bool {
+		state := record.Evidence.State
+		return record.Fingerprint == d.ChainFingerprint && state != nil && isAmount(state.Reward, d.Payment.Amount)
+	})
+}
+
+// undecidedAmount handles a payment that fits no trusted reward, while state at its block is not known.
+func (d *decider) undecidedAmount() Check {
+	evidence := d.ChainEvidence
+	if d.matchedEarlierState() {
+		// The reward has changed since. That undoes no pass, unless state at the payment's block contradicts it.
+		if evidence.RewardAtPayment == nil {
+			d.oweRewardAtPayment()
+		}
+		return passed("the payment was the bounty's reward when it was first checked", evidence.Time)
+	}
+	if evidence.State == nil {
+		return d.amountPending(evidence.StateObstacle)
+	}
+	if d.matchesCreationLog() && !slices.Contains(evidence.Unproved, d.facts.Bounty.Block) {
+		d.prove(d.facts.Bounty)
+		return d.amountPending("the log of the bounty's creation is still to be proved")
+	}
+	if d.rules.NoRewardInState {
+		return d.unknownAmount("the ABI has no getter that tells the reward at that block")
+	}
+	if reading := evidence.RewardAtPayment; reading != nil && reading.Unavailable {
+		return d.unknownAmount(reading.Obstacle)
+	}
+
+	d.oweRewardAtPayment()
+	if reward := d.trustedRewards().Present; reward != nil && evidence.Rules < RulesVersion && d.facts.Was == StatusDisputed {
+		// Older rules disputed this. Keeping that until the answer is in also keeps the finding's acknowledgement.
+		return d.wrongAmount(*reward)
+	}
+	if reading := evidence.RewardAtPayment; reading != nil {
+		return d.amountPending(reading.Obstacle)
+	}
+	return d.amountPending("the reward at the payment's block is still to be read")
+}
+
+func (d *decider) oweRewardAtPayment() {
+	switch {
+	case d.rules.NoRewardInState:
+	case d.ChainEvidence.RewardAtPayment == nil:
+		d.RewardDebt = OwedFirstTry
+	default:
+		d.RewardDebt = OwedRetry
+	}
+}
+
+// amountPending leaves a settlement final while its amount is checked under a new rule or a new ABI field.
+func (d *decider) amountPending(obstacle string) Check {
+	if d.facts.Was == StatusFinal {
+		return skipped("it was final before its amount could be checked, which is under way: "+obstacle, d.ChainEvidence.Time)
+	}
+	return waiting(ReasonAmountPending, obstacle, d.ChainEvidence.Time)
+}
+
+func (d *decider) wrongAmount(reward Uint256) Check {
+	detail := fmt.Sprintf("it was paid %s, but the reward of bounty %s was %s", d.Payment.Amount, d.Submission.BountyID, reward)
+	if d.Checks.Lineage.Result == Fail && d.prove(&d.Payment.Event) {
+		// A dataset has one finding for all the ways in which its events break the rules.
+		return failed(FindingLineageConflict, detail, d.changed)
+	}
+	return d.failConflict(conflict{"amount", detail, []*Event{&d.Payment.Event}})
+}
+
+func (d *decider) unknownAmount(obstacle string) Check {
+	payment := d.Payment
+	cause := Cause{
+		Kind: FindingAmountUnknown,
+		Key:  payment.Fingerprint().Hex(),
+		Detail: fmt.Sprintf("it was paid %s in block %d, and no reward of bounty %s is confirmed to be that: %s",
+			payment.Amount, payment.Block.Number, d.Submission.BountyID, obstacle),
+		Evidence: map[string]string{"amount": payment.Amount.String(), "tx_hash": payment.TxHash.Hex()},
+	}
+	if bounty := d.facts.Bounty; bounty != nil {
+		cause.Evidence["created_reward"] = bounty.Amount.String()
+	}
+	if present := d.trustedRewards().Present; present != nil {
+		cause.Evidence["present_reward"] = present.String()
+	}
+	if d.rejected() {
+		// Its lineage has a finding already, and no decision on the amount would settle it.
+		return skipped(cause.Detail, d.ChainEvidence.Time)
+	}
+	if waiver := d.reportWaivable(cause); waiver != nil {
+		return waived(waiver, cause.Detail)
+	}
+	// An endpoint with the old state, or with the creation's receipts, may be added later.
+	d.oweRewardAtPayment()
+	if d.matchesCreationLog() {
+		d.prove(d.facts.Bounty)
+	}
+	return waiting(ReasonAmountUnknown, cause.Detail, d.ChainEvidence.Time)
+}

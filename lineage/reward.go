@@ -1,0 +1,49 @@
+package lineage
+
+import "slices"
+
+// Rewards are the values that a bounty's reward is known to have had. A sponsor may change it at any time.
+type Rewards struct {
+	// Created is from the bounty's log, and Present from recent state. Either is nil if it is unknown.
+	Created, Present *Uint256
+	// AtPayment is from state at the end of the payment's block, and at its start if that was read.
+	AtPayment []Uint256
+}
+
+// JudgeAmount passes a payment of the created or the present reward. Any other is judged by state
+// at its own block, and is Pending without that.
+func JudgeAmount(paid Uint256, rewards Rewards) Result {
+	switch {
+	case isAmount(rewards.Created, paid), isAmount(rewards.Present, paid):
+		return Pass
+	case slices.Contains(rewards.AtPayment, paid):
+		return Pass
+	case len(rewards.AtPayment) > 0:
+		return Fail
+	}
+	return Pending
+}
+
+func isAmount(known *Uint256, amount Uint256) bool { return known != nil && *known == amount }
+
+// RewardReading is a try at reading a bounty's reward from state at a payment's block.
+type RewardReading struct {
+	// Rewards is Rewards.AtPayment. It is empty if the try failed, and then Obstacle says why.
+	Rewards  []Uint256 `json:"rewards,omitempty"`
+	Obstacle string    `json:"obstacle,omitempty"`
+	// Unavailable is set if the nodes answered that they cannot tell. It is not set by an outage.
+	Unavailable bool `json:"unavailable,omitempty"`
+}
+
+// after keeps the earlier reading unless this one says at least as much.
+func (r *RewardReading) after(prior *RewardReading) *RewardReading {
+	switch {
+	case r == nil:
+		return prior
+	case prior == nil, len(r.Rewards) > 0:
+		return r
+	case len(prior.Rewards) > 0, prior.Unavailable:
+		return prior
+	}
+	return r
+}

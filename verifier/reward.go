@@ -1,0 +1,133 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// readRewards adds the reward at its payment's block to the evidence of each task that asks for it.
+// The endpoint that gave the tasks' records is asked first, so a doubted one is passed over here too.
+func (v *Chain) readRewards(ctx context.Context, tasks []lineage.ChainTask, evidence []lineage.ChainEvidence) {
+	var asking []int
+	for i := range tasks {
+		if tasks[i].ReadRewardAtPayment {
+			asking = append(asking, i)
+		}
+	}
+	if len(asking) == 0 {
+		return
+	}
+	// State is pruned from the oldest block on, so one refusal answers for all older payments.
+	slices.SortFunc(asking, func(a, b int) int {
+		return cmp.Compare(tasks[b].Payment.Block.Number, tasks[a].Payment.Block.Number)
+	})
+
+	reader := NewRewardReader(v.registry, evidence[asking[0]].Endpoint)
+	var refusal *lineage.RewardReading
+	for _, i := range asking {
+		if refusal != nil {
+			evidence[i].RewardAtPayment = refusal
+			continue
+		}
+		reading, err := reader.AtPayment(ctx, tasks[i].Submission.BountyID, tasks[i].Payment)
+		evidence[i].RewardAtPayment = &reading
+		if errors.Is(err, chain.ErrStateUnavailable) {
+			refusal = &reading
+		}
+	}
+}
+
+// RewardReader reads bounties' rewards from old state, and asks once for each bounty and block.
+type RewardReader struct {
+	registry  chain.Registry
+	endpoints []*chain.Client
+	known     map[bountyAt]*lineage.Uint256
+}
+
+type bountyAt struct {
+	bounty lineage.Uint256
+	block  finality.BlockRef
+}
+
+// NewRewardReader returns a reader that begins with the endpoint of this name, if there is one.
+func NewRewardReader(registry chain.Registry, preferred string) *RewardReader {
+	endpoints := registry.Client.Endpoints()
+	if i := slices.IndexFunc(endpoints, func(e *chain.Client) bool { return e.Name() == preferred }); i > 0 {
+		endpoints = slices.Concat(endpoints[i:], endpoints[:i])
+	}
+	return &RewardReader{registry: registry, endpoints: endpoints, known: map[bountyAt]*lineage.Uint256{}}
+}
+
+// AtPayment reads the reward at the end of a payment's block. If that is not what was paid, it reads the
+// reward at the block's start too, since a later transaction may have changed it.
+// The reading says in words what the error says.
+func (r *RewardReader) AtPayment(ctx context.Context, bounty lineage.Uint256, payment *lineage.Event) (lineage.RewardReading, error) {
+	atEnd, err := r.at(ctx, bounty, payment.Block)
+	if err != nil {
+		return failedRewardReading(err), err
+	}
+	if atEnd != nil && *atEnd == payment.Amount {
+		return lineage.RewardReading{Rewards: []lineage.Uint256{*atEnd}}, nil
+	}
+	atStart, err := r.atStartOf(ctx, bounty, payment.Block)
+	if err != nil {
+		return failedRewardReading(err), err
+	}
+
+	var reading lineage.RewardReading
+	for _, reward := range []*lineage.Uint256{atEnd, atStart} {
+		if reward != nil {
+			reading.Rewards = append(reading.Rewards, *reward)
+		}
+	}
+	if len(reading.Rewards) == 0 {
+		reading.Unavailable = true
+		reading.Obstacle = fmt.Sprintf("the contract had no such bounty at block %d", payment.Block.Number)
+	}
+	return reading, nil
+}
+
+func failedRewardReading(err error) lineage.RewardReading {
+	if errors.Is(err, chain.ErrStateUnavailable) {
+		return lineage.RewardReading{Unavailable: true, Obstacle: "no endpoint keeps the state of that block"}
+	}
+	return lineage.RewardReading{Obstacle: err.Error()}
+}
+
+func (r *RewardReader) atStartOf(ctx context.Context, bounty lineage.Uint256, block finality.BlockRef) (*lineage.Uint256, error) {
+	headers, err := r.registry.Client.Headers(ctx, []uint64{block.Number})
+	if err != nil {
+		return nil, err
+	}
+	if headers[0].BlockRef != block {
+		return nil, fmt.Errorf("the node has another block at the payment's height, %d", block.Number)
+	}
+	return r.at(ctx, bounty, finality.BlockRef{Number: block.Number - 1, Hash: headers[0].Parent})
+}
+
+// at is nil if the bounty did not exist. State counts as unavailable only if every endpoint says so.
+func (r *RewardReader) at(ctx context.Context, bounty lineage.Uint256, block finality.BlockRef) (*lineage.Uint256, error) {
+	if reward, read := r.known[bountyAt{bounty, block}]; read {
+		return reward, nil
+	}
+	var failure error
+	for _, endpoint := range r.endpoints {
+		state, err := r.registry.On(endpoint).State(ctx, block, chain.StateQuery{Bounties: []lineage.Uint256{bounty}})
+		if err == nil {
+			reward := state.Bounties[bounty].Reward
+			r.known[bountyAt{bounty, block}] = reward
+			return reward, nil
+		}
+		if failure == nil || errors.Is(failure, chain.ErrStateUnavailable) {
+			failure = err
+		}
+	}
+	return nil, failure
+}
