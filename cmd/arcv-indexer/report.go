@@ -25,11 +25,14 @@ func (inv *invocation) period() store.Period {
 }
 
 func init() {
-	asOf := &option[uint64]{optionSpec{name: "as-of", placeholder: "POSITION", usage: "repeat the report that was made at this feed POSITION"}, parseNumber}
+	asOf := &option[store.AsOf]{
+		optionSpec{name: "as-of", placeholder: "CURSOR", usage: "repeat the report that names this CURSOR, or a bare feed position"},
+		store.ParseAsOf,
+	}
 	register(&command{
 		name: "report", group: groupRead, summary: "sum what was paid in a period, by bounty and contributor",
 		about:    "Paid = final + unresolved + disputed, cut on the payment's block time. Exits 3 if the audit has not reached the period's end.",
-		examples: []string{"report --month 2026-03 --tz America/New_York", "report --from 2026-01-01 --to 2026-04-01 --as-of 18231 --json"},
+		examples: []string{"report --month 2026-03 --tz America/New_York", "report --from 2026-01-01 --to 2026-04-01 --as-of 18231-hgx2k9a1b4 --json"},
 		options:  options(periodOptions, []anyOption{asOf}, ledgerOptions),
 		run: func(inv *invocation) error {
 			from, to, err := inv.period().Closed()
@@ -37,7 +40,8 @@ func init() {
 				return usagef("--%w", err)
 			}
 			return inv.view(func(s *store.Snapshot) error {
-				report, err := s.Report(store.ReportQuery{From: from, To: to, AsOf: asOf.given(inv)})
+				earlier := asOf.value(inv)
+				report, err := s.Report(store.ReportQuery{From: from, To: to, AsOf: earlier.Position, AsOfTime: earlier.Time})
 				if err == nil {
 					err = inv.print(&report, func(w io.Writer) { writeReport(w, &report, from, to) })
 				}
@@ -75,7 +79,7 @@ func writeReport(w io.Writer, r *store.Report, from, to time.Time) {
 		} else {
 			fmt.Fprintln(w, "Audit\tINCOMPLETE: payments may be missing")
 		}
-		fmt.Fprintf(w, "As of\tfeed position %d; --as-of %[1]d repeats this report\n", r.AsOf)
+		fmt.Fprintf(w, "As of\tfeed position %d; --as-of %s repeats this report\n", r.AsOf, r.AsOfCursor)
 		if r.Payments == 0 {
 			fmt.Fprintln(w, "Payments\tnone")
 		} else {

@@ -3,24 +3,30 @@ package api
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
 )
 
 type reportRequest struct {
 	Period
-	AsOf string `query:"as_of" doc:"The as_of of an earlier report, to repeat it."`
+	AsOf string `query:"as_of" doc:"The as_of_cursor of an earlier report, to repeat it. Its bare as_of also works, but is not tied to one ledger."`
 	Choice
 }
 
 func (s *server) routeReport() {
-	get(s, huma.Operation{OperationID: "get-report", Path: "/v1/report", Summary: "Sum what was paid in a period, by bounty and contributor"},
+	operation := huma.Operation{
+		OperationID: "get-report", Path: "/v1/report", Summary: "Sum what was paid in a period, by bounty and contributor",
+		Description: "410 means that this ledger does not hold the change that as_of names.",
+		Errors:      []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone},
+	}
+	get(s, operation,
 		func(ctx context.Context, in *reportRequest) (*reply[store.Report], error) {
 			var bad badParameters
-			query := store.ReportQuery{AsOf: optional(&bad, "as_of", in.AsOf, text.ParseNumber)}
+			earlier := orZero(optional(&bad, "as_of", in.AsOf, store.ParseAsOf))
+			query := store.ReportQuery{AsOf: earlier.Position, AsOfTime: earlier.Time}
 			query.From, query.To = in.read(&bad, store.Period.Closed)
 			ledger, err := s.ledger(ctx, in.Choice, bad)
 			if err != nil {
@@ -31,6 +37,9 @@ func (s *server) routeReport() {
 				report.Body, err = snapshot.Report(query)
 				return err
 			})
+			if errors.Is(err, store.ErrReportGone) {
+				return nil, huma.Error410Gone("as_of: " + err.Error())
+			}
 			if errors.Is(err, store.ErrRefused) {
 				bad.add("as_of", err.Error())
 				return nil, bad.err()

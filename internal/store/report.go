@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -16,6 +15,8 @@ type ReportQuery struct {
 	From, To time.Time
 	// AsOf is a position in the change feed, or nil for the present one.
 	AsOf *uint64
+	// AsOfTime, if it is set, is when the change at AsOf must have been made.
+	AsOfTime *time.Time
 }
 
 // Report is what was paid in a period. All but Complete follows from the period and AsOf alone.
@@ -27,6 +28,8 @@ type Report struct {
 	AsOf     uint64         `json:"as_of,string"`
 	// AsOfTime is when the change at AsOf was made. It tells apart ledgers that reached the same position.
 	AsOfTime *time.Time `json:"as_of_time"`
+	// AsOfCursor names both, and so repeats the report on this ledger alone.
+	AsOfCursor string `json:"as_of_cursor"`
 	// Complete means that the audit has passed the period's end, and the period still has exactly these payments.
 	Complete bool `json:"complete"`
 	// FirstBlock and LastBlock hold the period's first and last payment. They are nil if it has none.
@@ -67,15 +70,13 @@ func (sum *Sum) add(p *reportedPayment) {
 // Report sums a period from the change feed, so a past position gives the same figures for ever.
 // It holds one payment at a time. A position that the feed has not reached is ErrRefused.
 func (s *Snapshot) Report(q ReportQuery) (Report, error) {
-	r := Report{ChainID: s.ChainID, Registry: s.Registry, From: q.From.UTC(), To: q.To.UTC(), AsOf: s.FeedPosition}
-	if q.AsOf != nil {
-		if r.AsOf = *q.AsOf; r.AsOf > s.FeedPosition {
-			return Report{}, fmt.Errorf("%w: the change feed ends at position %d, before %d: give the position from a report of this ledger", ErrRefused, s.FeedPosition, r.AsOf)
-		}
-	}
-	cursor, err := s.feedCursor(r.AsOf)
+	cursor, err := s.reportedChange(q)
 	if err != nil {
 		return Report{}, err
+	}
+	r := Report{
+		ChainID: s.ChainID, Registry: s.Registry, From: q.From.UTC(), To: q.To.UTC(),
+		AsOf: cursor.Position, AsOfCursor: cursor.String(),
 	}
 	if r.AsOf > 0 {
 		r.AsOfTime = new(moment(cursor.changedAt))

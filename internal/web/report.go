@@ -7,24 +7,25 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
 )
 
 const (
 	monthLayout = "2006-01"
 	// reportRows is more than anyone reads in a browser. The page links to the whole report.
 	reportRows = 500
+	reportGone = "This ledger does not hold the change at which the report was made. It is another deployment's, " +
+		"or this one was indexed again or restored since. Use a backup that holds the change, or make a new report."
 )
 
 type report struct {
 	store.Report
 	Month time.Time
 	Zone  string
-	// Pinned is set if the request named a feed position.
-	Pinned bool
+	// Pinned is set if the request named an earlier report, and Bare if it did so by a position alone.
+	Pinned, Bare bool
 	// Cut is set if some bounties or contributors are not shown.
-	Cut                                  bool
-	Earlier, Later, Permalink, CSV, JSON string
+	Cut                                           bool
+	Earlier, Later, Present, Permalink, CSV, JSON string
 }
 
 func reportPage(v *visit) (page, error) {
@@ -33,21 +34,30 @@ func reportPage(v *visit) (page, error) {
 	if wrong, ok := errors.AsType[*store.PeriodError](err); ok {
 		err = badParameter(wrong.Part, errors.New(wrong.Problem))
 	}
-	asOf := optional(v, "as_of", text.ParseNumber)
+	asOf := cmp.Or(optional(v, "as_of", store.ParseAsOf), &store.AsOf{})
 	if err := cmp.Or(err, v.err); err != nil {
 		return page{}, err
 	}
-	sums, err := v.snapshot.Report(store.ReportQuery{From: from, To: to, AsOf: asOf})
+	sums, err := v.snapshot.Report(store.ReportQuery{From: from, To: to, AsOf: asOf.Position, AsOfTime: asOf.Time})
+	if errors.Is(err, store.ErrReportGone) {
+		return page{}, &problem{http.StatusGone, "That report cannot be repeated here", reportGone}
+	}
 	if errors.Is(err, store.ErrRefused) {
 		return page{}, badParameter("as_of", err)
 	}
 	first := time.Date(from.Year(), from.Month(), 1, 0, 0, 0, 0, time.UTC)
+	// A link that is kept must name its deployment even while the database has no other.
+	lasting := v.site
+	lasting.Several = true
 	r := &report{
-		Report: sums, Month: first, Zone: zone, Pinned: asOf != nil, Cut: max(len(sums.Bounties), len(sums.Contributors)) > reportRows,
+		Report: sums, Month: first, Zone: zone,
+		Pinned: asOf.Position != nil, Bare: asOf.Time == nil && sums.AsOf > 0 && asOf.Position != nil,
+		Cut:       max(len(sums.Bounties), len(sums.Contributors)) > reportRows,
 		Earlier:   v.link("/report", "month", first.AddDate(0, -1, 0).Format(monthLayout), "tz", v.param("tz")),
 		Later:     v.link("/report", "month", first.AddDate(0, 1, 0).Format(monthLayout), "tz", v.param("tz")),
-		Permalink: v.link("/report", "month", month, "tz", zone, "as_of", sums.AsOf),
-		JSON:      v.link("/v1/report", "month", month, "tz", zone, "as_of", sums.AsOf),
+		Present:   v.link("/report", "month", month, "tz", zone),
+		Permalink: lasting.link("/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
+		JSON:      lasting.link("/v1/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
 		CSV:       v.link("/v1/export", "month", month, "tz", zone),
 	}
 	r.Bounties, r.Contributors = r.Bounties[:min(len(r.Bounties), reportRows)], r.Contributors[:min(len(r.Contributors), reportRows)]
