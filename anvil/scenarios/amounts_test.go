@@ -19,9 +19,9 @@ import (
 )
 
 // exportedRows runs export, and gives each row by column name.
-func exportedRows(t *testing.T, w *world.World) (rows []map[string]string, file string) {
+func exportedRows(t *testing.T, w *world.World, flags ...string) (rows []map[string]string, file string) {
 	t.Helper()
-	file = w.CLI("export").Want(0).Stdout
+	file = w.CLI(append([]string{"export"}, flags...)...).Want(0).Stdout
 	records := world.Must(csv.NewReader(strings.NewReader(file)).ReadAll())(t)
 	for _, record := range records[1:] {
 		row := map[string]string{}
