@@ -20,6 +20,8 @@ func (b BlockRef) String() string {
 type Horizon struct {
 	// Final is the highest block that is both indexed and final.
 	Final *BlockRef
+	// Agreed is the highest final height on which several endpoints agreed, or nil.
+	Agreed *uint64
 	// Violation is set while a block that was held final is known to be replaced.
 	Violation *Violation
 }

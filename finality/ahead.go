@@ -1,0 +1,24 @@
+package finality
+
+// farAhead is more blocks than a node that is merely restarting trails by: over an hour of Arc's.
+const farAhead = 10_000
+
+// Lead is how far a ledger's final block lies above the head of every endpoint.
+type Lead struct {
+	Final, Head uint64
+	// FinalTime and HeadTime are the blocks' own, in Unix seconds. FinalTime is 0 if unknown.
+	FinalTime, HeadTime int64
+	// NodeHeight is the height at which the node has the final block's hash, or nil.
+	NodeHeight *uint64
+}
+
+// Impossible reports whether the final block cannot be a later block of the node's chain, so that lag does not explain the lead.
+func (l Lead) Impossible() bool {
+	atAnotherHeight := l.NodeHeight != nil && *l.NodeHeight != l.Final
+	// Block times never go down.
+	olderThanHead := l.FinalTime != 0 && l.FinalTime < l.HeadTime
+	return l.Final > l.Head && (atAnotherHeight || olderThanHead)
+}
+
+// NeedsOperator reports whether indexing will not go on soon by itself.
+func (l Lead) NeedsOperator() bool { return l.Impossible() || l.Final >= l.Head+farAhead }

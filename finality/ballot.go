@@ -1,0 +1,79 @@
+package finality
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Reply is how an endpoint took part in a vote.
+type Reply uint8
+
+// The replies.
+const (
+	// Silent is an endpoint that is up, but whose answer is late or was not confirmed. It has not agreed yet.
+	Silent Reply = iota
+	// Down is an endpoint that cannot be reached.
+	Down
+	// Answered is an endpoint whose head and final block are known.
+	Answered
+)
+
+// Ballot is what one endpoint says of the chain.
+type Ballot struct {
+	// Endpoint names it from one vote to the next.
+	Endpoint string
+	// Node is the same for endpoints that reach one node, as by http and by ws. They share a vote.
+	Node  string
+	Reply Reply
+	Head  uint64
+	// Final is the height that it has finalized under the policy, or nil.
+	Final *uint64
+	// LacksTag is set if it does not offer the policy's tag.
+	LacksTag bool
+	// Hashes are its blocks at the heights that it was asked for, and Pruned those that it no longer has.
+	Hashes map[uint64]common.Hash
+	Pruned map[uint64]bool
+}
+
+// Has reports whether the endpoint gave this block at its height.
+func (b *Ballot) Has(block BlockRef) bool {
+	hash, known := b.Hashes[block.Number]
+	return known && hash == block.Hash
+}
+
+func (b *Ballot) finalized(height uint64) bool { return b.Final != nil && *b.Final >= height }
+
+// Heights lists, in rising order, where endpoints must be compared: at each one's head and final
+// block, and around the place where they last parted.
+func Heights(ballots []Ballot, memory Memory) []uint64 {
+	heights := map[uint64]bool{}
+	for _, ballot := range ballots {
+		if ballot.Reply == Answered {
+			heights[ballot.Head] = true
+		}
+		if ballot.Final != nil {
+			heights[*ballot.Final] = true
+		}
+		if dissent := memory.Endpoints[ballot.Endpoint].Dissent; dissent != nil {
+			heights[dissent.Number] = true
+			heights[max(dissent.Number, 1)-1] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(heights))
+}
+
+// Outvoted compares the voting endpoints' hashes at a block's height with that block. It is positive if
+// more of them have another block, and negative if more have this one. A tie decides nothing.
+func Outvoted(block BlockRef, hashes []common.Hash) int {
+	lead := 0
+	for _, hash := range hashes {
+		if hash == block.Hash {
+			lead--
+		} else {
+			lead++
+		}
+	}
+	return lead
+}

@@ -1,0 +1,32 @@
+package finality
+
+import "time"
+
+// StuckAfter is how long an endpoint may stand still behind the others before it abstains, and how
+// long finality may wait before that is reported. It outlasts a node's restart.
+const StuckAfter = 5 * time.Minute
+
+// Memory is what one vote hands on to the next. It is empty while all endpoints are in step.
+type Memory struct {
+	Endpoints map[string]Record `json:"endpoints,omitempty"`
+	// Awaited is a block that some endpoint has finalized, and the vote has not.
+	Awaited *Wait `json:"awaited,omitempty"`
+}
+
+// Record is what is remembered of one endpoint.
+type Record struct {
+	// ForkedAt is a height at which it was seen on a minority fork.
+	ForkedAt *uint64 `json:"forked_at,omitempty"`
+	// Dissent is its block at a height where the endpoints differ and none has a majority.
+	Dissent *BlockRef `json:"dissent,omitempty"`
+	// Still is the final height at which it stands while another endpoint is ahead.
+	Still *Wait `json:"still,omitempty"`
+}
+
+// Wait is a height, and since when it has been waited at or for.
+type Wait struct {
+	Height uint64    `json:"height"`
+	Since  time.Time `json:"since"`
+}
+
+func (w *Wait) overdue(now time.Time) bool { return w != nil && now.Sub(w.Since) >= StuckAfter }

@@ -1,0 +1,302 @@
+package finality
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Standing is an endpoint's part in a vote.
+type Standing string
+
+// The standings. Only a voting endpoint counts towards the number of which a majority is needed.
+const (
+	Voting      Standing = "voting"
+	Unreachable Standing = "down"
+	LacksTag    Standing = "without the block tag"
+	SameNode    Standing = "the same node as another"
+	Stuck       Standing = "stuck"
+	// Forked endpoints are not read from either.
+	Forked Standing = "on a minority fork"
+)
+
+// Verdict is the outcome of a vote.
+type Verdict struct {
+	// Final is the highest block that enough endpoints have finalized, or nil.
+	Final *BlockRef
+	// Agreed is the height, at most Final's, up to which several endpoints have finalized that chain, or nil.
+	Agreed *uint64
+	// Split is the lowest height at which voting endpoints are known to differ with no majority, or nil.
+	Split *uint64
+	// Standings has an entry for each ballot.
+	Standings []Standing
+	// Voters counts the voting endpoints, and Needed how many of them must agree.
+	Voters, Needed int
+	// Overdue is set once a block that an endpoint has finalized has waited StuckAfter for the others.
+	Overdue bool
+	Memory  Memory
+}
+
+// tally is a verdict in the making.
+type tally struct {
+	Verdict
+	ballots []Ballot
+	records []Record
+	heights []uint64
+	quorum  int
+	now     time.Time
+}
+
+// Vote decides which block is final. More than half of the voting endpoints must have finalized
+// it, or quorum of them if that is not 0. The order of the ballots does not change that block.
+func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
+	t := tally{ballots: slices.Clone(ballots), quorum: quorum, now: now}
+	t.recall(memory)
+	t.timeStandstills()
+	t.admitVoters()
+	t.findForks()
+	t.admitVoters()
+	t.findSplit()
+	t.findFinal()
+	t.remember(memory.Awaited)
+	return t.Verdict
+}
+
+// recall lets a dissent stand while its endpoint does not answer, so that an outage cannot decide a split.
+func (t *tally) recall(memory Memory) {
+	heights := map[uint64]bool{}
+	for i := range t.ballots {
+		ballot := &t.ballots[i]
+		record := memory.Endpoints[ballot.Endpoint]
+		if ballot.Reply != Answered && record.Dissent != nil {
+			ballot.Reply = Silent
+			ballot.Hashes = map[uint64]common.Hash{record.Dissent.Number: record.Dissent.Hash}
+		}
+		for height := range ballot.Hashes {
+			heights[height] = true
+		}
+		t.records = append(t.records, record)
+	}
+	t.heights = slices.Sorted(maps.Keys(heights))
+	t.keepOneUnforked()
+}
+
+// keepOneUnforked forgets the forks if every endpoint is on one, as when the operator has removed those that outvoted them.
+func (t *tally) keepOneUnforked() {
+	if !slices.ContainsFunc(t.records, func(r Record) bool { return r.ForkedAt == nil }) {
+		clear(t.records)
+	}
+}
+
+// highestFinal is how far any endpoint that is not on a fork has finalized.
+func (t *tally) highestFinal() (highest uint64) {
+	for i, ballot := range t.ballots {
+		if ballot.Final != nil && t.records[i].ForkedAt == nil {
+			highest = max(highest, *ballot.Final)
+		}
+	}
+	return highest
+}
+
+// timeStandstills starts an endpoint's clock when another gets ahead of it, and again whenever it moves.
+func (t *tally) timeStandstills() {
+	highest := t.highestFinal()
+	for i, ballot := range t.ballots {
+		record := &t.records[i]
+		var reached uint64
+		if ballot.Final != nil {
+			reached = *ballot.Final
+		}
+		switch {
+		case ballot.Reply == Down:
+		case ballot.LacksTag, record.ForkedAt != nil, reached >= highest:
+			record.Still = nil
+		case record.Still == nil, reached > record.Still.Height:
+			record.Still = &Wait{Height: reached, Since: t.now}
+		}
+	}
+}
+
+// admitVoters applies the rules of abstention.
+func (t *tally) admitVoters() {
+	t.Standings = make([]Standing, len(t.ballots))
+	for i, ballot := range t.ballots {
+		switch {
+		case t.records[i].ForkedAt != nil:
+			t.Standings[i] = Forked
+		case ballot.Reply == Down:
+			t.Standings[i] = Unreachable
+		case ballot.LacksTag:
+			t.Standings[i] = LacksTag
+		default:
+			t.Standings[i] = Voting
+		}
+	}
+	t.keepOneVoteForEachNode()
+
+	voters := t.voters()
+	stuck := slices.DeleteFunc(slices.Clone(voters), func(i int) bool { return !t.records[i].Still.overdue(t.now) })
+	// If most endpoints stand still, the chain may have stopped and the one that moves be wrong.
+	if 2*len(stuck) <= len(voters) {
+		for _, i := range stuck {
+			t.Standings[i] = Stuck
+		}
+	}
+	t.Voters = len(t.voters())
+	t.Needed = t.neededOf(t.Voters)
+}
+
+func (t *tally) keepOneVoteForEachNode() {
+	speaker := map[string]int{}
+	for _, i := range t.voters() {
+		node := t.ballots[i].Node
+		other, seen := speaker[node]
+		switch {
+		case !seen:
+			speaker[node] = i
+		case t.ballots[other].Reply != Answered && t.ballots[i].Reply == Answered:
+			speaker[node], t.Standings[other] = i, SameNode
+		default:
+			t.Standings[i] = SameNode
+		}
+	}
+}
+
+func (t *tally) voters() (voters []int) {
+	for i, standing := range t.Standings {
+		if standing == Voting {
+			voters = append(voters, i)
+		}
+	}
+	return voters
+}
+
+// votersAt leaves out those that have pruned the block.
+func (t *tally) votersAt(height uint64) []int {
+	return slices.DeleteFunc(t.voters(), func(i int) bool { return t.ballots[i].Pruned[height] })
+}
+
+func (t *tally) neededOf(voters int) int {
+	if t.quorum > 0 {
+		return t.quorum
+	}
+	return voters/2 + 1
+}
+
+// hashesAt counts the voters that have each hash at a height.
+func (t *tally) hashesAt(height uint64) map[common.Hash]int {
+	counts := map[common.Hash]int{}
+	for _, i := range t.voters() {
+		if hash, known := t.ballots[i].Hashes[height]; known {
+			counts[hash]++
+		}
+	}
+	return counts
+}
+
+// majorityChain lists the blocks that more than half of the voters have, final or not, lowest first.
+func (t *tally) majorityChain() (blocks []BlockRef) {
+	for _, height := range t.heights {
+		for hash, count := range t.hashesAt(height) {
+			if 2*count > len(t.votersAt(height)) {
+				blocks = append(blocks, BlockRef{Number: height, Hash: hash})
+			}
+		}
+	}
+	return blocks
+}
+
+// findForks marks each endpoint that contradicts the majority. It has rejoined once it has a
+// block of the majority's at or above the height where it was seen to differ.
+func (t *tally) findForks() {
+	majority := t.majorityChain()
+	for i, ballot := range t.ballots {
+		record := &t.records[i]
+		var highestShared, lowestDiffering *uint64
+		for _, block := range majority {
+			if ballot.Has(block) {
+				highestShared = &block.Number
+			} else if _, known := ballot.Hashes[block.Number]; known && lowestDiffering == nil {
+				lowestDiffering = &block.Number
+			}
+		}
+		switch {
+		case record.ForkedAt == nil:
+			record.ForkedAt = lowestDiffering
+		case lowestDiffering != nil:
+			record.ForkedAt = new(min(*record.ForkedAt, *lowestDiffering))
+		case highestShared != nil && *highestShared >= *record.ForkedAt:
+			record.ForkedAt = nil
+		}
+	}
+	t.keepOneUnforked()
+}
+
+func (t *tally) findSplit() {
+	for i := range t.records {
+		t.records[i].Dissent = nil
+	}
+	for _, height := range t.heights {
+		if len(t.hashesAt(height)) < 2 {
+			continue
+		}
+		t.Split = &height
+		for _, i := range t.voters() {
+			if hash, known := t.ballots[i].Hashes[height]; known {
+				t.records[i].Dissent = &BlockRef{Number: height, Hash: hash}
+			}
+		}
+		return
+	}
+}
+
+// findFinal looks below any split, where the voters have at most one hash at each height.
+func (t *tally) findFinal() {
+	for _, height := range t.heights {
+		if t.Split != nil && height >= *t.Split {
+			break
+		}
+		voters := t.votersAt(height)
+		block, support := BlockRef{Number: height}, 0
+		for _, i := range voters {
+			if hash, known := t.ballots[i].Hashes[height]; known && t.ballots[i].finalized(height) {
+				block.Hash = hash
+				support++
+			}
+		}
+		if support < t.neededOf(len(voters)) {
+			continue
+		}
+		t.Final = &block
+		if support > 1 {
+			t.Agreed = &height
+		}
+	}
+}
+
+func (t *tally) remember(awaited *Wait) {
+	for i, record := range t.records {
+		if record == (Record{}) {
+			continue
+		}
+		if t.Memory.Endpoints == nil {
+			t.Memory.Endpoints = map[string]Record{}
+		}
+		t.Memory.Endpoints[t.ballots[i].Endpoint] = record
+	}
+
+	var final uint64
+	if t.Final != nil {
+		final = t.Final.Number
+	}
+	switch highest := t.highestFinal(); {
+	case final >= highest:
+	case awaited == nil, final >= awaited.Height, highest < awaited.Height:
+		t.Memory.Awaited = &Wait{Height: highest, Since: t.now}
+	default:
+		t.Memory.Awaited = awaited
+	}
+	t.Overdue = t.Memory.Awaited.overdue(t.now)
+}

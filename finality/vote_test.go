@@ -1,0 +1,235 @@
+package finality
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// ballotsOf reads endpoints such as "aab|b". Each letter is the branch of the block at the next height, from 1.
+// Blocks before the bar are final, and with no bar all are. "_" is a pruned block, and "?" before the
+// blocks an endpoint without the tag. "down" and "silent" give no blocks.
+func ballotsOf(endpoints string) (ballots []Ballot) {
+	for i, chain := range strings.Fields(endpoints) {
+		name := fmt.Sprint(i)
+		ballot := Ballot{Endpoint: name, Node: name, Hashes: map[uint64]common.Hash{}, Pruned: map[uint64]bool{}}
+		switch chain {
+		case "down":
+			ballot.Reply = Down
+		case "silent":
+		default:
+			chain, ballot.LacksTag = strings.CutPrefix(chain, "?")
+			final, rest, _ := strings.Cut(chain, "|")
+			ballot.Reply, ballot.Head = Answered, uint64(len(final+rest))
+			if !ballot.LacksTag {
+				ballot.Final = new(uint64(len(final)))
+			}
+			for j, branch := range []byte(final + rest) {
+				if branch == '_' {
+					ballot.Pruned[uint64(j+1)] = true
+				} else {
+					ballot.Hashes[uint64(j+1)] = common.Hash{branch, byte(j)}
+				}
+			}
+		}
+		ballots = append(ballots, ballot)
+	}
+	return ballots
+}
+
+// summary is the final block, who attests it, any split, and each endpoint that does not vote.
+func summary(v Verdict) string {
+	words := []string{"none"}
+	if v.Final != nil {
+		attester := Horizon{Final: v.Final, Agreed: v.Agreed}.AttestedBy(v.Final.Number)
+		words = []string{fmt.Sprintf("%d%c by %s", v.Final.Number, v.Final.Hash[0], *attester)}
+	}
+	if v.Split != nil {
+		words = append(words, fmt.Sprint("split at ", *v.Split))
+	}
+	if v.Overdue {
+		words = append(words, "overdue")
+	}
+	for i, standing := range v.Standings {
+		if standing != Voting {
+			words = append(words, fmt.Sprintf("%d is %s", i, standing))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func TestVote(t *testing.T) {
+	for _, c := range []struct {
+		name, endpoints string
+		quorum          int
+		want            string
+	}{
+		{"one endpoint", "aa|a", 0, "2a by node"},
+		{"all in step", "aaa aaa aaa", 0, "3a by endpoints"},
+		{"one ahead of two", "aa aa aabb", 0, "2a by endpoints"},
+		{"one behind two", "a aaa aaaa", 0, "3a by endpoints"},
+		{"one of two is behind", "aa aaaa", 0, "2a by endpoints"},
+		{"having a block is not finalizing it", "a|aa aaa", 0, "1a by endpoints"},
+		{"half is no majority", "a a aaa aaa", 0, "1a by endpoints"},
+		{"a silent one has not agreed", "aaa silent", 0, "none"},
+		{"two of three suffice", "aaa silent aaa", 0, "3a by endpoints"},
+		{"one that is down abstains", "aaa down", 0, "3a by node, 1 is down"},
+		{"one without the tag abstains", "aaa ?aaa", 0, "3a by node, 1 is without the block tag"},
+		{"one that pruned the block abstains", "aa __aaa", 0, "2a by node"},
+		{"a minority fork", "aaa aaa abbbb", 0, "3a by endpoints, 2 is on a minority fork"},
+		{"a minority fork above the final block", "a|aa a|aa a|bb", 0, "1a by endpoints, 2 is on a minority fork"},
+		{"a fork's vote is lost at once", "aaaa aa|a aab", 0, "2a by endpoints, 2 is on a minority fork"},
+		{"two that differ", "aaa aabbb", 0, "2a by endpoints, split at 3"},
+		{"two that differ, and one behind", "aa aaa aab", 0, "2a by endpoints, split at 3"},
+		{"three that differ", "ab ac ad", 0, "1a by endpoints, split at 2"},
+		{"a quorum of all", "aa aaa aaa", 3, "2a by endpoints"},
+		{"a quorum does not shrink", "aaa down", 2, "none, 1 is down"},
+		{"a quorum of one", "aa aaaa", 1, "4a by node"},
+		{"a quorum of one decides no split", "aaa aabbb", 1, "2a by endpoints, split at 3"},
+		{"a quorum of one is not a fork's", "aaa aaa abbbb", 1, "3a by endpoints, 2 is on a minority fork"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			ballots := ballotsOf(c.endpoints)
+			verdict := Vote(ballots, Memory{}, c.quorum, time.Time{})
+			if got := summary(verdict); got != c.want {
+				t.Fatalf("got %q, want %q", got, c.want)
+			}
+			slices.Reverse(ballots)
+			reversed := Vote(ballots, Memory{}, c.quorum, time.Time{})
+			if slices.Reverse(reversed.Standings); summary(reversed) != c.want {
+				t.Fatalf("in reverse order: got %q, want %q", summary(reversed), c.want)
+			}
+		})
+	}
+}
+
+func TestTwoWaysToOneNodeShareAVote(t *testing.T) {
+	for endpoints, want := range map[string]string{
+		"aabb aabb aa":   "2a by endpoints, 1 is the same node as another",
+		"silent aaa aaa": "3a by endpoints, 0 is the same node as another",
+		"aaa aaa down":   "3a by node, 1 is the same node as another, 2 is down",
+	} {
+		ballots := ballotsOf(endpoints)
+		ballots[1].Node = ballots[0].Node
+		if got := summary(Vote(ballots, Memory{}, 0, time.Time{})); got != want {
+			t.Errorf("%s: got %q, want %q", endpoints, got, want)
+		}
+	}
+}
+
+func TestVotesOverTime(t *testing.T) {
+	type round struct {
+		minute          int
+		endpoints, want string
+	}
+	for name, rounds := range map[string][]round{
+		"one that stands still abstains after five minutes, until it moves": {
+			{0, "aa aaa", "2a by endpoints"},
+			{4, "aa aaaa", "2a by endpoints"},
+			{5, "aa aaaaa", "5a by node, 0 is stuck"},
+			{6, "down aaaaa", "5a by node, 0 is down"},
+			{7, "aa aaaaa", "5a by node, 0 is stuck"},
+			{8, "aaa aaaaa", "3a by endpoints"},
+		},
+		"an idle chain makes nobody stuck": {
+			{0, "aa aa", "2a by endpoints"},
+			{60, "aa aab", "2a by endpoints"},
+		},
+		"one that trails but moves is waited for, and reported": {
+			{0, "a aaaaa", "1a by endpoints"},
+			{4, "aa aaaaa", "2a by endpoints"},
+			{8, "aaa aaaaa", "3a by endpoints, overdue"},
+			{9, "aaaaa aaaaaa", "5a by endpoints"},
+		},
+		"a majority that stands still is never outvoted": {
+			{0, "aa aa aab", "2a by endpoints"},
+			{600, "aa aa aabbb", "2a by endpoints, overdue"},
+		},
+		"a fork has no vote until it rejoins": {
+			{0, "aaa aaa abb", "3a by endpoints, 2 is on a minority fork"},
+			{1, "down down abbb", "none, 0 is down, 1 is down, 2 is on a minority fork"},
+			{2, "aaaa down abbb", "4a by node, 1 is down, 2 is on a minority fork"},
+			{3, "aaaa aaaa a", "4a by endpoints, 2 is on a minority fork"},
+			{4, "aaaa aaaa aa", "4a by endpoints"},
+		},
+		"a fork rejoins if the others come to it": {
+			{0, "a|a a|a a|b", "1a by endpoints, 2 is on a minority fork"},
+			{1, "abb abb abb", "3b by endpoints"},
+		},
+		"a fork that is left alone is believed": {
+			{0, "abb aaa aaa", "3a by endpoints, 0 is on a minority fork"},
+			{1, "abb", "3b by node"},
+		},
+		"a short outage decides no split": {
+			{0, "aa abb", "1a by endpoints, split at 2"},
+			{1, "down abbb", "none, split at 2"},
+			{5, "down abbb", "4b by node, 0 is on a minority fork"},
+		},
+		"a split ends when one side gives way": {
+			{0, "aa ab", "1a by endpoints, split at 2"},
+			{1, "aaa aaa", "3a by endpoints"},
+			{2, "aaaa down", "4a by node, 1 is down"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var memory Memory
+			for _, r := range rounds {
+				verdict := Vote(ballotsOf(r.endpoints), memory, 0, time.Unix(int64(60*r.minute), 0))
+				if got := summary(verdict); got != r.want {
+					t.Fatalf("minute %d: got %q, want %q", r.minute, got, r.want)
+				}
+				memory = verdict.Memory
+			}
+		})
+	}
+}
+
+func TestOutvoted(t *testing.T) {
+	ours, other := common.Hash{1}, common.Hash{2}
+	for _, c := range []struct {
+		hashes []common.Hash
+		want   int
+	}{
+		{nil, 0}, {[]common.Hash{other}, 1}, {[]common.Hash{ours, other}, 0}, {[]common.Hash{ours, other, ours}, -1},
+	} {
+		if got := Outvoted(BlockRef{Hash: ours}, c.hashes); got != c.want {
+			t.Errorf("%v: got %d, want %d", c.hashes, got, c.want)
+		}
+	}
+}
+
+func TestAttestedBy(t *testing.T) {
+	horizon := Horizon{Final: &BlockRef{Number: 20}, Agreed: new(uint64(10)), Violation: &Violation{FirstSuspect: 18}}
+	for height, want := range map[uint64]Attester{10: ByEndpoints, 11: ByNode, 18: "", 21: ""} {
+		var got Attester
+		if attester := horizon.AttestedBy(height); attester != nil {
+			got = *attester
+		}
+		if got != want {
+			t.Errorf("block %d: got %q, want %q", height, got, want)
+		}
+	}
+}
+
+func TestLead(t *testing.T) {
+	for name, c := range map[string]struct {
+		lead                      Lead
+		impossible, needsOperator bool
+	}{
+		"a node that lags":           {Lead{Final: 200, FinalTime: 50, Head: 100, HeadTime: 50}, false, false},
+		"a node that syncs":          {Lead{Final: 1_000_000, FinalTime: 90, Head: 100, HeadTime: 50}, false, true},
+		"an unknown time":            {Lead{Final: 200, Head: 100, HeadTime: 50}, false, false},
+		"a backend that has it":      {Lead{Final: 200, Head: 100, NodeHeight: new(uint64(200))}, false, false},
+		"the hash at another height": {Lead{Final: 200, Head: 100, NodeHeight: new(uint64(90))}, true, true},
+		"older than the head":        {Lead{Final: 200, FinalTime: 49, Head: 100, HeadTime: 50}, true, true},
+		"below the head":             {Lead{Final: 90, FinalTime: 49, Head: 100, HeadTime: 50}, false, false},
+	} {
+		if c.lead.Impossible() != c.impossible || c.lead.NeedsOperator() != c.needsOperator {
+			t.Errorf("%s: impossible %t, needs the operator %t", name, c.lead.Impossible(), c.lead.NeedsOperator())
+		}
+	}
+}
