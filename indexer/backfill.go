@@ -28,9 +28,9 @@ type stretch struct {
 	err error
 }
 
-// indexFinal indexes up to the node's final block. These blocks cannot change, so their logs need no
-// headers here: the verifier reads the canonical header of each one that holds a payment.
-func (p *pass) indexFinal(ctx context.Context) error {
+// indexBulk indexes up to a block that the node has finalized, and holds it final if the vote has too. These blocks
+// do not change, so their logs need no headers here: the verifier reads the canonical header of each one that holds a payment.
+func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -39,8 +39,8 @@ func (p *pass) indexFinal(ctx context.Context) error {
 	ranges, stretches := make(chan chan stretch, readAhead-1), make(chan stretch)
 	scan := p.resume()
 	first, cursor := scan.FirstBlock, scan.Prior
-	running.Go(func() { p.fetchRanges(ctx, first, ranges, &running) })
-	running.Go(func() { p.joinRanges(ctx, cursor, ranges, stretches) })
+	running.Go(func() { p.fetchRanges(ctx, first, target.Number, ranges, &running) })
+	running.Go(func() { p.joinRanges(ctx, cursor, target, ranges, stretches) })
 
 	began := time.Now()
 	for s := range stretches {
@@ -49,7 +49,11 @@ func (p *pass) indexFinal(ctx context.Context) error {
 		}
 		p.pace.note(s.through-scan.FirstBlock+1, time.Since(began))
 		began = time.Now()
-		if err := p.commit(ctx, store.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}, Final: new(blockOf(s.end))}); err != nil {
+		advance := store.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}}
+		if voted {
+			advance.Final = new(blockOf(s.end))
+		}
+		if err := p.commit(ctx, advance); err != nil {
 			return err
 		}
 		p.notify(p.progress())
@@ -60,16 +64,16 @@ func (p *pass) indexFinal(ctx context.Context) error {
 }
 
 // fetchRanges starts the reading of each range, and hands on its future result in block order.
-func (p *pass) fetchRanges(ctx context.Context, first uint64, ranges chan<- chan stretch, running *sync.WaitGroup) {
+func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<- chan stretch, running *sync.WaitGroup) {
 	defer close(ranges)
-	for began := time.Now(); first <= p.final.Number && time.Since(began) < passLimit; {
+	for began := time.Now(); first <= last && time.Since(began) < passLimit; {
 		result := make(chan stretch, 1)
 		select {
 		case ranges <- result:
 		case <-ctx.Done():
 			return
 		}
-		from, to := first, min(p.final.Number, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
+		from, to := first, min(last, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
 		first = to + 1
 		if !p.node.Sequential() {
 			running.Go(func() { result <- p.fetchRange(ctx, from, to) })
@@ -85,7 +89,7 @@ func (p *pass) fetchRanges(ctx context.Context, first uint64, ranges chan<- chan
 func (p *pass) fetchRange(ctx context.Context, first, last uint64) (s stretch) {
 	s.reading, s.err = p.readAll(ctx, p.node, first, last)
 	if errors.Is(s.err, chain.ErrHistoryUnavailable) {
-		s.reading, s.err = p.readAroundPruned(ctx, first, last)
+		s.reading, s.err = p.readAroundPruned(ctx, p.Registry.Client, first, last)
 	}
 	if s.err == nil {
 		s.err = fillTimes(ctx, p.node, s.events)
@@ -93,39 +97,14 @@ func (p *pass) fetchRange(ctx context.Context, first, last uint64) (s stretch) {
 	return s
 }
 
-// readAroundPruned takes what any endpoint still has of a range. The audit reports what that leaves out.
-func (p *pass) readAroundPruned(ctx context.Context, first, last uint64) (reading, error) {
-	kept := reading{through: last, endpoint: p.node.Name()}
-	// History is pruned from the start, so the search is for the lowest block that is served.
-	for low, high, from := first, last+1, first; low < high; from = low + (high-low)/2 {
-		r, err := p.readAll(ctx, p.Registry.Client, from, last)
-		switch {
-		case err == nil:
-			kept, high = r, from
-		case !errors.Is(err, chain.ErrHistoryUnavailable):
-			return reading{}, err
-		case from == first && !p.servesLogsAt(ctx, last):
-			return kept, nil
-		default:
-			low = from + 1
-		}
-	}
-	return kept, nil
-}
-
-func (p *pass) servesLogsAt(ctx context.Context, height uint64) bool {
-	_, err := p.read(ctx, p.Registry.Client, height, height)
-	return !errors.Is(err, chain.ErrHistoryUnavailable)
-}
-
 // joinRanges gathers ranges into stretches, and gives each the header that becomes the cursor.
-func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, ranges <-chan chan stretch, stretches chan<- stretch) {
+func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, target chain.Header, ranges <-chan chan stretch, stretches chan<- stretch) {
 	defer close(stretches)
 	var open *stretch
 	began := time.Now()
 	send := func(s stretch) bool {
 		if s.err == nil {
-			s.end, s.err = p.endOf(ctx, s.through, cursor)
+			s.end, s.err = p.endOf(ctx, s.through, cursor, target)
 		}
 		cursor, open, began = &s.end.BlockRef, nil, time.Now()
 		select {
@@ -159,25 +138,34 @@ func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, ranges
 }
 
 // endOf reads the header that ends a stretch, and then makes sure that the cursor before it is on the same chain.
-func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef) (chain.Header, error) {
+func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef, target chain.Header) (chain.Header, error) {
 	var heights []uint64
-	end := *p.final
-	if height != end.Number {
+	if height != target.Number {
 		heights = append(heights, height)
 	}
-	linked := cursor == nil || height == end.Number && end.Parent == cursor.Hash
+	linked := cursor == nil || height == target.Number && target.Parent == cursor.Hash
 	if !linked {
 		heights = append(heights, cursor.Number)
 	}
-	headers, err := p.node.Headers(ctx, heights)
-	if err != nil {
-		return end, err
+	if len(heights) == 0 {
+		return target, nil
 	}
-	if !linked && headers[len(headers)-1].Hash != cursor.Hash {
-		return end, errForked
+	headers, err := p.headersUnderVote(ctx, target.BlockRef, heights)
+	switch {
+	case err != nil:
+		return target, err
+	case !linked && headers[len(headers)-1].Hash != cursor.Hash:
+		return target, errForked
+	case height != target.Number:
+		return headers[0], nil
 	}
-	if height != end.Number {
-		end = headers[0]
+	return target, nil
+}
+
+// headersUnderVote makes sure that the node has not left for a fork since the others agreed with it on a block.
+func (p *pass) headersUnderVote(ctx context.Context, block finality.BlockRef, heights []uint64) ([]chain.Header, error) {
+	if !p.Poller.Several() {
+		return p.node.Headers(ctx, heights)
 	}
-	return end, nil
+	return p.node.HeadersUnder(ctx, block, heights)
 }

@@ -17,6 +17,8 @@ const (
 	slowestPoll = 2 * time.Second
 	// idleStep is how often a step is made though the head stands still: the final block can move alone, and operators ask for rescans.
 	idleStep = 2 * time.Second
+	// voteAgain is how soon the endpoints are asked again while some have yet to agree.
+	voteAgain = 500 * time.Millisecond
 	// stepCalls spaces steps under a rate limit as if each cost this many calls. A step costs about
 	// half of it, and the other half is left to verification.
 	stepCalls = 8
@@ -34,6 +36,11 @@ func Fatal(err error) bool {
 	return false
 }
 
+// unsteady reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.
+func unsteady(err error) bool {
+	return errors.Is(err, errUnsteady) || errors.Is(err, errForked) || errors.Is(err, chain.ErrUnconfirmed) || errors.Is(err, store.ErrStale)
+}
+
 // CatchUp indexes up to the head as it is now, or to a halt. It gives up when several steps in a row fail without progress.
 func (ix *Indexer) CatchUp(ctx context.Context) (Progress, error) {
 	var target *uint64
@@ -45,7 +52,7 @@ func (ix *Indexer) CatchUp(ctx context.Context) (Progress, error) {
 				indexed, failures = held.Cursor.Number, 0
 			}
 			failures++
-			if !errors.Is(err, errUnsteady) && !errors.Is(err, errForked) && !errors.Is(err, store.ErrStale) {
+			if !unsteady(err) {
 				// The client has already been patient with this one.
 				failures++
 			}
@@ -119,15 +126,21 @@ type follower struct {
 }
 
 func (f *follower) poll(ctx context.Context) error {
+	// The first vote waits for every endpoint, so that a backfill is final as it is read.
+	question := Question{Hurried: !f.stepped.IsZero()}
 	head, err := f.Registry.Client.Tagged(ctx, "latest")
-	if err != nil {
-		return err
-	}
 	now := time.Now()
-	if head.Hash == f.head.Hash && f.last.CaughtUp && now.Sub(f.stepped) < idleStep {
+	switch {
+	case err == nil && f.idle(head, now):
 		return nil
+	case f.Poller.Several():
+		// The vote is held even if this call failed: it is how an endpoint on a fork gets to rejoin.
+	case err != nil:
+		return err
+	default:
+		question.latest = &head
 	}
-	if f.last, err = f.stepTo(ctx, head); err != nil {
+	if f.last, err = f.step(ctx, question); err != nil {
 		return err
 	}
 	if head.Number > f.head.Number {
@@ -139,6 +152,15 @@ func (f *follower) poll(ctx context.Context) error {
 	}
 	f.head, f.stepped = head, now
 	return nil
+}
+
+// idle reports whether a step could bring nothing new.
+func (f *follower) idle(head chain.Header, now time.Time) bool {
+	wait := idleStep
+	if f.last.AwaitingVotes {
+		wait = voteAgain
+	}
+	return head.Hash == f.head.Hash && f.last.CaughtUp && now.Sub(f.stepped) < wait
 }
 
 func (f *follower) untilNextBlock() time.Duration {

@@ -8,7 +8,6 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
@@ -69,9 +68,46 @@ func (p *pass) locateFork(ctx context.Context, top uint64) (f fork, err error) {
 // followFork undoes what a reorg replaced or, if that was final, halts.
 func (p *pass) followFork(ctx context.Context) error {
 	f, err := p.locateFork(ctx, min(p.held.Cursor.Number, p.head.Number))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	return p.leave(ctx, f)
+}
+
+// leaveMinorityFork is for a majority that is behind the cursor, where the ledger may hold no hash to compare.
+// An endpoint on a minority fork that has the cursor shows which block the ledger has where the chains differ.
+func (p *pass) leaveMinorityFork(ctx context.Context) error {
+	for i, ballot := range p.election.ballots {
+		forkedAt := p.election.Memory.Endpoints[ballot.Endpoint].ForkedAt
+		if forkedAt == nil || *forkedAt > p.head.Number || ballot.Reply != finality.Answered {
+			continue
+		}
+		ours, err := p.election.endpoints[i].node.HeadersUnder(ctx, *p.held.Cursor, []uint64{*forkedAt})
+		if err != nil {
+			continue
+		}
+		theirs, err := p.node.Headers(ctx, []uint64{*forkedAt})
+		if err != nil || theirs[0].Hash == ours[0].Hash {
+			return err
+		}
+		f, err := p.locateFork(ctx, *forkedAt)
+		if err != nil {
+			return err
+		}
+		if f.replaced == nil {
+			f.replaced, f.replacement = &ours[0].BlockRef, theirs[0].Hash
+		}
+		if err := p.leave(ctx, f); err != nil || p.held.Halted() {
+			return err
+		}
+		p.lagging = false
+		return p.advance(ctx)
+	}
+	return nil
+}
+
+func (p *pass) leave(ctx context.Context, f fork) error {
+	switch {
 	case f.replaced == nil:
 		return fmt.Errorf("%w: %s gave two hashes for one height", errUnsteady, p.node.Name())
 	case p.held.Horizon.Covers(f.replaced.Number):
@@ -86,47 +122,31 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	if err := p.node.CheckIdentity(ctx); err != nil {
 		return err
 	}
-	if p.vote(ctx, *f.replaced) >= 0 {
-		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
+	if p.outvoted(ctx, *f.replaced) <= 0 {
+		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking the endpoints again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
 	}
 	violation := f.violation()
 	p.Logger.Error("a final block was replaced: indexing is halted", "block", f.replaced.Number, "rewind_to", violation.LastAgreed())
 	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
-// vote asks every endpoint whether it has this block, and is positive if they do and negative if they have another.
-// One that cannot say has no vote. A tie goes to the higher head, since a node that is stuck on a lost fork falls behind,
-// and then against the block.
-func (p *pass) vote(ctx context.Context, block finality.BlockRef) int {
-	var with, against []*chain.Client
-	for _, endpoint := range p.Registry.Client.Endpoints() {
-		if headers, err := endpoint.Headers(ctx, []uint64{block.Number}); err == nil && headers[0].Hash == block.Hash {
-			with = append(with, endpoint)
-		} else if err == nil {
-			against = append(against, endpoint)
+// outvoted asks the voting endpoints for this block's height again. See finality.Outvoted.
+func (p *pass) outvoted(ctx context.Context, block finality.BlockRef) int {
+	var hashes []common.Hash
+	for i, endpoint := range p.election.endpoints {
+		if p.election.Standings[i] != finality.Voting {
+			continue
+		}
+		if headers, err := endpoint.node.Headers(ctx, []uint64{block.Number}); err == nil {
+			hashes = append(hashes, headers[0].Hash)
 		}
 	}
-	switch {
-	case len(with) != len(against) || len(with) == 0:
-		return len(with) - len(against)
-	case highestHead(ctx, with) > highestHead(ctx, against):
-		return 1
-	}
-	return -1
-}
-
-func highestHead(ctx context.Context, endpoints []*chain.Client) (highest uint64) {
-	for _, endpoint := range endpoints {
-		if head, err := endpoint.Tagged(ctx, "latest"); err == nil {
-			highest = max(highest, head.Number)
-		}
-	}
-	return highest
+	return finality.Outvoted(block, hashes)
 }
 
 // reconsiderHalt resumes if the nodes have our final block again, and otherwise sees whether the fork has gone deeper.
 func (p *pass) reconsiderHalt(ctx context.Context) error {
-	if p.vote(ctx, *p.held.Horizon.Final) > 0 {
+	if p.outvoted(ctx, *p.held.Horizon.Final) < 0 {
 		p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
 		return p.update(ctx, (*store.Tx).Resume)
 	}

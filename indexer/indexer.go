@@ -2,13 +2,13 @@
 // against the contract's state.
 //
 // It guarantees that a range's events commit with their cursor, that only a different hash at a
-// known height is taken for a fork, and that a replaced final block halts indexing.
+// known height is taken for a fork, that the final block moves only by the endpoints' vote, and
+// that a replaced final block halts indexing.
 package indexer
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -23,13 +23,15 @@ import (
 type BlockReader interface {
 	// ReadBlocks returns the readings that it could make, and why it could not make the others.
 	ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
+	// ProveTxHashes gives a reading's events the transaction hashes that the block's hash commits to.
+	ProveTxHashes(ctx context.Context, reading *lineage.BlockReading) error
 }
 
 // Config is what an Indexer works with.
 type Config struct {
 	Registry chain.Registry
 	Ledger   *store.Ledger
-	Policy   finality.Policy
+	Poller   *Poller
 	Blocks   BlockReader
 	Logger   *slog.Logger
 	// OnProgress is told of each range that commits, and of each step's end. It may be nil.
@@ -44,6 +46,7 @@ type Indexer struct {
 	// sawUnknownEvent is set once the registry has emitted an event that the ABI does not declare.
 	sawUnknownEvent atomic.Bool
 	pace            pace
+	stepper
 	auditor
 }
 
@@ -62,42 +65,9 @@ type Progress struct {
 	// CaughtUp is true when the node has nothing more to index, and no rescan is waiting.
 	CaughtUp   bool
 	Rescanning bool
-	Halted     bool
-}
-
-// Step indexes towards the node's head, a range to a transaction. Repeating it after any failure is safe.
-//
-// A step at the head costs three calls: the head, the final block and the logs. Passing over several
-// blocks costs the cursor's header too, and above the final block a header for each.
-func (ix *Indexer) Step(ctx context.Context) (Progress, error) {
-	ctx = chain.WithPriority(ctx, chain.PriorityHead)
-	head, err := ix.Registry.Client.Tagged(ctx, "latest")
-	if err != nil {
-		return Progress{}, err
-	}
-	return ix.stepTo(ctx, head)
-}
-
-// stepTo makes all of a step's calls to one endpoint, so that they describe one chain, and tries the next if that fails.
-func (ix *Indexer) stepTo(ctx context.Context, head chain.Header) (progress Progress, err error) {
-	for i, endpoint := range ix.Registry.Client.Endpoints() {
-		if i > 0 {
-			var headErr error
-			if head, headErr = endpoint.Tagged(ctx, "latest"); headErr != nil {
-				continue
-			}
-		}
-		p := &pass{Indexer: ix, node: endpoint, head: head}
-		if err = p.run(ctx); err == nil {
-			progress = p.progress()
-			ix.notify(progress)
-			break
-		}
-	}
-	if errors.Is(err, chain.ErrNoTag) {
-		err = fmt.Errorf("%w; choose a policy that this node supports, such as --finality confirmations:N", err)
-	}
-	return progress, err
+	// AwaitingVotes is true when an endpoint has finalized a block that too few others have.
+	AwaitingVotes bool
+	Halted        bool
 }
 
 func (ix *Indexer) notify(progress Progress) {
@@ -106,13 +76,16 @@ func (ix *Indexer) notify(progress Progress) {
 	}
 }
 
-// pass is one step on one endpoint.
+// pass is one step on one endpoint, so that its calls describe one chain.
 type pass struct {
 	*Indexer
-	node *chain.Client
-	head chain.Header
-	// final is the node's final block, or nil if it has none yet.
-	final *chain.Header
+	election *Election
+	node     *chain.Client
+	nodeID   string
+	head     chain.Header
+	// final is the block that the vote made final, and nodeFinal the one that this endpoint alone has finalized. Either may be nil.
+	final, nodeFinal *chain.Header
+	ahead            *store.Ahead
 	// held is the ledger as this pass last left it.
 	held   store.Deployment
 	rescan *store.Rescan
@@ -123,6 +96,9 @@ type pass struct {
 func (p *pass) run(ctx context.Context) error {
 	if err := p.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
 		p.held = s.Deployment
+		if p.ahead, err = s.Ahead(); err != nil {
+			return err
+		}
 		p.rescan, err = s.NextRescan()
 		return err
 	}); err != nil {
@@ -133,39 +109,19 @@ func (p *pass) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.readFinal(ctx); err != nil {
-		return err
-	}
 	err := p.advance(ctx)
 	if errors.Is(err, errForked) {
 		if err = p.followFork(ctx); err == nil && !p.held.Halted() {
 			err = p.advance(ctx)
 		}
 	}
-	if err != nil || p.held.Halted() || p.lagging || p.rescan == nil {
+	if err != nil || p.held.Halted() {
+		return err
+	}
+	if err := p.examineLead(ctx); err != nil || p.lagging || p.rescan == nil {
 		return err
 	}
 	return p.rescanRange(ctx)
-}
-
-func (p *pass) readFinal(ctx context.Context) error {
-	if tag := p.Policy.Tag(); tag != "" {
-		final, err := p.node.Tagged(ctx, tag)
-		if p.final = &final; final.Number >= p.head.Number {
-			// The chain grew between the two calls, or two backends answered.
-			p.head = final
-		}
-		return err
-	}
-	height, exists := p.Policy.Confirmed(p.head.Number)
-	if !exists {
-		return nil
-	}
-	headers, err := p.headers(ctx, height, height)
-	if err == nil {
-		p.final = &headers[0]
-	}
-	return err
 }
 
 // headers reads a run of headers, sparing the call for the head.
@@ -182,19 +138,42 @@ func (p *pass) headers(ctx context.Context, first, last uint64) ([]chain.Header,
 }
 
 func (p *pass) advance(ctx context.Context) error {
-	cursor := p.held.Cursor
-	if cursor != nil && p.head.Number <= cursor.Number {
+	if p.reached(p.head) {
 		return p.standStill(ctx)
 	}
-	if p.final != nil && p.final.Number >= p.held.FromBlock && (cursor == nil || p.final.Number > cursor.Number) {
-		if err := p.indexFinal(ctx); err != nil {
+	if p.wanted(p.final) {
+		if err := p.indexBulk(ctx, *p.final, true); err != nil || !p.reached(*p.final) {
 			return err
 		}
 	}
-	if cursor = p.held.Cursor; cursor != nil && (cursor.Number == p.head.Number || p.final != nil && cursor.Number < p.final.Number && p.final.Number >= p.held.FromBlock) {
+	// While finality waits for an endpoint that is far behind, indexing keeps its speed.
+	if p.wanted(p.nodeFinal) && p.farBelow(*p.nodeFinal) {
+		if err := p.indexBulk(ctx, *p.nodeFinal, false); err != nil || !p.reached(*p.nodeFinal) {
+			return err
+		}
+	}
+	if p.reached(p.head) {
 		return nil
 	}
 	return p.indexTail(ctx)
+}
+
+func (p *pass) reached(block chain.Header) bool {
+	return p.held.Cursor != nil && p.held.Cursor.Number >= block.Number
+}
+
+// wanted reports whether there are logs still to read up to this block.
+func (p *pass) wanted(block *chain.Header) bool {
+	return block != nil && block.Number >= p.held.FromBlock && !p.reached(*block)
+}
+
+// farBelow reports whether the cursor is further from this block than one step can link by headers.
+func (p *pass) farBelow(block chain.Header) bool {
+	var cursor uint64
+	if p.held.Cursor != nil {
+		cursor = p.held.Cursor.Number
+	}
+	return block.Number > cursor+maxTail
 }
 
 // standStill handles a head that is no higher than the cursor. Unless its hash differs, the node is merely behind.
@@ -204,13 +183,16 @@ func (p *pass) standStill(ctx context.Context) error {
 	}
 	if p.lagging = p.head.Number < p.held.Cursor.Number; p.lagging {
 		// A restarted test chain looks like a node that is far behind.
-		return p.node.CheckIdentity(ctx)
+		if err := p.node.CheckIdentity(ctx); err != nil {
+			return err
+		}
+		return p.leaveMinorityFork(ctx)
 	}
 	final, err := p.finalUpTo(ctx, p.head)
 	if err != nil {
 		return err
 	}
-	return p.update(ctx, func(tx *store.Tx) error {
+	return p.updateFinal(ctx, final, func(tx *store.Tx) error {
 		if final == nil {
 			return nil
 		}
@@ -231,18 +213,6 @@ func (p *pass) agrees(ctx context.Context, block finality.BlockRef) (err error) 
 		return errForked
 	}
 	return err
-}
-
-// finalUpTo is the block to hold final once the cursor is at this header, or nil if that changes nothing.
-func (p *pass) finalUpTo(ctx context.Context, cursor chain.Header) (*store.Block, error) {
-	final := p.final
-	if final != nil && final.Number > cursor.Number {
-		final = &cursor
-	}
-	if final == nil || p.held.Horizon.Covers(final.Number) {
-		return nil, nil
-	}
-	return new(blockOf(*final)), p.agrees(ctx, final.BlockRef)
 }
 
 func blockOf(header chain.Header) store.Block {
@@ -266,6 +236,7 @@ func (p *pass) update(ctx context.Context, write func(*store.Tx) error) error {
 
 func (p *pass) progress() Progress {
 	progress := Progress{Head: p.head.Number, Halted: p.held.Halted(), Rescanning: p.rescan != nil && !p.lagging}
+	progress.AwaitingVotes = p.election.Memory.Awaited != nil
 	if cursor := p.held.Cursor; cursor != nil {
 		progress.Indexed, progress.Left = cursor.Number, p.pace.left(cursor, p.head.Number)
 		progress.CaughtUp = cursor.Number >= p.head.Number && !progress.Rescanning

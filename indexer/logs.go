@@ -25,14 +25,14 @@ const (
 
 // reading is one endpoint's events from some block through another.
 type reading struct {
-	events   []lineage.Event
-	through  uint64
-	endpoint string
+	events        []lineage.Event
+	from, through uint64
+	endpoint      string
 }
 
 // readAll reads a whole range, in as many calls as the endpoint needs.
 func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
-	all := reading{through: last, endpoint: node.Name()}
+	all := reading{from: first, through: last, endpoint: node.Name()}
 	for first <= last {
 		part, err := ix.read(ctx, node, first, last)
 		if err != nil {
@@ -41,6 +41,31 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 		all.events, first = append(all.events, part.events...), part.through+1
 	}
 	return all, nil
+}
+
+// readAroundPruned takes what a node still has of a range. The audit reports what that leaves out.
+func (ix *Indexer) readAroundPruned(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	kept := reading{from: last + 1, through: last, endpoint: node.Name()}
+	// History is pruned from the start, so the search is for the lowest block that is served.
+	for low, high, from := first, last+1, first; low < high; from = low + (high-low)/2 {
+		r, err := ix.readAll(ctx, node, from, last)
+		switch {
+		case err == nil:
+			kept, high = r, from
+		case !errors.Is(err, chain.ErrHistoryUnavailable):
+			return reading{}, err
+		case from == first && !ix.servesLogsAt(ctx, node, last):
+			return kept, nil
+		default:
+			low = from + 1
+		}
+	}
+	return kept, nil
+}
+
+func (ix *Indexer) servesLogsAt(ctx context.Context, node *chain.Client, height uint64) bool {
+	_, err := ix.read(ctx, node, height, height)
+	return !errors.Is(err, chain.ErrHistoryUnavailable)
 }
 
 // read makes one eth_getLogs call, as far towards the last block as the endpoint takes.
@@ -53,7 +78,7 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 	}
 	ix.adaptSpan(logs.Through-first+1, len(logs.Items))
 
-	r := reading{events: make([]lineage.Event, 0, len(logs.Items)), through: logs.Through, endpoint: logs.Endpoint}
+	r := reading{events: make([]lineage.Event, 0, len(logs.Items)), from: first, through: logs.Through, endpoint: logs.Endpoint}
 	undecodable := map[uint64]error{}
 	for i := range logs.Items {
 		log := &logs.Items[i]
@@ -93,7 +118,7 @@ func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height 
 	readings, err := ix.Blocks.ReadBlocks(ctx, &headers[0].BlockRef, []uint64{height})
 	switch {
 	case err == nil:
-		return reading{readings[0].Events, height, readings[0].Endpoint}, nil
+		return reading{events: readings[0].Events, from: height, through: height, endpoint: readings[0].Endpoint}, nil
 	case errors.Is(err, bindings.ErrWrongABI), errors.Is(err, chain.ErrHistoryUnavailable), errors.Is(err, chain.ErrHeaderHash):
 		return reading{}, fmt.Errorf("block %d: %w", height, cause)
 	}

@@ -34,12 +34,16 @@ func (p *pass) resume() lineage.Scan {
 // indexTail indexes blocks above the final one. Their headers must link by parent hash, and their logs must match those.
 func (p *pass) indexTail(ctx context.Context) error {
 	base := p.held.Cursor
-	if p.final != nil && (base == nil || base.Number < p.final.Number) {
+	floor := p.final
+	if p.nodeFinal != nil && p.farBelow(*p.nodeFinal) {
+		floor = p.nodeFinal
+	}
+	if floor != nil && !p.reached(*floor) {
 		// Nothing is wanted from before --from-block, which lies above the final block.
 		if err := p.cursorStillCanonical(ctx); err != nil {
 			return err
 		}
-		base = &p.final.BlockRef
+		base = &floor.BlockRef
 	}
 	var first uint64
 	if base != nil {
@@ -125,7 +129,16 @@ func (r reading) sighting(scan lineage.Scan) store.Sighting {
 }
 
 func (p *pass) commit(ctx context.Context, advance store.Advance) error {
-	return p.update(ctx, func(tx *store.Tx) error { return tx.Advance(advance) })
+	run := store.FirstReading{Endpoint: p.nodeID, First: p.held.FromBlock, Last: advance.LastBlock}
+	if cursor := p.held.Cursor; cursor != nil {
+		run.First = cursor.Number + 1
+	}
+	return p.updateFinal(ctx, advance.Final, func(tx *store.Tx) error {
+		if err := tx.Advance(advance); err != nil || !p.Poller.Several() {
+			return err
+		}
+		return tx.NoteFirstReading(run)
+	})
 }
 
 // rescanRange reads one range of the oldest rescan, so that the head is followed between ranges.
@@ -139,7 +152,7 @@ func (p *pass) rescanRange(ctx context.Context) error {
 		end := min(last, rescan.NextBlock+p.span.Load()-1)
 		if logs, err = p.read(ctx, p.node, rescan.NextBlock, end); errors.Is(err, chain.ErrHistoryUnavailable) {
 			// A rescan that waited for pruned history would fail every step from now on.
-			logs, err = p.readAroundPruned(ctx, rescan.NextBlock, end)
+			logs, err = p.readAroundPruned(ctx, p.Registry.Client, rescan.NextBlock, end)
 		}
 		if err != nil {
 			return err

@@ -10,4 +10,6 @@ type BlockReading struct {
 	// were taken without proof, and then they do not outrank what the ledger holds.
 	Proof    []byte
 	Endpoint string
+	// TxHashesProved is set if the events' transaction hashes are proved by the transactions root.
+	TxHashesProved bool
 }

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
 // Dataset is a dataset as the CLI, the API and webhooks show it.
@@ -22,7 +24,7 @@ type Dataset struct {
 	Archived    *bool           `json:"archived"`
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`
-	Payment     *LogRef         `json:"payment"`
+	Payment     *PaymentRef     `json:"payment"`
 	// Recipient is who that payment went to.
 	Recipient *common.Address `json:"recipient"`
 	// ExtraPayments are those after the first, of a dataset that was paid more than once.
@@ -32,6 +34,21 @@ type Dataset struct {
 	NextTryAt *time.Time `json:"next_try_at"`
 	// History is filled when one dataset is asked for.
 	History []HistoryEntry `json:"history,omitempty"`
+}
+
+// PaymentRef says where a payment was made, and who vouched for its block.
+type PaymentRef struct {
+	LogRef
+	// AttestedBy is null while the block is not final.
+	AttestedBy *finality.Attester `json:"attested_by"`
+}
+
+// Log is where the payment was made, or nil if there is no payment.
+func (p *PaymentRef) Log() *LogRef {
+	if p == nil {
+		return nil
+	}
+	return &p.LogRef
 }
 
 // ExtraPayment is a payment after a dataset's first.

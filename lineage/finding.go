@@ -23,6 +23,8 @@ const (
 	FindingHistoryUnavailable  FindingKind = "history_unavailable"
 	FindingFinalityViolation   FindingKind = "finality_violation"
 	FindingCheckStalled        FindingKind = "check_stalled"
+	FindingEndpointsDisagree   FindingKind = "endpoints_disagree"
+	FindingCursorAhead         FindingKind = "cursor_ahead"
 )
 
 // FindingKinds lists every kind.
@@ -31,6 +33,7 @@ var FindingKinds = [...]FindingKind{
 	FindingManifestInvalid, FindingManifestUnsupported, FindingLineageConflict, FindingReceiptMismatch,
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
+	FindingEndpointsDisagree, FindingCursorAhead,
 }
 
 var nextSteps = map[FindingKind]string{
@@ -49,6 +52,8 @@ var nextSteps = map[FindingKind]string{
 	FindingLogsMissing:         "The audit keeps looking. If this lasts, the operator should add an --rpc endpoint with full history.",
 	FindingHistoryUnavailable:  "The operator should lower --from-block, or add an --rpc endpoint that keeps this history.",
 	FindingFinalityViolation:   "The operator should find out which chain is right. To accept the new one, run `arcv-indexer rewind --to` the last block that both share.",
+	FindingEndpointsDisagree:   "The operator should compare the named endpoints with an independent node, and mend or remove the --rpc that is wrong or stuck.",
+	FindingCursorAhead:         "The operator should compare the block with an explorer's head. If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
 	FindingCheckStalled:        "The operator should read the check's detail with `arcv-indexer show`, and run `arcv-indexer doctor`.",
 }
 

@@ -58,6 +58,7 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	}
 	state := v.readState(ctx, final, tasks)
 	reading.Wait()
+	v.settleTxHashes(ctx, blocks, tasks)
 	if err := ctx.Err(); err != nil {
 		return Gathered{}, err
 	}

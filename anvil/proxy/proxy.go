@@ -190,6 +190,12 @@ func (p *Proxy) reply(origin Call, body []byte, last Next) (status int, reply []
 	return http.StatusOK, slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
 }
 
+// Answer answers a call that was made to another proxy, as this one would.
+func (p *Proxy) Answer(c Call) Answer {
+	c.proxy = p
+	return p.through(p.forward)(c)
+}
+
 // through puts the faults that are now in force before last.
 func (p *Proxy) through(last Next) Next {
 	p.mu.Lock()

@@ -223,7 +223,9 @@ func shownSubmission(d *lineage.Dataset) string {
 
 func paymentOf(d *model.Deed) string { return d.Amount.String() + " " + placeOf(d) }
 
-func shownPayment(d *lineage.Dataset) string { return d.Amount.String() + " " + shownPlace(d.Payment) }
+func shownPayment(d *lineage.Dataset) string {
+	return d.Amount.String() + " " + shownPlace(d.Payment.Log())
+}
 
 // difference lists the lines that one side has more often than the other.
 func difference(shown, wanted []string) string {

@@ -56,6 +56,7 @@ var (
 // What is indexed, and what counts as final.
 var (
 	finalityOption        = &option[finality.Policy]{optionSpec{name: "finality", placeholder: "POLICY", usage: "the POLICY by which a block is final: finalized, safe or confirmations:N", shownDefault: "finalized"}, finality.ParsePolicy}
+	quorumOption          = &option[int]{optionSpec{name: "quorum", placeholder: "N", usage: "a block is final once N endpoints have finalized it", shownDefault: "more than half of those that vote"}, parseCount}
 	fromBlockOption       = &option[uint64]{optionSpec{name: "from-block", placeholder: "N", usage: "start at block N; lowering it later backfills", shownDefault: "the registry's deployment"}, parseNumber}
 	noInclusionOption     = newSwitch("no-inclusion", "do not prove receipts against block hashes, for a chain with an unknown encoding")
 	requireArchivedOption = newSwitch("require-archived", "call nothing final until Arweave has confirmed its artifact")
@@ -66,7 +67,7 @@ var (
 
 	// indexingOptions are those of every command that may index.
 	indexingOptions = options(nodeOptions, databaseOptions,
-		[]anyOption{finalityOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption},
+		[]anyOption{finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption},
 		gatewayOptions, []anyOption{downloadsOption})
 )
 
@@ -101,6 +102,7 @@ func (inv *invocation) config() (app.Config, error) {
 	downloadsOption.into(inv, &c.Downloads)
 	leaseOption.into(inv, &c.Lease)
 	finalityOption.into(inv, &c.Finality)
+	quorumOption.into(inv, &c.Quorum)
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)
 	rescopeOption.into(inv, &c.Rescope)

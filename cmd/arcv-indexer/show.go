@@ -121,6 +121,9 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 		}
 		fmt.Fprintf(w, "Arweave id\t%s (%s)\n", *d.ArweaveTxID, archived)
 	}
+	if d.Payment != nil && d.Payment.AttestedBy != nil {
+		fmt.Fprintf(w, "Attested by\t%s (%s)\n", *d.Payment.AttestedBy, d.Payment.AttestedBy.Meaning())
+	}
 	if d.FinalizedAt != nil {
 		fmt.Fprintf(w, "Final since\t%s\n", d.FinalizedAt.Format(time.RFC3339))
 	}

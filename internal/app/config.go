@@ -35,7 +35,9 @@ type Config struct {
 	// FromBlock is nil to find the deployment block.
 	FromBlock *uint64
 
-	Finality        finality.Policy
+	Finality finality.Policy
+	// Quorum is how many endpoints must have finalized a block, or 0 for more than half of those that vote.
+	Quorum          int
 	NoInclusion     bool
 	RequireArchived bool
 	Rescope         bool

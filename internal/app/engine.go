@@ -136,7 +136,7 @@ func (e *Engine) bind(ctx context.Context) error {
 	e.progress.Store(&indexer.Progress{})
 	reachHead := sync.OnceFunc(func() { close(e.reachedHead) })
 	e.Indexer = indexer.New(indexer.Config{
-		Registry: registry, Ledger: e.Ledger, Policy: config.Finality, Blocks: evidence, Logger: config.Logger,
+		Registry: registry, Ledger: e.Ledger, Poller: e.node.poller, Blocks: evidence, Logger: config.Logger,
 		OnProgress: func(progress indexer.Progress) {
 			if e.progress.Store(&progress); progress.CaughtUp {
 				reachHead()

@@ -7,6 +7,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 )
 
@@ -14,7 +15,8 @@ import (
 type connection struct {
 	*chain.Client
 	// Head is the latest block at the time.
-	Head chain.Header
+	Head   chain.Header
+	poller *indexer.Poller
 }
 
 func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
@@ -23,13 +25,24 @@ func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
 	return chain.Dial(ctx, rpc)
 }
 
+// checkQuorum refuses a quorum that the endpoints could never meet. Dialling reports a URL that is not valid.
+func (c *Config) checkQuorum() error {
+	if nodes, err := chain.Nodes(c.RPC.URLs); err == nil && c.Quorum > nodes {
+		return WrongSettings(fmt.Errorf("--quorum is %d, but --rpc names only %d different endpoint(s): add endpoints, or lower --quorum", c.Quorum, nodes))
+	}
+	return nil
+}
+
 // connect dials the endpoints, and checks that they are on the chain that was asked for and that the registry has code there.
 func connect(ctx context.Context, config *Config) (*connection, error) {
+	if err := config.checkQuorum(); err != nil {
+		return nil, err
+	}
 	client, err := config.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	node := &connection{Client: client}
+	node := &connection{Client: client, poller: indexer.NewPoller(client, config.Finality, config.Quorum)}
 	if err := node.check(ctx, config); err != nil {
 		client.Close()
 		return nil, err
@@ -42,13 +55,19 @@ func (n *connection) check(ctx context.Context, config *Config) error {
 	if config.ChainID != nil && *config.ChainID != chainID {
 		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)
 	}
+	if n.poller.Several() {
+		// This keeps the calls below from an endpoint on a minority fork.
+		if _, err := n.poller.Vote(ctx, indexer.Question{Hurried: true}); err != nil {
+			return err
+		}
+	}
 	var hasCode bool
 	group, ctx := errgroup.WithContext(ctx)
 	if n.Sequential() {
 		group.SetLimit(1)
 	}
 	group.Go(func() (err error) { hasCode, err = n.HasCode(ctx, config.Registry, nil); return err })
-	group.Go(func() (err error) { n.Head, err = n.Tagged(ctx, "latest"); return err })
+	group.Go(func() (err error) { n.Head, err = n.Client.Head(ctx); return err })
 	if err := group.Wait(); err != nil || hasCode {
 		return err
 	}

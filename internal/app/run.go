@@ -70,7 +70,9 @@ func (e *Engine) lead(ctx context.Context, duties []duty) error {
 	}
 	group.Go(func() error { return e.ChainChecks.Run(ctx, logger) })
 	group.Go(func() error { return e.Downloads.Run(ctx, e.Ledger) })
-	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, func() bool { return e.progress.Load().CaughtUp }) })
+	caughtUp := func() bool { return e.progress.Load().CaughtUp }
+	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, caughtUp) })
+	group.Go(func() error { return e.Indexer.KeepReadingAgain(ctx, caughtUp) })
 	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
 	return group.Wait()
 }

@@ -10,10 +10,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 )
 
-// farBehind is more blocks than a load balancer's backends differ by.
-const farBehind = 16
-
-// Sync catches up to the head as it is now, tries each open check once, and audits. It always ends.
+// Sync catches up to the head as it is now, tries each open check once, audits, and reads the logs again from a
+// second endpoint. It always ends.
 func (e *Engine) Sync(ctx context.Context) error {
 	progress, err := e.Indexer.CatchUp(ctx)
 	if err != nil || progress.Halted {
@@ -24,7 +22,7 @@ func (e *Engine) Sync(ctx context.Context) error {
 		return err
 	}
 	// A backend that trails by a few blocks soon has them. A node that is still syncing could only say "not yet".
-	if progress.Head+farBehind < progress.Indexed && held.Horizon.Covers(progress.Head+1) {
+	if progress.Head+indexer.FarBehind < progress.Indexed && held.Horizon.Covers(progress.Head+1) {
 		e.config.Logger.Warn("the node is far behind the ledger, so nothing was checked: sync again when it has caught up",
 			"head_block", progress.Head, "indexed_block", progress.Indexed)
 		return nil
@@ -38,7 +36,22 @@ func (e *Engine) Sync(ctx context.Context) error {
 	if err := e.audit(ctx, held.Horizon.Final); err != nil {
 		return err
 	}
+	if err := e.readAgain(ctx, held.Horizon.Final); err != nil {
+		return err
+	}
 	return e.Ledger.NoticeStalls(ctx)
+}
+
+// readAgain compares the logs with a second endpoint's, and verifies and audits what that corrects.
+func (e *Engine) readAgain(ctx context.Context, final *finality.BlockRef) error {
+	corrected, err := e.Indexer.ReadAgain(ctx, true)
+	if err != nil || !corrected {
+		return err
+	}
+	if err := e.verify(ctx); err != nil {
+		return err
+	}
+	return e.audit(ctx, final)
 }
 
 // verify works until nothing is untried. Each kind of work can make more of the other:

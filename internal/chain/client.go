@@ -25,6 +25,8 @@ const (
 	defaultTimeout = 15 * time.Second
 	// defaultPatience outlasts a rate limit's window and a load balancer's hiccup.
 	defaultPatience = 10 * time.Second
+	// impatience divides the patience with one endpoint when there are others to ask.
+	impatience = 5
 	// briefRounds is how often endpoints are asked when they answer, but not usefully. Another
 	// backend may take the next call; more than that is for the caller's own loop.
 	briefRounds = 3
@@ -68,6 +70,8 @@ type pool struct {
 	config   Config
 	identity Identity
 	all      []*endpoint
+	// marking makes the marks of one vote appear together.
+	marking sync.RWMutex
 
 	mu      sync.Mutex
 	life    context.Context
@@ -91,12 +95,9 @@ func Dial(ctx context.Context, config Config) (*Client, error) {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 
 	p := &pool{config: config}
-	for i, address := range config.URLs {
-		e, err := newEndpoint(address, &p.config)
-		if err != nil {
-			return nil, fmt.Errorf("--rpc number %d is %w", i+1, err)
-		}
-		p.all = append(p.all, e)
+	var err error
+	if p.all, err = newEndpoints(&p.config); err != nil {
+		return nil, err
 	}
 	p.life, p.end = context.WithCancel(context.WithoutCancel(ctx))
 	c := &Client{pool: p, endpoints: p.all, patience: config.Patience}
@@ -127,12 +128,12 @@ func (p *pool) background(work func(life context.Context)) {
 	}
 }
 
-// Endpoints returns a view of each endpoint, healthiest first. A view asks only its own endpoint,
-// shares its rate and learnt limits, and gives up sooner if there are others to ask.
+// Endpoints returns a view of each endpoint, healthiest first, but none of one on a minority fork. A view asks
+// only its own endpoint, shares its rate and learnt limits, and gives up sooner if there are others to ask.
 func (c *Client) Endpoints() []*Client {
 	patience := c.patience
 	if len(c.endpoints) > 1 && patience > 0 {
-		patience /= 5
+		patience /= impatience
 	}
 	var views []*Client
 	for _, e := range c.ranked() {
@@ -141,7 +142,7 @@ func (c *Client) Endpoints() []*Client {
 	return views
 }
 
-// Name is the healthiest endpoint as scheme://host[:port].
+// Name is the healthiest endpoint as scheme://host[:port], with its place in the list if another has that name.
 func (c *Client) Name() string { return c.ranked()[0].name }
 
 // Rate is the healthiest endpoint's present limit in calls a second, or 0 if it has none.
@@ -155,10 +156,13 @@ func (c *Client) ranked() []*endpoint {
 		return c.endpoints
 	}
 	standings := make(map[*endpoint]int, len(c.endpoints))
-	for _, e := range c.endpoints {
+	c.marking.RLock()
+	usable := slices.DeleteFunc(slices.Clone(c.endpoints), func(e *endpoint) bool { return e.forked.Load() })
+	c.marking.RUnlock()
+	for _, e := range usable {
 		standings[e] = e.standing()
 	}
-	return slices.SortedStableFunc(slices.Values(c.endpoints), func(a, b *endpoint) int { return standings[a] - standings[b] })
+	return slices.SortedStableFunc(slices.Values(usable), func(a, b *endpoint) int { return standings[a] - standings[b] })
 }
 
 // attempt is one try on one endpoint. It reports progress if it failed but the next try will have

@@ -191,21 +191,6 @@ func TestFailover(t *testing.T) {
 			}
 		})
 	}
-	for name, fault := range map[string]proxy.Fault{"frozen": proxy.FreezeHead(99), "trailing": proxy.LagHead(50)} {
-		scenario(t, "leaves a "+name+" head", func(t *testing.T) {
-			node := busyChain(100)
-			c := dial(t, proxy.New(node, fault), proxy.New(node))
-			var head Header
-			for range 40 {
-				time.Sleep(time.Second)
-				node.MineEmpty(1)
-				head = must(c.Tagged(t.Context(), "latest"))
-			}
-			if head.Hash != node.Head().Hash {
-				t.Errorf("head is %d, want %d", head.Number, node.Head().Number)
-			}
-		})
-	}
 	scenario(t, "a silent stall ends in bounded time and heals", func(t *testing.T) {
 		p := proxy.New(busyChain(10))
 		c := dial(t, p)

@@ -32,7 +32,10 @@ const (
 
 // endpoint is one URL and all that has been learnt about it.
 type endpoint struct {
-	name      string
+	name string
+	// id is the same for one URL wherever it stands in the list, and may be stored.
+	id        string
+	address   address
 	config    *Config
 	transport transport
 	redactor  redactor
@@ -47,6 +50,8 @@ type endpoint struct {
 
 	verified        atomic.Bool // on our chain, and reachable since that was checked
 	probing         atomic.Bool
+	forked          atomic.Bool // on a minority fork, so that only votes may ask it
+	behind          atomic.Bool // short of the final block
 	noBlockReceipts atomic.Bool
 	noBlockHashes   atomic.Bool   // EIP-1898 is not understood
 	multicallFrom   atomic.Uint64 // Multicall3 is known not to exist below this block
@@ -56,23 +61,22 @@ type endpoint struct {
 	mu        sync.Mutex
 	outages   int
 	restUntil time.Time
-	tags      map[string]sighting
 }
 
-func newEndpoint(address string, config *Config) (*endpoint, error) {
-	u, err := url.Parse(strings.TrimSpace(address))
+func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
+	u, err := url.Parse(strings.TrimSpace(rawURL))
 	if err != nil || u.Hostname() == "" {
 		return nil, errBadURL
 	}
 	e := &endpoint{
 		name:       u.Scheme + "://" + u.Host,
+		address:    addressOf(u),
 		config:     config,
 		redactor:   newRedactor(u),
 		spanByRule: capacity{size: firstSpan, most: mostSpan},
 		spanByLoad: capacity{size: mostSpan, most: mostSpan},
 		batch:      capacity{size: mostBatch, most: mostBatch},
 		reads:      capacity{size: firstReads, most: mostReads},
-		tags:       map[string]sighting{},
 	}
 	client := newHTTPClient(config.Transport)
 	switch u.Scheme {
@@ -162,7 +166,7 @@ func (e *endpoint) standing() int {
 	if !e.verified.Load() {
 		standing += 2
 	}
-	if e.resting() {
+	if e.resting() || e.behind.Load() {
 		standing++
 	}
 	return standing

@@ -132,3 +132,15 @@ func decodeConsensusHeader(v *fastjson.Value, known Header) (*types.Header, erro
 	}
 	return h, f.err
 }
+
+// HeightOf asks where the block with this hash is. It is nil if no endpoint says.
+func (c *Client) HeightOf(ctx context.Context, hash common.Hash) (height *uint64) {
+	// A failure leaves the height unknown, like a node that has no such block.
+	_ = c.complete(ctx, &call{method: "eth_getBlockByHash", params: `["` + hash.Hex() + `",false]`, decode: func(v *fastjson.Value) error {
+		if header, err := decodeHeader(v); err == nil && header.Hash == hash {
+			height = &header.Number
+		}
+		return nil
+	}})
+	return height
+}

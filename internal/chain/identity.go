@@ -13,7 +13,8 @@ import (
 )
 
 // stragglerWait is how long Dial waits for the other endpoints once one has named the chain.
-const stragglerWait = 2 * time.Second
+// One that takes longer starts as down and abstains, so this must outlast an endpoint that is only slow.
+const stragglerWait = 5 * time.Second
 
 // Identity tells chains apart. The ID alone does not: every anvil has the same one.
 type Identity struct {

@@ -2,52 +2,66 @@ package chain
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/valyala/fastjson"
 )
 
-const (
-	// frozenAfter is how long a tag may stand still before the other endpoints are asked: ten of Arc's blocks.
-	frozenAfter = 5 * time.Second
-	// trailingBlocks is how far an endpoint that still moves may trail another. Less is the usual jitter.
-	trailingBlocks = 20
-)
+// ErrUnconfirmed means that a tag named a block which the same endpoint does not give by its number.
+var ErrUnconfirmed = errors.New("a block that a tag named was not confirmed by its number")
 
-// sighting is when an endpoint's tag was last seen to move, and last compared with the others.
-type sighting struct {
-	number          uint64
-	moved, compared time.Time
-}
+// TagTries is how often to ask for a tag that is not confirmed. A balancer's next backend may have the block.
+const TagTries = 3
 
 // Tagged returns the block that the tag latest, safe or finalized names. It may be lower than it
-// was before. An endpoint that stands still or trails far behind another loses its place.
-func (c *Client) Tagged(ctx context.Context, tag string) (Header, error) {
-	var header Header
-	var source *endpoint
-	err := c.retry(ctx, func(e *endpoint) (_ bool, err error) {
-		source = e
+// was before. It is one reply: Confirm it before anything is stored.
+func (c *Client) Tagged(ctx context.Context, tag string) (header Header, err error) {
+	err = c.retry(ctx, func(e *endpoint) (_ bool, err error) {
 		header, err = e.tagged(ctx, tag)
 		return false, err
 	})
-	if err != nil || c.Sequential() || len(c.endpoints) == 1 {
-		return header, err
-	}
-	lead, due := source.dueForComparison(tag, header.Number)
-	for _, e := range c.ranked() {
-		if !due || e == source || e.standing() > 0 {
-			continue
+	return header, err
+}
+
+// Head is the latest block of the first endpoint that confirms it by its number.
+func (c *Client) Head(ctx context.Context) (head Header, err error) {
+	for _, endpoint := range c.Endpoints() {
+		for range TagTries {
+			if head, err = endpoint.Tagged(ctx, "latest"); err == nil {
+				err = endpoint.Confirm(ctx, head)
+			}
+			if !errors.Is(err, ErrUnconfirmed) {
+				break
+			}
 		}
-		other, err := e.tagged(ctx, tag)
-		e.judge(err)
-		if err == nil && other.Number >= header.Number+lead {
-			source.passOver(e)
-			return other, nil
+		if err == nil {
+			break
 		}
 	}
-	return header, nil
+	return head, err
+}
+
+// Confirm asks by number for blocks that tags named, at a call each. It is ErrUnconfirmed if one is missing or differs.
+func (c *Client) Confirm(ctx context.Context, tagged ...Header) error {
+	heights := make([]uint64, len(tagged))
+	for i, header := range tagged {
+		heights[i] = header.Number
+	}
+	headers, err := c.Headers(ctx, heights)
+	if k := kindOf(err); k == kindBehind || k == kindBadAnswer || k == kindParams {
+		return fmt.Errorf("%w: %w: if this lasts, use another --rpc", ErrUnconfirmed, err)
+	} else if err != nil {
+		return err
+	}
+	for i, header := range headers {
+		if header != tagged[i] {
+			return fmt.Errorf("%w: %s named block %s, and then gave another: if this lasts, use another --rpc", ErrUnconfirmed, c.Name(), tagged[i].BlockRef)
+		}
+	}
+	return nil
 }
 
 func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
@@ -69,35 +83,4 @@ func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
 		return Header{}, f
 	}
 	return Header{}, err
-}
-
-// dueForComparison reports whether it is time to ask the other endpoints for this tag, and by how
-// many blocks one must lead to take over.
-func (e *endpoint) dueForComparison(tag string, number uint64) (lead uint64, due bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	now := time.Now()
-	last, seen := e.tags[tag]
-	if !seen {
-		last.compared = now
-	}
-	if !seen || number > last.number {
-		last.number, last.moved = number, now
-	}
-	lead, interval := uint64(trailingBlocks), longestRest
-	if now.Sub(last.moved) >= frozenAfter {
-		lead, interval = 1, frozenAfter
-	}
-	if due = now.Sub(last.compared) >= interval; due {
-		last.compared = now
-	}
-	e.tags[tag] = last
-	return lead, due
-}
-
-func (e *endpoint) passOver(ahead *endpoint) {
-	e.config.Logger.Warn("RPC endpoint has fallen behind", "endpoint", e.name, "using", ahead.name)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.restUntil = time.Now().Add(longestRest)
 }

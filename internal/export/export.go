@@ -89,7 +89,7 @@ type line struct {
 // linesOf gives a dataset that was paid more than once a line for each payment that fits the query,
 // so that the amounts of a period add up to its report.
 func linesOf(d *lineage.Dataset, query *store.DatasetQuery) []line {
-	lines := []line{{Dataset: d, Payment: d.Payment, Recipient: d.Recipient, Amount: d.Amount}}
+	lines := []line{{Dataset: d, Payment: d.Payment.Log(), Recipient: d.Recipient, Amount: d.Amount}}
 	if len(d.ExtraPayments) == 0 {
 		return lines
 	}

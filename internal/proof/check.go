@@ -64,7 +64,7 @@ func (c *checker) run() Verdict {
 		c.fail("payment", nil, "the file lacks the payment or its receipt")
 		return Failed
 	}
-	payment := c.open("payment", lineage.DatasetPaid, c.file.Payment, c.dataset.Payment, c.trust.PaymentBlock)
+	payment := c.open("payment", lineage.DatasetPaid, c.file.Payment, c.dataset.Payment.Log(), c.trust.PaymentBlock)
 	if payment == nil {
 		return Failed
 	}

@@ -71,7 +71,7 @@ func spoilers() map[string]func(*proof.File) {
 		"registry":      func(f *proof.File) { f.Dataset.Registry[0]++ },
 		"dataset_id":    func(f *proof.File) { f.Dataset.DatasetID = other },
 		"contributor":   func(f *proof.File) { f.Dataset.Contributor[0]++ },
-		"lineage":       func(f *proof.File) { f.Submission, f.Dataset.Submission = f.Payment, f.Dataset.Payment },
+		"lineage":       func(f *proof.File) { f.Submission, f.Dataset.Submission = f.Payment, f.Dataset.Payment.Log() },
 		"amount":        func(f *proof.File) { f.Dataset.Amount = &other },
 		"no amount":     func(f *proof.File) { f.Dataset.Amount = nil },
 		"transfer":      func(f *proof.File) { f.Dataset.ChainID = 1 },
@@ -86,7 +86,7 @@ func spoilers() map[string]func(*proof.File) {
 		"broken ABI":    func(f *proof.File) { f.Contract.ABI = []byte(`[]`) },
 	}
 	for name, part := range map[string]func(*proof.File) (*lineage.LogRef, *proof.Inclusion){
-		"payment":    func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Payment, f.Payment },
+		"payment":    func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Payment.Log(), f.Payment },
 		"submission": func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Submission, f.Submission },
 	} {
 		for field, spoil := range map[string]func(*lineage.LogRef, *proof.Inclusion){

@@ -101,6 +101,21 @@ func (s *Snapshot) BlockAtOrBelow(height uint64) (*finality.BlockRef, error) {
 	return blockRefOf(row.Number, row.Hash), err
 }
 
+// BlockAtOrAbove is the lowest block from a height on whose hash indexing has kept, or nil.
+func (s *Snapshot) BlockAtOrAbove(height uint64) (*finality.BlockRef, error) {
+	var row struct {
+		Number sql.NullInt64 `db:"block_number"`
+		Hash   []byte        `db:"block_hash"`
+	}
+	err := s.get(&row, `
+		SELECT block_number, block_hash FROM ledger_recent_blocks
+		WHERE deployment_id = $1 AND block_number >= $2 ORDER BY block_number LIMIT 1`, s.id, height)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return blockRefOf(row.Number, row.Hash), err
+}
+
 // BlockProof is what was kept of a block when its receipts were proved, or nil.
 func (s *Snapshot) BlockProof(block finality.BlockRef) (proof []byte, err error) {
 	err = s.get(&proof, `

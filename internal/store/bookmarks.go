@@ -15,6 +15,10 @@ const (
 	BookmarkAudit Bookmark = "audit"
 	// BookmarkRota is how far the fetching of final artifacts again has come.
 	BookmarkRota Bookmark = "rota"
+
+	bookmarkVote          Bookmark = "vote"
+	bookmarkAhead         Bookmark = "ahead"
+	bookmarkSecondReading Bookmark = "second_reading"
 )
 
 // Bookmark decodes a bookmark, and leaves into alone if it was never set.

@@ -221,7 +221,7 @@ func (s *Snapshot) show(r *datasetRow, d *lineage.Decision) lineage.Dataset {
 		dataset.ArweaveTxID = new(text.Printable(d.Artifact.ArweaveTxID, maxShownID))
 	}
 	if d.Payment != nil {
-		dataset.Payment = new(d.Payment.Ref())
+		dataset.Payment = &lineage.PaymentRef{LogRef: d.Payment.Ref(), AttestedBy: s.Horizon.AttestedBy(d.Payment.Block.Number)}
 		dataset.Recipient = &d.Payment.Account
 	}
 	for _, extra := range d.ExtraPayments {

@@ -87,7 +87,7 @@ func (d *Deployment) String() string {
 
 const selectDeployments = `
 	SELECT id, scope, settings, from_block, epoch, head_block, head_time, cursor_block, cursor_hash,
-	       final_block, final_hash, final_time, complete_through, complete_time, violation, feed_position,
+	       final_block, final_hash, final_time, agreed_block, complete_through, complete_time, violation, feed_position,
 	       last_finding, last_scan, reorgs, seconds_left, polled_at, progressed_at, audited_at
 	FROM ledger_deployments`
 
@@ -101,6 +101,7 @@ type deploymentRow struct {
 	CursorHash   []byte         `db:"cursor_hash"`
 	FinalBlock   sql.NullInt64  `db:"final_block"`
 	FinalHash    []byte         `db:"final_hash"`
+	AgreedBlock  sql.NullInt64  `db:"agreed_block"`
 	Violation    sql.NullString `db:"violation"`
 	FeedPosition uint64         `db:"feed_position"`
 	progress
@@ -116,6 +117,7 @@ func (s session) deployments(clause string, args ...any) ([]Deployment, error) {
 		d := &deployments[i]
 		*d = Deployment{id: row.ID, FromBlock: row.FromBlock, Epoch: row.Epoch, FeedPosition: row.FeedPosition, progress: row.progress}
 		d.Cursor, d.Horizon.Final = blockRefOf(row.CursorBlock, row.CursorHash), blockRefOf(row.FinalBlock, row.FinalHash)
+		d.Horizon.Agreed = optionalHeight(row.AgreedBlock)
 		err := errors.Join(json.Unmarshal(row.Scope, &d.Scope), json.Unmarshal(row.Settings, &d.Settings))
 		if row.Violation.Valid {
 			err = errors.Join(err, json.Unmarshal([]byte(row.Violation.String), &d.Horizon.Violation))
@@ -154,12 +156,12 @@ func (tx *Tx) saveDeployment() error {
 			scope = $2, settings = $3, from_block = $4, epoch = $5, head_block = $6, head_time = $7, cursor_block = $8,
 			cursor_hash = $9, final_block = $10, final_hash = $11, final_time = $12, complete_through = $13,
 			complete_time = $14, violation = $15, feed_position = $16, last_finding = $17, last_scan = $18,
-			reorgs = $19, seconds_left = $20, polled_at = $21, progressed_at = $22, audited_at = $23
+			reorgs = $19, seconds_left = $20, polled_at = $21, progressed_at = $22, audited_at = $23, agreed_block = $24
 		WHERE id = $1`,
 		d.id, mustJSON(d.Scope), mustJSON(d.Settings), d.FromBlock, d.Epoch, d.HeadBlock, d.HeadTime, cursorBlock,
 		cursorHash, finalBlock, finalHash, d.FinalTime, d.CompleteThrough,
 		d.CompleteTime, violation, d.FeedPosition, d.LastFinding, d.LastScan,
-		d.Reorgs, d.SecondsLeft, d.PolledAt, d.ProgressedAt, d.AuditedAt)
+		d.Reorgs, d.SecondsLeft, d.PolledAt, d.ProgressedAt, d.AuditedAt, d.Horizon.Agreed)
 }
 
 // Deployments lists what the database holds, by chain ID and registry.

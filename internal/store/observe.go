@@ -30,8 +30,8 @@ type Advance struct {
 // SawHead records the node's head, and how long indexing should take to reach it.
 func (tx *Tx) SawHead(head Block, left time.Duration) {
 	tx.PolledAt, tx.SecondsLeft = someInt(tx.now.UnixMicro()), int64(left.Round(time.Second).Seconds())
-	// A lower head is a lagging node.
-	if !tx.HeadBlock.Valid || int64(head.Number) >= tx.HeadBlock.Int64 {
+	// A head below the cursor is a lagging node. Any other is taken, so that one that was too high does not stay.
+	if !tx.HeadBlock.Valid || tx.Cursor == nil || head.Number >= tx.Cursor.Number {
 		tx.HeadBlock, tx.HeadTime = someInt(int64(head.Number)), someInt(head.Timestamp)
 	}
 }

@@ -71,6 +71,9 @@ func (tx *Tx) correct(reading *lineage.BlockReading, stored []*eventRow) error {
 	confirmed := make(map[lineage.Position]*lineage.Event, len(reading.Events))
 	for i := range reading.Events {
 		event := &reading.Events[i]
+		if !reading.TxHashesProved {
+			event = held.withSettledTxHash(event)
+		}
 		if !proved && held.hasCanonical(event.Position) && held.equalTo(event) == nil {
 			continue
 		}
@@ -89,6 +92,19 @@ func (tx *Tx) correct(reading *lineage.BlockReading, stored []*eventRow) error {
 		}
 	}
 	return nil
+}
+
+// withSettledTxHash keeps a transaction hash that was refuted from returning without proof.
+func (v variants) withSettledTxHash(event *lineage.Event) *lineage.Event {
+	if same := v.equalTo(event); same == nil || same.Standing != lineage.Refuted {
+		return event
+	}
+	for _, other := range v[event.Position] {
+		if other.Standing == lineage.Canonical && other.DiffersOnlyInTxHash(*event) {
+			return &other.Event
+		}
+	}
+	return event
 }
 
 func (s *Snapshot) rivals() ([]*eventRow, error) {

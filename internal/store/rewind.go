@@ -76,11 +76,19 @@ func (tx *Tx) touchPaidFrom(first uint64) error {
 	return tx.touchWhere(`SELECT dataset_id FROM ledger_events WHERE deployment_id = $1 AND block_number >= $2 AND kind = 'paid'`, tx.id, first)
 }
 
-// Rewind accepts another chain above a block, after a violation. It deletes no event and no evidence.
+// Rewind accepts another chain above a block after a violation, or takes back a cursor that is ahead of the
+// chain. It deletes no event and no evidence.
 func (tx *Tx) Rewind(to uint64) error {
 	violation := tx.Horizon.Violation
 	if violation == nil {
-		return fmt.Errorf("%w: there is no finality violation to accept; to read blocks again, use rescan", ErrRefused)
+		ahead, err := tx.Ahead()
+		if err != nil {
+			return err
+		}
+		if ahead == nil {
+			return fmt.Errorf("%w: there is no finality violation to accept, and no cursor_ahead finding; to read blocks again, use rescan", ErrRefused)
+		}
+		return tx.rewindAhead(ahead, to)
 	}
 	if to >= violation.Replaced.Number && to > 0 {
 		return fmt.Errorf("%w: block %d is replaced too: rewind to %d, the last block known to be shared", ErrRefused, violation.Replaced.Number, violation.LastAgreed())
@@ -118,14 +126,25 @@ func (tx *Tx) forgetFinalFrom(first uint64) error {
 	}
 	tx.Epoch++
 	tx.Cursor, tx.Horizon.Final, tx.FinalTime = kept, kept, sql.NullInt64{}
+	var firstOpen uint64
 	if kept == nil {
 		tx.touchedAll = true
-		tx.IncompleteFrom(0)
+		tx.Horizon.Agreed = nil
 	} else {
-		tx.IncompleteFrom(kept.Number + 1)
+		firstOpen = kept.Number + 1
+		if agreed := tx.Horizon.Agreed; agreed != nil {
+			tx.Horizon.Agreed = new(min(*agreed, kept.Number))
+		}
 		if err := tx.touchWhere(`SELECT dataset_id FROM ledger_events WHERE deployment_id = $1 AND block_number > $2 AND dataset_id IS NOT NULL`, tx.id, kept.Number); err != nil {
 			return err
 		}
+	}
+	tx.IncompleteFrom(firstOpen)
+	if err := tx.forgetSecondReadingFrom(firstOpen); err != nil {
+		return err
+	}
+	if err := tx.ReportAhead(nil); err != nil {
+		return err
 	}
 	if err := tx.SetBookmark(BookmarkAudit, nil); err != nil {
 		return err

@@ -33,6 +33,10 @@ WHERE dimension = 'bounty' AND (submissions - payments + extra_payments - reject
 ALTER TABLE ledger_changes ADD COLUMN recipient text;
 ALTER TABLE ledger_changes ADD COLUMN payment_ordinal integer;
 
+-- The highest final block on which several endpoints agreed.
+ALTER TABLE ledger_deployments ADD COLUMN agreed_block bigint
+    CONSTRAINT agreed_is_final CHECK (agreed_block IS NULL OR agreed_block <= final_block);
+
 ALTER TABLE ledger_findings ADD COLUMN waived boolean NOT NULL DEFAULT false;
 
 -- Replacing a view keeps its grants, and the views that users have built on it. New columns must come last.
@@ -72,7 +76,11 @@ SELECT d.chain_id, d.registry,
            CASE WHEN substr(s.checks, 8, 1) = 's' THEN 'artifact' END) AS skipped_checks,
        CASE substr(s.checks, 7, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS amount_check,
        s.waivers::json AS waivers,
-       CASE WHEN s.amount IS NOT NULL THEN coalesce(s.recipient, s.contributor) END AS recipient
+       CASE WHEN s.amount IS NOT NULL THEN coalesce(s.recipient, s.contributor) END AS recipient,
+       -- The finality check fails where a violation has revoked the block.
+       CASE WHEN substr(s.checks, 2, 1) = 'f' THEN NULL
+            WHEN s.payment_block <= d.agreed_block THEN 'endpoints'
+            WHEN s.payment_block <= d.final_block THEN 'node' END AS attested_by
 FROM ledger_datasets s
 JOIN ledger_deployments d ON d.id = s.deployment_id;
 

@@ -1,0 +1,46 @@
+package indexer
+
+import (
+	"context"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+// FarBehind is more blocks than a load balancer's backends differ by.
+const FarBehind = 16
+
+// examineLead reports a final block that the node will not reach soon, or ever. It changes nothing else:
+// only the operator can tell a ledger that a false reply has misled from a node that is still syncing.
+func (p *pass) examineLead(ctx context.Context) error {
+	final := p.held.FinalBlock()
+	if final == nil || final.Number <= p.head.Number {
+		return p.reportAhead(ctx, nil)
+	}
+	lead := finality.Lead{Final: final.Number, FinalTime: final.Timestamp, Head: p.head.Number, HeadTime: p.head.Timestamp}
+	if !lead.Impossible() && final.Number > p.head.Number+FarBehind {
+		lead.NodeHeight = p.node.HeightOf(ctx, final.Hash)
+	}
+	if !lead.NeedsOperator() {
+		return p.reportAhead(ctx, nil)
+	}
+	ahead := &store.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
+	if p.final != nil {
+		f, err := p.locateFork(ctx, p.final.Number)
+		if err != nil {
+			return err
+		}
+		if f.ancestor != nil {
+			ahead.FirstUnshared = f.ancestor.Number + 1
+		}
+	}
+	return p.reportAhead(ctx, ahead)
+}
+
+func (p *pass) reportAhead(ctx context.Context, ahead *store.Ahead) error {
+	if ahead == p.ahead || ahead != nil && p.ahead != nil && *ahead == *p.ahead {
+		return nil
+	}
+	p.ahead = ahead
+	return p.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.ReportAhead(ahead) })
+}

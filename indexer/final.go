@@ -1,0 +1,87 @@
+package indexer
+
+import (
+	"context"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+)
+
+// finalUpTo is the block to hold final once the cursor is at this header, or nil if that changes nothing.
+func (p *pass) finalUpTo(ctx context.Context, cursor chain.Header) (*store.Block, error) {
+	final := p.final
+	if final != nil && final.Number > cursor.Number {
+		final = &cursor
+	}
+	if final == nil || p.held.Horizon.Covers(final.Number) {
+		return nil, nil
+	}
+	return new(blockOf(*final)), p.leadsToCursor(ctx, final.BlockRef)
+}
+
+// leadsToCursor returns an error if the ledger's chain has another block at this height.
+func (p *pass) leadsToCursor(ctx context.Context, block finality.BlockRef) error {
+	if p.held.Cursor == nil || block.Number > p.held.Cursor.Number {
+		return nil
+	}
+	held, err := p.heldAtOrBelow(ctx, block.Number)
+	if err != nil {
+		return err
+	}
+	if held == nil || held.Number != block.Number {
+		// Blocks that were indexed in bulk have left few hashes.
+		headers, err := p.node.HeadersUnder(ctx, *p.held.Cursor, []uint64{block.Number})
+		if err != nil {
+			return err
+		}
+		held = &headers[0].BlockRef
+	}
+	if held.Hash != block.Hash {
+		return errForked
+	}
+	return nil
+}
+
+// updateFinal is update for a write that may hold a block final, once the cursor is known to be on the node's chain.
+func (p *pass) updateFinal(ctx context.Context, final *store.Block, write func(*store.Tx) error) error {
+	if final != nil {
+		if err := p.finalizeBacklog(ctx, final.Number); err != nil {
+			return err
+		}
+	}
+	return p.updateAgreed(ctx, write)
+}
+
+// updateAgreed also records how far the endpoints agreed, so that a settlement's first announcement says so.
+func (p *pass) updateAgreed(ctx context.Context, write func(*store.Tx) error) error {
+	return p.update(ctx, func(tx *store.Tx) error {
+		err := write(tx)
+		if p.final != nil && p.election.Agreed != nil {
+			tx.Agree(*p.election.Agreed)
+		}
+		return err
+	})
+}
+
+// finalizeBacklog takes the blocks that were indexed while finality waited a part at a time, since they may be a whole history.
+func (p *pass) finalizeBacklog(ctx context.Context, below uint64) error {
+	for p.held.Cursor != nil {
+		from := p.held.FromBlock + maxTail
+		if final := p.held.Horizon.Final; final != nil {
+			from = final.Number + maxTail
+		}
+		if from >= below || from > p.held.Cursor.Number {
+			break
+		}
+		next, err := store.Get(ctx, p.Ledger, func(s *store.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrAbove(from) })
+		if err != nil || next == nil || next.Number >= below {
+			return err
+		}
+		err = p.updateAgreed(ctx, func(tx *store.Tx) error { return tx.Finalize(p.held.Cursor, store.Block{BlockRef: *next}) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

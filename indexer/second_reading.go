@@ -1,0 +1,261 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+const (
+	// readAgainEvery gathers a few blocks into each call at the head.
+	readAgainEvery = 2 * time.Second
+	// readAgainCalls spaces readings under a rate limit as if each cost this many calls. One costs two.
+	readAgainCalls = 40
+	// settleEvery spaces the tries at differences that no endpoint has proved so far.
+	settleEvery = time.Minute
+	// announceEvery spaces the log lines of a long reading.
+	announceEvery = 30 * time.Second
+	// maxUnsettled stops the reading while so many blocks wait for proof. Their finding is open by then.
+	maxUnsettled = 256
+	// settleBatch bounds the blocks whose receipts are taken in one transaction.
+	settleBatch = 256
+)
+
+// errNotServed means that no second endpoint can serve a range now.
+var errNotServed = errors.New("no second endpoint serves the logs")
+
+// secondReading compares the ledger's final logs with another endpoint's.
+type secondReading struct {
+	*Indexer
+	held  store.Deployment
+	state store.SecondReading
+	// corrected is set once a proof has changed the ledger.
+	corrected bool
+	announced time.Time
+}
+
+// ReadAgain reads the final blocks' logs from a second endpoint, as far as one serves them, and settles
+// each difference by proof. With retry it also tries the differences that earlier readings left unsettled.
+// It reports whether it changed the ledger. An endpoint's failure is no error: the reading stays owed.
+func (ix *Indexer) ReadAgain(ctx context.Context, retry bool) (corrected bool, err error) {
+	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
+	r := &secondReading{Indexer: ix}
+	for more := true; more && err == nil; retry = false {
+		more, err = r.step(ctx, retry)
+	}
+	if errors.Is(err, errNotServed) {
+		ix.Logger.Debug("the second reading of the logs waits", "block", r.state.Next, "error", err)
+		return r.corrected, nil
+	}
+	if errors.Is(err, store.ErrStale) {
+		return r.corrected, nil
+	}
+	return r.corrected, err
+}
+
+// KeepReadingAgain calls ReadAgain whenever indexing has caught up, until ctx ends or an error needs the operator.
+func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) error {
+	var retried time.Time
+	for ctx.Err() == nil {
+		if caughtUp() {
+			retry := time.Since(retried) >= settleEvery
+			if retry {
+				retried = time.Now()
+			}
+			if _, err := ix.ReadAgain(ctx, retry); Fatal(err) {
+				return err
+			} else if err != nil && ctx.Err() == nil {
+				ix.Logger.Warn("the second reading of the logs failed; trying again", "error", err)
+			}
+		}
+		wait := readAgainEvery
+		if !ix.Poller.Several() {
+			wait = settleEvery
+		} else if rate := ix.Registry.Client.Rate(); rate > 0 {
+			wait = max(wait, time.Duration(readAgainCalls/rate*float64(time.Second)))
+		}
+		pause(ctx, wait, nil)
+	}
+	return ctx.Err()
+}
+
+// step compares one range, and reports whether more final blocks are left.
+func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err error) {
+	var rescan *store.Rescan
+	if err := r.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+		r.held = s.Deployment
+		if rescan, err = s.NextRescan(); err != nil {
+			return err
+		}
+		r.state, err = s.SecondReading()
+		return err
+	}); err != nil {
+		return false, err
+	}
+	final := r.held.Horizon.Final
+	if final == nil || r.held.Halted() || rescan != nil {
+		return false, nil
+	}
+	if retry && len(r.state.Unsettled) > 0 {
+		unsettled, err := r.settle(ctx, r.state.Unsettled)
+		if err != nil {
+			return false, err
+		}
+		return true, r.record(ctx, r.state.Next, unsettled)
+	}
+	if !r.Poller.Several() || r.state.Next > final.Number || len(r.state.Unsettled) >= maxUnsettled {
+		return false, nil
+	}
+
+	last := min(final.Number, r.state.Next+r.span.Load()-1)
+	differences, err := r.compare(ctx, r.state.Next, last)
+	if err != nil {
+		return false, err
+	}
+	if last < final.Number && time.Since(r.announced) >= announceEvery {
+		r.announced = time.Now()
+		r.Logger.Info("comparing the logs with a second endpoint's", "block", last, "final_block", final.Number)
+	}
+	unsettled, err := r.settle(ctx, differences)
+	if err != nil {
+		return false, err
+	}
+	return last < final.Number, r.record(ctx, last+1, slices.Concat(r.state.Unsettled, unsettled))
+}
+
+func (r *secondReading) record(ctx context.Context, next uint64, unsettled []lineage.Difference) error {
+	return r.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.ReadAgain(r.held.Epoch, r.state, next, unsettled) })
+}
+
+// compare reads a range from one node other than the one that served it first. If that is not known, it
+// reads it from two. A range that all the others have pruned has no differences.
+func (r *secondReading) compare(ctx context.Context, first, last uint64) (differences []lineage.Difference, err error) {
+	held, err := store.Get(ctx, r.Ledger, func(s *store.Snapshot) ([]lineage.Event, error) { return s.CanonicalEvents(first, last) })
+	if err != nil {
+		return nil, err
+	}
+	// nodes are those that have served the whole range.
+	nodes := map[string]bool{}
+	if reader := r.state.FirstReader(first, last); reader != "" {
+		nodes[reader] = true
+	}
+	candidates, owed := r.candidates(nodes)
+	if len(nodes)+len(candidates) < 2 {
+		return nil, errNotServed
+	}
+	for _, endpoint := range candidates {
+		if nodes[endpoint.Node] {
+			continue
+		}
+		second, err := r.readKept(ctx, endpoint.Impatient(), first, last)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			// Not even a log that does not decode is fatal: it is only this endpoint's word.
+			owed = fmt.Errorf("%w: %s", errNotServed, err.Error())
+			continue
+		}
+		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Event) bool { return e.Block.Number < second.from })
+		differences = append(differences, lineage.Differences(kept, second.events, endpoint.Name())...)
+		if second.from == first {
+			nodes[endpoint.Node] = true
+		}
+		if len(nodes) > 1 {
+			return differences, nil
+		}
+	}
+	return differences, owed
+}
+
+// candidates lists the endpoints that can be asked now. Its error is set if another may serve later.
+func (r *secondReading) candidates(served map[string]bool) (endpoints []chain.Voter, owed error) {
+	for _, endpoint := range r.Registry.Client.Voters() {
+		switch {
+		case served[endpoint.Node]:
+		case endpoint.Forked(), !endpoint.Reachable():
+			owed = errNotServed
+		default:
+			endpoints = append(endpoints, endpoint)
+		}
+	}
+	return endpoints, owed
+}
+
+// readKept reads what an endpoint that has the final block still keeps of a range.
+func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	final := *r.held.Horizon.Final
+	headers, err := node.Headers(ctx, []uint64{final.Number})
+	if err != nil {
+		return reading{}, err
+	}
+	if headers[0].Hash != final.Hash {
+		return reading{}, fmt.Errorf("%s has another block at the final height %d", node.Name(), final.Number)
+	}
+	return r.readAroundPruned(ctx, node, first, last)
+}
+
+// settle corrects the ledger by proof, and returns the differences for which there was none.
+func (r *secondReading) settle(ctx context.Context, differences []lineage.Difference) (unsettled []lineage.Difference, err error) {
+	for batch := range slices.Chunk(differences, settleBatch) {
+		readings, left, err := r.prove(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		unsettled = append(unsettled, left...)
+		var changed bool
+		if err := r.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
+			changed, err = tx.TakeReceipts(r.held.Epoch, readings)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		if changed {
+			r.corrected = true
+			r.Logger.Warn("two endpoints gave different logs, and proof has corrected the ledger", "first_block", batch[0].Height)
+		}
+	}
+	return unsettled, nil
+}
+
+func (r *secondReading) prove(ctx context.Context, differences []lineage.Difference) (readings []lineage.BlockReading, unsettled []lineage.Difference, err error) {
+	var heights, disputedHashes []uint64
+	for _, difference := range differences {
+		heights = append(heights, difference.Height)
+		if difference.TxHash {
+			disputedHashes = append(disputedHashes, difference.Height)
+		}
+	}
+	// Receipts that the ledger has taken have settled all but the transactions' hashes.
+	heights, err = store.Get(ctx, r.Ledger, func(s *store.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
+	if err != nil {
+		return nil, nil, err
+	}
+	heights = slices.Compact(slices.Sorted(slices.Values(append(heights, disputedHashes...))))
+
+	read, unread := r.Blocks.ReadBlocks(ctx, r.held.Horizon.Final, heights)
+	if mustStop(ctx, unread) {
+		return nil, nil, unread
+	}
+	for _, reading := range read {
+		needsHashes := slices.Contains(disputedHashes, reading.Block.Number)
+		if needsHashes && r.Blocks.ProveTxHashes(ctx, &reading) != nil {
+			continue
+		}
+		readings = append(readings, reading)
+		heights = slices.DeleteFunc(heights, func(height uint64) bool { return height == reading.Block.Number })
+	}
+	for _, difference := range differences {
+		// A node that has pruned a block's receipts may give no logs for it, and that contradicts nothing.
+		pruned := !difference.Unheld && errors.Is(unread, chain.ErrHistoryUnavailable)
+		if slices.Contains(heights, difference.Height) && !pruned {
+			unsettled = append(unsettled, difference)
+		}
+	}
+	return readings, unsettled, ctx.Err()
+}

@@ -1,0 +1,90 @@
+package lineage
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
+
+// Disagreements lists what a vote leaves for the operator. names has the endpoint of each ballot.
+func Disagreements(names []string, ballots []finality.Ballot, verdict finality.Verdict) (causes []Cause) {
+	report := func(key string, endpoints []string, format string, args ...any) {
+		causes = append(causes, Cause{
+			Kind: FindingEndpointsDisagree, Key: key, Detail: fmt.Sprintf(format, args...),
+			Evidence: map[string]string{"endpoint": strings.Join(endpoints, ", ")},
+		})
+	}
+	var dissenting, sides, abstaining, reasons, trailing []string
+	for i, ballot := range ballots {
+		record, standing := verdict.Memory.Endpoints[ballot.Endpoint], verdict.Standings[i]
+		switch standing {
+		case finality.Forked:
+			report("fork "+ballot.Endpoint, names[i:i+1],
+				"%s is on another fork than most endpoints, by block %d. It has no vote and is not read from until it rejoins: "+
+					"resync that node, or remove its --rpc", names[i], *record.ForkedAt)
+		case finality.Stuck:
+			report("stuck "+ballot.Endpoint, names[i:i+1],
+				"%s has stood still for over five minutes while others advance. It abstains until it moves: "+
+					"restart that node, or remove its --rpc", names[i])
+		}
+		if record.Dissent != nil {
+			dissenting = append(dissenting, names[i])
+			sides = append(sides, names[i]+" has "+record.Dissent.Hash.Hex())
+		}
+		if standing != finality.Voting {
+			abstaining = append(abstaining, names[i])
+			reasons = append(reasons, fmt.Sprintf("%s is %s", names[i], standing))
+		} else if verdict.Overdue && (ballot.Final == nil || *ballot.Final < verdict.Memory.Awaited.Height) {
+			trailing = append(trailing, names[i])
+		}
+	}
+
+	switch {
+	case verdict.Split != nil:
+		report("split", dissenting,
+			"the endpoints differ at block %d and none has a majority, so finality waits: %s. "+
+				"Compare that block on an independent node, and remove the --rpc that is wrong or add another",
+			*verdict.Split, strings.Join(sides, "; "))
+	case verdict.Voters < verdict.Needed && verdict.Needed > 1:
+		report("quorum", abstaining,
+			"--quorum is %d and only %d can vote, so finality waits: %s. Mend or replace them, or lower --quorum",
+			verdict.Needed, verdict.Voters, strings.Join(reasons, "; "))
+	case len(trailing) > 0:
+		report("behind", trailing,
+			"finality has waited over five minutes for %s to finalize block %d, as another endpoint has. "+
+				"Compare that block on an independent node, and let them catch up or remove the --rpc that is wrong",
+			strings.Join(trailing, " and "), verdict.Memory.Awaited.Height)
+	}
+	return causes
+}
+
+// UnsettledLogs is the finding for blocks whose logs two endpoints give differently, while no proof can be had.
+func UnsettledLogs(endpoint string, firstBlock uint64, blocks int) Cause {
+	return Cause{
+		Kind: FindingEndpointsDisagree, Key: "logs",
+		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, and no endpoint proves which are right: "+
+			"add an --rpc that keeps those blocks and their receipts", endpoint, blocks, firstBlock),
+		Evidence: map[string]string{"endpoint": endpoint, "first_block": strconv.FormatUint(firstBlock, 10)},
+	}
+}
+
+// CursorAhead is the finding for a final block that lies beyond the head of every endpoint.
+// rewindTo is the last block that the nodes have too, or nil if the ledger has verified later ones.
+func CursorAhead(final finality.BlockRef, impossible bool, rewindTo *uint64) Cause {
+	detail := fmt.Sprintf("the ledger holds block %d to be final, far beyond the head of every endpoint, so nothing is being indexed", final.Number)
+	if impossible {
+		detail = fmt.Sprintf("the ledger holds block %d to be final, and the chain has no such block, so nothing is being indexed", final.Number)
+	}
+	evidence := map[string]string{"block_number": strconv.FormatUint(final.Number, 10), "held_hash": final.Hash.Hex()}
+	switch {
+	case rewindTo == nil:
+		detail += "; it has verified blocks that the endpoints lack or do not call final, so let them sync, or add an --rpc that is up to date"
+	case impossible:
+		detail += fmt.Sprintf("; `arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
+	default:
+		detail += fmt.Sprintf("; if the nodes are still syncing, wait; if not, `arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
+	}
+	return Cause{Kind: FindingCursorAhead, Key: final.Hash.Hex(), Detail: detail, Evidence: evidence}
+}
