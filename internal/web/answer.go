@@ -54,13 +54,15 @@ func onChain(d *lineage.Dataset, result lineage.Result) bool {
 	})
 }
 
-// Advice is the reason's own, unless that would deny a payment.
+// Advice is the reason's own, unless that would deny a payment or hide a waiver.
 func (d *dataset) Advice() string {
 	switch {
 	case d.Status == lineage.StatusRejected && d.Standing != noPayment:
 		return "It was also rejected, which the contract's rules forbid. The registry's owner should explain it."
 	case d.Status == lineage.StatusPending && d.Standing == unlogged:
 		return "The log may be in a block that is not indexed yet. If not, the audit will look for it."
+	case d.Status == lineage.StatusFinal && d.Checks.Waivers() != nil:
+		return "It is final on a person's word."
 	}
 	return d.Reason.Advice()
 }
@@ -78,6 +80,12 @@ func (d *dataset) Payments() (payments []lineage.HistoryEntry) {
 // ToAnother reports whether a payment names another address than the submission does.
 func (d *dataset) ToAnother(payment lineage.HistoryEntry) bool {
 	return d.Submission != nil && *payment.Contributor != *d.Contributor
+}
+
+// IrregularlyPaid reports whether there is more to say than that the contributor was paid once.
+func (d *dataset) IrregularlyPaid() bool {
+	payments := d.Payments()
+	return len(payments) > 1 || slices.ContainsFunc(payments, d.ToAnother)
 }
 
 // TransferUnchecked reports whether "was paid" rests on the registry's word, as on every chain but Arc.

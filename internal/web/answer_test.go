@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // wantNot checks that a page's text has none of the phrases.
@@ -64,7 +66,13 @@ func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
 			r.wantNot(path, "will not be paid", "No payment")
 		}
 	}
-	r.want(fmt.Sprint("/datasets/", honest), 200, "that the money moved is the registry's word")
+	r.want(fmt.Sprint("/datasets/", honest), 200, "that the money moved is the registry's word", "Amount Pass")
+
+	recipient := strings.ToLower(other.Hex())
+	shown := recipient[:8] + "…" + recipient[len(recipient)-6:]
+	r.want(fmt.Sprint("/datasets/", diverted), 200, shown+" Not the contributor 25 ETH")
+	r.want(fmt.Sprint("/datasets/", twice), 200, shown+" Not the contributor 25 ETH")
+	r.want("/contributors/"+recipient, 200, "Paid 50 ETH 2 payments", "Disputed 2", "25 ETH to "+shown, "25 ETH and 25 ETH to "+shown)
 }
 
 func TestALogWithoutItsTransferWasNotPaid(t *testing.T) {
@@ -84,4 +92,31 @@ func TestALogWithoutItsTransferWasNotPaid(t *testing.T) {
 	r.wantNot("/datasets/3", "was paid")
 	r.want("/datasets/2", 200, "25 USDC was paid")
 	r.wantNot("/datasets/2", "the registry's word")
+}
+
+func TestAWaivedCheckShowsWhoAndWhyAsText(t *testing.T) {
+	t.Parallel()
+	const why = "<i>the sponsor agreed</i>"
+	w := world.New(t, world.Options{Variant: anvil.Faulty})
+	id := w.Submit("tides.csv")
+	payment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: big.NewInt(7), MarkPaid: true, Announce: true}
+	world.Must(w.Registry.Mispay(payment))(t)
+	w.Mine(10)
+	w.Proxy.Add(proxy.PruneState(2))
+	w.Sync()
+	r := newReader(t, w.Indexer)
+	r.want("/datasets/1", 200, "Amount Pending", "and is not verified yet")
+	r.want("/findings/1", 200, "acknowledge 1 --waive")
+
+	w.CLI("acknowledge", "1", "--waive", "--reason", why).Want(0)
+	by := w.WantStatus(id, lineage.StatusFinal).Checks.Amount.Waiver.By
+	r.want("/datasets/1", 200, "The amount check was waived by "+by, "Amount Skipped Waived by "+by+": "+why)
+	r.wantNot("/datasets/1", "Every check that applies")
+	r.want("/datasets", 200, "Final Amount check waived")
+	r.want("/findings/1", 200, "Waived by "+by, why)
+	for _, path := range []string{"/datasets/1", "/datasets", "/findings/1", "/findings?show=all"} {
+		if strings.Contains(r.get(path).Body.String(), "<i>") {
+			t.Errorf("%s has the reason as markup", path)
+		}
+	}
 }

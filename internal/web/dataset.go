@@ -101,10 +101,26 @@ func evidenceOf(name lineage.CheckName, d *lineage.Decision) []fact {
 		return []fact{{"Record", string(onChain.State.Record.Status)}, {"At block", number(onChain.State.Block.Number)}, {"Node", onChain.Endpoint}}
 	case name == lineage.CheckState || d.Payment == nil:
 		return nil
+	case name == lineage.CheckAmount:
+		return amountEvidence(d.Payment.Amount, onChain)
 	case name == lineage.CheckFinality || name == lineage.CheckInclusion:
 		return []fact{{"Block", d.Payment.Block.Hash.Hex()}, {"Node", onChain.Endpoint}}
 	}
 	return []fact{{"Transaction", d.Payment.TxHash.Hex()}, {"Log", plain(d.Payment.LogIndex)}, {"Node", onChain.Endpoint}}
+}
+
+// amountEvidence is in base units, as the check's own words are.
+func amountEvidence(paid lineage.Uint256, e *lineage.ChainEvidence) []fact {
+	facts := []fact{{"Amount", paid.String()}}
+	if e.State != nil && e.State.Reward != nil {
+		facts = append(facts, fact{"Reward at block " + number(e.State.Block.Number), e.State.Reward.String()})
+	}
+	if e.RewardAtPayment != nil {
+		for _, reward := range e.RewardAtPayment.Rewards {
+			facts = append(facts, fact{"Reward in the payment's block", reward.String()})
+		}
+	}
+	return facts
 }
 
 func artifactEvidence(e *lineage.ArtifactEvidence) (facts []fact) {
