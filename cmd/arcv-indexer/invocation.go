@@ -22,13 +22,18 @@ type invocation struct {
 	ctx       context.Context
 	arguments []string
 	values    map[anyOption][]any
+	// flags is the command line alone, without the environment and the config file.
+	flags *cli.Context
 	// Results go to stdout. Logs and progress go to stderr.
 	stdout, stderr io.Writer
 	logger         *slog.Logger
 }
 
 func newInvocation(parsed *cli.Context, options []anyOption, stdout, stderr io.Writer) (*invocation, error) {
-	inv := &invocation{ctx: parsed.Context, arguments: parsed.Args().Slice(), values: map[anyOption][]any{}, stdout: stdout, stderr: stderr}
+	inv := &invocation{
+		ctx: parsed.Context, arguments: parsed.Args().Slice(), values: map[anyOption][]any{}, flags: parsed,
+		stdout: stdout, stderr: stderr,
+	}
 	var file *configFile
 	if paths, _ := lookUp(parsed, nil, configOption.spec()); len(paths) > 0 {
 		var err error

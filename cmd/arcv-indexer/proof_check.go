@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -17,20 +19,29 @@ var (
 	blockHashOption      = &option[common.Hash]{optionSpec{name: "block-hash", placeholder: "HASH", usage: "the HASH of the payment's block, from a source that you trust"}, lineage.ParseHash}
 	submissionHashOption = &option[common.Hash]{optionSpec{name: "submission-block-hash", placeholder: "HASH", usage: "the HASH of the submission's block, from such a source"}, lineage.ParseHash}
 	artifactOption       = &option[string]{optionSpec{name: "artifact", placeholder: "FILE", usage: "your copy of the artifact, a FILE to hash; a manifest's shards lie beside it", isPath: true}, parseName}
+	searchTimeOption     = &option[time.Duration]{optionSpec{
+		name: "search-time", placeholder: "TIME", shownDefault: "20s",
+		usage: "the TIME to spend searching the node's logs for a second payment, a rejection or a duplicate",
+	}, parseDuration}
 )
 
 func proofCheckCommand() *command {
 	return &command{
 		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted", arguments: []string{"FILE"},
-		about: "--block-hash anchors the payment, and needs no network. --submission-block-hash anchors the submission, and so the digest. --rpc anchors both.\n" +
-			"--registry, --chain-id and --abi pin what would otherwise be the file's word.\n" +
-			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if nothing anchors the file or it needs --abi.",
+		about: "--block-hash anchors the payment, and needs no network. --submission-block-hash anchors the submission, and so the digest.\n" +
+			"--rpc anchors both, and checks finality, contract state, the amount and the dataset's other logs.\n" +
+			"--artifact hashes your copy. --gateway fetches one, and only that flag does: there is no default gateway here.\n" +
+			"--registry, --chain-id, --abi and --status-enum pin what would otherwise be the file's word.\n" +
+			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if what you asked for could not be checked.",
 		examples: []string{
 			"proof check dataset-42.proof.json --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3 --artifact tides.csv",
+			"proof check dataset-42.proof.json --network arc --gateway https://arweave.net",
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
 		},
-		options: options([]anyOption{blockHashOption, submissionHashOption, artifactOption}, nodeOptions),
-		run:     checkProof,
+		options: options(
+			[]anyOption{blockHashOption, submissionHashOption, artifactOption}, nodeOptions,
+			[]anyOption{finalityOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
+		run: checkProof,
 	}
 }
 
@@ -43,7 +54,7 @@ func checkProof(inv *invocation) error {
 		PaymentBlock: blockHashOption.all(inv), SubmissionBlock: submissionHashOption.all(inv),
 		ChainID: config.ChainID, Registry: registryOption.given(inv),
 	}
-	if config.Spec.ABI != nil || config.Spec.Fields != nil {
+	if config.Spec.ABI != nil || config.Spec.Fields != nil || config.Spec.StatusEnum != nil {
 		if trust.Contract, err = config.Contract(bindings.Spec{}); err != nil {
 			return err
 		}
@@ -60,23 +71,41 @@ func checkProof(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	report, err := app.CheckProof(inv.ctx, config, file, trust, artifactOption.value(inv))
-	if err == nil {
-		err = inv.print(report, func(w io.Writer) { writeProofReport(w, &report, file.Dataset.DatasetID) })
+	request := app.ProofRequest{
+		Trust: trust, Artifact: artifactOption.value(inv), SearchTime: app.DefaultSearchTime,
+		// A gateway in a shared config file or in the environment is the indexer's, and must not start a download here.
+		Fetch: inv.flags.IsSet(gatewayOption.name),
 	}
-	// Whoever brings the means to prove the digest must not get less by having its receipt left out.
-	wantsDigest := trust.SubmissionBlock != nil || len(config.RPC.URLs) > 0 && artifactOption.given(inv) != nil
-	switch {
-	case err != nil:
+	searchTimeOption.into(inv, &request.SearchTime)
+	report, err := app.CheckProof(inv.ctx, config, file, request)
+	if err != nil {
 		return err
+	}
+	if err := inv.print(report, func(w io.Writer) { writeProofReport(w, &report, file.Dataset.DatasetID) }); err != nil {
+		return err
+	}
+	return proofExit(&report, trust.SubmissionBlock != nil)
+}
+
+// proofExit is nil only if all that the checker asked about is proved.
+func proofExit(report *proof.Report, gaveSubmissionHash bool) error {
+	switch {
 	case report.Verdict == proof.Failed:
 		return exitFindings
 	case report.Verdict == proof.Unanchored:
-		return errors.New("nothing anchors the payment's header: give --rpc, or --block-hash from a source other than this file")
+		return errors.New("nothing anchors the payment's header: give --rpc with nodes that have its block, or --block-hash from a source other than this file")
 	case report.Verdict == proof.UnpinnedABI:
-		return errors.New("the file's ABI reads the logs differently from the reference: give the contract's --abi, with its --abi-field, from a source that you trust")
-	case wantsDigest && file.Submission == nil:
-		return errors.New("the digest cannot be proved, since the file has no receipt for the submission: ask for a proof that was exported with --rpc")
+		return errors.New("the file's ABI reads the contract differently from the reference: " +
+			"give the contract's --abi, with its --abi-field and --status-enum, from a source that you trust")
+	case report.Verdict == proof.Inconclusive:
+		return errors.New(strings.Join(report.Obstacles, "; "))
+	case report.Artifact == proof.ArtifactUnanchored:
+		return errors.New("the digest cannot be proved, so the artifact says nothing of this payment: " +
+			"give --rpc, or --submission-block-hash and a proof that has the submission's receipt")
+	case report.Verdict == proof.PaymentProved && gaveSubmissionHash:
+		// Whoever brings the means to prove the digest must not get less by having its receipt left out.
+		return errors.New("the digest cannot be proved, since the file has no receipt for the submission: " +
+			"give --rpc, or ask for a proof that was exported with it")
 	}
 	return nil
 }
@@ -84,13 +113,22 @@ func checkProof(inv *invocation) error {
 var verdictWords = map[proof.Verdict]string{
 	proof.Failed:        "the proof FAILS.",
 	proof.Unanchored:    "nothing is proved. The file agrees with itself, as a forgery would.",
-	proof.UnpinnedABI:   "nothing is proved. What the logs say rests on the file's own ABI.",
+	proof.UnpinnedABI:   "nothing is proved. What the contract says rests on the file's own ABI.",
+	proof.Inconclusive:  "the check is INCONCLUSIVE.",
 	proof.PaymentProved: "the payment is proved. The submission, and so the digest, is NOT.",
 	proof.Proved:        "the payment and its submission are proved.",
 }
 
+var artifactWords = map[proof.ArtifactVerdict]string{
+	proof.ArtifactNotChecked:   "The artifact was NOT checked.",
+	proof.ArtifactFailed:       "The artifact was checked, and is NOT what was submitted.",
+	proof.ArtifactInconclusive: "The artifact could NOT be checked.",
+	proof.ArtifactUnanchored:   "The artifact was NOT checked against a proved digest.",
+	proof.ArtifactVerified:     "The artifact was checked, and has the submitted digest.",
+}
+
 func writeProofReport(w io.Writer, report *proof.Report, id lineage.Uint256) {
-	fmt.Fprintf(w, "Dataset %s: %s\n", id, verdictWords[report.Verdict])
+	fmt.Fprintf(w, "Dataset %s: %s %s\n", id, verdictWords[report.Verdict], artifactWords[report.Artifact])
 	for _, warning := range report.Warnings {
 		fmt.Fprintln(w, "Warning:", warning)
 	}

@@ -2,7 +2,6 @@ package proof
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -21,7 +20,7 @@ const (
 	doubtUnanchored = "nothing anchors the header of its block"
 	doubtNoReceipt  = "the file has no receipt for the submission"
 	doubtUncovered  = "a receipt's proof does not cover it"
-	doubtForeignABI = "only the file's own ABI reads the logs so"
+	doubtForeignABI = "only the file's own ABI reads the contract so"
 	doubtIndexer    = "the indexer's word"
 )
 
@@ -32,7 +31,7 @@ type checker struct {
 	trust   Trust
 	// contract is the file's ABI, and yardstick the checker's own or else the reference.
 	contract, yardstick *bindings.Contract
-	// foreignABI is set once the two have read a log differently.
+	// foreignABI is set once the two have read a log or the record differently.
 	foreignABI bool
 }
 
@@ -49,11 +48,18 @@ type logged struct {
 // Check derives a file's claims again from its receipts, and sorts them by what the checker's trust proves.
 func Check(file *File, trust Trust) Report {
 	c := &checker{file: file, dataset: &file.Dataset, trust: trust}
-	c.Proved, c.Asserted, c.Failed, c.Warnings = []Claim{}, []Claim{}, []Claim{}, []string{}
-	if c.Verdict = c.run(); len(c.Failed) > 0 {
-		c.Verdict, c.Proved, c.Asserted, c.Warnings = Failed, []Claim{}, []Claim{}, []string{}
+	c.Report = emptyReport()
+	verdict := c.run()
+	if len(c.Failed) == 0 {
+		c.Verdict = verdict
+		return c.Report
 	}
-	return c.Report
+	failed := emptyReport()
+	failed.Verdict, failed.Failed = Failed, c.Failed
+	if c.Artifact == ArtifactFailed {
+		failed.Artifact = ArtifactFailed
+	}
+	return failed
 }
 
 func (c *checker) run() Verdict {
@@ -69,18 +75,33 @@ func (c *checker) run() Verdict {
 		return Failed
 	}
 	c.checkPayment(payment)
-	submissionDoubt := c.checkSubmission(payment)
-	c.checkArtifact(submissionDoubt)
+	submission := c.openSubmission(payment)
 	c.checkABI()
-	c.checkStatus(payment)
+	digestDoubt := c.checkSubmission(payment, submission)
+	c.checkFinality(payment)
+	c.checkState(payment)
+	c.checkAmount(payment)
+	c.checkHistory(payment, submission)
+	// An artifact is this payment's only if the payment is proved too, and is read with an ABI that is trusted.
+	artifactDoubt := cmp.Or(payment.doubt, digestDoubt)
+	if c.foreignABI {
+		artifactDoubt = doubtForeignABI
+	}
+	c.checkArtifact(artifactDoubt)
+	c.checkStatus()
+
+	if c.foreignABI {
+		// The ABI also picks out the logs, so not even their blocks are known to be this dataset's.
+		c.doubtAll(doubtForeignABI)
+	}
 	switch {
 	case payment.doubt != "":
 		return Unanchored
 	case c.foreignABI:
-		// The ABI also picks out the logs, so not even their blocks are known to be this dataset's.
-		c.doubtAll(doubtForeignABI)
 		return UnpinnedABI
-	case submissionDoubt != "":
+	case len(c.Obstacles) > 0:
+		return Inconclusive
+	case digestDoubt != "":
 		c.warn("The digest, storage id and bounty are not proved: whoever wrote the file could have attached any artifact to this payment.")
 		return PaymentProved
 	}
@@ -102,10 +123,7 @@ func (c *checker) checkDeployment() bool {
 	if c.contract, err = bindings.Fit(c.file.Contract); err != nil {
 		c.fail("contract", "the file's ABI", "it is unusable: %v", err)
 	}
-	if c.yardstick = trust.Contract; c.yardstick == nil {
-		// The reference always fits.
-		c.yardstick, _ = bindings.Fit(bindings.Spec{})
-	}
+	c.yardstick = trust.Yardstick()
 	return len(c.Failed) == 0
 }
 
@@ -168,6 +186,9 @@ func (c *checker) checkPayment(payment *logged) {
 	c.hold("registry", d.Registry, payment.doubt)
 	c.hold("dataset_id", d.DatasetID, payment.doubt)
 	c.compare("contributor", orNull(d.Contributor), payment.event.Account, payment.doubt)
+	if d.Recipient != nil {
+		c.compare("recipient", *d.Recipient, payment.event.Account, payment.doubt)
+	}
 	c.compare("amount", orNull(d.Amount), payment.event.Amount, payment.doubt)
 	switch {
 	case !chain.IsArc(d.ChainID) || payment.event.Amount.IsZero():
@@ -175,6 +196,9 @@ func (c *checker) checkPayment(payment *logged) {
 			c.fail("transfer", d.Checks.Transfer.Result, "no transfer is logged for this amount on chain %d", d.ChainID)
 		}
 		c.hold("transfer", lineage.Skipped, "only Arc logs transfers, and none for a zero amount")
+		if c.trust.ChainID == nil && !payment.event.Amount.IsZero() {
+			c.warn("No transfer was looked for, since the file says that its chain is not Arc. Pin the chain with --chain-id.")
+		}
 	case c.transferred(payment):
 		c.hold("transfer", "a system log moves the amount from the registry to the contributor", payment.doubt)
 	default:
@@ -198,22 +222,19 @@ func (c *checker) transferred(payment *logged) bool {
 	return spare > 0
 }
 
-// checkSubmission returns the doubt that is left about the submission, and so about the digest.
-func (c *checker) checkSubmission(payment *logged) (doubt string) {
+// openSubmission is nil if the file has no sound receipt for it.
+func (c *checker) openSubmission(payment *logged) *logged {
 	d := c.dataset
 	if d.Submission != nil && cmp.Or(cmp.Compare(d.Submission.BlockNumber, payment.Number), cmp.Compare(d.Submission.TxIndex, d.Payment.TxIndex)) > 0 {
 		c.fail("submission", d.Submission.BlockNumber, "it comes after the payment")
 	}
 	switch {
 	case c.file.Submission == nil:
-		c.hold("bounty_id", orNull(d.BountyID), doubtNoReceipt)
-		c.hold("data_sha256", orNull(d.DataSHA256), doubtNoReceipt)
-		c.hold("arweave_tx_id", orNull(d.ArweaveTxID), doubtNoReceipt)
 		c.hold("submission", "its block and transaction", doubtNoReceipt)
-		return doubtNoReceipt
+		return nil
 	case d.Submission == nil:
 		c.fail("submission", nil, "the file has a receipt for it")
-		return doubtNoReceipt
+		return nil
 	}
 	// A header names its own block and the one before it, and no other.
 	anchors := slices.Clone(c.trust.SubmissionBlock)
@@ -223,11 +244,28 @@ func (c *checker) checkSubmission(payment *logged) (doubt string) {
 	case payment.doubt == "" && distance == 1:
 		anchors = append(anchors, payment.Parent)
 	}
-	submission := c.open("submission", lineage.DatasetSubmitted, c.file.Submission, d.Submission, anchors)
-	if submission == nil {
-		return doubtUnanchored
+	return c.open("submission", lineage.DatasetSubmitted, c.file.Submission, d.Submission, anchors)
+}
+
+// checkSubmission returns the doubt that is left about the digest, the storage id and the bounty.
+// An anchored receipt removes it, and so does the contract's record.
+func (c *checker) checkSubmission(payment, submission *logged) (doubt string) {
+	d := c.dataset
+	switch {
+	case c.record() != nil && d.DataSHA256 != nil && d.BountyID != nil && d.ArweaveTxID != nil:
+		doubt = payment.doubt
+	case submission != nil:
+		doubt = submission.doubt
+	default:
+		doubt = doubtNoReceipt
 	}
-	event, doubt := &submission.event, submission.doubt
+	if submission == nil {
+		c.hold("bounty_id", orNull(d.BountyID), doubt)
+		c.hold("data_sha256", orNull(d.DataSHA256), doubt)
+		c.hold("arweave_tx_id", orNull(d.ArweaveTxID), doubt)
+		return doubt
+	}
+	event := &submission.event
 	c.compare("bounty_id", orNull(d.BountyID), event.BountyID, doubt)
 	c.compare("data_sha256", orNull(d.DataSHA256), event.DataSHA256, doubt)
 	c.checkArweaveID(event, doubt)
@@ -237,7 +275,7 @@ func (c *checker) checkSubmission(payment *logged) (doubt string) {
 	case submission.hash == payment.hash && d.Submission.TxIndex == d.Payment.TxIndex && submission.place > payment.place:
 		c.fail("submission", d.Submission.BlockNumber, "it comes after the payment")
 	default:
-		c.hold("lineage", "submitted, then paid to the same contributor", cmp.Or(payment.doubt, doubt))
+		c.hold("lineage", "submitted, then paid to the same contributor", cmp.Or(payment.doubt, submission.doubt))
 	}
 	return doubt
 }
@@ -249,28 +287,27 @@ func (c *checker) checkArweaveID(event *lineage.Event, doubt string) {
 		c.compare(name, orNull(claimed), text.Printable(event.ArweaveTxID, len(event.ArweaveTxID)), doubt)
 	case claimed == nil:
 		c.hold(name, nil, "the log holds only its hash")
-	case crypto.Keccak256Hash([]byte(*claimed)) == event.ArweaveTxIDHash:
+	case NamesArweaveID(event, *claimed):
 		c.hold(name, *claimed, doubt)
 	default:
 		c.fail(name, *claimed, "the log holds the hash of another id")
 	}
 }
 
-func (c *checker) checkArtifact(digestDoubt string) {
-	switch local := c.trust.Artifact; {
-	case local == nil:
-		c.hold("artifact", c.dataset.Checks.Artifact.Result, doubtIndexer+"; --artifact hashes your own copy")
-	case local.Outcome != lineage.ArtifactVerified:
-		c.fail("artifact", local.Outcome, "%s", local.Detail)
-	case digestDoubt != "":
-		c.hold("artifact", "your copy has the digest that the file asserts", "that digest is not proved")
-	default:
-		c.hold("artifact", "your copy has the submitted digest", "")
+// NamesArweaveID reports whether a submission's log holds this id, or its hash.
+func NamesArweaveID(submission *lineage.Event, id string) bool {
+	if submission.ArweaveTxIDHash == (common.Hash{}) {
+		return submission.ArweaveTxID == id
 	}
+	return submission.ArweaveTxIDHash == crypto.Keccak256Hash([]byte(id))
 }
 
 func (c *checker) checkABI() {
 	const name = "contract"
+	// State is read with the checker's own ABI if there is one, and then the file's enum decides nothing.
+	if node := c.trust.Node; node != nil && node.ReadDifferently && c.trust.Contract == nil {
+		c.foreignABI = true
+	}
 	switch pinned := c.trust.Contract != nil; {
 	case pinned && c.foreignABI:
 		c.fail(name, "the file's ABI", "it reads the logs differently from --abi")
@@ -278,38 +315,8 @@ func (c *checker) checkABI() {
 		c.hold(name, "the logs read the same with your ABI", "")
 	case c.foreignABI:
 		c.hold(name, "an ABI that is not the reference", "the file's word; --abi pins it")
-		c.warn("The logs were read with the file's own ABI, which could swap fields or pass off another event as a payment. Pin the contract's ABI with --abi.")
+		c.warn("The file's own ABI could swap fields, or pass off another event or status as a payment. Pin the contract's with --abi and --status-enum.")
 	default:
 		c.hold(name, "the reference ABI", "nothing shows that the contract has it; --abi pins it")
 	}
-}
-
-// checkStatus covers what no receipt shows. It can only be wrong in itself.
-func (c *checker) checkStatus(payment *logged) {
-	d, evidence := c.dataset, c.file.Artifact
-	unmet := slices.Concat(d.Checks.With(lineage.Pending), d.Checks.With(lineage.Fail))
-	switch {
-	case d.Status == lineage.StatusDisputed || d.Status == lineage.StatusRejected:
-		c.fail("status", d.Status, "the indexer itself says that the settlement does not stand: %s", d.Reason)
-	case !slices.Contains([]lineage.Status{lineage.StatusConfirming, lineage.StatusVerifying, lineage.StatusFinal}, d.Status):
-		c.fail("status", d.Status, "a paid dataset cannot have it")
-	case d.Status != lineage.StatusFinal:
-		c.warn(fmt.Sprintf("The settlement was still %s when the file was written.", d.Status))
-	case len(unmet) > 0:
-		c.fail("status", d.Status, "the file says that these checks have not passed: %v", unmet)
-	case evidence == nil || evidence.Outcome != lineage.ArtifactVerified:
-		c.fail("status", d.Status, "the file's artifact evidence is not of a verified artifact")
-	}
-	switch finalized := c.trust.Finalized; {
-	case finalized == nil:
-		c.hold("finality", d.Checks.Finality.Result, doubtIndexer+"; --rpc asks a node")
-	case *finalized < payment.Number:
-		c.hold("finality", d.Checks.Finality.Result, "the node has not finalized the payment's block")
-	default:
-		c.hold("finality", "the node has finalized the payment's block", payment.doubt)
-	}
-	c.hold("state", d.Checks.State.Result, doubtIndexer)
-	c.hold("archived", orNull(d.Archived), doubtIndexer)
-	c.hold("policy", c.file.Policy.Finality, doubtIndexer)
-	c.hold("status", d.Status, doubtIndexer+", which covers there being no second payment and no duplicate")
 }

@@ -83,7 +83,18 @@ func spoilers() map[string]func(*proof.File) {
 		"unpaid status": func(f *proof.File) { f.Dataset.Status = lineage.StatusPending },
 		"failed check":  func(f *proof.File) { f.Dataset.Checks.State.Result = lineage.Fail },
 		"no evidence":   func(f *proof.File) { f.Artifact = nil },
-		"broken ABI":    func(f *proof.File) { f.Contract.ABI = []byte(`[]`) },
+		"recipient":     func(f *proof.File) { f.Dataset.Recipient[0]++ },
+		"extra payment": func(f *proof.File) { f.Dataset.ExtraPayments = []lineage.ExtraPayment{{}} },
+		"reason":        func(f *proof.File) { f.Dataset.Reason = lineage.ReasonHalted },
+		"no digest":     func(f *proof.File) { f.Submission, f.Dataset.DataSHA256 = nil, nil },
+		"skipped state": func(f *proof.File) { f.Dataset.Checks.State.Result = lineage.Skipped },
+		"open amount":   func(f *proof.File) { f.Dataset.Checks.Amount.Result = lineage.Pending },
+		"skipped bytes": func(f *proof.File) { f.Dataset.Checks.Artifact.Result = lineage.Skipped },
+		"waived pass":   func(f *proof.File) { f.Dataset.Checks.Amount.Waiver = &lineage.Waiver{} },
+		"waived inclusion": func(f *proof.File) {
+			f.Dataset.Checks.Inclusion = lineage.Check{Result: lineage.Skipped, Waiver: &lineage.Waiver{}}
+		},
+		"broken ABI": func(f *proof.File) { f.Contract.ABI = []byte(`[]`) },
 	}
 	for name, part := range map[string]func(*proof.File) (*lineage.LogRef, *proof.Inclusion){
 		"payment":    func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Payment.Log(), f.Payment },
@@ -183,7 +194,7 @@ func TestOneTransferBacksOnePayment(t *testing.T) {
 	if !lists(wantVerdict(t, unbacked, fullTrust(unbacked), proof.Failed).Failed, "status") {
 		t.Error("a disputed status is not reported")
 	}
-	unbacked.Dataset.Status, unbacked.Dataset.Checks = lineage.StatusFinal, backed.Dataset.Checks
+	unbacked = editedToFinal(t, unbacked)
 	if failed := wantVerdict(t, unbacked, fullTrust(unbacked), proof.Failed).Failed; len(failed) != 1 || failed[0].Name != "transfer" {
 		t.Errorf("these failed: %v", failed)
 	}
@@ -264,8 +275,8 @@ func TestBadFilesGetAClearError(t *testing.T) {
 		{"", "cut short"},
 		{whole[:len(whole)/2], "cut short"},
 		{whole + strings.Repeat(" ", proof.MaxFile), "larger than 32 MiB"},
-		{edited(`"version":1`, `"version":2,"news":1`), "version 2"},
-		{edited(`"version":1`, `"version":"1"`), `"/version"`},
+		{edited(`"version":2`, `"version":3,"news":1`), "version 3"},
+		{edited(`"version":2`, `"version":"2"`), `"/version"`},
 		{`{"dataset_id":"2"}`, "not a proof"},
 		{whole + whole, "well-formed"},
 		{strings.Repeat(`{"a":`, 100_000), "well-formed"},

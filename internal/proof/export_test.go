@@ -67,7 +67,8 @@ func TestAnAuditorChecksAnExportedProof(t *testing.T) {
 		w.Proxy.Add(proxy.PruneHistory(w.Head()))
 		pruned := save(w.CLI("proof", "export", "1").Want(0, "submission_omitted").Stdout)
 		check(pruned, "--block-hash", paid).Want(0, "the file has no receipt for the submission")
-		check(pruned, "--rpc", rpc, "--artifact", artifact).Want(1, "the digest cannot be proved")
+		check(pruned, "--block-hash", paid, "--submission-block-hash", submitted).Want(1, "the digest cannot be proved")
+		check(pruned, "--rpc", rpc, "--artifact", artifact).Want(0, "has the submitted digest", "Only blocks")
 	})
 }
 

@@ -16,7 +16,7 @@ import (
 // What a proof file calls itself.
 const (
 	Format  = "arcv-settlement-proof"
-	Version = 1
+	Version = 2
 )
 
 const (
@@ -44,6 +44,11 @@ type File struct {
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
 }
 
+// claimsAmountCheck is false for version 1, which was written before that check was.
+func (f *File) claimsAmountCheck() bool {
+	return f.Version > 1 || f.Dataset.Checks.Amount.Result != lineage.Pending
+}
+
 // Parse reads a proof file. Repeated, unknown and differently cased names are refused, so that
 // no other program can read one claim in a file in which we checked another.
 func Parse(content []byte) (*File, error) {
@@ -65,8 +70,8 @@ func Parse(content []byte) (*File, error) {
 		return nil, malformed(err)
 	case label.Format != Format:
 		return nil, fmt.Errorf("the file is not a proof, since its format is not %q: `arcv-indexer proof export` writes one", Format)
-	case label.Version != Version:
-		return nil, fmt.Errorf("the proof has version %v, and this release reads only version %d: upgrade arcv-indexer", label.Version, Version)
+	case label.Version != 1 && label.Version != Version:
+		return nil, fmt.Errorf("the proof has version %v, and this release reads only versions 1 to %d: upgrade arcv-indexer", label.Version, Version)
 	}
 	var file File
 	if err := json.Unmarshal(content, &file, json.RejectUnknownMembers(true)); err != nil {

@@ -17,11 +17,13 @@ const (
 	Failed Verdict = "failed"
 	// Unanchored means that the file agrees with itself, which a forgery can too.
 	Unanchored Verdict = "unanchored"
-	// UnpinnedABI means that the file's ABI reads the logs differently from the reference, and the checker brought none.
+	// UnpinnedABI means that the file's ABI reads the contract differently from the reference, and the checker brought none.
 	UnpinnedABI Verdict = "unpinned_abi"
+	// Inconclusive means that a node, a gateway or a copy that the checker brought could not settle a claim.
+	Inconclusive Verdict = "inconclusive"
 	// PaymentProved leaves the submission, and so the digest, as the file's word.
 	PaymentProved Verdict = "payment_proved"
-	// Proved covers the payment and the submission.
+	// Proved covers the payment, and the submitted digest, storage id and bounty.
 	Proved Verdict = "proved"
 )
 
@@ -36,12 +38,28 @@ type Claim struct {
 
 // Report sorts a file's claims. Its text is safe to print. If anything failed, nothing is listed as proved.
 type Report struct {
-	Verdict  Verdict `json:"verdict"`
-	Proved   []Claim `json:"proved"`
-	Asserted []Claim `json:"asserted"`
-	Failed   []Claim `json:"failed"`
+	Verdict  Verdict         `json:"verdict"`
+	Artifact ArtifactVerdict `json:"artifact"`
+	Proved   []Claim         `json:"proved"`
+	Asserted []Claim         `json:"asserted"`
+	Failed   []Claim         `json:"failed"`
 	// Warnings name the ways in which a forger could have got the same verdict.
 	Warnings []string `json:"warnings"`
+	// Obstacles say what was tried and could not be checked.
+	Obstacles []string `json:"obstacles"`
+}
+
+func emptyReport() Report {
+	return Report{
+		Artifact: ArtifactNotChecked, Proved: []Claim{}, Asserted: []Claim{}, Failed: []Claim{},
+		Warnings: []string{}, Obstacles: []string{},
+	}
+}
+
+// cannotCheck records a claim that the checker brought the means to check, in vain.
+func (r *Report) cannotCheck(name string, value any, obstacle string) {
+	r.hold(name, value, quoted(obstacle))
+	r.Obstacles = append(r.Obstacles, quoted(obstacle))
 }
 
 // hold records a claim that nothing contradicts. It is proved unless there is a doubt.

@@ -1,14 +1,10 @@
 package proof
 
 import (
-	"context"
-	"fmt"
-	"math"
-
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -17,42 +13,53 @@ type Trust struct {
 	// PaymentBlock and SubmissionBlock hold the block's hash from each source that gave one.
 	PaymentBlock, SubmissionBlock []common.Hash
 	// ChainID is the chain that those blocks are on.
-	ChainID *uint64
-	// Finalized is the height up to which a node calls them final.
-	Finalized *uint64
-	Registry  *common.Address
-	Contract  *bindings.Contract
-	// Artifact is what hashing a local file against the claimed digest found.
-	Artifact *lineage.ArtifactEvidence
+	ChainID  *uint64
+	Registry *common.Address
+	Contract *bindings.Contract
+	// Node is nil unless one was asked.
+	Node *NodeEvidence
+	// Artifact is what hashing a local file against the claimed digest found, and Fetched what the gateways served.
+	Artifact, Fetched *lineage.ArtifactEvidence
 }
 
-// Ask takes a node's word for its chain, and for its blocks at the heights that a file names.
-// If it fails, the trust is as it was.
-func (t *Trust) Ask(ctx context.Context, node *chain.Client, file *File) error {
-	chainID, d := node.Identity().ChainID, &file.Dataset
-	if t.ChainID != nil && *t.ChainID != chainID {
-		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", node.Name(), chain.ErrOtherChain, chainID, *t.ChainID)
+// NodeEvidence is what the checker's nodes say of a dataset. It is read with the checker's ABI, never the file's.
+type NodeEvidence struct {
+	// Final reports whether the payment's height is final by Policy, which is the checker's.
+	Final  bool
+	Policy finality.Policy
+
+	// Record is the dataset in the newest state. If it is nil, StateObstacle says why.
+	Record        *lineage.Record
+	StateObstacle string
+	// ReadDifferently is set if the file's ABI or enum makes another record of the same state.
+	ReadDifferently bool
+
+	Rewards lineage.Rewards
+	// RewardObstacle says why the reward at the payment's block is unknown, if it was needed.
+	RewardObstacle string
+
+	Logs LogSearch
+}
+
+// LogSearch is what a search of the registry's logs found.
+type LogSearch struct {
+	// Events are the dataset's own, and Duplicates other datasets' submissions with its digest or Arweave id.
+	Events, Duplicates []lineage.Event
+	// Searched is nil if no block was.
+	Searched *BlockRange
+	// Obstacle says why some blocks were not searched, or is empty.
+	Obstacle string
+}
+
+// BlockRange includes both ends.
+type BlockRange struct{ First, Last uint64 }
+
+// Yardstick is the ABI by which a file is judged: the checker's own, or else the reference.
+func (t *Trust) Yardstick() *bindings.Contract {
+	if t.Contract != nil {
+		return t.Contract
 	}
-	if chainID != d.ChainID || d.Payment == nil {
-		// Check fails such a file, whatever the blocks are.
-		t.ChainID = &chainID
-		return nil
-	}
-	heights := []uint64{min(d.Payment.BlockNumber, math.MaxInt64)}
-	if d.Submission != nil {
-		heights = append(heights, min(d.Submission.BlockNumber, heights[0]))
-	}
-	headers, err := node.Headers(ctx, heights)
-	if err != nil {
-		return fmt.Errorf("read the header of block %d: %w", heights[0], err)
-	}
-	t.ChainID, t.PaymentBlock = &chainID, append(t.PaymentBlock, headers[0].Hash)
-	if d.Submission != nil {
-		t.SubmissionBlock = append(t.SubmissionBlock, headers[1].Hash)
-	}
-	// Without the tag, finality stays the file's word.
-	if finalized, err := node.Tagged(ctx, "finalized"); err == nil {
-		t.Finalized = &finalized.Number
-	}
-	return nil
+	// The reference always fits.
+	reference, _ := bindings.Fit(bindings.Spec{})
+	return reference
 }

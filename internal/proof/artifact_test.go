@@ -1,0 +1,90 @@
+package proof_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
+	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+)
+
+func wantFirstLine(t *testing.T, result world.Result, exit int, phrase string) {
+	t.Helper()
+	if first, _, _ := strings.Cut(result.Want(exit).Stdout, "\n"); !strings.Contains(first, phrase) {
+		t.Errorf("the first line is %q, want %q", first, phrase)
+	}
+}
+
+func TestAnArtifactCountsOnlyAgainstAnAnchoredDigest(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	id := w.Submit("tides.csv")
+	w.Mine(2)
+	w.Pay(id)
+	w.Sync()
+	file := export(t, w.Indexer, id)
+	var (
+		paid, submitted = "--block-hash=" + file.Dataset.Payment.BlockHash.Hex(), "--submission-block-hash=" + file.Dataset.Submission.BlockHash.Hex()
+		rpc, fetch      = "--rpc=" + w.Proxy.URL(), "--gateway=" + w.Gateway.URL()
+		genuine, other  = "--artifact=" + save(t, []byte("tides.csv")), "--artifact=" + save(t, []byte("other.csv"))
+	)
+	swapped := withoutSubmission(t, file)
+	*swapped.Dataset.ArweaveTxID, *swapped.Dataset.DataSHA256 = w.Upload("other.csv")
+
+	const unanchored, verified = "NOT checked against a proved digest", "was checked, and has the submitted digest"
+	wantFirstLine(t, check(t, swapped, paid), 0, "The artifact was NOT checked.")
+	wantFirstLine(t, check(t, swapped, paid, other), 1, unanchored)
+	wantFirstLine(t, check(t, swapped, paid, fetch), 1, unanchored)
+	wantFirstLine(t, check(t, swapped, paid, submitted, other), 1, unanchored)
+	check(t, swapped, rpc, other).Want(3, "the digest is "+file.Dataset.DataSHA256.Hex())
+
+	wantFirstLine(t, check(t, file, paid, genuine), 1, unanchored)
+	wantFirstLine(t, check(t, file, submitted, genuine), 1, unanchored)
+	wantFirstLine(t, check(t, file, paid, submitted, genuine), 0, verified)
+	wantFirstLine(t, check(t, withoutSubmission(t, file), rpc, genuine), 0, verified)
+	wantFirstLine(t, check(t, file, rpc, fetch, other), 3, "is NOT what was submitted")
+
+	// The world's environment names a node and a gateway, as an operator's does.
+	requests := w.Gateway.Requests(*file.Dataset.ArweaveTxID)
+	path := save(t, world.Must(json.Marshal(file))(t))
+	wantFirstLine(t, w.CLI("proof", "check", path), 0, "The artifact was NOT checked.")
+	if w.Gateway.Requests(*file.Dataset.ArweaveTxID) != requests {
+		t.Error("a gateway was contacted without --gateway")
+	}
+	wantFirstLine(t, w.CLI("proof", "check", path, fetch), 0, verified)
+}
+
+func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	pay := func(arweaveID string, digest common.Hash) uint64 {
+		id := w.SubmitArtifact(arweaveID, digest)
+		w.Pay(id)
+		return id
+	}
+	payList := func(arweaveID string, content []byte) uint64 { return pay(arweaveID, sha256.Sum256(content)) }
+	whole := payList(w.Gateway.PutManifest([]byte("first"), []byte("second")))
+	lacking := payList(w.Gateway.PutManifest([]byte("third"), []byte("never uploaded")))
+	w.Gateway.Hide(gateway.ID([]byte("never uploaded")))
+	altered := pay(w.Gateway.Put([]byte("altered")), sha256.Sum256([]byte("promised")))
+	unmined := pay(w.Upload("unmined"))
+	w.Gateway.SetFault(gateway.ID([]byte("unmined")), gateway.Fault{Unconfirmed: true})
+	w.Sync()
+
+	checkEdited := func(id uint64, flags ...string) world.Result {
+		flags = append(flags, "--rpc", w.Proxy.URL(), "--gateway", w.Gateway.URL())
+		return check(t, editedToFinal(t, export(t, w.Indexer, id)), flags...)
+	}
+	downloads := w.Gateway.Downloads(gateway.ID([]byte("second")))
+	checkEdited(whole).Want(0, "the gateway's copy has the submitted digest", "Arweave has confirmed it")
+	if w.Gateway.Downloads(gateway.ID([]byte("second"))) == downloads {
+		t.Error("a shard was not fetched")
+	}
+	wantFirstLine(t, checkEdited(lacking), 1, "could NOT be checked")
+	wantFirstLine(t, checkEdited(altered), 3, "is NOT what was submitted")
+	checkEdited(unmined).Want(3, "has not confirmed the artifact")
+}

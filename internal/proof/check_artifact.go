@@ -1,0 +1,73 @@
+package proof
+
+import "github.com/arcv-indexer/arcv-indexer/lineage"
+
+// ArtifactVerdict says whether the checker saw the artifact, and what that showed.
+type ArtifactVerdict string
+
+// The verdicts on an artifact. Only ArtifactVerified ties its bytes to the payment.
+const (
+	ArtifactNotChecked ArtifactVerdict = "not_checked"
+	ArtifactFailed     ArtifactVerdict = "failed"
+	// ArtifactInconclusive means that it, or a shard, could not be had or read.
+	ArtifactInconclusive ArtifactVerdict = "inconclusive"
+	// ArtifactUnanchored means that it has a digest that is only the file's word.
+	ArtifactUnanchored ArtifactVerdict = "unanchored"
+	ArtifactVerified   ArtifactVerdict = "verified"
+)
+
+// checkArtifact judges the local copy and the gateways' alike. If there are both, the worse verdict stands.
+func (c *checker) checkArtifact(digestDoubt string) {
+	local, fetched := c.trust.Artifact, c.trust.Fetched
+	if local == nil && fetched == nil {
+		c.hold("artifact", c.dataset.Checks.Artifact.Result, doubtIndexer+"; --gateway fetches it, and --artifact hashes your own copy")
+	}
+	c.judgeCopy("your copy", local, digestDoubt)
+	c.judgeCopy("the gateway's copy", fetched, digestDoubt)
+	c.checkArchived(fetched, digestDoubt)
+}
+
+func (c *checker) judgeCopy(copy string, evidence *lineage.ArtifactEvidence, digestDoubt string) {
+	const name = "artifact"
+	if evidence == nil || c.Artifact == ArtifactFailed {
+		return
+	}
+	verdict := ArtifactVerified
+	switch evidence.Outcome {
+	case lineage.ArtifactVerified:
+		if digestDoubt == "" {
+			c.hold(name, copy+" has the submitted digest", "")
+		} else {
+			verdict = ArtifactUnanchored
+			c.hold(name, copy+" has the digest that the file asserts", "that digest is not proved")
+		}
+	case lineage.ArtifactMismatchProven, lineage.ArtifactNoncanonicalID, lineage.ArtifactManifestInvalid:
+		c.Artifact = ArtifactFailed
+		c.fail(name, evidence.Outcome, "%s", evidence.Detail)
+		return
+	default:
+		// A missing shard, a gateway's own fault or a list that we cannot read is no evidence against the file.
+		verdict = ArtifactInconclusive
+		c.cannotCheck(name, evidence.Outcome, copy+" could not be checked: "+evidence.Detail)
+	}
+	if c.Artifact != ArtifactInconclusive {
+		c.Artifact = verdict
+	}
+}
+
+func (c *checker) checkArchived(fetched *lineage.ArtifactEvidence, digestDoubt string) {
+	const name = "archived"
+	claimed := orNull(c.dataset.Archived)
+	switch {
+	case fetched == nil || fetched.Outcome != lineage.ArtifactVerified:
+		c.hold(name, claimed, doubtIndexer)
+	case fetched.IsArchived():
+		c.hold(name, "the gateway says that Arweave has confirmed it", digestDoubt)
+	case fetched.Archived == nil:
+		c.hold(name, claimed, doubtIndexer+"; the gateway did not say")
+	case c.claimsFinal() || claimed == true:
+		c.fail(name, claimed, "the gateway says that Arweave has not confirmed the artifact")
+	default:
+		c.hold(name, claimed, "the gateway says that Arweave has not confirmed it")
+	}
+}
