@@ -47,13 +47,9 @@ func NewDatabase(t testing.TB) string {
 
 // CreateDatabase returns the URL of a new, empty database, and a function that drops it.
 func (c *Cluster) CreateDatabase() (address string, drop func() error, err error) {
-	server, err := url.Parse(c.URL)
-	if err != nil || !strings.HasPrefix(server.Scheme, "postgres") {
-		return "", nil, errors.New(ServerVariable + " must look like postgres://user:password@127.0.0.1:5432/postgres")
-	}
-	if query := server.Query(); !query.Has("sslmode") {
-		query.Set("sslmode", "disable")
-		server.RawQuery = query.Encode()
+	server, err := c.address()
+	if err != nil {
+		return "", nil, err
 	}
 	name := "arcv_test_" + strings.ToLower(rand.Text())
 	if err := execute(server, "CREATE DATABASE "+name+" TEMPLATE template0"); err != nil {
@@ -64,14 +60,28 @@ func (c *Cluster) CreateDatabase() (address string, drop func() error, err error
 	return database.String(), func() error { return execute(server, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") }, nil
 }
 
-func execute(server *url.URL, statement string) error {
+func (c *Cluster) address() (*url.URL, error) {
+	server, err := url.Parse(c.URL)
+	if err != nil || !strings.HasPrefix(server.Scheme, "postgres") {
+		return nil, errors.New(ServerVariable + " must look like postgres://user:password@127.0.0.1:5432/postgres")
+	}
+	if query := server.Query(); !query.Has("sslmode") {
+		query.Set("sslmode", "disable")
+		server.RawQuery = query.Encode()
+	}
+	return server, nil
+}
+
+func execute(server *url.URL, statements ...string) error {
 	db, err := sql.Open("postgres", server.String())
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	if _, err := db.Exec(statement); err != nil {
-		return fmt.Errorf("%s: %w", statement, err)
+	for _, statement := range statements {
+		if _, err := db.Exec(statement); err != nil {
+			return fmt.Errorf("%s: %w", statement, err)
+		}
 	}
 	return nil
 }

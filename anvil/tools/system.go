@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // program is something that the system's package manager can install.
@@ -19,6 +20,8 @@ type program struct {
 	// unpackDir, if set, receives the files of the first Debian package that exists. Installing
 	// it would start a server that listens on every interface.
 	unpackDir string
+	// needsLibraries installs what an unpacked package depends on.
+	needsLibraries bool
 }
 
 // Chromium is the path of a browser that can run headless.
@@ -46,6 +49,22 @@ func Promtool() (string, error) {
 		places:    []string{"promtool", filepath.Join(dir, "usr", "bin", "promtool")},
 		packages:  map[string][]string{"apt-get": {"promtool", "prometheus"}, "dnf": {"golang-github-prometheus"}, "brew": {"prometheus"}},
 		unpackDir: dir,
+	}.path()
+}
+
+// PgBouncer is the path of PostgreSQL's usual connection pooler.
+func PgBouncer() (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(root, ".tools", "pgbouncer")
+	return program{
+		name:           "PgBouncer",
+		places:         []string{"pgbouncer", "/usr/sbin/pgbouncer", filepath.Join(dir, "usr", "sbin", "pgbouncer")},
+		packages:       map[string][]string{"apt-get": {"pgbouncer"}, "dnf": {"pgbouncer"}, "brew": {"pgbouncer"}},
+		unpackDir:      dir,
+		needsLibraries: true,
 	}.path()
 }
 
@@ -113,16 +132,16 @@ func (p program) install() error {
 		packages := p.packages[manager]
 		switch manager {
 		case "apt-get":
-			if p.unpackDir != "" && unpack(packages, p.unpackDir) == nil {
+			if p.unpackDir != "" && p.unpack(packages) == nil {
 				return nil
 			}
 			if err := run(asRoot("apt-get", "update")); err != nil {
 				return err
 			}
 			if p.unpackDir != "" {
-				return unpack(packages, p.unpackDir)
+				return p.unpack(packages)
 			}
-			return run(asRoot(append([]string{"apt-get", "-o", "DPkg::Lock::Timeout=600", "install", "-y", "--no-install-recommends"}, packages...)...))
+			return run(aptGet("install", packages...))
 		case "dnf":
 			return run(asRoot(append([]string{"dnf", "install", "-y"}, packages...)...))
 		default:
@@ -132,21 +151,48 @@ func (p program) install() error {
 	return errors.New("none of apt-get, dnf and brew is on PATH")
 }
 
-// unpack needs no root. It renames last, so that other processes never find half a program.
-func unpack(alternatives []string, dir string) error {
-	scratch, err := os.MkdirTemp(filepath.Dir(dir), "unpack-")
+// unpack needs root only for libraries. It renames last, so that other processes never find half a program.
+func (p program) unpack(alternatives []string) error {
+	scratch, err := os.MkdirTemp(filepath.Dir(p.unpackDir), "unpack-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
 	for _, name := range alternatives {
-		cmd := exec.Command("sh", "-c", `apt-get download "$1" && dpkg-deb -x ./*.deb files`, "unpack", name)
+		const script = `apt-get download "$1" && dpkg-deb -x ./*.deb files && dpkg-deb -f ./*.deb Depends > depends`
+		cmd := exec.Command("sh", "-c", script, "unpack", name)
 		cmd.Dir = scratch
 		if err = run(cmd); err == nil {
-			return os.Rename(filepath.Join(scratch, "files"), dir)
+			break
 		}
 	}
-	return err
+	if err == nil && p.needsLibraries {
+		err = installLibraries(filepath.Join(scratch, "depends"))
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(scratch, "files"), p.unpackDir)
+}
+
+// installLibraries takes their names from a package's Depends field, since they differ between releases of Debian.
+func installLibraries(dependsFile string) error {
+	depends, err := os.ReadFile(dependsFile)
+	if err != nil {
+		return err
+	}
+	var libraries []string
+	for dependency := range strings.SplitSeq(string(depends), ",") {
+		if dependency = strings.TrimSpace(dependency); strings.HasPrefix(dependency, "lib") {
+			libraries = append(libraries, dependency)
+		}
+	}
+	return run(aptGet("satisfy", libraries...))
+}
+
+func aptGet(command string, args ...string) *exec.Cmd {
+	start := []string{"apt-get", "-o", "DPkg::Lock::Timeout=600", command, "-y", "--no-install-recommends"}
+	return asRoot(append(start, args...)...)
 }
 
 // asRoot never asks for a password, since a test has no terminal to ask on.
