@@ -33,6 +33,8 @@ func differences(path string, released, now any) (found []string) {
 			case !present:
 				found = append(found, path+"."+name+" is gone")
 			case slices.Contains(mayChange, name), isWordingOfCheck(path, name):
+			case name == "skipped_checks":
+				found = append(found, differences(path+"."+name, value, withoutNewChecks(fmt.Sprint(field)))...)
 			default:
 				found = append(found, differences(path+"."+name, value, field)...)
 			}
@@ -56,6 +58,11 @@ func differences(path string, released, now any) (found []string) {
 // A check's detail is written anew each time that it is shown. A finding's is stored.
 func isWordingOfCheck(path, field string) bool {
 	return field == "detail" && strings.Contains(path, ".checks.")
+}
+
+// withoutNewChecks takes the checks that the release did not have out of a list.
+func withoutNewChecks(list string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(list, ","), func(name string) bool { return name == "amount" }), ",")
 }
 
 // csvAsJSON gives an object for each row, so that columns are compared by name.
