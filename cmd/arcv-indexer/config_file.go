@@ -14,6 +14,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/text"
 )
 
@@ -123,6 +124,9 @@ func textsOf(value any) (texts []string, plain bool) {
 func (f *configFile) lookUp(spec *optionSpec) []string {
 	texts := slices.Clone(f.settings[spec.name])
 	for i, value := range texts {
+		if spec.name == "db" && !store.IsPath(value) {
+			continue
+		}
 		if value = strings.TrimSpace(value); spec.isPath && value != "" && !filepath.IsAbs(value) && !strings.Contains(value, "://") {
 			texts[i] = filepath.Join(filepath.Dir(f.path), value)
 		}

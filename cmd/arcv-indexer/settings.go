@@ -17,7 +17,7 @@ import (
 
 // The database, and which of its deployments is meant.
 var (
-	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH or a postgres:// URL", shownDefault: "arcv.db", isPath: true}, parseDatabase}
+	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH, a postgres:// URL or libpq's keywords", shownDefault: "arcv.db", isPath: true}, parseDatabase}
 	dbTimeoutOption = &option[time.Duration]{optionSpec{name: "db-timeout", placeholder: "TIME", usage: "the TIME after which a silent or locked database is an error", shownDefault: "1m"}, parseDuration}
 	registryOption  = &option[common.Address]{optionSpec{name: "registry", placeholder: "ADDRESS", usage: "the registry contract's ADDRESS"}, lineage.ParseAddress}
 	chainIDOption   = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
@@ -74,7 +74,7 @@ var (
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
 func parseDatabase(text string) (string, error) {
 	if !store.IsPostgres(text) && urlLike.MatchString(text) {
-		return "", errors.New("give the path of a SQLite file, or a URL that starts with postgres://")
+		return "", errors.New(store.LocationAdvice)
 	}
 	return parseText(text)
 }

@@ -45,6 +45,9 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 			failed = e.lead(ctx, duties)
 			return failed
 		})
+		if errors.Is(err, store.ErrSharedSession) {
+			return err
+		}
 		if ctx.Err() != nil || indexer.Fatal(err) || failed != nil && !errors.Is(err, store.ErrLeadLost) {
 			return err
 		}
@@ -107,6 +110,9 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 		return err
 	}
 	defer engine.Close()
+	if err := engine.store.CheckSessions(ctx); err != nil {
+		return err
+	}
 	server.Watched = store.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
 	server.Proofs = proof.NewExporter(proof.Connected(engine.node.Client))
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)

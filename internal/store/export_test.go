@@ -1,3 +1,5 @@
 package store
 
 const SelectUnlogged = selectUnlogged
+
+var ParsePostgres = parsePostgres

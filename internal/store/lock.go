@@ -2,13 +2,12 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/jmoiron/sqlx"
 )
 
 const (
@@ -23,6 +22,8 @@ const (
 // heldLock is a lock across processes, which its holder's death frees.
 type heldLock interface {
 	pulse(ctx context.Context) error
+	// heldFor is false if a transaction has reached a server on which nobody holds the lock.
+	heldFor(ctx context.Context, tx *sqlx.Tx) (bool, error)
 	release()
 }
 
@@ -62,9 +63,32 @@ func (s *Store) holding(ctx context.Context, id int64, waiting func(), do func(c
 			}
 		}
 	}()
-	err = do(ctx)
+	err = do(context.WithValue(ctx, holderKey{}, holder{lock, cancel}))
 	if cause := context.Cause(ctx); errors.Is(cause, ErrLeadLost) {
 		return cause
+	}
+	return err
+}
+
+// holder travels in the context of all that is done under a lock.
+type holder struct {
+	lock heldLock
+	stop context.CancelCauseFunc
+}
+
+type holderKey struct{}
+
+// confirmLock keeps a lock's holder from writing to a server that has taken over since its last pulse.
+// That server may lack what the holder wrote when it took the lock, such as its webhooks.
+func confirmLock(ctx context.Context, tx *sqlx.Tx) error {
+	h, underLock := ctx.Value(holderKey{}).(holder)
+	if !underLock {
+		return nil
+	}
+	held, err := h.lock.heldFor(ctx, tx)
+	if err == nil && !held {
+		err = fmt.Errorf("%w: the server has restarted or failed over", ErrLeadLost)
+		h.stop(err)
 	}
 	return err
 }
@@ -85,44 +109,20 @@ func (s *Store) awaitLock(ctx context.Context, id int64, waiting func()) (heldLo
 	}
 }
 
-// advisoryLock lasts as long as its connection.
-type advisoryLock struct{ conn *sql.Conn }
-
-func (p *postgres) lock(ctx context.Context, id int64) (heldLock, error) {
-	conn, err := p.pool.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var taken bool
-	err = conn.QueryRowContext(ctx, `SELECT pg_try_advisory_lock(hashtext('arcv-indexer ' || coalesce(current_schema(), '')), $1)`, id).Scan(&taken)
-	if err == nil && !taken {
-		return nil, conn.Close()
-	}
-	lock := advisoryLock{conn}
-	if err == nil {
-		_, err = conn.ExecContext(ctx, fmt.Sprintf(`SET idle_session_timeout = %d`, lockSilence.Milliseconds()))
-	}
-	if err != nil {
-		lock.release()
-		return nil, err
-	}
-	return lock, nil
-}
-
-func (a advisoryLock) pulse(ctx context.Context) error { return a.conn.PingContext(ctx) }
-
-// release ends the connection, which the pool would otherwise keep with the lock held.
-func (a advisoryLock) release() { _ = a.conn.Raw(func(any) error { return driver.ErrBadConn }) }
-
 type fileLock struct{ file *flock.Flock }
 
 func (s *sqlite) lock(_ context.Context, id int64) (heldLock, error) {
-	file := flock.New(fmt.Sprintf("%s-lock%d", s.path, id), flock.SetPermissions(0o666))
+	path, err := lockFile(s.path, id)
+	if err != nil {
+		return nil, err
+	}
+	file := flock.New(path, flock.SetPermissions(0o666))
 	if taken, err := file.TryLock(); !taken {
 		return nil, err
 	}
 	return fileLock{file}, nil
 }
 
-func (fileLock) pulse(context.Context) error { return nil }
-func (f fileLock) release()                  { _ = f.file.Close() }
+func (fileLock) pulse(context.Context) error                     { return nil }
+func (fileLock) heldFor(context.Context, *sqlx.Tx) (bool, error) { return true, nil }
+func (f fileLock) release()                                      { _ = f.file.Close() }

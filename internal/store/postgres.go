@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -26,19 +27,21 @@ type postgres struct {
 	label   string
 	timeout time.Duration
 	pool    *sqlx.DB
+	// sockets counts the open connections, also those on which the driver cancels a statement.
+	sockets atomic.Int64
 }
 
 func openPostgres(config Config) (*Store, error) {
-	location, err := url.Parse(config.Location)
+	settings, label, err := parsePostgres(config.Location)
 	if err != nil {
-		// The parser's error would repeat the password.
-		return nil, fmt.Errorf("%w: --db is not a valid URL: write postgres://user:password@host:port/database, and percent-encode the password", ErrBadLocation)
+		return nil, err
 	}
-	connector, err := pq.NewConnector(config.Location)
+	connector, err := pq.NewConnectorConfig(settings)
 	if err != nil {
-		return nil, fmt.Errorf("%w: --db has a setting that the PostgreSQL driver does not take: check what follows the ?", ErrBadLocation)
+		return nil, err
 	}
-	connector.Dialer(impatientDialer{config.Timeout})
+	p := &postgres{label: label, timeout: config.Timeout}
+	connector.Dialer(impatientDialer{config.Timeout, &p.sockets})
 	pool := func() *sqlx.DB {
 		db := sqlx.NewDb(sql.OpenDB(connector), "postgres")
 		db.SetMaxOpenConns(postgresConnections)
@@ -46,9 +49,16 @@ func openPostgres(config Config) (*Store, error) {
 		db.SetConnMaxIdleTime(5 * time.Minute)
 		return db
 	}
-	s := &Store{reader: pool(), writer: pool()}
-	s.dialect = &postgres{label: "postgres://" + location.Host + location.EscapedPath(), timeout: config.Timeout, pool: s.writer}
-	return s, nil
+	p.pool = pool()
+	return &Store{dialect: p, reader: pool(), writer: p.pool}, nil
+}
+
+// awaitCancellations gives the driver a moment to finish cancelling statements, which it does in the background.
+// PgBouncer 1.18 crashes if a process exits in the middle of that.
+func (p *postgres) awaitCancellations() {
+	for deadline := time.Now().Add(time.Second); p.sockets.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func (p *postgres) name() string                        { return p.label }
@@ -88,7 +98,11 @@ func (p *postgres) begin(ctx context.Context, db *sqlx.DB, readOnly bool) (*sqlx
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, settings); err != nil {
+	_, err = tx.ExecContext(ctx, settings)
+	if err == nil && !readOnly {
+		err = confirmLock(ctx, tx)
+	}
+	if err != nil {
 		_ = tx.Rollback()
 		return nil, err
 	}
@@ -141,7 +155,10 @@ func (p *postgres) update(ctx context.Context, tx *sqlx.Tx, in table, rows rowSo
 func (p *postgres) explain(err error) error {
 	advice := "check that the server is up, and the host and port in --db"
 	if errors.Is(err, pq.ErrSSLNotSupported) {
-		advice = "if the server is local or the network is trusted, add ?sslmode=disable to --db"
+		advice = "if the server is local or the network is trusted, add ?sslmode=disable to --db, or sslmode=disable to its keywords"
+	}
+	if errors.Is(err, ErrSharedSession) {
+		advice = "connect to the server itself, or set pool_mode = session for this database"
 	}
 	if refusal, ok := errors.AsType[*pq.Error](err); ok {
 		switch refusal.Code {
@@ -163,23 +180,35 @@ func (p *postgres) explain(err error) error {
 
 // impatientDialer makes connections that fail when the server goes silent. The driver's own
 // cancellation needs an answer from the server, so it would wait for ever.
-type impatientDialer struct{ timeout time.Duration }
+type impatientDialer struct {
+	timeout time.Duration
+	sockets *atomic.Int64
+}
 
 func (d impatientDialer) Dial(network, address string) (net.Conn, error) {
 	return d.DialTimeout(network, address, min(d.timeout, 10*time.Second))
 }
 
 func (d impatientDialer) DialTimeout(network, address string, timeout time.Duration) (net.Conn, error) {
+	d.sockets.Add(1)
+	closed := sync.OnceFunc(func() { d.sockets.Add(-1) })
 	conn, err := net.DialTimeout(network, address, timeout)
 	if err != nil {
+		closed()
 		return nil, err
 	}
-	return impatientConn{conn, d.timeout}, nil
+	return impatientConn{conn, d.timeout, closed}, nil
 }
 
 type impatientConn struct {
 	net.Conn
 	timeout time.Duration
+	closed  func()
+}
+
+func (c impatientConn) Close() error {
+	defer c.closed()
+	return c.Conn.Close()
 }
 
 func (c impatientConn) Read(b []byte) (int, error) {

@@ -22,7 +22,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-const sqliteReaders = 4
+const (
+	sqliteReaders = 4
+	// primaryCode masks the kind of error in an extended result code.
+	primaryCode = 0xff
+)
 
 type sqlite struct {
 	// label is the path as the user gave it.
@@ -31,8 +35,8 @@ type sqlite struct {
 }
 
 func openSQLite(config Config) (*Store, error) {
-	if config.Location == "" || config.Location == ":memory:" || strings.Contains(config.Location, "://") || strings.Contains(config.Location, "password=") {
-		return nil, fmt.Errorf("%w: --db takes the path of a SQLite file, or a URL that starts with postgres://", ErrBadLocation)
+	if !IsPath(config.Location) {
+		return nil, badLocation(LocationAdvice)
 	}
 	path, err := filepath.Abs(config.Location)
 	if err != nil {
@@ -40,6 +44,10 @@ func openSQLite(config Config) (*Store, error) {
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && config.Access != Migrate {
 		return nil, fmt.Errorf("%w: %s does not exist: give the ledger with --db, or create it with `arcv-indexer sync`", ErrNoLedger, config.Location)
+	}
+	file := &sqlite{label: config.Location, path: path}
+	if err := file.admitName(config.Access); err != nil {
+		return nil, err
 	}
 	pool := func(size int, settings url.Values) *sqlx.DB {
 		settings["_pragma"] = append([]string{fmt.Sprintf("busy_timeout(%d)", config.Timeout.Milliseconds())}, settings["_pragma"]...)
@@ -55,7 +63,7 @@ func openSQLite(config Config) (*Store, error) {
 		writer = url.Values{"_txlock": {"immediate"}, "_pragma": {"journal_mode(wal)", "foreign_keys(on)", "synchronous(full)", "cache_size(-6000)", "wal_autocheckpoint(8000)"}}
 	}
 	return &Store{
-		dialect: &sqlite{label: config.Location, path: path},
+		dialect: file,
 		reader:  pool(sqliteReaders, url.Values{"mode": {"ro"}}),
 		writer:  pool(1, writer),
 	}, nil
@@ -119,7 +127,6 @@ func (s *sqlite) explain(err error) error {
 		advice = unwritable
 	}
 	if failure, ok := errors.AsType[*sqlitedriver.Error](err); ok {
-		const primaryCode = 0xff
 		switch failure.Code() & primaryCode {
 		case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
 			advice = unwritable

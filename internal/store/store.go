@@ -9,7 +9,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -33,7 +32,7 @@ const DefaultTimeout = time.Minute
 
 // Config says which database to open, and how.
 type Config struct {
-	// Location is a SQLite path or a postgres:// URL.
+	// Location is a SQLite path, a postgres:// URL, or libpq's keywords.
 	Location string
 	Access   Access
 	// Timeout bounds a wait for the database. Zero is DefaultTimeout.
@@ -70,11 +69,6 @@ type Store struct {
 	now            func() time.Time
 }
 
-// IsPostgres reports whether a location names a PostgreSQL database.
-func IsPostgres(location string) bool {
-	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
-}
-
 // Open connects, and refuses a database whose schema is not this release's.
 func Open(ctx context.Context, config Config) (*Store, error) {
 	if config.Timeout == 0 {
@@ -98,7 +92,13 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 }
 
 // Close ends every connection.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	err := errors.Join(s.reader.Close(), s.writer.Close())
+	if p, ok := s.dialect.(*postgres); ok {
+		p.awaitCancellations()
+	}
+	return err
+}
 
 // Name is the database for people, without its secrets.
 func (s *Store) Name() string { return s.dialect.name() }
