@@ -10,28 +10,47 @@ import (
 func init() {
 	register(&command{
 		name: "check", group: groupOperate, summary: "derive every status and total again from stored facts, and compare",
-		about:    "Needs no network, and may run beside the indexer. Exits 3 if anything differs.",
+		about: "Reads every page of a SQLite file first. Needs no network, and may run beside the indexer. " +
+			"Exits 3 if anything is damaged or differs.",
 		examples: []string{"check --db restored.db"},
 		options:  ledgerOptions,
-		run: func(inv *invocation) error {
-			return inv.view(func(s *store.Snapshot) error {
-				result, err := s.Check()
-				if err != nil {
-					return err
-				}
-				if len(result.Differences) == 0 {
-					return inv.say(result, "All %d datasets and all totals follow from the stored events and evidence.", result.Datasets)
-				}
-				if err := inv.print(result, func(w io.Writer) {
-					for _, difference := range result.Differences {
-						fmt.Fprintln(w, difference)
-					}
-					fmt.Fprintln(w, "\nThe ledger does not follow from its facts. Restore a backup, or index again into a new --db.")
-				}); err != nil {
-					return err
-				}
-				return exitFindings
-			})
-		},
+		run:      checkLedger,
 	})
+}
+
+func checkLedger(inv *invocation) error {
+	config, err := inv.config()
+	if err != nil {
+		return err
+	}
+	damage, err := store.FindDamage(inv.ctx, config.Store)
+	if err != nil {
+		return err
+	}
+	if len(damage) > 0 {
+		return inv.failCheck(store.CheckResult{Differences: damage}, "The file is not a sound SQLite database.")
+	}
+	return inv.view(func(s *store.Snapshot) error {
+		result, err := s.Check()
+		if err != nil {
+			return err
+		}
+		if len(result.Differences) > 0 {
+			return inv.failCheck(result, "The ledger does not follow from its facts.")
+		}
+		return inv.say(result, "All %d datasets and all totals follow from the stored events and evidence.", result.Datasets)
+	})
+}
+
+func (inv *invocation) failCheck(result store.CheckResult, verdict string) error {
+	err := inv.print(result, func(w io.Writer) {
+		for _, difference := range result.Differences {
+			fmt.Fprintln(w, difference)
+		}
+		fmt.Fprintf(w, "\n%s Restore a backup, or index again into a new --db.\n", verdict)
+	})
+	if err != nil {
+		return err
+	}
+	return exitFindings
 }
