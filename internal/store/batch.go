@@ -69,7 +69,8 @@ func (b *batch) remove(old *datasetRow) {
 	if old.amount.valid {
 		b.changes = append(b.changes, change{kind: ChangePaymentOrphaned, row: old})
 	}
-	b.changes = append(b.changes, change{kind: ChangeDatasetRemoved, dataset: &old.id})
+	removal := change{kind: ChangeDatasetRemoved, dataset: &old.id, endsFinal: old.status == lineage.StatusFinal}
+	b.announce(removal, func() any { return b.removedDataset(old.id) })
 }
 
 // decideAgain returns a dataset's new row, and notes the evidence, totals, findings and changes that go with it.
@@ -97,6 +98,7 @@ func (b *batch) decideAgain(f *file) wholeRow {
 	}
 	switch statusChange := (change{kind: statusChanges[r.status], row: r}); {
 	case moved:
+		statusChange.endsFinal = old != nil && old.status == lineage.StatusFinal
 		b.announce(statusChange, shown)
 	case old.recipient != r.recipient:
 		// Reports need the correction, and it is no news to a webhook.

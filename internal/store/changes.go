@@ -51,6 +51,8 @@ type change struct {
 	finding uint64
 	// extra is set, with row, for a change to a payment after the first.
 	extra *payment
+	// endsFinal is set if the dataset was final until this change, which webhooks must hear of whatever its type.
+	endsFinal bool
 	// snapshot is the dataset or finding as it was then, in JSON.
 	snapshot string
 }
@@ -58,7 +60,7 @@ type change struct {
 // announce adds a change to the feed. Its subject is copied only if a webhook will need it,
 // since a copy is many times the size of the change.
 func (tx *Tx) announce(c change, subject func() any) {
-	if tx.hasWebhook && c.kind.Notifies() {
+	if tx.hasWebhook && (c.kind.Notifies() || c.endsFinal) {
 		c.snapshot = mustJSON(subject())
 	}
 	tx.changes = append(tx.changes, c)

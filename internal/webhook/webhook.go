@@ -1,9 +1,9 @@
 // Package webhook sends the change feed to receivers, as the Standard Webhooks specification says.
 //
 // Each receiver gets its messages in order and at least once, under ids that no retry or restart
-// changes, and holds up nothing but itself. No settlement.final is sent for a payment that has been
-// orphaned, or that a finality violation puts in doubt. The dataset's status is not read again, so
-// one that has since been disputed still gets it. No log, error or row holds a URL's user, path or query.
+// changes, and holds up nothing but itself. A settlement.final is sent only while its dataset is final,
+// with that payment, and another message follows if that ends.
+// No log, error or row holds a URL's user, path or query.
 package webhook
 
 import (
@@ -115,7 +115,11 @@ func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
 func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool, err error) {
 	var due *message
 	var cursor, next uint64
+	var seen store.FeedCursor
 	err = s.ledger.View(ctx, func(snapshot *store.Snapshot) (err error) {
+		if seen, err = snapshot.FeedEnd(); err != nil {
+			return err
+		}
 		var notice *store.Notice
 		if notice, cursor, err = snapshot.NextNotice(name); notice == nil || err != nil {
 			next = snapshot.FeedPosition
@@ -128,10 +132,10 @@ func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool
 	if err == nil && due != nil {
 		err = to.post(ctx, due)
 	}
-	if err != nil || next == cursor {
+	if err != nil || next <= cursor {
 		return false, err
 	}
-	return true, s.ledger.AdvanceWebhook(ctx, name, cursor, next)
+	return true, s.ledger.AdvanceWebhook(ctx, name, cursor, next, seen)
 }
 
 // message is the same on every try.
@@ -142,10 +146,8 @@ type message struct {
 
 // compose returns nil for a notice that must no longer be sent.
 func compose(s *store.Snapshot, notice *store.Notice) (*message, error) {
-	if notice.Type == store.ChangeSettlementFinal {
-		if stands, err := paymentStands(s, notice.Subject); err != nil || !stands {
-			return nil, err
-		}
+	if current, err := isCurrent(s, notice); err != nil || !current {
+		return nil, err
 	}
 	body, err := json.Marshal(struct {
 		Type      store.ChangeType `json:"type"`
@@ -157,22 +159,24 @@ func compose(s *store.Snapshot, notice *store.Notice) (*message, error) {
 	return &message{fmt.Sprintf("msg_%.16x", sha256.Sum256(identity)), body}, err
 }
 
-// paymentStands reports whether a settlement's payment is still canonical, and beyond doubt.
+// isCurrent is false for a message that says a dataset is final, or no longer is, once that is out of date.
 //
-// One that a finality violation puts in doubt is passed over, not waited for: waiting would also hold back the
-// finding that tells of the halt. Nothing is lost, since the dataset is then disputed, and turns final anew if the halt clears.
-func paymentStands(s *store.Snapshot, subject json.RawMessage) (bool, error) {
-	var settled lineage.Dataset
-	if err := json.Unmarshal(subject, &settled); err != nil {
+// Such a message is passed over, not waited for: waiting would also hold back the messages that say why.
+// Nothing is lost, since the change that made it out of date has a message of its own.
+func isCurrent(s *store.Snapshot, notice *store.Notice) (bool, error) {
+	if notice.Type != store.ChangeSettlementFinal && notice.Type != store.NoticeSettlementWithdrawn {
+		return true, nil
+	}
+	var announced lineage.Dataset
+	if err := json.Unmarshal(notice.Subject, &announced); err != nil {
 		return false, err
 	}
-	now, err := s.Decision(settled.DatasetID)
-	if errors.Is(err, store.ErrNotFound) {
-		return false, nil
-	} else if err != nil || now.Payment == nil {
+	now, err := s.Dataset(announced.DatasetID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return false, err
 	}
-	was, is := settled.Payment, now.Payment
-	same := is.Block.Hash == was.BlockHash && is.TxIndex == was.TxIndex && is.LogIndex == was.LogIndex && is.Amount == *settled.Amount
-	return same && s.Horizon.Covers(is.Block.Number) && !s.Horizon.Revoked(is.Block.Number), nil
+	if notice.Type == store.NoticeSettlementWithdrawn {
+		return now.Status != lineage.StatusFinal && now.Status != lineage.StatusDisputed, nil
+	}
+	return lineage.SameSettlement(announced, now), nil
 }
