@@ -64,16 +64,30 @@ func Heights(ballots []Ballot, memory Memory) []uint64 {
 	return slices.Sorted(maps.Keys(heights))
 }
 
-// Outvoted compares the voting endpoints' hashes at a block's height with that block. It is positive if
-// more of them have another block, and negative if more have this one. A tie decides nothing.
-func Outvoted(block BlockRef, hashes []common.Hash) int {
-	lead := 0
-	for _, hash := range hashes {
-		if hash == block.Hash {
-			lead--
-		} else {
-			lead++
-		}
+// Fate is what the endpoints say of a block that a ledger holds final.
+type Fate uint8
+
+// The fates.
+const (
+	// Undecided means that too few endpoints could say.
+	Undecided Fate = iota
+	// Upheld means that at least as many endpoints have the block as have another.
+	Upheld
+	// Replaced means that most of those that could say have another.
+	Replaced
+)
+
+// FateOf judges a final block by the hashes that voting endpoints give at its height. While the
+// endpoints are split, one side does not replace it just because the other is silent.
+func (v Verdict) FateOf(block BlockRef, hashes []common.Hash) Fate {
+	others := len(slices.DeleteFunc(slices.Clone(hashes), func(hash common.Hash) bool { return hash == block.Hash }))
+	switch {
+	case len(hashes) == 0:
+		return Undecided
+	case 2*others <= len(hashes):
+		return Upheld
+	case v.Split != nil && 2*others <= v.Voters:
+		return Undecided
 	}
-	return lead
+	return Replaced
 }

@@ -188,16 +188,24 @@ func TestVotesOverTime(t *testing.T) {
 	}
 }
 
-func TestOutvoted(t *testing.T) {
+func TestFateOf(t *testing.T) {
 	ours, other := common.Hash{1}, common.Hash{2}
-	for _, c := range []struct {
-		hashes []common.Hash
-		want   int
+	calm, split := Verdict{Voters: 3}, Verdict{Voters: 2, Split: new(uint64(1))}
+	for name, c := range map[string]struct {
+		verdict Verdict
+		hashes  []common.Hash
+		want    Fate
 	}{
-		{nil, 0}, {[]common.Hash{other}, 1}, {[]common.Hash{ours, other}, 0}, {[]common.Hash{ours, other, ours}, -1},
+		"no answer":                 {calm, nil, Undecided},
+		"the only answer":           {calm, []common.Hash{other}, Replaced},
+		"most have it":              {calm, []common.Hash{ours, other, ours}, Upheld},
+		"most have another":         {calm, []common.Hash{other, other, ours}, Replaced},
+		"a tie":                     {split, []common.Hash{ours, other}, Upheld},
+		"one side of a split":       {split, []common.Hash{other}, Undecided},
+		"neither side still has it": {split, []common.Hash{other, {3}}, Replaced},
 	} {
-		if got := Outvoted(BlockRef{Hash: ours}, c.hashes); got != c.want {
-			t.Errorf("%v: got %d, want %d", c.hashes, got, c.want)
+		if got := c.verdict.FateOf(BlockRef{Hash: ours}, c.hashes); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
 }

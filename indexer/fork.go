@@ -122,7 +122,7 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	if err := p.node.CheckIdentity(ctx); err != nil {
 		return err
 	}
-	if p.outvoted(ctx, *f.replaced) <= 0 {
+	if p.fateOf(ctx, *f.replaced) != finality.Replaced {
 		return fmt.Errorf("%w: %s gave another hash for the final block %d, which asking the endpoints again did not confirm", errUnsteady, p.node.Name(), f.replaced.Number)
 	}
 	violation := f.violation()
@@ -130,8 +130,8 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
-// outvoted asks the voting endpoints for this block's height again. See finality.Outvoted.
-func (p *pass) outvoted(ctx context.Context, block finality.BlockRef) int {
+// fateOf asks the voting endpoints for this block's height again.
+func (p *pass) fateOf(ctx context.Context, block finality.BlockRef) finality.Fate {
 	var hashes []common.Hash
 	for i, endpoint := range p.election.endpoints {
 		if p.election.Standings[i] != finality.Voting {
@@ -141,12 +141,12 @@ func (p *pass) outvoted(ctx context.Context, block finality.BlockRef) int {
 			hashes = append(hashes, headers[0].Hash)
 		}
 	}
-	return finality.Outvoted(block, hashes)
+	return p.election.FateOf(block, hashes)
 }
 
 // reconsiderHalt resumes if the nodes have our final block again, and otherwise sees whether the fork has gone deeper.
 func (p *pass) reconsiderHalt(ctx context.Context) error {
-	if p.outvoted(ctx, *p.held.Horizon.Final) < 0 {
+	if p.fateOf(ctx, *p.held.Horizon.Final) == finality.Upheld {
 		p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
 		return p.update(ctx, (*store.Tx).Resume)
 	}
