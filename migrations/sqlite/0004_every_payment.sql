@@ -37,6 +37,9 @@ ALTER TABLE ledger_changes ADD COLUMN payment_ordinal integer;
 ALTER TABLE ledger_deployments ADD COLUMN agreed_block integer
     CONSTRAINT agreed_is_final CHECK (agreed_block IS NULL OR agreed_block <= final_block);
 
+-- Finds the messages that wait for a webhook, also those that a cursor has jumped over.
+CREATE INDEX kept_messages ON ledger_changes (deployment_id, position) WHERE snapshot IS NOT NULL;
+
 ALTER TABLE ledger_findings ADD COLUMN waived integer NOT NULL DEFAULT 0;
 
 DROP VIEW final_settlements;
