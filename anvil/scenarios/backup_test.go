@@ -26,7 +26,7 @@ func TestABackupTakenUnderLoadRestoresAndPassesCheck(t *testing.T) {
 		if database == world.Postgres {
 			programs := world.Must(tools.Postgres())(t)
 			backup = exec.Command(filepath.Join(programs, "pg_dump"), "--format=custom", "--file", file, w.Config.Store.Location)
-			restore = exec.Command(filepath.Join(programs, "pg_restore"), "--no-owner", "--dbname", restored, file)
+			restore = exec.Command(filepath.Join(programs, "pg_restore"), "--no-owner", "--single-transaction", "--dbname", restored, file)
 		}
 		backup.Stderr, restore.Stderr = t.Output(), t.Output()
 		for ; paid < 100; paid++ {
