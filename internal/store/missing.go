@@ -8,7 +8,8 @@ import (
 
 // Missing is what the ledger knows that it lacks. Acknowledging a finding changes none of it.
 type Missing struct {
-	// Findings counts the audit's unresolved findings by kind.
+	// Findings counts, by kind, the unresolved findings of the audit, of a cursor that has
+	// skipped blocks, and of endpoints whose logs differ.
 	Findings []FindingCount
 	// WithoutSubmission and WithoutPayment each name one dataset that lacks that log, or are nil.
 	WithoutSubmission, WithoutPayment *lineage.Uint256
@@ -20,7 +21,7 @@ type FindingCount struct {
 	Count int
 }
 
-// Any reports whether the totals are known to fall short of the contract's.
+// Any reports whether there is a known reason why the totals may fall short.
 func (m *Missing) Any() bool {
 	return len(m.Findings) > 0 || m.WithoutSubmission != nil || m.WithoutPayment != nil
 }
@@ -34,8 +35,8 @@ func (s *Snapshot) Missing() (m Missing, err error) {
 		return err
 	}, `
 		SELECT kind, count(*) FROM ledger_findings
-		WHERE deployment_id = $1 AND source = $2 AND resolved_at IS NULL
-		GROUP BY kind ORDER BY kind`, s.id, sourceAudit)
+		WHERE deployment_id = $1 AND source IN ($2, $3, $4) AND resolved_at IS NULL
+		GROUP BY kind ORDER BY kind`, s.id, sourceAudit, sourceAhead, sourceSecondReading)
 	if err != nil {
 		return m, err
 	}

@@ -62,7 +62,7 @@ func (d *dataset) Advice() string {
 	case d.Status == lineage.StatusPending && d.Standing == unlogged:
 		return "The log may be in a block that is not indexed yet. If not, the audit will look for it."
 	case d.Status == lineage.StatusFinal && d.Checks.Waivers() != nil:
-		return "It is final on a person's word."
+		return "It is final, in part on a person's word."
 	}
 	return d.Reason.Advice()
 }

@@ -66,7 +66,7 @@ func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
 			r.wantNot(path, "will not be paid", "No payment")
 		}
 	}
-	r.want(fmt.Sprint("/datasets/", honest), 200, "that the money moved is the registry's word", "Amount Pass")
+	r.want(fmt.Sprint("/datasets/", honest), 200, "By the registry's record, 25 ETH was paid", "Amount Pass")
 
 	recipient := strings.ToLower(other.Hex())
 	shown := recipient[:8] + "…" + recipient[len(recipient)-6:]
@@ -91,7 +91,7 @@ func TestALogWithoutItsTransferWasNotPaid(t *testing.T) {
 	r.wantNot("/datasets/1", "was paid")
 	r.wantNot("/datasets/3", "was paid")
 	r.want("/datasets/2", 200, "25 USDC was paid")
-	r.wantNot("/datasets/2", "the registry's word")
+	r.wantNot("/datasets/2", "the registry's record")
 }
 
 func TestAWaivedCheckShowsWhoAndWhyAsText(t *testing.T) {

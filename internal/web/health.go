@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
@@ -59,8 +60,14 @@ func healthOf(s *store.Status, missing *store.Missing, now time.Time, within tim
 
 func incomplete(missing *store.Missing) health {
 	h := health{
-		Mark: "attention", Headline: "Logs are missing", Everywhere: true,
-		Detail: "The contract has done more than the ledger holds, so totals and lists may be incomplete.",
+		Mark: "attention", Headline: "Logs may be missing", Everywhere: true,
+		Detail: "Totals and lists may be incomplete until this is resolved.",
+	}
+	certain := slices.ContainsFunc(missing.Findings, func(found store.FindingCount) bool {
+		return found.Kind == lineage.FindingLogsMissing || found.Kind == lineage.FindingHistoryUnavailable
+	})
+	if certain || missing.WithoutSubmission != nil || missing.WithoutPayment != nil {
+		h.Headline = "Logs are missing"
 	}
 	for _, found := range missing.Findings {
 		label := words(found.Kind) + ": " + counted(found.Count, "finding")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -71,6 +72,20 @@ func TestEveryTotalWarnsWhileHistoryIsMissing(t *testing.T) {
 	r.ahead = 2 * time.Hour
 	r.want("/", 200, "The indexer has gone quiet", "Logs are missing")
 	r.want("/bounties", 200, "The indexer has gone quiet", "Logs are missing")
+}
+
+func TestTotalsWarnWhileTheCursorHasSkippedBlocks(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	w.Sync()
+	w.Update(func(tx *store.Tx) error {
+		return tx.ReportAhead(&store.Ahead{Final: *tx.Horizon.Final, Impossible: true})
+	})
+	acknowledgeAll(w)
+	r := newReader(t, w.Indexer)
+	for _, path := range []string{"/", "/bounties", "/report"} {
+		r.want(matches(r.want(path, 200, "Logs may be missing"), `href="([^"]*)">See the findings`)[0], 200, "Acknowledged Cursor ahead")
+	}
 }
 
 func TestTheHaltLeadsToItsFindingOnceThatIsAcknowledged(t *testing.T) {
