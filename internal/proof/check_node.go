@@ -113,7 +113,7 @@ func (c *checker) checkAmount(payment *logged) {
 	case anyReward:
 		c.cannotCheck(name, claimed, "no reward that the node shows is this amount, and "+node.RewardObstacle)
 	case check.Result == lineage.Pass:
-		c.cannotCheck(name, claimed, "the node shows no reward for the bounty: give the contract's --abi and --abi-field")
+		c.cannotCheck(name, claimed, "the node shows no reward for the bounty: give the contract's --abi and --abi-field, or more --search-time")
 	default:
 		c.hold(name, claimed, "the node shows no reward for the bounty; --abi says where to look")
 		c.warn("The amount was compared with no reward.")
