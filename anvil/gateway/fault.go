@@ -46,6 +46,8 @@ type Fault struct {
 	Hidden bool
 	// Answer replaces the reply on every route.
 	Answer Answer
+	// Status and GraphQL replace the reply on that route alone.
+	Status, GraphQL Answer
 	// Body is served in place of the stored bytes. No signature covers it.
 	Body []byte
 	// GzipLabel sends Content-Encoding: gzip, whatever the bytes are.
@@ -70,6 +72,9 @@ type Fault struct {
 	NoOffsets bool
 }
 
+// FileServer serves the bytes, and has neither a status nor a GraphQL route.
+var FileServer = Fault{Status: NotFound, GraphQL: NotFound, NoOffsets: true}
+
 // or fills the fields that f leaves unset from another fault.
 func (f Fault) or(other Fault) Fault {
 	if f.Body == nil {
@@ -77,6 +82,7 @@ func (f Fault) or(other Fault) Fault {
 	}
 	return Fault{
 		Hidden: f.Hidden || other.Hidden, Answer: cmp.Or(f.Answer, other.Answer), Body: f.Body,
+		Status: cmp.Or(f.Status, other.Status), GraphQL: cmp.Or(f.GraphQL, other.GraphQL),
 		GzipLabel: f.GzipLabel || other.GzipLabel, IgnoreRange: f.IgnoreRange || other.IgnoreRange,
 		CutAfter: cmp.Or(f.CutAfter, other.CutAfter), StallAfter: cmp.Or(f.StallAfter, other.StallAfter),
 		BytesPerSecond: cmp.Or(f.BytesPerSecond, other.BytesPerSecond), Length: cmp.Or(f.Length, other.Length),

@@ -18,8 +18,7 @@ var minedBlock = encode(deepHash("block"))
 
 // layerOne answers the way a node does, which knows nothing of bundled items. It returns nil
 // once it has answered.
-func (g *Gateway) layerOne(w http.ResponseWriter, r *http.Request) (*object, Fault) {
-	fault, _ := g.admit(r.PathValue("id"), false)
+func (g *Gateway) layerOne(w http.ResponseWriter, r *http.Request, fault Fault) *object {
 	switch o := g.lookUp(w, r.PathValue("id"), fault); {
 	case o == nil:
 	case o.transaction == nil:
@@ -27,19 +26,22 @@ func (g *Gateway) layerOne(w http.ResponseWriter, r *http.Request) (*object, Fau
 	case fault.Unconfirmed:
 		Pending.write(w)
 	default:
-		return o, fault
+		return o
 	}
-	return nil, fault
+	return nil
 }
 
 func (g *Gateway) serveTransaction(w http.ResponseWriter, r *http.Request) {
-	if o, _ := g.layerOne(w, r); o != nil {
+	fault, _ := g.admit(r.PathValue("id"), false)
+	if o := g.layerOne(w, r, fault); o != nil {
 		writeJSON(w, json.RawMessage(o.transaction))
 	}
 }
 
 func (g *Gateway) serveStatus(w http.ResponseWriter, r *http.Request) {
-	if o, fault := g.layerOne(w, r); o != nil {
+	fault, _ := g.admit(r.PathValue("id"), false)
+	fault.Answer = cmp.Or(fault.Answer, fault.Status)
+	if o := g.layerOne(w, r, fault); o != nil {
 		writeJSON(w, struct {
 			Height        int    `json:"block_height"`
 			Block         string `json:"block_indep_hash"`
@@ -60,8 +62,8 @@ func (g *Gateway) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fault, _ := g.admit(match[1], false)
-	if fault.Answer.Status != 0 {
-		fault.Answer.write(w)
+	if answer := cmp.Or(fault.Answer, fault.GraphQL); answer.Status != 0 {
+		answer.write(w)
 		return
 	}
 	type fields = map[string]any
