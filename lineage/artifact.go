@@ -27,6 +27,20 @@ const (
 	ArtifactTooLarge            ArtifactOutcome = "too_large"
 )
 
+// ListKind is a form in which other tools list files.
+type ListKind string
+
+// The kinds of list.
+const (
+	ListArweavePaths ListKind = "arweave_paths"
+	ListChecksums    ListKind = "checksums"
+	ListJSON         ListKind = "json"
+	ListTable        ListKind = "table"
+)
+
+// PlainFileDetail is the detail of a verified artifact that is not a manifest.
+const PlainFileDetail = "plain file with the committed digest"
+
 // ArtifactEvidence is what the gateways showed about an artifact.
 type ArtifactEvidence struct {
 	Outcome ArtifactOutcome `json:"outcome"`
@@ -44,6 +58,12 @@ type ArtifactEvidence struct {
 	Served *common.Hash `json:"served_sha256,omitempty"`
 	// Archived says whether the artifact and all its shards are mined and confirmed. Nil is unknown.
 	Archived *bool `json:"archived,omitempty"`
+	// FileServer is set if Archived is nil because every gateway is a plain file server.
+	FileServer bool `json:"file_server,omitempty"`
+	// List is set for bytes that have their digest, and look like a list of files in another format.
+	List ListKind `json:"list,omitempty"`
+	// RulesVersion is the version under which bytes that had their digest were read.
+	RulesVersion int `json:"rules_version,omitempty"`
 	// Misses counts the failures in a row to fetch a verified artifact again, and MissDetail tells of the last.
 	Misses     int       `json:"misses,omitempty"`
 	MissDetail string    `json:"miss_detail,omitempty"`

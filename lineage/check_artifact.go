@@ -14,22 +14,65 @@ func (d *decider) checkArtifact() Check {
 		return waiting(ReasonArtifactPending, "the log holds only a hash of the Arweave id, which is still to be read from the contract", d.changed)
 	case evidence == nil:
 		return waiting(ReasonArtifactPending, "not downloaded yet", d.changed)
-	case verified:
-		return d.verifiedArtifact(evidence)
+	case evidence.HasDigest():
+		return d.matchingArtifact(evidence)
 	case evidence.Outcome == ArtifactInconclusive:
 		return waiting(ReasonArtifactUnavailable, evidence.Detail, evidence.Time)
 	}
 	return d.faultyArtifact(evidence)
 }
 
-func (d *decider) verifiedArtifact(evidence *ArtifactEvidence) Check {
+// matchingArtifact judges bytes that had their digest.
+func (d *decider) matchingArtifact(evidence *ArtifactEvidence) Check {
 	if evidence.Misses >= missesForLoss && !d.rejected() {
 		d.report(d.artifactCause(FindingArtifactLost, "it was verified, and can no longer be fetched: "+evidence.MissDetail))
 	}
-	if d.rules.RequireArchived && !evidence.IsArchived() {
-		return waiting(ReasonNotArchived, evidence.Detail+"; --require-archived waits for Arweave to confirm it", evidence.Time)
+	if evidence.Outcome == ArtifactManifestUnsupported {
+		return d.unsupportedManifest(evidence)
 	}
-	return passed(evidence.Detail, evidence.Time)
+	return d.unlessHeldBack(evidence, passed(evidence.Detail, evidence.Time))
+}
+
+func (d *decider) unsupportedManifest(evidence *ArtifactEvidence) Check {
+	if waiver := d.reportWaivable(d.artifactCause(FindingManifestUnsupported, evidence.Detail)); waiver != nil {
+		return d.unlessHeldBack(evidence, waived(waiver, evidence.Detail))
+	}
+	return waiting(ReasonManifestUnsupported, evidence.Detail, evidence.Time)
+}
+
+// ManifestWaiver is the waiver of an unsupported manifest, even while the check waits for something else. It may be nil.
+func (d *Decision) ManifestWaiver() *Waiver {
+	for _, cause := range d.Causes {
+		if cause.Kind == FindingManifestUnsupported {
+			return cause.Waiver
+		}
+	}
+	return nil
+}
+
+// unlessHeldBack gives the check that the bytes have earned, unless the upload is not archived or must be read again.
+func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check {
+	notArchived := func(why string) Check { return waiting(ReasonNotArchived, evidence.Detail+"; "+why, evidence.Time) }
+	confirmation := evidence.Confirmation()
+	switch {
+	case d.rejected():
+		// Nothing more is asked about it, so it must not wait.
+		return earned
+	case confirmation == Unconfirmed:
+		return notArchived("a gateway says that Arweave has not confirmed it, and none says that it has")
+	case d.rules.RequireArchived && confirmation != Confirmed:
+		return notArchived("--require-archived waits for Arweave to confirm it")
+	case d.facts.Was == StatusFinal && !evidence.admitsUncheckedShards():
+		// Neither an outage nor an upgrade is evidence against a settlement.
+		return earned
+	case evidence.Outdated() && evidence.MissDetail != "":
+		return waiting(ReasonArtifactUnavailable, "it must be read again under this release's rules: "+evidence.MissDetail, evidence.Time)
+	case evidence.Outdated():
+		return waiting(ReasonArtifactPending, "it is waiting to be read again under this release's rules", evidence.Time)
+	case confirmation == ConfirmationUnknown:
+		return notArchived("no gateway could say whether Arweave has confirmed it")
+	}
+	return earned
 }
 
 var artifactFaults = map[ArtifactOutcome]struct {
@@ -37,12 +80,11 @@ var artifactFaults = map[ArtifactOutcome]struct {
 	// pending is the reason for outcomes that do not fail the check.
 	pending Reason
 }{
-	ArtifactMismatchProven:      {kind: FindingArtifactMismatch},
-	ArtifactNoncanonicalID:      {kind: FindingNoncanonicalID},
-	ArtifactManifestInvalid:     {kind: FindingManifestInvalid},
-	ArtifactMismatchUnproven:    {FindingArtifactMismatch, ReasonArtifactUnproven},
-	ArtifactManifestUnsupported: {FindingManifestUnsupported, ReasonManifestUnsupported},
-	ArtifactTooLarge:            {FindingArtifactTooLarge, ReasonArtifactTooLarge},
+	ArtifactMismatchProven:   {kind: FindingArtifactMismatch},
+	ArtifactNoncanonicalID:   {kind: FindingNoncanonicalID},
+	ArtifactManifestInvalid:  {kind: FindingManifestInvalid},
+	ArtifactMismatchUnproven: {FindingArtifactMismatch, ReasonArtifactUnproven},
+	ArtifactTooLarge:         {FindingArtifactTooLarge, ReasonArtifactTooLarge},
 }
 
 // faultyArtifact opens the finding at once, so that a validator sees it before paying.

@@ -67,6 +67,18 @@ type decider struct {
 
 // Decide derives a dataset's status, checks, findings and outstanding work. The facts must hold an event.
 func Decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) Decision {
+	decision := decide(facts, rules, horizon, now)
+	if facts.Was != StatusFinal || decision.Status == StatusFinal {
+		return decision
+	}
+	// Some checks make allowances to keep a settlement final. Once another check ends it, they must
+	// end too, or the next decision on the same facts would differ.
+	noLongerFinal := *facts
+	noLongerFinal.Was = ""
+	return decide(&noLongerFinal, rules, horizon, now)
+}
+
+func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) Decision {
 	d := decider{facts: facts, rules: rules, horizon: horizon}
 	d.gather()
 	d.Checks.Lineage = d.run(CheckLineage, d.checkLineage)
@@ -100,7 +112,7 @@ func (d *decider) gather() {
 	}
 	if artifact, known := f.Artifact(); known {
 		d.Artifact = &artifact
-		d.ArtifactEvidence = Latest(f.Artifacts, artifact.Fingerprint())
+		d.ArtifactEvidence = Latest(f.Artifacts, artifact.Fingerprint()).Under(d.rules)
 	}
 	if len(f.Audits) > 0 && d.Submission != nil && d.Payment == nil && d.Rejection == nil {
 		if audit := Latest(f.Audits, d.Submission.Fingerprint()); audit != nil {
@@ -219,32 +231,11 @@ func (d *decider) chainDebt() Debt {
 	return OwedNothing
 }
 
-// archivePatience is how long a final settlement goes on asking whether it is archived. Some gateways can
-// never say, and settled history must not be polled for ever. The rota still asks with each fetch.
-const archivePatience = 24 * time.Hour
-
-func (d *decider) artifactDebt(now time.Time) Debt {
-	evidence := d.ArtifactEvidence
-	switch {
-	case d.Artifact == nil, d.rejected():
-		return OwedNothing
-	case evidence == nil:
-		return OwedFirstTry
-	case evidence.Outcome.fails():
-		return OwedNothing
-	case evidence.Outcome != ArtifactVerified, evidence.Misses > 0:
-		return OwedRetry
-	case evidence.IsArchived(), d.Status == StatusFinal && now.Sub(d.Submission.SeenAt) >= archivePatience:
-		return OwedNothing
-	}
-	return OwedRetry
-}
-
 // noticeStalls reports each check that could run and has been pending for too long.
 func (d *decider) noticeStalls(now time.Time) {
 	overdue := func(since time.Time) bool { return now.Sub(since) >= d.rules.StallAfter }
 	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainDebt != OwedNothing && overdue(d.facts.Since)
-	artifactStalled := d.ArtifactDebt != OwedNothing && overdue(d.Submission.SeenAt)
+	artifactStalled := d.artifactStalled(now)
 	for i, check := range d.Checks.InOrder() {
 		name := CheckNames[i]
 		stalled := chainStalled

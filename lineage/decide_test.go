@@ -36,7 +36,7 @@ func settled() *fixture {
 		submission: &Event{Position: at(10), Kind: DatasetSubmitted, DatasetID: id, BountyID: NewUint256(7), Account: contributor, DataSHA256: common.Hash{0xd1}, ArweaveTxID: "id"},
 		payment:    &Event{Position: at(12), Kind: DatasetPaid, DatasetID: id, Account: contributor, Amount: reward},
 		facts:      Facts{DatasetID: id, Was: StatusVerifying, Since: noon},
-		artifact:   &ArtifactEvidence{Outcome: ArtifactVerified, Archived: new(true)},
+		artifact:   &ArtifactEvidence{Outcome: ArtifactVerified, Archived: new(true), RulesVersion: RulesVersion},
 		rules:      Rules{StallAfter: 24 * time.Hour},
 		horizon:    finality.Horizon{Final: &finality.BlockRef{Number: 20}},
 		now:        noon,
@@ -261,7 +261,7 @@ func TestOnlyAFinalSettlementStopsAskingWhetherItIsArchived(t *testing.T) {
 		"missed":   {func(f *fixture) { f.artifact.Misses = 1 }, OwedRetry},
 	} {
 		f := settled()
-		f.artifact.Archived = nil
+		f.artifact.SetConfirmation(FileServerOnly)
 		c.spoil(f)
 		early := f.decide().ArtifactDebt
 		if f.now = noon.Add(48 * time.Hour); early != OwedRetry || f.decide().ArtifactDebt != c.later {
@@ -287,7 +287,7 @@ func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 			}
 		}
 	}
-	if _, changed := (ArtifactEvidence{Outcome: ArtifactVerified, Gateways: []string{"other"}}).After(good.artifact); changed {
+	if _, changed := (ArtifactEvidence{Outcome: ArtifactVerified, Gateways: []string{"other"}, RulesVersion: RulesVersion}).After(good.artifact); changed {
 		t.Error("the same pass from another gateway is new evidence")
 	}
 }

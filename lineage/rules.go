@@ -17,6 +17,8 @@ type Rules struct {
 	// Off lists the checks that do not apply to this deployment.
 	Off             []CheckName `json:"off,omitempty"`
 	RequireArchived bool        `json:"require_archived,omitempty"`
+	// ListsArePlain takes a list of files in another format for a plain file, as --manifest-format none asks.
+	ListsArePlain bool `json:"lists_are_plain,omitempty"`
 	// NoRewardInState is set if the ABI has no getter for a bounty's reward.
 	NoRewardInState bool `json:"no_reward_in_state,omitempty"`
 	// StallAfter is how long a check may be pending before it is a finding.

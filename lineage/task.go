@@ -51,16 +51,3 @@ func (d *Decision) doubtsState() bool {
 	contradicted := d.Checks.State.Result == Fail || d.Checks.Lineage.Result == Fail
 	return contradicted || len(d.Suspects) > 0 || d.RewardDebt != OwedNothing
 }
-
-// ArtifactTask is what the verifier needs to gather an artifact's evidence.
-type ArtifactTask struct {
-	Artifact Artifact
-	Prior    *ArtifactEvidence
-	// Again asks for the bytes to be fetched even if they were verified before.
-	Again bool
-}
-
-// OnlyAwaitsArchive reports whether all that is left is to ask Arweave if a verified plain file is confirmed.
-func (t ArtifactTask) OnlyAwaitsArchive() bool {
-	return !t.Again && t.Prior != nil && t.Prior.Outcome == ArtifactVerified && t.Prior.Shards == 0 && t.Prior.Misses == 0
-}

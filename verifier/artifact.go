@@ -36,20 +36,19 @@ type ShardLog interface {
 
 // Check makes one attempt at an artifact, and at every shard of a manifest that is not yet in the
 // log. A nil log keeps no progress. The only errors are those of ctx and of the log: whatever the
-// gateways do is evidence. Time and Misses are left for the caller.
+// gateways do is evidence. Time and Misses are left for the caller, and so is ArtifactEvidence.Under.
 func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
 	var glance manifestSniffer
 	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), &glance)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	text, whole := glance.text()
 	switch {
 	case !glance.suspect():
-		return a.follow(ctx, artifact, result, reading{}, shards)
-	case whole:
+		return a.follow(ctx, artifact, result, glance.start.read(), shards)
+	case glance.keptWhole():
 		reader := newManifestReader()
-		_, _ = reader.Write(text) // It cannot fail.
+		glance.replay(reader)
 		return a.follow(ctx, artifact, result, reader.finish(), shards)
 	}
 	return a.checkLarge(ctx, artifact, glance.size, shards)
@@ -83,10 +82,10 @@ func (a *Artifacts) checkLarge(ctx context.Context, artifact lineage.Artifact, s
 // follow completes the check of an artifact that has its digest.
 func (a *Artifacts) follow(ctx context.Context, artifact lineage.Artifact, result arweave.Result, reading reading, shards ShardLog) (evidence lineage.ArtifactEvidence, err error) {
 	evidence = reading.describe(result.Evidence)
-	if evidence.Outcome != lineage.ArtifactVerified {
+	if !evidence.HasDigest() {
 		return evidence, nil
 	}
-	evidence.Archived = a.gateways.Archived(ctx, artifact.ArweaveTxID, result.Bundle)
+	evidence.SetConfirmation(a.gateways.Confirmation(ctx, artifact.ArweaveTxID, result.Bundle))
 	if reading.shards != nil {
 		evidence, err = checkShards(ctx, a.gateways, reading.shards, shards, evidence)
 	}
@@ -99,7 +98,17 @@ func (a *Artifacts) follow(ctx context.Context, artifact lineage.Artifact, resul
 	return evidence, nil
 }
 
-// Archived reports whether a plain file is mined and confirmed. Nil is unknown.
-func (a *Artifacts) Archived(ctx context.Context, arweaveTxID string) *bool {
-	return a.gateways.Archived(ctx, arweaveTxID, "")
+// Confirmation asks whether one upload is mined and confirmed, without downloading it.
+func (a *Artifacts) Confirmation(ctx context.Context, arweaveTxID string) lineage.Confirmation {
+	return a.gateways.Confirmation(ctx, arweaveTxID, "")
+}
+
+// Inspect says what an artifact of up to 16 MiB is. It fetches no shard, so it verifies no manifest.
+func (a *Artifacts) Inspect(ctx context.Context, artifact lineage.Artifact) (lineage.ArtifactEvidence, error) {
+	reader := newManifestReader()
+	result, err := a.gateways.Verify(ctx, artifact, maxManifestSize, reader)
+	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
+		return result.Evidence, err
+	}
+	return reader.finish().describe(result.Evidence), nil
 }

@@ -65,6 +65,9 @@ func checkShards(ctx context.Context, gateways *arweave.Client, shards []shard, 
 	case run.passed.Size > gateways.MaxSize():
 		return run.tooLarge(), nil
 	case run.failures.count > 0:
+		if run.passed.Confirmation() == lineage.Unconfirmed { // That must be remembered until the rest is served.
+			run.failures.worst.SetConfirmation(lineage.Unconfirmed)
+		}
 		return run.failures.worst, nil
 	}
 	slices.Sort(run.passed.Gateways)
@@ -110,13 +113,13 @@ func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived
 	evidence := s.checkSize(result.Evidence)
 	if evidence.Outcome == lineage.ArtifactVerified {
 		if before.Archived {
-			evidence.Archived = new(true)
+			evidence.SetConfirmation(lineage.Confirmed)
 		} else if askArchived {
-			evidence.Archived = r.gateways.Archived(ctx, s.ArweaveTxID, result.Bundle)
+			evidence.SetConfirmation(r.gateways.Confirmation(ctx, s.ArweaveTxID, result.Bundle))
 		}
 	}
 	r.add(index, evidence)
-	now := lineage.ShardEvidence{Index: index, Size: evidence.Size, Archived: evidence.Archived != nil && *evidence.Archived}
+	now := lineage.ShardEvidence{Index: index, Size: evidence.Size, Archived: evidence.IsArchived()}
 	if r.log == nil || evidence.Outcome != lineage.ArtifactVerified || (logged && now == before) {
 		return ctx.Err()
 	}
@@ -136,12 +139,10 @@ func (r *shardRun) add(index int, evidence lineage.ArtifactEvidence) {
 			r.passed.Gateways = append(r.passed.Gateways, name)
 		}
 	}
-	if evidence.Archived == nil || !*evidence.Archived {
+	if !evidence.IsArchived() && !evidence.FileServer {
 		r.unarchived++
-		if r.passed.Archived == nil || *r.passed.Archived { // "No" outranks "unknown", which outranks "yes".
-			r.passed.Archived = evidence.Archived
-		}
 	}
+	r.passed.SetConfirmation(r.passed.Confirmation().And(evidence.Confirmation()))
 }
 
 // record logs a shard at once, unless a write is under way: that writer then takes it along, so

@@ -108,7 +108,8 @@ func TestErrorPageAsDataHeals(t *testing.T) {
 
 func TestPathManifestIsHashedAsStored(t *testing.T) {
 	g := gateway.New()
-	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.PutPathManifest(tideTable)), nil, lineage.ArtifactVerified, "plain file")
+	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.PutPathManifest(tideTable)), nil,
+		lineage.ArtifactManifestUnsupported, "it has the committed digest")
 }
 
 func TestGzipIsHashedAsStored(t *testing.T) {
@@ -131,7 +132,7 @@ func TestItemsAndTransactionsAreArchivedInTwoRequests(t *testing.T) {
 		if requests := g.Requests(gateway.All) - before; !isArchived(got) || requests != 2 || got.Size != int64(len(tideTable)) {
 			t.Errorf("got %+v after %d requests", got, requests)
 		}
-		if archived := a.Archived(t.Context(), id); archived == nil || !*archived {
+		if a.Confirmation(t.Context(), id) != lineage.Confirmed {
 			t.Error("not archived when asked alone")
 		}
 	}
@@ -175,6 +176,35 @@ func TestManifestKeepsItsProgress(t *testing.T) {
 	g.SetFault(id, gateway.Fault{Unconfirmed: true})
 	if got = wantArtifact(t, a, artifact, nil, lineage.ArtifactVerified, "manifest"); isArchived(got) || g.Downloads(early) != 2 {
 		t.Errorf("with no log and an unconfirmed manifest: %+v after %d downloads", got, g.Downloads(early))
+	}
+}
+
+func TestAManifestIsAsConfirmedAsItsLeastShard(t *testing.T) {
+	g, files := gateway.New(), shardFiles(2*maxSetbacks)
+	a, artifact := artifactsFrom(t, arweave.Config{}, g), commitment(g.PutManifest(files...))
+	last := gateway.ID(files[len(files)-1])
+	for name, c := range map[string]struct {
+		all, last gateway.Fault
+		want      lineage.Confirmation
+	}{
+		"all confirmed":           {want: lineage.Confirmed},
+		"one not mined":           {last: gateway.Fault{Unconfirmed: true}, want: lineage.Unconfirmed},
+		"one with no status":      {last: gateway.FileServer, want: lineage.ConfirmationUnknown},
+		"a file server":           {all: gateway.FileServer, want: lineage.FileServerOnly},
+		"a file server that errs": {gateway.FileServer, gateway.Fault{Status: gateway.ServerError}, lineage.ConfirmationUnknown},
+		"404 for all but one":     {gateway.FileServer, gateway.Fault{Status: gateway.Pending}, lineage.Unconfirmed},
+	} {
+		g.SetFault(gateway.All, c.all)
+		g.SetFault(last, c.last)
+		if got := wantArtifact(t, a, artifact, nil, lineage.ArtifactVerified, "manifest"); got.Confirmation() != c.want {
+			t.Errorf("%s: got %d, want %d", name, got.Confirmation(), c.want)
+		}
+	}
+
+	g.SetFault(gateway.All, gateway.Fault{Status: gateway.Pending})
+	g.Hide(last)
+	if got := wantArtifact(t, a, artifact, nil, lineage.ArtifactInconclusive, "404"); got.Confirmation() != lineage.Unconfirmed {
+		t.Errorf("a missing shard hid that the rest is not mined: %+v", got)
 	}
 }
 

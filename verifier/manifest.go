@@ -62,6 +62,7 @@ type reading struct {
 	shards  []shard
 	refusal lineage.ArtifactOutcome // set for a manifest that cannot be followed
 	remark  string
+	list    lineage.ListKind // set if that manifest is in another format
 }
 
 func refuse(outcome lineage.ArtifactOutcome, format string, args ...any) reading {
@@ -71,11 +72,15 @@ func refuse(outcome lineage.ArtifactOutcome, format string, args ...any) reading
 // describe completes the evidence that an artifact has its digest. For a manifest, the result
 // stands only if every shard passes too.
 func (r reading) describe(evidence lineage.ArtifactEvidence) lineage.ArtifactEvidence {
+	evidence.RulesVersion = lineage.RulesVersion
 	switch {
 	case r.refusal != "":
-		return lineage.ArtifactEvidence{Outcome: r.refusal, Detail: r.remark, Gateways: evidence.Gateways}
+		evidence.Outcome, evidence.Detail, evidence.List = r.refusal, r.remark, r.list
+		if !evidence.HasDigest() {
+			evidence.Size = 0
+		}
 	case r.shards == nil:
-		evidence.Detail = "plain file with the committed digest" + r.remark
+		evidence.Detail = lineage.PlainFileDetail
 	default:
 		evidence.Detail = "manifest and every shard with the committed digests"
 		evidence.Shards = len(r.shards)
@@ -83,8 +88,9 @@ func (r reading) describe(evidence lineage.ArtifactEvidence) lineage.ArtifactEvi
 	return evidence
 }
 
-// notJSON is a file that names the format, but is no JSON object and so no manifest.
-var notJSON = reading{remark: "; it names " + manifestFormat + " but is not one valid JSON object, so no shard was checked"}
+// notJSON is a file that declares the format, but is not one valid JSON object.
+var notJSON = refuse(lineage.ArtifactManifestInvalid,
+	"it declares the format %s, but is not one valid JSON object; write it as strict JSON, with nothing around it", manifestFormat)
 
 // A path saved in a legacy encoding does not make a manifest a plain file.
 var anyPathEncoding = jsontext.AllowInvalidUTF8(true)
@@ -92,7 +98,7 @@ var anyPathEncoding = jsontext.AllowInvalidUTF8(true)
 // parseManifest reads UTF-8 text that declares the manifest format and is within the limits of
 // size and depth. Keys match exactly, and unknown ones are ignored.
 func parseManifest(text []byte) reading {
-	if !jsontext.Value(text).IsValid(anyPathEncoding, jsontext.AllowDuplicateNames(true)) {
+	if value := jsontext.Value(text); value.Kind() != '{' || !value.IsValid(anyPathEncoding, jsontext.AllowDuplicateNames(true)) {
 		return notJSON
 	}
 	var fields struct {

@@ -1,76 +1,148 @@
 package verifier
 
-import (
-	"bytes"
-	"encoding/json"
-)
+// maxRecords is how many entries of a top-level array, or lines of JSON Lines, are searched for a
+// manifest. A wrapped manifest is among the first, and a dataset of records must be ruled out early.
+const maxRecords = 16
 
-// maxSpelling is the longest way to write the format's name: quoted, and with every letter escaped.
-const maxSpelling = 2 + len(manifestFormat)*len(`\u0000`)
+// outline follows the outermost objects of a stream, to find one that declares the manifest format.
+// The stream need not be valid JSON: a broken manifest must not pass for a plain file.
+type outline struct {
+	tokenizer tokenizer
 
-// jsonOutline follows only the strings and brackets of a JSON stream, to find the top-level
-// "format". A real decoder would hold each token whole, and one string can be gigabytes.
-type jsonOutline struct {
-	declared bool // the top-level object says that its format is the manifest's
-	other    bool // the stream is not a single object
+	begun bool
+	// keyed is set for a stream of "key: value" lines, as in YAML and TOML. All of it is one record.
+	keyed bool
+	// wrapped is set if the stream begins with an array.
+	wrapped bool
+	// trailing is set if anything follows the first record.
+	trailing bool
+	finished bool
 
-	opened            bool
-	depth, deepest    int64
-	inString, escaped bool
-	token             []byte // the start of the current top-level string
-	inValue, inFormat bool   // after a top-level colon; under the key "format"
+	// depth counts the open brackets of the current record.
+	depth, deepest int64
+	records        int
+	first, current recordKeys
+	// shardFollows is set once a record after the first looks like a shard.
+	shardFollows bool
+	// listsShards is set once a record has both the format and a list of shards.
+	listsShards bool
+
+	key      []byte
+	inValue  bool // after the key's colon
+	needsKey bool // after the word that begins a keyed line
 }
 
-func (o *jsonOutline) scan(p []byte) {
-	for len(p) > 0 && !o.other {
-		if o.inString {
-			p = o.scanString(p)
-			continue
-		}
-		c := p[0]
-		p = p[1:]
-		switch {
-		case c == ' ', c == '\n', c == '\r', c == '\t':
-		case o.depth == 0 && (o.opened || c != '{'):
-			o.other = true
-		case c == '"':
-			o.inString, o.token = true, append(o.token[:0], c)
-		case c == '{', c == '[':
-			o.opened = true
-			o.depth++
-			o.deepest = max(o.deepest, o.depth)
-		case c == '}', c == ']':
-			o.depth--
-		case o.depth == 1 && (c == ':' || c == ','):
-			o.inValue = c == ':'
-		}
+// recordKeys says which of a manifest's keys an object has at its own level.
+type recordKeys struct{ format, version, shards bool }
+
+func (o *outline) scan(p []byte) { o.tokenizer.scan(p, o) }
+
+func (o *outline) flush() { o.tokenizer.flush(o) }
+
+// done reports whether the rest of the stream can change nothing.
+func (o *outline) done() bool { return o.finished }
+
+// declared reports whether the stream sets out to be a manifest. Where a "format" could as well be a
+// column of a dataset, it takes another of the manifest's keys too.
+func (o *outline) declared() bool {
+	switch {
+	case o.listsShards:
+		return true
+	case !o.first.format:
+		return false
+	case o.records > 1:
+		return o.shardFollows
+	case o.keyed, o.wrapped:
+		return o.first.version
+	}
+	return true
+}
+
+// isOneObject is true of a manifest, though not only of valid JSON.
+func (o *outline) isOneObject() bool { return !o.keyed && !o.wrapped && !o.trailing && o.depth == 0 }
+
+func (o *outline) take(t token) {
+	if !o.begun {
+		o.begun, o.keyed, o.wrapped = true, t.kind == textToken, t.kind == '['
+	}
+	switch {
+	case o.keyed:
+		o.takeKeyed(t)
+	case o.depth == 0:
+		o.takeBetweenRecords(t)
+	default:
+		o.takeInRecord(t)
 	}
 }
 
-// scanString returns what follows the string's closing quote.
-func (o *jsonOutline) scanString(p []byte) []byte {
-	end := 0
-	for ; end < len(p) && o.inString; end++ {
-		o.inString = o.escaped || p[end] != '"'
-		o.escaped = !o.escaped && p[end] == '\\'
+func (o *outline) takeBetweenRecords(t token) {
+	o.trailing = o.records > 0
+	switch t.kind {
+	case '{':
+		o.records++
+		o.depth, o.current, o.inValue = 1, recordKeys{}, false
+		o.finished = o.records > maxRecords
+	case textToken:
+		o.finished = true
 	}
+}
+
+func (o *outline) takeInRecord(t token) {
 	if o.depth == 1 {
-		o.token = append(o.token, p[:min(end, maxSpelling-len(o.token))]...)
-		switch {
-		case o.inString:
-		case !o.inValue:
-			o.inFormat = spells(o.token, "format")
-		case o.inFormat && spells(o.token, manifestFormat):
-			o.declared = true
-		}
+		o.takeMember(t)
 	}
-	return p[end:]
+	switch t.kind {
+	case '{', '[':
+		o.depth++
+		o.deepest = max(o.deepest, o.depth)
+	case '}', ']':
+		o.depth--
+	}
 }
 
-func spells(token []byte, word string) bool {
-	if !bytes.Contains(token, []byte(`\u00`)) {
-		return string(token[1:len(token)-1]) == word
+func (o *outline) takeMember(t token) {
+	switch {
+	case t.kind == ':':
+		o.inValue = true
+	case o.inValue:
+		o.inValue = false
+		o.notice(t)
+	default:
+		o.key = append(o.key[:0], t.text...)
 	}
-	var text string
-	return json.Unmarshal(token, &text) == nil && text == word
+}
+
+// takeKeyed reads the keys in the first column. A line that begins with another word shows prose.
+func (o *outline) takeKeyed(t token) {
+	switch {
+	case o.needsKey:
+		o.needsKey, o.inValue = false, t.kind == ':'
+		o.finished = !o.inValue
+	case o.inValue:
+		o.inValue = false
+		o.notice(t)
+	}
+	beginsLine := t.startsLine || o.records == 0
+	if beginsLine && t.kind == textToken && !t.is("-") {
+		o.records, o.needsKey = 1, true
+		o.key = append(o.key[:0], t.text...)
+	}
+}
+
+// notice takes the first token of the current key's value.
+func (o *outline) notice(value token) {
+	switch string(o.key) {
+	case "format":
+		o.current.format = o.current.format || value.is(manifestFormat)
+	case "version":
+		o.current.version = true
+	case "shards":
+		o.current.shards = value.kind == '[' || o.keyed
+	case "arweaveTxId":
+		o.shardFollows = o.records > 1
+	}
+	o.listsShards = o.listsShards || (o.current.format && o.current.shards)
+	if o.records == 1 {
+		o.first = o.current
+	}
 }

@@ -3,7 +3,6 @@ package verifier
 import (
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -11,10 +10,12 @@ import (
 
 // manifestReader decides whether a stream of any length is a manifest, and parses it if so.
 type manifestReader struct {
-	decoder io.WriteCloser // turns UTF-16 into UTF-8 and drops a byte order mark
-	outline jsonOutline
-	size    int64
-	text    []byte
+	encoding anyEncoding
+	decoder  io.WriteCloser // writes UTF-8 to decodedText
+	outline  outline
+	start    fileStart
+	size     int64
+	text     []byte
 	// outlineOnly keeps no text, so that only byOutline can be asked.
 	outlineOnly bool
 }
@@ -32,11 +33,14 @@ func newOutlineReader() *manifestReader {
 }
 
 func (r *manifestReader) Reset() {
-	*r = manifestReader{outlineOnly: r.outlineOnly, decoder: transform.NewWriter(decodedText{r}, unicode.BOMOverride(transform.Nop))}
+	*r = manifestReader{outlineOnly: r.outlineOnly}
+	r.decoder = transform.NewWriter(decodedText{r}, &r.encoding)
 }
 
 func (r *manifestReader) Write(p []byte) (int, error) {
-	if r.size += int64(len(p)); r.outline.other {
+	r.size += int64(len(p))
+	r.start.add(p)
+	if r.outline.done() {
 		return len(p), nil
 	}
 	return r.decoder.Write(p)
@@ -46,7 +50,8 @@ func (r *manifestReader) Write(p []byte) (int, error) {
 type decodedText struct{ *manifestReader }
 
 func (r decodedText) Write(p []byte) (int, error) {
-	if r.outline.scan(p); r.outlineOnly || r.outline.other || r.size > maxManifestSize {
+	r.outline.scan(p)
+	if r.outlineOnly || r.outline.done() || r.size > maxManifestSize {
 		r.text = nil
 	} else {
 		r.text = append(r.text, p...)
@@ -64,14 +69,17 @@ func (r *manifestReader) finish() reading {
 // byOutline ends the stream, and decides all but a manifest that has to be parsed.
 func (r *manifestReader) byOutline() (found reading, decided bool) {
 	_ = r.decoder.Close() // Decoding replaces what is malformed, and decodedText cannot fail.
-	switch outline := r.outline; {
-	case !outline.declared:
-		return reading{}, true
-	case outline.other || outline.depth > 0:
+	r.outline.flush()
+	switch {
+	case !r.outline.declared():
+		return r.start.read(), true
+	case r.encoding.forbidden != "":
+		return refuse(lineage.ArtifactManifestInvalid, "the manifest is in %s; save it as UTF-8", r.encoding.forbidden), true
+	case !r.outline.isOneObject():
 		return notJSON, true
 	case r.size > maxManifestSize:
 		return refuse(lineage.ArtifactManifestUnsupported, "the manifest is over the limit of %d MiB", maxManifestSize>>20), true
-	case outline.deepest > maxManifestDepth:
+	case r.outline.deepest > maxManifestDepth:
 		return refuse(lineage.ArtifactManifestUnsupported, "the manifest nests more than %d deep", maxManifestDepth), true
 	}
 	return reading{}, false

@@ -1,17 +1,17 @@
 package verifier
 
-import "strings"
-
 // sniffedHead is how much of a possible manifest is kept on its first download: about 6,000
 // shards. A longer one is downloaded again, so that plain JSON files never take more than this.
 const sniffedHead = 1 << 20
 
-// manifestSniffer rules out nearly every plain file, far faster than it is hashed. It never rules
+// manifestSniffer rules out nearly every plain file, faster than it is hashed. It never rules
 // out a manifest, which has to spell the format's name somewhere. manifestReader judges the rest.
 type manifestSniffer struct {
-	head     []byte
+	start fileStart
+	// rest is what follows start, for as long as the stream may be a manifest that is short enough to keep.
+	rest     []byte
 	size     int64
-	plain    bool
+	ruledOut bool
 	mentions bool
 	seam     []byte // the end of the last write, since the name may span two
 }
@@ -19,39 +19,55 @@ type manifestSniffer struct {
 func (s *manifestSniffer) Reset() { *s = manifestSniffer{} }
 
 func (s *manifestSniffer) Write(p []byte) (int, error) {
-	// An object starts with a brace, white space or a byte order mark.
-	if s.size == 0 && len(p) > 0 && strings.IndexByte("{ \t\r\n\xef\xfe\xff", p[0]) < 0 {
-		s.plain = true
-	}
-	if s.plain || len(p) == 0 {
+	if s.ruledOut {
 		return len(p), nil
 	}
-	if s.size == 0 && p[0] >= 0xfe {
-		s.mentions = true // It may be UTF-16, which the search cannot read.
+	before := s.size
+	s.size += int64(len(p))
+	s.search(p)
+	if before > sniffedHead {
+		return len(p), nil
 	}
-	if !s.mentions {
-		s.seam = append(s.seam, p[:min(len(p), maxSpelling)]...)
-		s.mentions = mentionsFormat(s.seam) || mentionsFormat(p)
-		if len(p) > maxSpelling {
-			s.seam = append(s.seam[:0], p[len(p)-maxSpelling:]...)
-		} else {
-			s.seam = append(s.seam[:0], s.seam[max(0, len(s.seam)-maxSpelling):]...)
-		}
+	s.rest = append(s.rest, s.start.add(p)...)
+	// Prose, tables and JSON Lines show by one of these two points that they declare nothing.
+	if s.size > sniffedHead || (s.size > startSize && before <= startSize) {
+		s.ruledOut = s.cannotDeclare()
 	}
-	if s.size <= sniffedHead {
-		s.head = append(s.head, p...)
-	}
-	if s.size += int64(len(p)); s.size > sniffedHead && s.head != nil {
-		// JSON Lines, and most else, show by now that they are not a single object.
-		reader := newOutlineReader()
-		_, _ = reader.Write(s.head) // It cannot fail.
-		s.plain, s.head = reader.outline.other && !reader.outline.declared, nil
+	if s.ruledOut || s.size > sniffedHead {
+		s.rest = nil
 	}
 	return len(p), nil
 }
 
-// suspect reports whether the stream may be a manifest.
-func (s *manifestSniffer) suspect() bool { return s.mentions && !s.plain }
+func (s *manifestSniffer) search(p []byte) {
+	if s.mentions {
+		return
+	}
+	s.seam = append(s.seam, p[:min(len(p), maxSpelling)]...)
+	s.mentions = mentionsFormat(s.seam) || mentionsFormat(p)
+	end := s.seam
+	if len(p) > maxSpelling {
+		end = p
+	}
+	s.seam = append(s.seam[:0], end[max(0, len(end)-maxSpelling):]...)
+}
 
-// text returns the stream, if it was short enough to keep.
-func (s *manifestSniffer) text() (text []byte, whole bool) { return s.head, s.size <= sniffedHead }
+func (s *manifestSniffer) cannotDeclare() bool {
+	reader := newOutlineReader()
+	s.replay(reader)
+	return reader.outline.done() && !reader.outline.declared()
+}
+
+// suspect reports whether the stream may declare the format. If not, its start says what it is.
+func (s *manifestSniffer) suspect() bool {
+	return !s.ruledOut && (s.mentions || encodingOf(s.start.bytes).wide)
+}
+
+// keptWhole reports whether the stream was short enough to keep.
+func (s *manifestSniffer) keptWhole() bool { return s.size <= sniffedHead }
+
+// replay writes what was kept to a reader.
+func (s *manifestSniffer) replay(reader *manifestReader) {
+	_, _ = reader.Write(s.start.bytes) // It cannot fail.
+	_, _ = reader.Write(s.rest)
+}

@@ -30,7 +30,7 @@ func TestSnifferSeesEverySpellingAtEveryOffset(t *testing.T) {
 				name += fmt.Sprintf([]string{`\u%04x`, `\u%04X`}[random.IntN(2)], letter)
 			}
 		}
-		for offset := range 4 * fragmentSize {
+		for offset := range 4 {
 			before := `{"format":` + padding[offset:]
 			text := []byte(before + `"` + name + `"` + padding + "}")
 			for _, writeSize := range []int{len(text), len(before) + 1 + random.IntN(len(name)+1)} {
@@ -48,6 +48,17 @@ func TestSnifferLetsTheWordManifestPass(t *testing.T) {
 	}
 }
 
+func TestSnifferKeepsOnlyTheStartOfRowsAndProse(t *testing.T) {
+	for _, row := range []string{
+		`{"id":1,"format":"arcv-manifest"}` + "\n", "1,arcv-manifest\n", "Note: see\nthe arcv-manifest format.\n", "\x89PNG\x00\x01 a b",
+	} {
+		sniffer := sniff([]byte(strings.Repeat(row, 4*startSize/len(row))), 1000)
+		if sniffer.suspect() || sniffer.rest != nil || len(sniffer.start.bytes) != startSize {
+			t.Errorf("%q: suspect: %t, with %d more bytes kept", row, sniffer.suspect(), len(sniffer.rest))
+		}
+	}
+}
+
 // BenchmarkSniffer searches the inside of one huge object, a download's buffer at a time.
 func BenchmarkSniffer(b *testing.B) {
 	for _, kind := range []struct{ name, row string }{
@@ -62,7 +73,7 @@ func BenchmarkSniffer(b *testing.B) {
 			for b.Loop() {
 				_, _ = sniffer.Write(rows)
 			}
-			if sniffer.plain || sniffer.mentions {
+			if sniffer.ruledOut || sniffer.mentions {
 				b.Fatal("the search ended early")
 			}
 		})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -34,11 +35,10 @@ func manifestCases() map[string]manifestCase {
 	swap := func(from, to string) string { return strings.Replace(good, from, to, 1) }
 	with := func(field string) string { return swap("{", "{"+field+",") }
 	inUTF16 := func(order unicode.Endianness) string {
-		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(good)
-		return text
+		return encoded(unicode.UTF16(order, unicode.UseBOM), good)
 	}
 	alias := id[:42] + string(id[42]+1)
-	return map[string]manifestCase{
+	cases := map[string]manifestCase{
 		"format last":        {good, pass, manifest},
 		"BOM and CRLF":       {"\ufeff\r\n " + strings.ReplaceAll(good, ",", " ,\r\n\t") + "\r\n", pass, manifest},
 		"UTF-16LE":           {inUTF16(unicode.LittleEndian), pass, manifest},
@@ -49,15 +49,12 @@ func manifestCases() map[string]manifestCase {
 		"bare digest":        {swap("0x"+digest[2:], digest[2:]), pass, manifest},
 		"optional fields":    {swap(`"path":"p",`, ""), pass, manifest},
 		"null root":          {with(`"merkleRoot":null`), pass, manifest},
-		"other format":       {swap("arcv-manifest", "arcv-manifest2"), pass, plain},
-		"other key":          {swap(`"format"`, `"Format"`), pass, plain},
-		"nested format":      {`{"a":` + good + `}`, pass, plain},
+		"other format":       {swap("arcv-manifest", "arcv-manifest2"), unsupported, "JSON list"},
+		"other key":          {swap(`"format"`, `"Format"`), unsupported, "JSON list"},
+		"nested format":      {`{"a":{"format":"arcv-manifest","version":1,"shards":[]}}`, pass, plain},
+		"nested manifest":    {`{"a":` + good + `}`, unsupported, "JSON list"},
 		"format in a list":   {`{"format":["arcv-manifest"]}`, pass, plain},
 		"format as a value":  {`{"a":"format","arcv-manifest":"arcv-manifest"}`, pass, plain},
-		"in an array":        {"[" + good + "]", pass, plain},
-		"JSON Lines":         {good + "\n" + good, pass, "no shard was checked"},
-		"cut short":          {good[:len(good)-1], pass, "no shard was checked"},
-		"trailing comma":     {swap("}]", "},]"), pass, "no shard was checked"},
 		"no shards":          {swap(entry, ""), invalid, "no shards"},
 		"shards missing":     {swap(`"shards"`, `"Shards"`), invalid, "no shards"},
 		"repeated key":       {with(`"shards":[]`), invalid, `repeats the key "shards"`},
@@ -82,6 +79,16 @@ func manifestCases() map[string]manifestCase {
 		"no version":         {swap(`"version":1,`, ""), unsupported, "version"},
 		"deep":               {with(`"a":` + strings.Repeat("[", 200) + strings.Repeat("]", 200)), unsupported, "nests"},
 	}
+	for name, text := range brokenManifests(good) {
+		cases[name] = manifestCase{text, invalid, ""}
+	}
+	for name, text := range mentions(good) {
+		cases[name] = manifestCase{text, pass, plain}
+	}
+	for name, text := range misplacedManifests(good) {
+		cases[name] = manifestCase{text, unsupported, "inside other text"}
+	}
+	return cases
 }
 
 func TestManifestsRemoteAndLocalAgree(t *testing.T) {
@@ -93,6 +100,19 @@ func TestManifestsRemoteAndLocalAgree(t *testing.T) {
 	cases["at the size limit"] = manifestCase{padded(good, maxManifestSize), lineage.ArtifactVerified, "manifest and"}
 	cases["over the size limit"] = manifestCase{padded(good, maxManifestSize+1), lineage.ArtifactManifestUnsupported, "16 MiB"}
 	cases["huge, with a nested format"] = manifestCase{padded(cases["nested format"].text, maxManifestSize+1), lineage.ArtifactVerified, "plain file"}
+	for _, size := range []int{2 * startSize, 2 * sniffedHead} {
+		late := padded(good, size)
+		for name, text := range map[string]string{
+			"a comment":     "/* batch 7 */" + late,
+			"single quotes": strings.ReplaceAll(late, `"`, "'"),
+			"an array":      "[" + late + "]",
+			"no end":        late[:len(late)-1],
+			"YAML":          "notes:\n" + strings.Repeat("  - it's a line\n", size/16) + "version: 1\nformat: arcv-manifest\n",
+			"UTF-16":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), late),
+		} {
+			cases[fmt.Sprint("declared after ", size, " bytes, with ", name)] = manifestCase{text, lineage.ArtifactManifestInvalid, ""}
+		}
+	}
 	cases["a million deep"] = manifestCase{`{"a":` + strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6) + "," + good[1:], lineage.ArtifactManifestUnsupported, "nests"}
 	cases["too many shards"] = manifestCase{strings.Replace(good, "[", "["+strings.Repeat("{},", maxShards), 1), lineage.ArtifactManifestUnsupported, "100000 shards"}
 
@@ -137,7 +157,7 @@ func TestHugePlainJSONIsNotKept(t *testing.T) {
 		_, _ = sniffer.Write(p)
 		_, _ = reader.Write(p)
 	}
-	if kept := cap(sniffer.head) + cap(sniffer.seam) + cap(reader.text) + cap(reader.outline.token); sniffer.suspect() || kept > 1<<10 {
+	if kept := cap(sniffer.rest) + cap(sniffer.seam) + cap(reader.text) + cap(reader.outline.tokenizer.text); sniffer.suspect() || kept > 4*maxToken {
 		t.Errorf("suspect: %t, with %d bytes kept", sniffer.suspect(), kept)
 	}
 }
@@ -149,6 +169,9 @@ func FuzzManifest(f *testing.F) {
 			f.Add([]byte(tc.text), step)
 		}
 	}
+	for _, tc := range listCases() {
+		f.Add([]byte(tc.text[:min(len(tc.text), 2000)]), uint8(9))
+	}
 	f.Fuzz(func(t *testing.T, text []byte, step uint8) {
 		var sniffer manifestSniffer
 		reader := newManifestReader()
@@ -158,8 +181,11 @@ func FuzzManifest(f *testing.F) {
 		}
 		got := reader.finish()
 		wantPrintable(t, got.remark)
-		if (got.shards != nil || got.refusal != "") && !sniffer.suspect() {
+		if !sniffer.suspect() && !reflect.DeepEqual(got, sniffer.start.read()) {
 			t.Error("the sniffer ruled out a manifest")
+		}
+		if whole := readWhole(text); !reflect.DeepEqual(got, whole) {
+			t.Errorf("in pieces it is %+v, and whole %+v", got, whole)
 		}
 		var object map[string]any
 		declared := json.Unmarshal(text, &object) == nil && object["format"] == manifestFormat

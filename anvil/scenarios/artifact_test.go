@@ -122,12 +122,10 @@ func TestSoundArtifactsSettleHoweverTheyAreServed(t *testing.T) {
 		resumed := w.Gateway.Put(long)
 		w.Gateway.SetFault(resumed, gateway.Fault{CutAfter: 30_000})
 
-		pathManifest, pathManifestBytes := w.Gateway.PutPathManifest([]byte("<h1>index</h1>"))
 		manifest, manifestBytes := w.Gateway.PutManifest([]byte("shard one"), []byte("shard two"))
 		ids := map[string]uint64{
 			"gzip label":    payFor(w, labelled, zipped.Bytes()),
 			"cut download":  payFor(w, resumed, long),
-			"path manifest": payFor(w, pathManifest, pathManifestBytes),
 			"bundled item":  payFor(w, w.Gateway.PutNested([]byte("nested")), []byte("nested")),
 			"transaction":   payFor(w, w.Gateway.PutTransaction([]byte("layer 1")), []byte("layer 1")),
 			"manifest":      payFor(w, manifest, manifestBytes),
@@ -184,23 +182,6 @@ func TestFaultyArtifactsEachGetTheirFinding(t *testing.T) {
 		w.Config.Gateways.MaxSize = 10_000
 		w.Sync()
 		w.WantStatus(large, lineage.StatusFinal)
-	})
-}
-
-func TestRequireArchivedWaitsForArweave(t *testing.T) {
-	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
-		w.Config.RequireArchived = true
-		arweaveID := w.Gateway.PutTransaction([]byte("tides.csv"))
-		id := payFor(w, arweaveID, []byte("tides.csv"))
-		w.Gateway.SetFault(arweaveID, gateway.Fault{Unconfirmed: true})
-		w.Sync()
-		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonNotArchived)
-
-		w.Gateway.Heal(arweaveID)
-		w.Sync()
-		if w.WantStatus(id, lineage.StatusFinal); w.Gateway.Downloads(arweaveID) != 1 {
-			t.Fatal("asking whether it is archived downloaded it again")
-		}
 	})
 }
 

@@ -197,7 +197,8 @@ func TestDoctorAcceptsAMirrorThatServesOnlyArtifacts(t *testing.T) {
 	routes.Handle("/raw/", w.Gateway)
 	mirror := httptest.NewServer(routes)
 	defer mirror.Close()
-	wantDiagnosis(t, w.Indexer, map[string]string{"gateway reachable warn": "serves dataset 1"}, "--gateway", mirror.URL)
+	wantDiagnosis(t, w.Indexer, map[string]string{"gateway reachable warn": "serves dataset 1", "artifact archived warn": "file server"},
+		"--gateway", mirror.URL)
 	wantDiagnosis(t, w.Indexer, map[string]string{"gateway reachable warn": "404", "gateway reachable ok": ""},
 		"--gateway", mirror.URL+"/mistyped", "--gateway", w.Gateway.URL())
 }

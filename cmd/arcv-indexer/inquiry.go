@@ -7,7 +7,7 @@ import (
 )
 
 // inquiryOptions are those of a command that asks the contract and the gateways, and reads a ledger only if there is one.
-var inquiryOptions = options(nodeOptions, gatewayOptions, databaseOptions)
+var inquiryOptions = options(nodeOptions, gatewayOptions, databaseOptions, []anyOption{manifestFormatOption})
 
 func (inv *invocation) inquire(ask func(*app.Inquiry) error) error {
 	config, err := inv.nodeConfig()

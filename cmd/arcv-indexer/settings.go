@@ -68,7 +68,7 @@ var (
 	// indexingOptions are those of every command that may index.
 	indexingOptions = options(nodeOptions, databaseOptions,
 		[]anyOption{finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption},
-		gatewayOptions, []anyOption{downloadsOption})
+		gatewayOptions, []anyOption{manifestFormatOption, downloadsOption})
 )
 
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
@@ -105,6 +105,7 @@ func (inv *invocation) config() (app.Config, error) {
 	quorumOption.into(inv, &c.Quorum)
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)
+	manifestFormatOption.into(inv, &c.ListsArePlain)
 	rescopeOption.into(inv, &c.Rescope)
 	stalledAfterOption.into(inv, &c.StallAfter)
 	refetchBudgetOption.into(inv, &c.RefetchBudget)

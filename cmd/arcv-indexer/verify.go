@@ -18,9 +18,9 @@ func init() {
 	register(&command{
 		name: "verify", group: groupVerify, summary: "check a local file against a digest or a dataset", arguments: []string{"FILE"},
 		about: "A dataset's digest comes from the ledger or, if that lacks it, from the contract. A manifest's shards are checked too.\n" +
-			"Exits 0 if all matches, 3 if something differs, and 1 if a file is missing.",
+			"Exits 0 if all matches, 3 if something differs, and 1 if a file is missing or it lists files in another format.",
 		examples: []string{"verify tides.csv --dataset 42", "verify manifest.json --sha256 0x9f86d081… --shards downloads"},
-		options:  options([]anyOption{sha256Option, dataset, shards}, ledgerOptions, nodeOptions),
+		options:  options([]anyOption{sha256Option, dataset, shards, manifestFormatOption}, ledgerOptions, nodeOptions),
 		run: func(inv *invocation) error {
 			digest, id := sha256Option.value(inv), dataset.given(inv)
 			if (sha256Option.given(inv) == nil) == (id == nil) {
@@ -33,7 +33,7 @@ func init() {
 			if err != nil {
 				return err
 			}
-			check, err := app.CheckFile(inv.ctx, inv.arguments[0], digest, shards.value(inv))
+			check, err := app.CheckFile(inv.ctx, inv.arguments[0], digest, shards.value(inv), config.ListsArePlain)
 			if err != nil {
 				return err
 			}

@@ -40,6 +40,7 @@ type Config struct {
 	Quorum          int
 	NoInclusion     bool
 	RequireArchived bool
+	ListsArePlain   bool
 	Rescope         bool
 	// StallAfter is how long a check may be pending before it is a finding.
 	StallAfter time.Duration
@@ -103,7 +104,7 @@ func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) sto
 }
 
 func (c *Config) rules(chainID uint64) lineage.Rules {
-	rules := lineage.Rules{RequireArchived: c.RequireArchived, StallAfter: c.StallAfter}
+	rules := lineage.Rules{RequireArchived: c.RequireArchived, ListsArePlain: c.ListsArePlain, StallAfter: c.StallAfter}
 	if c.NoInclusion {
 		rules.Off = append(rules.Off, lineage.CheckInclusion)
 	}

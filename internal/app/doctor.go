@@ -27,7 +27,7 @@ const (
 
 // Observation is one test of one subject. The detail of a warning or failure says what to change.
 type Observation struct {
-	// Subject is "rpc", "contract", "abi", "gateway" or "database". Target tells several of a kind apart.
+	// Subject is "rpc", "contract", "abi", "gateway", "artifact" or "database". Target tells several of a kind apart.
 	Subject string `json:"subject"`
 	Target  string `json:"target"`
 	Name    string `json:"name"`
@@ -90,7 +90,7 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	for _, e := range d.endpoints {
 		d.Checks = append(d.Checks, e.observations...)
 	}
-	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, examineGateways(ctx, config.Gateways, found), d.database.observations)
+	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, examineGateways(ctx, &config, found), d.database.observations)
 	d.OK = !slices.ContainsFunc(d.Checks, func(o Observation) bool { return o.Result == GradeFail })
 	return d.Diagnosis, ctx.Err()
 }

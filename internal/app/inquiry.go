@@ -42,6 +42,8 @@ type Inquiry struct {
 	artifacts *verifier.Artifacts
 	// ledger is nil if the database does not exist, or does not hold this deployment.
 	ledger *store.Ledger
+	// rules say only whether lists of files are plain files, as the flag or the ledger has it.
+	rules lineage.Rules
 }
 
 // Inquire connects for as long as ask runs.
@@ -61,6 +63,7 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 	selector := store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
 	return withAnyLedger(ctx, config.Store, selector, func(ledger *store.Ledger) error {
 		var stored bindings.Spec
+		rules := lineage.Rules{ListsArePlain: config.ListsArePlain}
 		if ledger != nil {
 			known, spec, err := findKnown(ctx, ledger.Store(), selector)
 			if err != nil {
@@ -69,6 +72,8 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 			if stored = spec; known.Genesis != identity.Genesis {
 				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted", "db", ledger.Store().Name())
 				ledger = nil
+			} else if known.Rules.ListsArePlain {
+				rules.ListsArePlain = true
 			}
 		}
 		contract, err := config.Contract(stored)
@@ -77,7 +82,7 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 		}
 		return ask(&Inquiry{
 			config: config, registry: chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract},
-			artifacts: verifier.NewArtifacts(gateways), ledger: ledger,
+			artifacts: verifier.NewArtifacts(gateways), ledger: ledger, rules: rules,
 		})
 	})
 }

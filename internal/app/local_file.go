@@ -28,11 +28,12 @@ type FileCheck struct {
 }
 
 // CheckFile checks a plain file, or a manifest whose shards are in shardDir or beside it. It uses no network.
-func CheckFile(ctx context.Context, path string, digest common.Hash, shardDir string) (FileCheck, error) {
+func CheckFile(ctx context.Context, path string, digest common.Hash, shardDir string, listsArePlain bool) (FileCheck, error) {
 	evidence, err := verifier.CheckLocal(ctx, path, digest, shardDir)
 	if errors.Is(err, os.ErrNotExist) {
 		err = fmt.Errorf("%w: check the path", err)
 	}
+	evidence = *evidence.Under(lineage.Rules{ListsArePlain: listsArePlain})
 	return FileCheck{answerFor(evidence.Outcome), evidence.Outcome, evidence.Detail, digest, evidence.Size, evidence.Shards}, err
 }
 

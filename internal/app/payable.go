@@ -38,6 +38,8 @@ type Payability struct {
 	State *lineage.Record    `json:"state"`
 	// Artifact is nil if the answer did not depend on it.
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
+	// Waiver is set if the answer passes over an unsupported manifest, because a person has waived it.
+	Waiver *lineage.Waiver `json:"waiver,omitempty"`
 	// Ledger reports whether there was one to search for lineage conflicts.
 	Ledger bool `json:"ledger"`
 }
@@ -54,6 +56,8 @@ type question struct {
 	artifact lineage.Artifact
 	evidence *lineage.ArtifactEvidence
 	shards   shardMemory
+	// waiver is the ledger's, if a person has let this artifact's manifest go unchecked.
+	waiver *lineage.Waiver
 }
 
 // Payable answers from the newest contract state and the artifact that it names. With wait it asks
@@ -106,6 +110,7 @@ func (q *question) ask(ctx context.Context) (Payability, error) {
 
 		if artifact := (lineage.Artifact{ArweaveTxID: record.ArweaveTxID, DataSHA256: record.DataSHA256}); artifact != q.artifact {
 			q.artifact, q.evidence, q.shards, checked = artifact, nil, shardMemory{}, false
+			q.waiver = nil
 		}
 		if q.ledger != nil {
 			if p, err = q.consultLedger(ctx, p); err != nil || p.Answer != "" {
@@ -113,7 +118,7 @@ func (q *question) ask(ctx context.Context) (Payability, error) {
 			}
 		}
 		if q.evidence != nil {
-			if p = p.byArtifact(q.evidence); checked || p.Answer != Unknown {
+			if p = p.byArtifact(q.evidence.Under(q.rules), q.waiver); checked || p.Answer != Unknown {
 				return p, nil
 			}
 		}
@@ -125,7 +130,7 @@ func (q *question) ask(ctx context.Context) (Payability, error) {
 
 func (q *question) checkArtifact(ctx context.Context) error {
 	if (lineage.ArtifactTask{Prior: q.evidence}).OnlyAwaitsArchive() {
-		q.evidence.Archived = q.artifacts.Archived(ctx, q.artifact.ArweaveTxID)
+		q.evidence.SetConfirmation(q.artifacts.Confirmation(ctx, q.artifact.ArweaveTxID))
 		return ctx.Err()
 	}
 	evidence, err := q.artifacts.Check(ctx, q.artifact, q.shards)
@@ -136,13 +141,19 @@ func (q *question) checkArtifact(ctx context.Context) error {
 	return err
 }
 
-func (p Payability) byArtifact(evidence *lineage.ArtifactEvidence) Payability {
+func (p Payability) byArtifact(evidence *lineage.ArtifactEvidence, waiver *lineage.Waiver) Payability {
 	p.Artifact = new(*evidence)
+	if evidence.Outcome == lineage.ArtifactManifestUnsupported {
+		p.Waiver = waiver
+	}
 	switch answer := answerFor(evidence.Outcome); {
-	case answer != Yes:
+	case answer != Yes && p.Waiver == nil:
 		return p.answer(answer, string(artifactReasons[evidence.Outcome]), "%s", evidence.Detail)
 	case !evidence.IsArchived():
 		return p.answer(Unknown, string(lineage.ReasonNotArchived), "its artifact has the committed digest, but Arweave has not confirmed it yet")
+	case p.Waiver != nil:
+		return p.answer(Yes, "", "it is pending, and its artifact has its digest and is archived; the files that it lists "+
+			"were not checked, which %s waived: %s", waiver.By, waiver.Reason)
 	}
 	return p.answer(Yes, "", "it is pending, and its artifact is verified and archived")
 }
@@ -202,12 +213,22 @@ func (q *question) consultLedger(ctx context.Context, p Payability) (Payability,
 			p.Block.Number, last.Event, last.BlockNumber), nil
 	}
 
-	// What could not be settled, or has since gone missing, is worth a new try.
-	held := decision.ArtifactEvidence
-	if q.evidence == nil && held != nil && *decision.Artifact == q.artifact && held.Misses == 0 && answerFor(held.Outcome) != Unknown {
+	if decision.Artifact == nil || *decision.Artifact != q.artifact {
+		return p, nil
+	}
+	q.waiver = decision.ManifestWaiver()
+	if held := decision.ArtifactEvidence; q.evidence == nil && savesDownload(held) {
 		q.evidence = held
 	}
 	return p, nil
+}
+
+// savesDownload is false of what was not settled, has since gone missing, or was read under older rules.
+func savesDownload(held *lineage.ArtifactEvidence) bool {
+	if held == nil || held.Misses > 0 || held.Outdated() {
+		return false
+	}
+	return held.HasDigest() || answerFor(held.Outcome) == No
 }
 
 // lookAlikes lists the ledger's other datasets with this digest or Arweave id.

@@ -66,6 +66,7 @@ func (q *Inquiry) Preflight(ctx context.Context, s Submission) (*Forecast, error
 	if err != nil {
 		return nil, err
 	}
+	evidence = *evidence.Under(q.rules)
 	f := &Forecast{DataSHA256: s.DataSHA256, Archived: evidence.Archived, Simulated: s.Sender != nil && q.registry.Contract.Features().Submit}
 	if f.Simulated {
 		err = q.simulate(ctx, s, f)

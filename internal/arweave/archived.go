@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 const (
@@ -13,70 +15,69 @@ const (
 	maxBundleDepth = 8
 )
 
-// standing is how far a gateway has seen an id get. A higher one outranks a lower, since gateways lag.
-type standing int
-
-const (
-	unknown standing = iota
-	unconfirmed
-	confirmed
-)
-
-// Archived reports whether an id, or the transaction that carries it, is mined and confirmed. It
-// returns nil if no gateway knows. bundle is a Result's, or empty. This takes a gateway's word.
-func (c *Client) Archived(ctx context.Context, id, bundle string) *bool {
+// Confirmation asks whether an id, or the transaction that carries it, is mined and confirmed.
+// bundle is a Result's, or empty. This takes a gateway's word.
+func (c *Client) Confirmation(ctx context.Context, id, bundle string) lineage.Confirmation {
 	if CheckID(id) != nil {
-		return nil
+		return lineage.ConfirmationUnknown
 	}
-	best := unknown
-	for _, g := range c.byHealth() {
-		if best = max(best, g.standing(ctx, id, bundle)); best == confirmed {
+	gateways := c.byHealth()
+	answer := gateways[0].confirmation(ctx, id, bundle)
+	for _, g := range gateways[1:] {
+		if answer == lineage.Confirmed {
 			break
 		}
+		answer = answer.Or(g.confirmation(ctx, id, bundle))
 	}
-	if best == unknown {
-		return nil
-	}
-	return new(best == confirmed)
+	return answer
 }
 
-// standing tries the cheapest question first. An id does not show whether it is an item.
-func (g *gateway) standing(ctx context.Context, id, bundle string) standing {
-	best := unknown
+// confirmation tries the cheapest question first. An id does not show whether it is an item.
+func (g *gateway) confirmation(ctx context.Context, id, bundle string) lineage.Confirmation {
+	// A route that gives a 404 counts as a file server's, until another gives anything else.
+	answer := lineage.FileServerOnly
 	if bundle != "" {
 		var err error
-		if best, err = g.status(ctx, bundle); best == confirmed || silent(err) {
-			return best
+		answer, err = g.status(ctx, bundle)
+		if answer == lineage.Confirmed || silent(err) {
+			return answer
 		}
 	}
-	if own, err := g.status(ctx, id); own != unknown || silent(err) {
-		return max(best, own)
+	own, err := g.status(ctx, id)
+	answer = answer.Or(own)
+	if err == nil || silent(err) {
+		return answer
 	}
 	// Bundlers post an item again when its bundle is dropped, so a bundle that is not confirmed
 	// may not be the only one.
 	if root := g.root(ctx, id); root != "" && root != bundle && root != id {
 		ofRoot, _ := g.status(ctx, root) // The index may still know.
-		if best = max(best, ofRoot); best == confirmed {
-			return best
+		answer = answer.Or(ofRoot)
+		if answer == lineage.Confirmed {
+			return answer
 		}
 	}
-	return max(best, g.standingByIndex(ctx, id))
+	return answer.Or(g.confirmationByIndex(ctx, id))
 }
 
-// status asks about a layer-1 transaction.
-func (g *gateway) status(ctx context.Context, id string) (standing, error) {
+// status asks about a layer-1 transaction. The error is nil if the gateway knows the transaction.
+func (g *gateway) status(ctx context.Context, id string) (lineage.Confirmation, error) {
 	var status struct {
 		Confirmations *int64 `json:"number_of_confirmations"`
 	}
 	switch err := g.askJSON(ctx, request{path: "/tx/" + id + "/status"}, &status); {
 	case errors.Is(err, errPending):
-		return unconfirmed, nil
-	case err != nil || status.Confirmations == nil:
-		return unknown, err
+		return lineage.Unconfirmed, nil
+	case errors.Is(err, errNotFound):
+		return lineage.FileServerOnly, err
+	case err != nil:
+		return lineage.ConfirmationUnknown, err
+	case status.Confirmations == nil:
+		return lineage.ConfirmationUnknown, errUnreadable
 	case *status.Confirmations < minConfirmations:
-		return unconfirmed, nil
+		return lineage.Unconfirmed, nil
 	}
-	return confirmed, nil
+	return lineage.Confirmed, nil
 }
 
 // root returns the transaction that ar.io's headers name for an item, if any.
@@ -89,22 +90,34 @@ func (g *gateway) root(ctx context.Context, id string) string {
 	return placeFrom(r.Header).root
 }
 
-// standingByIndex follows an item's parents up to a layer-1 transaction.
-func (g *gateway) standingByIndex(ctx context.Context, id string) standing {
-	for range maxBundleDepth {
-		listing, err := g.list(ctx, id)
-		switch {
-		case err != nil:
-			return unknown
-		case listing.parent == "" && !listing.mined:
-			return unconfirmed
-		case listing.parent == "":
-			return unknown
-		}
-		id = listing.parent
-		if ofParent, err := g.status(ctx, id); ofParent != unknown || silent(err) {
-			return ofParent
-		}
+// confirmationByIndex follows an item's parents up to a layer-1 transaction.
+func (g *gateway) confirmationByIndex(ctx context.Context, id string) lineage.Confirmation {
+	item, err := g.list(ctx, id)
+	if g.lacksIndex(ctx, err) {
+		return lineage.FileServerOnly
 	}
-	return unknown
+	answer := lineage.ConfirmationUnknown
+	for depth := 0; err == nil && depth < maxBundleDepth; depth++ {
+		if !item.mined {
+			answer = lineage.Unconfirmed
+		}
+		if item.parent == "" {
+			break
+		}
+		ofParent, statusErr := g.status(ctx, item.parent)
+		if statusErr == nil || silent(statusErr) {
+			return answer.Or(ofParent)
+		}
+		item, err = g.list(ctx, item.parent)
+	}
+	return answer
+}
+
+// lacksIndex reports whether a query failed because there is no GraphQL route. Static servers
+// refuse a POST to any path, so only a GET shows whether they have that one.
+func (g *gateway) lacksIndex(ctx context.Context, queryErr error) bool {
+	if errors.Is(queryErr, errMethod) {
+		_, queryErr = g.ask(ctx, request{path: "/graphql"})
+	}
+	return errors.Is(queryErr, errNotFound)
 }

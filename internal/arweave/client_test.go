@@ -53,43 +53,11 @@ func TestIDs(t *testing.T) {
 	c := inProcess(t, Config{}, g)
 	for _, id := range []string{"", canonical[1:], canonical + "=", canonical[:42] + "x", canonical[:42] + "\n", "../" + canonical[3:], canonical[:42] + "\xff"} {
 		detail := wantOutcome(t, c, id, nil, lineage.ArtifactNoncanonicalID).Evidence.Detail
-		if strings.ContainsFunc(detail, func(r rune) bool { return r < ' ' || r > '~' }) || c.Archived(t.Context(), id, "") != nil {
+		if strings.ContainsFunc(detail, func(r rune) bool { return r < ' ' || r > '~' }) || c.Confirmation(t.Context(), id, "") != lineage.ConfirmationUnknown {
 			t.Errorf("%q: detail %q", id, detail)
 		}
 	}
 	if n := g.Requests(local.All); n != 0 {
 		t.Errorf("%d requests were made for bad ids", n)
-	}
-}
-
-func TestArchived(t *testing.T) {
-	g, data := local.New(), noise(10)
-	c := inProcess(t, Config{}, g)
-	ids := map[string]string{"transaction": g.PutTransaction(data), "item": g.Put(data), "nested item": g.PutNested(data)}
-	for _, tc := range []struct {
-		fault local.Fault
-		want  *bool
-	}{
-		{local.Fault{}, new(true)},
-		{local.Fault{NoOffsets: true}, new(true)},
-		{local.Fault{Confirmations: 18}, new(true)},
-		{local.Fault{Confirmations: 17}, new(false)},
-		{local.Fault{Confirmations: 17, NoOffsets: true}, new(false)},
-		{local.Fault{Unconfirmed: true}, new(false)},
-		{local.Fault{Hidden: true}, nil},
-		{local.Fault{Answer: local.HomePage}, nil},
-		{local.Fault{Answer: local.Answer{Status: 200, Body: `{"status":"CONFIRMED"}`}}, nil},
-	} {
-		g.SetFault(local.All, tc.fault)
-		for kind, id := range ids {
-			if got := c.Archived(t.Context(), id, ""); (got == nil) != (tc.want == nil) || (got != nil && *got != *tc.want) {
-				t.Errorf("%s with %+v: wrong answer (nil: %t)", kind, tc.fault, got == nil)
-			}
-		}
-	}
-
-	g.SetFault(local.All, local.Fault{Unconfirmed: true})
-	if got := inProcess(t, Config{}, g, g.Mirror()).Archived(t.Context(), ids["item"], ""); got == nil || !*got {
-		t.Error("a lagging gateway hid the other's confirmation")
 	}
 }

@@ -19,6 +19,8 @@ func (f failure) Error() string { return string(f) }
 const (
 	errNotFound    failure = "does not have it (404)"
 	errPending     failure = "says it is pending (202)"
+	errNotIndexed  failure = "does not list it"
+	errMethod      failure = "does not take this kind of request (405 or 501)"
 	errThrottled   failure = "is limiting our requests"
 	errStalled     failure = "stalled"
 	errCut         failure = "cut the transfer short"
@@ -42,6 +44,8 @@ func statusFailure(status int) error {
 		return errPending
 	case http.StatusNotFound:
 		return errNotFound
+	case http.StatusMethodNotAllowed, http.StatusNotImplemented:
+		return errMethod
 	case http.StatusTooManyRequests, http.StatusPaymentRequired:
 		return errThrottled
 	case http.StatusRequestedRangeNotSatisfiable:

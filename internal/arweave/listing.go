@@ -13,6 +13,7 @@ type listing struct {
 	parent string // the bundle that holds it; empty for a transaction or an item not yet bundled
 }
 
+// list returns errNotIndexed if the index lacks the id, and errNotFound if there is no index.
 func (g *gateway) list(ctx context.Context, id string) (listing, error) {
 	var reply struct {
 		Data struct {
@@ -31,7 +32,7 @@ func (g *gateway) list(ctx context.Context, id string) (listing, error) {
 	found := reply.Data.Transaction
 	switch {
 	case found == nil:
-		return listing{}, errNotFound
+		return listing{}, errNotIndexed
 	case found.BundledIn.ID != "" && CheckID(found.BundledIn.ID) != nil:
 		return listing{}, errUnreadable
 	}

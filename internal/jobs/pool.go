@@ -71,7 +71,7 @@ func (p *pool) start(ctx context.Context, e errand) {
 func (p *pool) fetch(ctx context.Context, e errand) (lineage.ArtifactEvidence, error) {
 	if e.OnlyAwaitsArchive() {
 		evidence := *e.Prior
-		evidence.Archived = p.artifacts.Archived(ctx, e.Artifact.ArweaveTxID)
+		evidence.SetConfirmation(p.artifacts.Confirmation(ctx, e.Artifact.ArweaveTxID))
 		return evidence, ctx.Err()
 	}
 	return p.artifacts.Check(ctx, e.Artifact, e.ledger.ShardLog(e.Dataset, e.Artifact))

@@ -21,10 +21,24 @@ type Download struct {
 	lineage.ArtifactTask
 }
 
-// DueDownloads lists up to limit tickets that are due, leaving out those already under way.
+const (
+	oldestDueDownloads = `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due LIMIT $4`
+	newestDueDownloads = `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due DESC LIMIT $4`
+)
+
+// DueDownloads lists up to limit tickets that are due, leaving out those already under way. The oldest
+// retries have a share. Then come first tries, and then the newest retries, so that the downloads that an
+// upgrade asks for all at once hold up no new dataset.
 func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) (tickets []Ticket, err error) {
 	taken := map[Ticket]bool{}
-	fill := func(dueFrom int64, upTo int) error {
+	fill := func(query string, dueFrom, dueTo int64, upTo int) error {
+		if len(tickets) >= upTo {
+			return nil
+		}
 		return s.each(func(rows *sql.Rows) error {
 			var id number
 			var ticket Ticket
@@ -33,13 +47,15 @@ func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]
 				tickets, taken[ticket] = append(tickets, ticket), true
 			}
 			return err
-		}, `SELECT dataset_id, artifact_tag FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due LIMIT $4`,
-			s.id, dueFrom, dueBy.UnixMicro(), upTo+len(underWay))
+		}, query, s.id, dueFrom, dueTo, upTo+len(underWay))
 	}
-	if err := fill(0, limit/retryShare); err != nil {
+	if err := fill(oldestDueDownloads, 0, dueBy.UnixMicro(), limit/retryShare); err != nil {
 		return nil, err
 	}
-	err = fill(math.MinInt64, limit)
+	if err := fill(oldestDueDownloads, math.MinInt64, -1, limit); err != nil {
+		return nil, err
+	}
+	err = fill(newestDueDownloads, 0, dueBy.UnixMicro(), limit)
 	return tickets, err
 }
 

@@ -103,6 +103,7 @@ func (b *batch) accept(f *file, n *news) (took accepted) {
 		f.lastEvidence++
 		b.evidence = append(b.evidence, evidenceRow{f.DatasetID, f.lastEvidence, kind, fingerprint, block, mustJSON(evidence)})
 	}
+	earlier := f.Artifacts
 	if offer := n.chain; offer != nil {
 		if current, _ := f.ChainFingerprint(b.Horizon); current == offer.Fingerprint {
 			took.chain = true
@@ -116,14 +117,18 @@ func (b *batch) accept(f *file, n *news) (took accepted) {
 	if offer := n.artifact; offer != nil {
 		if artifact, known := f.Artifact(); known && artifact.Fingerprint() == offer.Fingerprint {
 			took.artifact = true
-			prior := lineage.Latest(f.Artifacts, offer.Fingerprint)
 			var changed bool
-			if offer.Evidence, changed = offer.Evidence.After(prior); changed {
-				took.verified = offer.Evidence.Outcome == lineage.ArtifactVerified && (prior == nil || prior.Outcome != lineage.ArtifactVerified)
+			if offer.Evidence, changed = offer.Evidence.After(lineage.Latest(f.Artifacts, offer.Fingerprint)); changed {
 				f.Artifacts = append(f.Artifacts, *offer)
 				keep(artifactEvidence, offer.Fingerprint, sql.NullInt64{}, &offer.Evidence)
 			}
 		}
+	}
+	// A list of files also becomes verified when the rules begin to take it for a plain file.
+	if took.artifact || b.Rules.ListsArePlain != b.priorRules.ListsArePlain {
+		artifact, _ := f.Artifact()
+		before, now := lineage.Latest(earlier, artifact.Fingerprint()), lineage.Latest(f.Artifacts, artifact.Fingerprint())
+		took.verified = now.VerifiedUnder(b.Rules) && !before.VerifiedUnder(b.priorRules)
 	}
 	if offer, submission := n.audit, f.First(lineage.DatasetSubmitted); offer != nil && submission != nil && submission.Fingerprint() == offer.Fingerprint {
 		if prior := lineage.Latest(f.Audits, offer.Fingerprint); prior == nil || prior.Status != offer.Evidence.Status {

@@ -52,6 +52,8 @@ type Snapshot struct {
 type Tx struct {
 	Snapshot
 	now time.Time
+	// priorRules are those that the ledger had as the Tx began.
+	priorRules lineage.Rules
 
 	// touched holds each dataset to decide again, with what this Tx has learnt of it.
 	touched map[lineage.Uint256]*news
@@ -102,7 +104,7 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 		if err != nil {
 			return err
 		}
-		tx := &Tx{Snapshot: snapshot, now: l.store.now(), touched: map[lineage.Uint256]*news{}}
+		tx := &Tx{Snapshot: snapshot, now: l.store.now(), priorRules: snapshot.Rules, touched: map[lineage.Uint256]*news{}}
 		if err := tx.get(&tx.hasWebhook, `SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1)`, l.id); err != nil {
 			return err
 		}

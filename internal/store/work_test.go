@@ -10,6 +10,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
+// fromFileServer passes, and is asked about again.
+var fromFileServer = lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, FileServer: true, RulesVersion: lineage.RulesVersion}
+
 func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 	onBothDesks(t, func(t *testing.T, d *desk) {
 		one, two := deskSubmission(1, lineage.NewUint256(1)), deskSubmission(2, lineage.NewUint256(2))
@@ -29,7 +32,7 @@ func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 		for range 2 {
 			d.update(func(tx *store.Tx) error {
 				for _, download := range downloads {
-					tx.PublishArtifact(download.Dataset, download.ArtifactTask, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified})
+					tx.PublishArtifact(download.Dataset, download.ArtifactTask, fromFileServer)
 				}
 				return nil
 			})
@@ -93,6 +96,39 @@ func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
 	})
 }
 
+func TestNewWorkDoesNotWaitForTheDownloadsOfAnUpgrade(t *testing.T) {
+	onBothDesks(t, func(t *testing.T, d *desk) {
+		events := make([]lineage.Event, 50)
+		for i := range events {
+			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+		}
+		d.advanceFinal(50, events...)
+		publish := func(tx *store.Tx, event lineage.Event, evidence lineage.ArtifactEvidence) {
+			artifact := lineage.Artifact{ArweaveTxID: event.ArweaveTxID, DataSHA256: event.DataSHA256}
+			tx.PublishArtifact(event.DatasetID, lineage.ArtifactTask{Artifact: artifact}, evidence)
+		}
+		retried, untried := events[48], events[49]
+		d.update(func(tx *store.Tx) error {
+			for _, event := range events[:48] {
+				publish(tx, event, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Archived: new(true)})
+			}
+			return nil
+		})
+		d.update((*store.Tx).RetryNow)
+		d.update(func(tx *store.Tx) error {
+			publish(tx, retried, lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+			return nil
+		})
+		d.update(func(tx *store.Tx) error {
+			tickets, err := tx.DueDownloads(time.Now().Add(time.Minute), 8, nil)
+			if len(tickets) != 8 || tickets[2].Dataset != untried.DatasetID || tickets[3].Dataset != retried.DatasetID {
+				t.Errorf("tickets %+v", tickets)
+			}
+			return err
+		})
+	})
+}
+
 func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
 	onBothDesks(t, func(t *testing.T, d *desk) {
 		event := deskSubmission(1, lineage.NewUint256(1))
@@ -108,7 +144,7 @@ func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
 		finish := func() {
 			d.update(func(tx *store.Tx) error {
 				tx.PublishChain(tasks[0], lineage.ChainEvidence{StateObstacle: "timeout"})
-				tx.PublishArtifact(event.DatasetID, downloads[0].ArtifactTask, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified})
+				tx.PublishArtifact(event.DatasetID, downloads[0].ArtifactTask, fromFileServer)
 				return nil
 			})
 		}

@@ -1,0 +1,101 @@
+package lineage
+
+import "strings"
+
+const (
+	// missesForLoss is how many tries in a row must fail before a verified artifact counts as lost.
+	// One is too few: gateways answer 404 for any trouble of their own.
+	missesForLoss = 2
+	// artifactRulesVersion is the RulesVersion that last changed how an artifact's bytes are read.
+	artifactRulesVersion = 2
+)
+
+// fails reports whether the outcome is a contradiction that no later attempt is expected to heal.
+func (o ArtifactOutcome) fails() bool {
+	return o == ArtifactMismatchProven || o == ArtifactNoncanonicalID || o == ArtifactManifestInvalid
+}
+
+// IsArchived reports whether Arweave is known to have confirmed the artifact.
+func (e *ArtifactEvidence) IsArchived() bool { return e.Archived != nil && *e.Archived }
+
+// HasDigest reports whether the bytes had their digest, and nothing was found against them.
+// Downloading them again could show nothing new.
+func (e *ArtifactEvidence) HasDigest() bool {
+	return e.Outcome == ArtifactVerified || e.Outcome == ArtifactManifestUnsupported
+}
+
+// Outdated reports whether the bytes were read under rules that took lists and broken manifests for plain files.
+func (e *ArtifactEvidence) Outdated() bool {
+	return e.HasDigest() && e.RulesVersion < artifactRulesVersion
+}
+
+// admitsUncheckedShards is true of what the first release stored for a manifest that was not valid JSON.
+// It said the same of some JSON Lines datasets, so only a download can fail the artifact.
+func (e *ArtifactEvidence) admitsUncheckedShards() bool {
+	return e.Outdated() && strings.HasSuffix(e.Detail, "is not one valid JSON object, so no shard was checked")
+}
+
+// Under is the evidence as these rules see it: a list in another format may be a plain file. Nil stays nil.
+func (e *ArtifactEvidence) Under(rules Rules) *ArtifactEvidence {
+	if e == nil || e.List == "" || !rules.ListsArePlain {
+		return e
+	}
+	plain := *e
+	plain.Outcome = ArtifactVerified
+	plain.Detail = PlainFileDetail + "; it looks like a list of files, which --manifest-format none leaves unchecked"
+	return &plain
+}
+
+// VerifiedUnder reports whether these rules take the bytes, and every shard, as the committed ones. Nil is not verified.
+func (e *ArtifactEvidence) VerifiedUnder(rules Rules) bool {
+	return e != nil && e.Under(rules).Outcome == ArtifactVerified
+}
+
+// After folds a new attempt into the evidence before it, and reports whether the outcome changed.
+// A signature outranks a gateway's word, whichever came first. Short of that, bytes that had
+// their digest are judged only by reading them: failing to fetch them again is a miss.
+func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidence, changed bool) {
+	concluded := e.HasDigest() || e.Outcome.fails()
+	switch {
+	case prior == nil:
+		return e, true
+	case prior.Outcome == ArtifactMismatchProven:
+		return *prior, false
+	case prior.HasDigest() && !concluded:
+		return prior.missed(&e)
+	case prior.Outcome.fails() && !concluded:
+		return *prior, false
+	case prior.Outcome != ArtifactInconclusive && e.Outcome == ArtifactInconclusive && e.Outage:
+		// An outage must not resolve a finding. A 404 may: the other bytes were an error page.
+		return *prior, false
+	}
+	if !e.Outcome.fails() {
+		e.SetConfirmation(e.Confirmation().after(prior.Confirmation()))
+	}
+	return e, !e.sameOutcome(prior)
+}
+
+// missed notes a try that did not bring the bytes again.
+func (e ArtifactEvidence) missed(try *ArtifactEvidence) (merged ArtifactEvidence, changed bool) {
+	merged = e
+	merged.MissDetail = try.Detail
+	// An upgrade fetches every artifact at once, and an outage then must not report them all as lost.
+	denied := try.Outcome == ArtifactInconclusive && !try.Outage
+	if denied || !e.Outdated() {
+		merged.Misses = min(e.Misses+1, missesForLoss)
+	}
+	if try.Confirmation() == Unconfirmed {
+		merged.SetConfirmation(Unconfirmed.after(e.Confirmation()))
+	}
+	return merged, e.MissDetail == "" || !merged.sameOutcome(&e)
+}
+
+func (e *ArtifactEvidence) sameOutcome(other *ArtifactEvidence) bool {
+	switch {
+	case e.Outcome != other.Outcome, e.RulesVersion != other.RulesVersion:
+		return false
+	case e.Misses != other.Misses, e.Confirmation() != other.Confirmation():
+		return false
+	}
+	return e.Outcome == ArtifactVerified || e.Detail == other.Detail
+}

@@ -1,0 +1,166 @@
+package lineage
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+// read is what a download gives under today's rules.
+func read(outcome ArtifactOutcome, confirmation Confirmation) ArtifactEvidence {
+	evidence := ArtifactEvidence{Outcome: outcome, RulesVersion: RulesVersion}
+	evidence.SetConfirmation(confirmation)
+	return evidence
+}
+
+func readList(confirmation Confirmation) ArtifactEvidence {
+	evidence := read(ArtifactManifestUnsupported, confirmation)
+	evidence.List = ListChecksums
+	return evidence
+}
+
+// released is a pass as the first release stored it.
+func released(confirmation Confirmation) ArtifactEvidence {
+	evidence := read(ArtifactVerified, confirmation)
+	evidence.RulesVersion = 0
+	return evidence
+}
+
+func TestArtifactEvidenceOverTime(t *testing.T) {
+	type tries = []ArtifactEvidence
+	var (
+		confirmed  = read(ArtifactVerified, Confirmed)
+		notMined   = read(ArtifactVerified, Unconfirmed)
+		unknown    = read(ArtifactVerified, ConfirmationUnknown)
+		fileServer = read(ArtifactVerified, FileServerOnly)
+		invalid    = read(ArtifactManifestInvalid, ConfirmationUnknown)
+		list       = readList(Confirmed)
+		outage     = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "500", Outage: true}
+		errorPage  = ArtifactEvidence{Outcome: ArtifactMismatchUnproven, Detail: "other bytes"}
+		notFound   = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "404"}
+		shardLate  = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "404", Archived: new(false)}
+		old        = released(Confirmed)
+		oldUnknown = released(ConfirmationUnknown)
+		oldBroken  = released(Confirmed)
+	)
+	oldBroken.Detail = "plain file with the committed digest; it names arcv-manifest but is not one valid JSON object, so no shard was checked"
+	const unsupported, broken, lost = FindingManifestUnsupported, FindingManifestInvalid, FindingArtifactLost
+	plain, strict := Rules{ListsArePlain: true}, Rules{RequireArchived: true}
+
+	// A reason of "" is final. Each dataset is decided after every try, as the ledger does.
+	for name, c := range map[string]struct {
+		was     Status
+		rules   Rules
+		tries   tries
+		reason  Reason
+		finding FindingKind
+		debt    Debt
+	}{
+		"not mined":                 {tries: tries{notMined}, reason: ReasonNotArchived, debt: OwedRetry},
+		"not mined, then unknown":   {tries: tries{notMined, unknown, fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
+		"not mined, shard late":     {tries: tries{shardLate, notFound, fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
+		"not mined, then confirmed": {tries: tries{notMined, confirmed}},
+		"an error":                  {tries: tries{unknown}, reason: ReasonNotArchived, debt: OwedRetry},
+		"an error, then a 404":      {tries: tries{unknown, fileServer}, debt: OwedRetry},
+		"file server, required":     {rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
+		"final, then required":      {was: StatusFinal, rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
+		"final, then an error":      {tries: tries{fileServer, unknown}, debt: OwedRetry},
+		"final, then not mined":     {tries: tries{fileServer, notMined}, reason: ReasonNotArchived, debt: OwedRetry},
+		"confirmed, then lagging":   {tries: tries{confirmed, notMined, unknown}},
+
+		"list":                  {tries: tries{list}, reason: ReasonManifestUnsupported, finding: unsupported},
+		"list, then a 404":      {tries: tries{list, notFound}, reason: ReasonManifestUnsupported, finding: unsupported, debt: OwedRetry},
+		"plain list":            {rules: plain, tries: tries{list}},
+		"plain list, not mined": {rules: plain, tries: tries{readList(Unconfirmed)}, reason: ReasonNotArchived, debt: OwedRetry},
+		"version 2 is no list": {
+			rules: plain, tries: tries{read(ArtifactManifestUnsupported, Confirmed)}, reason: ReasonManifestUnsupported, finding: unsupported,
+		},
+
+		"old final":                   {was: StatusFinal, tries: tries{old}, debt: OwedRetry},
+		"old final, read again":       {was: StatusFinal, tries: tries{old, confirmed}},
+		"old final, outage":           {was: StatusFinal, tries: tries{oldUnknown, outage, outage, errorPage, errorPage}, debt: OwedRetry},
+		"old final, status fails":     {was: StatusFinal, tries: tries{oldUnknown, unknown}, debt: OwedRetry},
+		"old final, gone":             {was: StatusFinal, tries: tries{old, notFound, notFound}, finding: lost, debt: OwedRetry},
+		"old final, stored not mined": {was: StatusFinal, tries: tries{released(Unconfirmed)}, reason: ReasonNotArchived, debt: OwedRetry},
+		"old final, now not mined":    {was: StatusFinal, tries: tries{oldUnknown, notMined}, reason: ReasonNotArchived, debt: OwedRetry},
+		"old final, a list":           {was: StatusFinal, tries: tries{old, list}, reason: ReasonManifestUnsupported, finding: unsupported},
+		"old final, a plain list":     {was: StatusFinal, rules: plain, tries: tries{old, list}},
+		"old final, stored as broken": {was: StatusFinal, tries: tries{oldBroken}, reason: ReasonArtifactPending, debt: OwedRetry},
+		"old final, broken":           {was: StatusFinal, tries: tries{old, invalid}, reason: Reason(broken), finding: broken},
+		"old, not final":              {tries: tries{old}, reason: ReasonArtifactPending, debt: OwedRetry},
+		"old, not final, outage":      {tries: tries{old, outage}, reason: ReasonArtifactUnavailable, debt: OwedRetry},
+		"old, not final, read again":  {tries: tries{old, unknown}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := settled()
+			f.artifact, f.facts.Was = nil, c.was
+			f.rules.ListsArePlain, f.rules.RequireArchived = c.rules.ListsArePlain, c.rules.RequireArchived
+			var d Decision
+			for _, try := range c.tries {
+				if merged, changed := try.After(f.artifact); changed {
+					f.artifact = &merged
+				}
+				d = decideTwice(t, f)
+			}
+			var findings []FindingKind
+			if c.finding != "" {
+				findings = append(findings, c.finding)
+			}
+			if d.Reason != c.reason || !slices.Equal(kindsOf(d.Causes), findings) || d.ArtifactDebt != c.debt {
+				t.Errorf("got %s (%s) with %v and debt %d", d.Status, d.Reason, kindsOf(d.Causes), d.ArtifactDebt)
+			}
+		})
+	}
+}
+
+// decideTwice stores the status, and holds the next decision to the first, as `check` does.
+func decideTwice(t *testing.T, f *fixture) Decision {
+	t.Helper()
+	first := f.decide()
+	f.facts.Was = first.Status
+	second := f.decide()
+	if first.Status != second.Status || first.Reason != second.Reason || first.Checks != second.Checks {
+		t.Errorf("first %s %+v, then %s %+v", first.Status, first.Checks.Artifact, second.Status, second.Checks.Artifact)
+	}
+	return first
+}
+
+func TestOldEvidenceServesOnlyWhileADatasetStaysFinal(t *testing.T) {
+	f := settled()
+	f.artifact, f.facts.Was, f.chain.State = new(released(Confirmed)), StatusFinal, nil
+	if d := decideTwice(t, f); d.Checks.Artifact.Result != Pending {
+		t.Errorf("%+v", d.Checks.Artifact)
+	}
+}
+
+func TestAnUpgradeIsNoStallUntilADownloadFails(t *testing.T) {
+	f := settled()
+	f.artifact, f.payment, f.now = new(released(Confirmed)), nil, noon.Add(48*time.Hour)
+	if causes := f.decide().Causes; len(causes) > 0 {
+		t.Errorf("at once: %+v", causes)
+	}
+	*f.artifact, _ = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "500", Outage: true}.After(f.artifact)
+	if kinds := kindsOf(f.decide().Causes); !slices.Equal(kinds, []FindingKind{FindingCheckStalled}) {
+		t.Errorf("after a failure: %v", kinds)
+	}
+}
+
+func TestWhatIsDownloadedAgain(t *testing.T) {
+	manifest := read(ArtifactVerified, Unconfirmed)
+	manifest.Shards = 2
+	for name, c := range map[string]struct {
+		prior    ArtifactEvidence
+		download bool
+	}{
+		"plain file":   {read(ArtifactVerified, Unconfirmed), false},
+		"list":         {readList(Unconfirmed), false},
+		"version 2":    {read(ArtifactManifestUnsupported, ConfirmationUnknown), false},
+		"manifest":     {manifest, true},
+		"old evidence": {released(Unconfirmed), true},
+		"not served":   {ArtifactEvidence{Outcome: ArtifactInconclusive}, true},
+	} {
+		if (ArtifactTask{Prior: &c.prior}).OnlyAwaitsArchive() == c.download {
+			t.Errorf("%s: want a download: %t", name, c.download)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package lineage
+
+import "time"
+
+// archivePatience is how long a final settlement goes on asking whether it is archived. A file server can
+// never say, and settled history must not be polled for ever. The rota still asks with each fetch.
+const archivePatience = 24 * time.Hour
+
+func (d *decider) artifactDebt(now time.Time) Debt {
+	evidence := d.ArtifactEvidence
+	switch {
+	case d.Artifact == nil, d.rejected():
+		return OwedNothing
+	case evidence == nil:
+		return OwedFirstTry
+	case evidence.Outcome.fails():
+		return OwedNothing
+	case !evidence.HasDigest(), evidence.Misses > 0:
+		return OwedRetry
+	case evidence.Outdated():
+		// As a retry it goes behind the first tries of new datasets.
+		return OwedRetry
+	case evidence.IsArchived():
+		return OwedNothing
+	case d.Status == StatusFinal && now.Sub(d.Submission.SeenAt) >= archivePatience:
+		return OwedNothing
+	}
+	return OwedRetry
+}
+
+// artifactStalled reports whether the artifact has been owed work for too long. An upgrade makes
+// old datasets wait for a download, which is no stall until one has failed.
+func (d *decider) artifactStalled(now time.Time) bool {
+	if d.ArtifactDebt == OwedNothing {
+		return false
+	}
+	if evidence := d.ArtifactEvidence; evidence != nil && evidence.Outdated() && evidence.MissDetail == "" {
+		return false
+	}
+	return now.Sub(d.Submission.SeenAt) >= d.rules.StallAfter
+}
+
+// ArtifactTask is what the verifier needs to gather an artifact's evidence.
+type ArtifactTask struct {
+	Artifact Artifact
+	Prior    *ArtifactEvidence
+	// Again asks for the bytes to be fetched even if they were verified before.
+	Again bool
+}
+
+// OnlyAwaitsArchive reports whether all that is left is to ask Arweave if one upload is confirmed.
+func (t ArtifactTask) OnlyAwaitsArchive() bool {
+	if t.Again || t.Prior == nil || t.Prior.Outdated() {
+		return false
+	}
+	return t.Prior.HasDigest() && t.Prior.Shards == 0 && t.Prior.Misses == 0
+}

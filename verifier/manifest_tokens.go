@@ -1,0 +1,180 @@
+package verifier
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// maxToken is how much of a string is kept. It is enough for a gateway's URL, and one string can be gigabytes.
+const maxToken = 1 << 10
+
+// textToken is the kind of a string, a number or a bare word. Any other token's kind is one of {}[]:, itself.
+const textToken = 't'
+
+// token is valid only until the next one.
+type token struct {
+	kind byte
+	// text has its escapes decoded. It is empty if it was over maxToken.
+	text []byte
+	// startsLine is set in the first column.
+	startsLine bool
+}
+
+func (t token) is(text string) bool { return string(t.text) == text }
+
+// tokenSink takes tokens until it is done.
+type tokenSink interface {
+	take(token)
+	done() bool
+}
+
+// tokenizer splits a stream of JSON, or of what people write in its place, in bounded memory. It
+// takes comments, code fences, single quotes, bare words, and = for a colon, and it never fails.
+type tokenizer struct {
+	inWord     bool
+	quote      byte   // that ends the current string, or 0
+	escaped    bool   // after a backslash in a string
+	commentEnd string // that ends the current comment, or empty
+	matched    int    // bytes of commentEnd that were just seen
+
+	text       []byte
+	midLine    bool
+	startsLine bool // of the current token
+}
+
+// commentEnds maps what opens a comment to what ends it.
+var commentEnds = map[string]string{"//": "\n", "#": "\n", "/*": "*/", "<!--": "->"}
+
+func (z *tokenizer) scan(p []byte, sink tokenSink) {
+	for len(p) > 0 && !sink.done() {
+		var used int
+		switch {
+		case z.commentEnd != "":
+			used = z.scanComment(p)
+		case z.quote != 0:
+			used = z.scanString(p, sink)
+		case z.inWord:
+			used = z.scanWord(p, sink)
+		default:
+			used = z.scanBetween(p[0], sink)
+		}
+		if used > 0 {
+			z.midLine = p[used-1] != '\n'
+		}
+		p = p[used:]
+	}
+}
+
+// flush ends a word that the end of the stream cut off.
+func (z *tokenizer) flush(sink tokenSink) { z.scan([]byte("\n"), sink) }
+
+func (z *tokenizer) scanBetween(c byte, sink tokenSink) (used int) {
+	z.text, z.startsLine = z.text[:0], !z.midLine
+	switch {
+	case c <= ' ':
+	case c == '"', c == '\'':
+		z.quote = c
+	case c == '=':
+		sink.take(token{kind: ':', startsLine: z.startsLine})
+	case endsWord(c):
+		sink.take(token{kind: c, startsLine: z.startsLine})
+	default:
+		z.inWord = true
+		return 0
+	}
+	return 1
+}
+
+func endsWord(c byte) bool {
+	switch c {
+	case '{', '}', '[', ']', ':', ',', '=', '"':
+		return true
+	}
+	return c <= ' '
+}
+
+func (z *tokenizer) scanWord(p []byte, sink tokenSink) (used int) {
+	for i, c := range p {
+		if endsWord(c) {
+			z.inWord = false
+			if !isFence(z.text) {
+				z.emit(sink)
+			}
+			return i
+		}
+		z.keep(p[i : i+1])
+		if first := z.text[0]; first != '/' && first != '#' && first != '<' {
+			continue
+		}
+		if end, opens := commentEnds[string(z.text)]; opens {
+			z.inWord, z.commentEnd = false, end
+			return i + 1
+		}
+	}
+	return len(p)
+}
+
+// isFence is true of Markdown's code fences, the start of a YAML document and a stray byte order mark.
+func isFence(word []byte) bool {
+	return bytes.HasPrefix(word, []byte("```")) || bytes.HasPrefix(word, []byte("~~~")) ||
+		string(word) == "---" || string(word) == "\ufeff"
+}
+
+// scanString also ends a string with its line, so that a lost quote spoils no more than that line.
+func (z *tokenizer) scanString(p []byte, sink tokenSink) (used int) {
+	for i, c := range p {
+		if c == '\n' || (c == z.quote && !z.escaped) {
+			z.keep(p[:i])
+			z.quote, z.escaped = 0, false
+			z.emit(sink)
+			return i + 1
+		}
+		z.escaped = c == '\\' && !z.escaped
+	}
+	z.keep(p)
+	return len(p)
+}
+
+func (z *tokenizer) scanComment(p []byte) (used int) {
+	for i, c := range p {
+		switch c {
+		case z.commentEnd[z.matched]:
+			z.matched++
+		case z.commentEnd[0]:
+			z.matched = 1
+		default:
+			z.matched = 0
+		}
+		if z.matched == len(z.commentEnd) {
+			z.commentEnd, z.matched = "", 0
+			return i + 1
+		}
+	}
+	return len(p)
+}
+
+// keep holds one byte more than maxToken, which shows that the text was longer.
+func (z *tokenizer) keep(p []byte) {
+	room := maxToken + 1 - len(z.text)
+	z.text = append(z.text, p[:min(len(p), room)]...)
+}
+
+func (z *tokenizer) emit(sink tokenSink) {
+	t := token{kind: textToken, startsLine: z.startsLine}
+	if len(z.text) <= maxToken {
+		t.text = unescape(z.text)
+	}
+	sink.take(t)
+}
+
+// unescape decodes the two escapes that can hide a name or a URL. Text that is not valid JSON stays as it is.
+func unescape(text []byte) []byte {
+	if !bytes.Contains(text, []byte(`\u00`)) && !bytes.Contains(text, []byte(`\/`)) {
+		return text
+	}
+	var decoded string
+	if json.Unmarshal([]byte(`"`+string(text)+`"`), &decoded) != nil {
+		return text
+	}
+	return []byte(decoded)
+}
