@@ -32,6 +32,8 @@ var (
 	selUsedHashes   = selectorOf("usedHashes(bytes32)")
 	selUsedIDs      = selectorOf("usedArweaveTxIds(bytes32)")
 	selAggregate3   = selectorOf("aggregate3((address,bool,bytes)[])")
+	selBlockNumber  = selectorOf("getBlockNumber()")
+	selParentHash   = selectorOf("getLastBlockHash()")
 )
 
 func uintWord(n uint64) (word common.Hash) {

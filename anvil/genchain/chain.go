@@ -36,6 +36,8 @@ type Config struct {
 	NoMulticall    bool // leave Multicall3 undeployed
 	NoLogTimestamp bool // leave blockTimestamp out of logs
 
+	NoRejectionEvent bool // reject in state alone, with no log
+
 	MaxRange  uint64        // most blocks in one eth_getLogs; 0 is no limit
 	MaxBatch  int           // most calls in one batch; 0 is no limit
 	ClampLogs bool          // cut a range at the head in silence, as anvil does, rather than refuse it

@@ -29,6 +29,10 @@ func (b *Block) call(to common.Address, input []byte) (output words, ok bool) {
 		output, ok = b.callRegistry(function, args)
 	case function == selAggregate3:
 		output, ok = b.aggregate3(args)
+	case function == selBlockNumber:
+		output, ok = words{}.uint(b.Number), true
+	case function == selParentHash && b.Number > 0:
+		output, ok = words{}.hash(b.ancestor(b.Number-1).Hash), true
 	}
 	if !ok || *args.bad {
 		return nil, false

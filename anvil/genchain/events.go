@@ -79,6 +79,9 @@ func (e *payment) appendLogs(logs []*types.Log, config *Config) []*types.Log {
 type rejection uint64
 
 func (e rejection) appendLogs(logs []*types.Log, config *Config) []*types.Log {
+	if config.NoRejectionEvent {
+		return logs
+	}
 	return append(logs, newLog(config.Registry, nil, topicRejected, uintWord(uint64(e))))
 }
 

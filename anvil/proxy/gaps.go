@@ -92,8 +92,13 @@ func PruneState(keep uint64) Fault {
 	})
 }
 
-// PruneStateAs429 refuses the same state as Arc's public endpoint does: as a rate limit that never ends.
+// PruneStateAs429 refuses the same state in the words of Arc's public endpoint: as a rate limit that never ends.
 func PruneStateAs429(keep uint64) Fault { return onOldState(keep, Respond(tooManyRequests)) }
+
+// OnlyLatestState answers 429 to every read of state that names a block, even the head, and not the tag latest.
+func OnlyLatestState() Fault {
+	return Respond(tooManyRequests).When(func(c Call) bool { return string(c.blockParam()) != `"latest"` }).On(stateMethods...)
+}
 
 func onOldState(keep uint64, fault Fault) Fault {
 	return fault.When(func(c Call) bool {

@@ -14,9 +14,12 @@ var (
 )
 
 // ArcPublic has all the limits reported for Arc's public endpoint at once: ranges of 10,000 blocks,
-// 8 events in a filter, 20,000 logs, batches of 100, a 429 for any state older than 128 blocks, and
+// 8 events in a filter, 20,000 logs, batches of 100, a 429 for state at any block but latest, and
 // a backend two blocks behind that takes every seventh call. The real rate is about 2 calls a second.
-func ArcPublic(callsPerSecond float64) Fault {
+func ArcPublic(callsPerSecond float64) Fault { return ArcPublicWith(callsPerSecond, OnlyLatestState()) }
+
+// ArcPublicWith is ArcPublic with another limit on state.
+func ArcPublicWith(callsPerSecond float64, state Fault) Fault {
 	manyEvents := func(c Call) bool {
 		topics := listOf(objectOf(c.param(0))["topics"])
 		return len(topics) > 0 && len(listOf(topics[0])) > 8
@@ -27,7 +30,7 @@ func ArcPublic(callsPerSecond float64) Fault {
 		CapRange(10_000),
 		Respond(rangeTooLarge).When(manyEvents).On(methodLogs),
 		CapResults(20_000),
-		PruneStateAs429(128),
+		state,
 		LagHead(2).Every(7),
 	)
 }

@@ -96,6 +96,11 @@ func (p *Proxy) Add(faults ...Fault) (heal func()) {
 // Head is the node's true height, for faults such as FreezeHead.
 func (p *Proxy) Head() uint64 { return Call{ctx: p.life, proxy: p}.Head() }
 
+// Instead is a fault for another proxy, which hands its calls to this one's node as a load balancer might.
+func (p *Proxy) Instead() Fault {
+	return func(c Call, _ Next) Answer { return p.forward(c) }
+}
+
 // Clear ends all faults. Requests that already hang stay hanging.
 func (p *Proxy) Clear() {
 	p.mu.Lock()

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.24;
 
-/// @notice The one function of Multicall3 that the indexer calls.
+/// @notice The functions of Multicall3 that the indexer calls.
 contract Multicall3 {
     struct Call3 {
         address target;
@@ -21,5 +21,13 @@ contract Multicall3 {
             require(success || calls[i].allowFailure, "Multicall3: call failed");
             returnData[i] = Result(success, answer);
         }
+    }
+
+    function getBlockNumber() external view returns (uint256) {
+        return block.number;
+    }
+
+    function getLastBlockHash() external view returns (bytes32) {
+        return blockhash(block.number - 1);
     }
 }
