@@ -18,7 +18,7 @@ type AuditResult int
 
 // The results of an audit.
 const (
-	// AuditWaiting means that nothing could be compared yet.
+	// AuditWaiting means that nothing could be compared yet, or that a difference must be seen once more.
 	AuditWaiting AuditResult = iota
 	// AuditHeld means that the ledger is complete at a final block.
 	AuditHeld
@@ -36,12 +36,22 @@ type auditor struct {
 	soughtBounties map[lineage.Uint256]bool
 }
 
+// auditVersion marks a ledger on which every rejection and every bounty has been looked at under the present rules.
+const auditVersion = 1
+
 // auditMemory is what audits remember across processes.
 type auditMemory struct {
-	// Census was taken at the head, and waits for that block to be final.
+	Version int `json:"version,omitempty"`
+	// Census was taken at the head, and waits for its blocks to be final.
 	Census *census `json:"census,omitempty"`
 	// Failures counts the audits in a row that came up short. Each searches other blocks.
 	Failures uint64 `json:"failures,omitempty"`
+	// Watched lists bounties whose counters are still to be seen to agree, even if nothing more happens in them.
+	Watched []lineage.Uint256 `json:"watched,omitempty"`
+	// Miscounts has the counts that the last audit could not explain, and where each search stopped.
+	Miscounts map[string]*lineage.Uint256 `json:"miscounts,omitempty"`
+	// RecheckedTo is how far the reading of old rejections has come.
+	RecheckedTo *lineage.Uint256 `json:"rechecked_to,omitempty"`
 }
 
 // audit is one comparison of the ledger with the contract, and the repair that follows.
@@ -49,9 +59,8 @@ type audit struct {
 	*Indexer
 	held   store.Deployment
 	memory auditMemory
-	// brokenRules is set while the contract stands accused of a log that its state does not bear out.
-	// Such a log can make up for a missing one in a bounty's counters, so they are not relied on.
-	brokenRules bool
+	// requested lists the rejections that `reverify` has named.
+	requested []lineage.Uint256
 	// blooms spares gaps whose ranges overlap from reading a header twice.
 	blooms map[uint64]types.Bloom
 }
@@ -79,16 +88,19 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 		if rescan, err = s.NextRescan(); err != nil {
 			return err
 		}
-		if a.brokenRules, err = rulesAreBroken(s); err != nil {
-			return err
-		}
-		return s.Bookmark(store.BookmarkAudit, &a.memory)
+		return a.recall(s)
 	}); err != nil || a.held.Halted() || a.held.Horizon.Final == nil || rescan != nil {
 		return AuditWaiting, err
 	}
 	if _, err := a.prove(ctx, conflicted); mustStop(ctx, err) {
 		return AuditWaiting, err
 	}
+	if withdrew, err := a.recheckRejections(ctx); err != nil {
+		return AuditWaiting, err
+	} else if withdrew {
+		return AuditAgain, nil
+	}
+	a.memory.Version = auditVersion
 
 	census, err := a.finalCensus(ctx)
 	if err != nil || census == nil {
@@ -101,9 +113,30 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	if err := a.mendBounties(ctx, found); err != nil {
 		return AuditWaiting, err
 	}
-	if len(found.gaps) == 0 {
-		return a.conclude(ctx, census)
+	switch {
+	case len(found.gaps) > 0:
+		return a.closeGaps(ctx, census, found)
+	case len(found.miscounts) > 0:
+		return a.reportMiscounts(ctx, census, found)
 	}
+	return a.conclude(ctx, census)
+}
+
+func (a *audit) recall(s *store.Snapshot) (err error) {
+	if a.requested, err = s.Rechecks(); err != nil {
+		return err
+	}
+	if err := s.Bookmark(store.BookmarkAudit, &a.memory); err != nil || a.memory.Version >= auditVersion {
+		return err
+	}
+	a.memory.Census = nil
+	a.memory.Watched, err = s.AllBounties()
+	return err
+}
+
+func (a *audit) remember(tx *store.Tx) error { return tx.SetBookmark(store.BookmarkAudit, a.memory) }
+
+func (a *audit) closeGaps(ctx context.Context, census *census, found *discrepancies) (AuditResult, error) {
 	// The finding is opened before the search, which may be long.
 	if a.memory.Failures == 0 {
 		if err := a.publish(ctx, census, found); err != nil {
@@ -122,39 +155,54 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	if unmended != nil {
 		return AuditAgain, unmended
 	}
-	a.memory = auditMemory{Failures: a.memory.Failures + 1}
+	a.memory.Census = nil
+	a.memory.Failures++
 	return AuditShort, a.publish(ctx, census, found)
 }
 
-func rulesAreBroken(s *store.Snapshot) (bool, error) {
-	for _, kind := range [...]lineage.FindingKind{lineage.FindingStateMismatch, lineage.FindingLineageConflict} {
-		if open, err := s.Findings(store.FindingQuery{Kind: kind, Limit: 1}); err != nil || len(open) > 0 {
-			return true, err
-		}
+// reportMiscounts looks for the cause of counts that differ. One becomes a finding if the audit before saw it too,
+// since the verifier may be just about to report the dataset that explains it.
+func (a *audit) reportMiscounts(ctx context.Context, census *census, found *discrepancies) (AuditResult, error) {
+	changed, err := a.explainCounters(ctx, census, found.miscounts)
+	if err != nil {
+		return AuditWaiting, err
 	}
-	return false, nil
+	result := AuditWaiting
+	if changed {
+		result = AuditAgain
+	}
+	seen := map[string]*lineage.Uint256{}
+	for _, m := range found.miscounts {
+		if _, twice := a.memory.Miscounts[m.key()]; twice && !changed {
+			m.reported, result = true, AuditShort
+		}
+		seen[m.key()] = m.searchedTo
+	}
+	if result == AuditShort {
+		a.memory.Failures++
+	}
+	a.memory.Census, a.memory.Miscounts = nil, seen
+	return result, a.publish(ctx, census, found)
 }
 
 // conclude compares once more under the ledger's lock, so that no correction slips in before the ledger is called complete.
 func (a *audit) conclude(ctx context.Context, c *census) (AuditResult, error) {
-	var found *discrepancies
-	err := a.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
-		if found, err = a.compare(&tx.Snapshot, c); err != nil || len(found.gaps) > 0 {
+	result := AuditAgain
+	err := a.Ledger.Update(ctx, func(tx *store.Tx) error {
+		found, err := a.compare(&tx.Snapshot, c)
+		if err != nil || len(found.gaps) > 0 || len(found.miscounts) > 0 {
 			return err
 		}
-		a.memory = auditMemory{}
+		a.memory.Census = nil
+		if found.held() {
+			a.memory.Failures, a.memory.Miscounts, result = 0, nil, AuditHeld
+		}
 		return a.record(tx, c, found)
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return AuditWaiting, err
-	case found.held():
-		return AuditHeld, nil
-	case found.unread || len(found.gaps) > 0:
-		return AuditAgain, nil
 	}
-	// The ledger has a submission too many. The verifier refutes it, or reports it.
-	return AuditShort, nil
+	return result, nil
 }
 
 func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) error {
@@ -162,26 +210,33 @@ func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) er
 }
 
 func (a *audit) record(tx *store.Tx, c *census, found *discrepancies) error {
-	causes := make([]lineage.Cause, len(found.gaps))
-	for i, gap := range found.gaps {
-		causes[i] = gap.cause(a.held.FromBlock)
+	var causes []lineage.Cause
+	for _, gap := range found.gaps {
+		causes = append(causes, gap.cause(a.held.FromBlock))
 		switch {
 		case gap.located != nil:
 			tx.IncompleteFrom(*gap.located)
-		case a.brokenRules:
+		case found.brokenRules:
 			// Earlier audits relied on counters, which may have hidden this gap.
 			tx.IncompleteFrom(gap.firstBlock)
 		default:
 			tx.IncompleteFrom(min(gap.lastBlock, c.Block.Number))
 		}
 	}
+	for _, m := range found.miscounts {
+		if m.reported {
+			causes = append(causes, m.cause())
+			tx.IncompleteFrom(c.Block.Number)
+		}
+	}
 	for _, unlogged := range found.statuses {
-		tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Block.BlockRef})
+		tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Last})
 	}
 	if err := tx.Audited(a.held.Epoch, c.Block, found.held(), causes); err != nil {
 		return err
 	}
-	return tx.SetBookmark(store.BookmarkAudit, a.memory)
+	a.memory.Watched = found.watched
+	return a.remember(tx)
 }
 
 // mustStop tells the errors that end a repair from a node's failures, after which it tries another way.

@@ -34,8 +34,12 @@ type discrepancies struct {
 	gaps []*gap
 	// statuses are what final state says of datasets whose logs do not say it.
 	statuses []unloggedStatus
-	// surplus is set if the ledger has more submissions than the contract.
-	surplus bool
+	// miscounts is empty while there are gaps or unread records, which would explain them.
+	miscounts []*miscount
+	// watched lists the bounties whose counters were not seen to agree.
+	watched []lineage.Uint256
+	// brokenRules is set if some dataset is reported for a fault that bears on the counters.
+	brokenRules bool
 	// unread is set if the census lacks a record that the comparison needs.
 	unread bool
 	// Bounties do not bear on completeness. These lack their creation, or have one that state contradicts.
@@ -48,23 +52,42 @@ type unloggedStatus struct {
 	status     lineage.RecordStatus
 }
 
-func (d *discrepancies) held() bool { return len(d.gaps) == 0 && !d.surplus && !d.unread }
+func (d *discrepancies) held() bool { return len(d.gaps) == 0 && len(d.miscounts) == 0 && !d.unread }
 
 func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
-	holdings, err := s.Holdings(c.Block.Number)
+	holdings, err := s.Holdings(c.Block.Number, a.memory.Watched)
 	if err != nil {
 		return nil, err
 	}
-	found := &discrepancies{surplus: uint64(holdings.Submissions) > c.Count}
-	if uint64(holdings.Submissions) < c.Count {
-		if found.gaps, err = missingSubmissions(s, c, uint64(holdings.Submissions)); err != nil {
+	found := &discrepancies{}
+	for _, slack := range holdings.Slack {
+		found.brokenRules = found.brokenRules || slack > 0
+	}
+	if held := submissionsCounted(c, holdings); held < c.Count {
+		if found.gaps, err = missingSubmissions(s, c, held); err != nil {
 			return nil, err
 		}
 	}
 	if err := a.compareOpenDatasets(s, c, holdings, found); err != nil {
 		return nil, err
 	}
+	a.compareCounts(c, holdings, found)
+	if len(found.gaps) > 0 || found.unread {
+		found.miscounts = nil
+	}
 	return found, a.compareBounties(s, c, found)
+}
+
+// submissionsCounted is how many of the ledger's submissions the census should have counted.
+func submissionsCounted(c *census, holdings *store.Holdings) uint64 {
+	held := uint64(holdings.Submissions)
+	end := lineage.NewUint256(c.FirstID + c.Count)
+	for _, event := range holdings.Later {
+		if event.Kind == lineage.DatasetSubmitted && event.Block <= c.Last.Number && event.DatasetID.Compare(end) < 0 {
+			held++
+		}
+	}
+	return held
 }
 
 // missingSubmissions finds the runs of ids that the ledger lacks. Ids rise with blocks, so a run lies between its neighbours.
@@ -80,7 +103,7 @@ func missingSubmissions(s *store.Snapshot, c *census, held uint64) (gaps []*gap,
 			})
 		}
 	}
-	err = s.EachSubmitted(c.Block.Number, func(dataset lineage.Uint256, block uint64) bool {
+	err = s.EachSubmitted(c.Last.Number, func(dataset lineage.Uint256, block uint64) bool {
 		if id, fits := dataset.Uint64(); fits && id >= next && id < end {
 			missingUpTo(id, block)
 			next, after = id+1, block
@@ -88,22 +111,30 @@ func missingSubmissions(s *store.Snapshot, c *census, held uint64) (gaps []*gap,
 		return held+missing < c.Count
 	})
 	if held+missing < c.Count {
-		missingUpTo(end, c.Block.Number)
+		missingUpTo(end, c.Last.Number)
 	}
 	return gaps, err
 }
 
 func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *store.Holdings, found *discrepancies) error {
-	open, err := s.OpenDatasets(holdings, a.differs(c, holdings))
+	open, err := s.OpenDatasets(holdings, differs(c, holdings))
 	if err != nil {
 		return err
+	}
+	closedMeanwhile := map[lineage.Uint256]bool{}
+	for _, event := range holdings.Later {
+		if event.Kind != lineage.DatasetSubmitted && event.Block <= c.Last.Number {
+			closedMeanwhile[event.DatasetID] = true
+		}
 	}
 	totals, err := s.Overall()
 	for _, dataset := range open {
 		submission := dataset.Submission
 		status, read := c.Statuses[submission.DatasetID]
-		missing := &gap{id: submission.DatasetID, firstBlock: submission.Block.Number, lastBlock: c.Block.Number}
+		missing := &gap{id: submission.DatasetID, firstBlock: submission.Block.Number, lastBlock: c.Last.Number}
 		switch {
+		case closedMeanwhile[submission.DatasetID]:
+			continue
 		case !read:
 			found.unread = true
 			continue
@@ -132,7 +163,7 @@ func (a *audit) compareBounties(s *store.Snapshot, c *census, found *discrepanci
 		record, event := c.Bounties[id], created[id]
 		switch {
 		case event == nil:
-			found.missingBounties = append(found.missingBounties, &gap{kind: lineage.BountyCreated, id: id, firstBlock: s.FromBlock, lastBlock: c.Block.Number})
+			found.missingBounties = append(found.missingBounties, &gap{kind: lineage.BountyCreated, id: id, firstBlock: s.FromBlock, lastBlock: c.Last.Number})
 		case differsFrom(record.Reward, event.Amount), differsFrom(record.Sponsor, event.Account), differsFrom(record.TargetCount, event.TargetCount):
 			found.alteredBounties = append(found.alteredBounties, event.Block.Number)
 		}

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +38,7 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 		}
 	}
 
-	start := int(a.memory.Failures*repairGaps) % len(gaps)
-	for _, g := range slices.Concat(gaps[start:], gaps[:start])[:min(len(gaps), repairGaps)] {
+	for _, g := range inTurn(gaps, a.memory.Failures) {
 		found, err := a.search(ctx, g, last)
 		if err != nil {
 			return false, err
@@ -46,6 +46,12 @@ func (a *audit) repair(ctx context.Context, gaps []*gap) (repaired bool, err err
 		repaired = repaired || found
 	}
 	return repaired, nil
+}
+
+// inTurn picks as many as one audit searches, and others after each failed audit.
+func inTurn[T any](all []T, failures uint64) []T {
+	start := int(failures*repairGaps) % len(all)
+	return slices.Concat(all[start:], all[:start])[:min(len(all), repairGaps)]
 }
 
 // slice picks at most width blocks of a range, and later ones after each failed audit. It counts from the
@@ -144,6 +150,9 @@ func (a *audit) blame(g *gap) error {
 
 // locateByState finds the block in which state changed, at two calls for each halving. It needs old state.
 func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
+	if a.Registry.Client.OnlyLatest() {
+		return nil, chain.ErrStateUnavailable
+	}
 	// In a run of submissions the last is the one most likely to be still served.
 	id := g.id
 	if first, _ := id.Uint64(); g.more > 0 && a.memory.Failures%2 == 1 {
@@ -178,8 +187,24 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := changesAt(height, happened); err != nil {
+		return nil, err
+	}
 	g.located = &height
 	return []uint64{height}, nil
+}
+
+// changesAt asks again on both sides of a block, since one false answer sends a search by halving astray.
+func changesAt(height uint64, happened func(uint64) (bool, error)) error {
+	if height > 0 {
+		if earlier, err := happened(height - 1); err != nil || earlier {
+			return cmp.Or(err, errUnsteady)
+		}
+	}
+	if done, err := happened(height); err != nil || !done {
+		return cmp.Or(err, errUnsteady)
+	}
+	return nil
 }
 
 func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id lineage.Uint256, height uint64) (bool, error) {

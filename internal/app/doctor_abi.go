@@ -9,7 +9,6 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -51,7 +50,8 @@ func chooseRecords(s *sample) (chosen []rawRecord) {
 	return chosen
 }
 
-func readRecords(ctx context.Context, registry chain.Registry, at finality.BlockRef, s *sample) ([]rawRecord, error) {
+// readRecords reads the newest state, which may have moved on from the head at which the sample ends.
+func readRecords(ctx context.Context, registry chain.Registry, head uint64, s *sample) ([]rawRecord, error) {
 	records := chooseRecords(s)
 	calls := make([][]byte, len(records))
 	for i := range records {
@@ -60,7 +60,7 @@ func readRecords(ctx context.Context, registry chain.Registry, at finality.Block
 			return nil, fmt.Errorf("%w: datasets() cannot take the id %s that a log has: check --abi and --abi-field", bindings.ErrWrongABI, records[i].id)
 		}
 	}
-	results, err := registry.Client.Calls(ctx, at, registry.Address, calls)
+	results, span, err := registry.Client.LatestCalls(ctx, head, registry.Address, calls)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +73,34 @@ func readRecords(ctx context.Context, registry chain.Registry, at finality.Block
 			r.exists = r.Record != lineage.Record{}
 		}
 	}
+	if err := s.catchUp(ctx, registry, head, span, records); err != nil {
+		return nil, err
+	}
 	query := chain.StateQuery{Count: true}
 	if submission := s.first(lineage.DatasetSubmitted); submission != nil {
 		query.Bounties = append(query.Bounties, submission.BountyID)
 	}
-	_, err = registry.State(ctx, at, query)
+	_, err = registry.Latest(ctx, query)
 	return records, err
+}
+
+// catchUp adds the logs up to the block of the records. A record with such a log could be from before it or after,
+// so its events no longer say what its status must be.
+func (s *sample) catchUp(ctx context.Context, registry chain.Registry, head uint64, span chain.Span, records []rawRecord) error {
+	sampled := len(s.events)
+	if _, err := s.read(ctx, registry, head+1, span.Last.Number); err != nil {
+		return err
+	}
+	for i := range records {
+		r := &records[i]
+		moved := slices.ContainsFunc(s.events[sampled:], func(e lineage.Event) bool {
+			return e.Kind != lineage.BountyCreated && e.DatasetID == r.id
+		})
+		if moved {
+			r.last = nil
+		}
+	}
+	return nil
 }
 
 // examineLogs reports whether the ABI may be the one that made the logs.

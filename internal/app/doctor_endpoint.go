@@ -184,7 +184,11 @@ func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, 
 
 func (e *endpoint) examineState(ctx context.Context, config *Config) {
 	old := e.head.Number - min(e.head.Number, oldState)
-	if _, err := e.HasCode(ctx, config.Registry, &old); err != nil {
+	// An empty call on the newest state shows whether the endpoint lets a block be named.
+	_, _, _ = e.LatestCalls(ctx, 0, common.Address{}, [][]byte{nil})
+	if e.OnlyLatest() {
+		e.note("old_state", GradeWarn, "state is served only at the tag latest: indexing works so, and an archive --rpc would find missing logs sooner and tell an earlier reward")
+	} else if _, err := e.HasCode(ctx, config.Registry, &old); err != nil {
 		e.note("old_state", GradeWarn, "state at block %d is refused: indexing works without it, and an archive --rpc would find missing logs sooner", old)
 	} else {
 		e.note("old_state", GradeOK, "it serves state at block %d", old)

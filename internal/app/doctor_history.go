@@ -94,7 +94,7 @@ func (d *doctor) examineHistory(ctx context.Context) *sample {
 	}
 	s := takeSample(ctx, registry, start, head)
 
-	records, err := readRecords(ctx, registry, d.node.head.BlockRef, s)
+	records, err := readRecords(ctx, registry, head, s)
 	if d.examineLogs(s, records) && d.examineRecords(s, records, err) {
 		d.examineEnum(s, records)
 	} else if errors.Is(err, bindings.ErrWrongABI) || s.first(lineage.DatasetSubmitted) == nil {

@@ -108,14 +108,10 @@ func withAnyLedger(ctx context.Context, config store.Config, selector store.Sele
 
 // record reads a dataset from the newest state.
 func (q *Inquiry) record(ctx context.Context, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
-	head, err := q.registry.Client.Tagged(ctx, "latest")
-	if err != nil {
-		return lineage.Record{}, head.BlockRef, err
-	}
 	// The count is asked for since a getter that the contract lacks reverts, just as one for an unused id may.
-	state, err := q.registry.State(ctx, head.BlockRef, chain.StateQuery{Datasets: []lineage.Uint256{id}, Count: true})
+	state, err := q.registry.Latest(ctx, chain.StateQuery{Datasets: []lineage.Uint256{id}, Count: true})
 	if err != nil {
-		return lineage.Record{}, head.BlockRef, err
+		return lineage.Record{}, finality.BlockRef{}, err
 	}
-	return state.Datasets[id], head.BlockRef, nil
+	return state.Datasets[id], state.Block.BlockRef, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -128,22 +127,18 @@ func (q *Inquiry) simulate(ctx context.Context, s Submission, f *Forecast) error
 	return nil
 }
 
-// applyRules reads one block's state, and makes every check that the ABI has getters for.
+// applyRules reads the newest state, and makes every check that the ABI has getters for.
 func (q *Inquiry) applyRules(ctx context.Context, s Submission, f *Forecast) error {
-	head, err := q.registry.Client.Tagged(ctx, "latest")
-	if err != nil {
-		return err
-	}
 	contract := q.registry.Contract
-	state, err := q.registry.State(ctx, head.BlockRef, chain.StateQuery{Bounties: []lineage.Uint256{s.Bounty}, Count: true})
+	state, err := q.registry.Latest(ctx, chain.StateQuery{Bounties: []lineage.Uint256{s.Bounty}, Count: true})
 	if err != nil {
 		return err
 	}
-	digestUnused, err := q.unused(ctx, head.BlockRef, contract.UsedHashCall(s.DataSHA256))
+	digestUnused, err := q.unused(ctx, state.Last.Number, contract.UsedHashCall(s.DataSHA256))
 	if err != nil {
 		return err
 	}
-	idUnused, err := q.unused(ctx, head.BlockRef, contract.UsedArweaveTxIDCall(s.ArweaveTxID))
+	idUnused, err := q.unused(ctx, state.Last.Number, contract.UsedArweaveTxIDCall(s.ArweaveTxID))
 	if err != nil {
 		return err
 	}
@@ -191,11 +186,11 @@ func (f *Forecast) apply(r rule, holds *bool, remedy string) {
 }
 
 // unused asks a getter of reservations. It is nil if the ABI has none.
-func (q *Inquiry) unused(ctx context.Context, at finality.BlockRef, call []byte) (*bool, error) {
+func (q *Inquiry) unused(ctx context.Context, lowest uint64, call []byte) (*bool, error) {
 	if call == nil {
 		return nil, nil
 	}
-	results, err := q.registry.Client.Calls(ctx, at, q.registry.Address, [][]byte{call})
+	results, _, err := q.registry.Client.LatestCalls(ctx, lowest, q.registry.Address, [][]byte{call})
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,8 @@ func (e *Engine) verify(ctx context.Context) error {
 }
 
 // auditWaits is how often a sync catches up again for the sake of an audit that waits for its block.
-const auditWaits = 3
+// On a moving chain whose old state is refused, each reading takes one or two.
+const auditWaits = 8
 
 // audit goes on until it has held at the final block or cannot mend what is missing, and verifies what each repair brings.
 func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {

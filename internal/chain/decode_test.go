@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/ethereum/go-ethereum/rlp"
@@ -130,8 +132,8 @@ func FuzzRedactor(f *testing.F) {
 
 func FuzzUnpackAggregate(f *testing.F) {
 	var seed []byte
-	for _, word := range []int{32, 1, 32, 1, 64, 32, 7} {
-		seed = appendWord(seed, word)
+	for _, word := range []int64{32, 1, 32, 1, 64, 32, 7} {
+		seed = append(seed, common.BigToHash(big.NewInt(word)).Bytes()...)
 	}
 	f.Add(seed, uint8(1))
 	f.Fuzz(func(t *testing.T, data []byte, count uint8) {

@@ -56,6 +56,7 @@ type endpoint struct {
 	noBlockHashes   atomic.Bool   // EIP-1898 is not understood
 	multicallFrom   atomic.Uint64 // Multicall3 is known not to exist below this block
 	stateFrom       atomic.Uint64 // below this block, a 429 is known to mean pruned state
+	onlyLatestUntil atomic.Int64  // until this time in nanoseconds, state is asked for only at the tag latest
 	head            atomic.Uint64
 
 	mu        sync.Mutex

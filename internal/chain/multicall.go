@@ -2,8 +2,11 @@ package chain
 
 import (
 	"context"
-	"encoding/binary"
+	"errors"
+	"strings"
+	"sync"
 
+	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -11,48 +14,96 @@ import (
 
 const wordBytes = 32
 
+// Multicall3 has this address on every chain that has it.
+var Multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
+
+const multicallJSON = `[
+	{"type": "function", "name": "aggregate3",
+	 "inputs": [{"name": "calls", "type": "tuple[]", "components": [
+		{"name": "target", "type": "address"}, {"name": "allowFailure", "type": "bool"}, {"name": "callData", "type": "bytes"}]}],
+	 "outputs": [{"name": "results", "type": "tuple[]", "components": [
+		{"name": "success", "type": "bool"}, {"name": "returnData", "type": "bytes"}]}]},
+	{"type": "function", "name": "getBlockNumber", "outputs": [{"name": "number", "type": "uint256"}]},
+	{"type": "function", "name": "getLastBlockHash", "outputs": [{"name": "hash", "type": "bytes32"}]}
+]`
+
+var multicallABI = sync.OnceValue(func() abi.ABI {
+	parsed, err := abi.JSON(strings.NewReader(multicallJSON))
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+})
+
 var (
-	// Multicall3 has this address on every chain that has it.
-	Multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
-	// aggregate3((address target, bool allowFailure, bytes callData)[]) returns ((bool, bytes)[])
-	aggregate3 = [4]byte{0x82, 0xad, 0x56, 0xcb}
+	// errNoMulticall means that nothing, or some other contract, is at Multicall3's address.
+	errNoMulticall = errors.New("no Multicall3")
+	// errAggregateGas stands for a revert of the whole call. Every read may fail, so only gas can cause one.
+	errAggregateGas = &failure{kind: kindSize}
 )
 
-// multicall answers as many reads as it can through Multicall3. Without an error, the rest are
-// left for plain calls.
+// multicall answers as many reads as it can through Multicall3 at one block. Without an error, the
+// rest are left for plain calls.
 func (e *endpoint) multicall(ctx context.Context, at finality.BlockRef, reads []*read) (narrowed bool, err error) {
-	for len(reads) > 1 && at.Number >= e.multicallFrom.Load() {
+	if at.Number < e.multicallFrom.Load() {
+		return false, nil
+	}
+	// A single read is cheaper as a plain call.
+	return e.inGroups(reads, 2, func(group []*read) ([]CallResult, error) {
+		return aggregate(group, func(outer *read) error {
+			err := e.readEach(ctx, at, []*read{outer})
+			if err == nil && !outer.result.Reverted && len(outer.result.Data) == 0 {
+				raise(&e.multicallFrom, at.Number+1)
+			}
+			return err
+		})
+	})
+}
+
+// inGroups answers reads in groups of a size that the endpoint takes, for as long as fewest are left.
+func (e *endpoint) inGroups(reads []*read, fewest int, ask func([]*read) ([]CallResult, error)) (narrowed bool, err error) {
+	for len(reads) >= fewest {
 		group := reads[:min(len(reads), max(2, int(e.reads.current())))]
 		size := uint64(len(group))
-		outer := &read{to: Multicall3, calldata: packAggregate(group)}
-		err := e.readEach(ctx, at, []*read{outer})
-		f := failureOf(err)
-		if err == nil && outer.result.Reverted {
-			f = &failure{kind: kindSize} // every read may fail, so only gas can make the whole revert
-		}
-		switch {
+		results, err := ask(group)
+		switch f := failureOf(err); {
+		case errors.Is(err, errNoMulticall):
+			return false, nil
 		case f.kind == kindSize && size > 2:
 			e.reads.refused(size, f)
 			continue
-		case f.kind == kindSize || f.kind == kindOther && size <= 2:
+		case f.kind == kindSize, f.kind == kindOther && size <= 2:
 			return false, nil
-		case f.kind.outage() || f.kind == kindOther:
+		case f.kind.outage(), f.kind == kindOther:
 			return size > 2 && e.reads.doubt(size), err
 		case err != nil:
 			return false, err
-		case len(outer.result.Data) == 0:
-			raise(&e.multicallFrom, at.Number+1)
-			return false, nil
-		}
-		results, ok := unpackAggregate(outer.result.Data, len(group))
-		if !ok {
-			return false, nil // some other contract has that address
 		}
 		e.reads.accepted(size)
 		takeResults(group, results)
 		reads = append(unanswered(group), reads[len(group):]...)
 	}
 	return false, nil
+}
+
+// aggregate makes one call to Multicall3 with send, and returns a result for each read.
+func aggregate(reads []*read, send func(outer *read) error) ([]CallResult, error) {
+	calldata, err := packAggregate(reads)
+	if err != nil {
+		return nil, err
+	}
+	outer := &read{to: Multicall3, calldata: calldata}
+	if err := send(outer); err != nil {
+		return nil, err
+	}
+	if outer.result.Reverted {
+		return nil, errAggregateGas
+	}
+	results, ok := unpackAggregate(outer.result.Data, len(reads))
+	if !ok {
+		return nil, errNoMulticall
+	}
+	return results, nil
 }
 
 // takeResults answers the reads, except those that may only have run out of gas, which looks like
@@ -68,59 +119,32 @@ func takeResults(group []*read, results []CallResult) {
 	}
 }
 
-func packAggregate(reads []*read) []byte {
-	const tupleWords = 4 // target, allowFailure, and the offset and length of callData
-	padded := func(r *read) int { return (len(r.calldata) + wordBytes - 1) / wordBytes * wordBytes }
-
-	out := appendWord(appendWord(aggregate3[:], wordBytes), len(reads))
-	offset := len(reads) * wordBytes
-	for _, r := range reads {
-		out = appendWord(out, offset)
-		offset += tupleWords*wordBytes + padded(r)
+func packAggregate(reads []*read) ([]byte, error) {
+	type call3 struct {
+		Target       common.Address
+		AllowFailure bool
+		CallData     []byte
 	}
-	for _, r := range reads {
-		out = append(out, common.LeftPadBytes(r.to[:], wordBytes)...)
-		out = appendWord(appendWord(appendWord(out, 1), 3*wordBytes), len(r.calldata))
-		out = append(out, common.RightPadBytes(r.calldata, padded(r))...)
+	calls := make([]call3, len(reads))
+	for i, r := range reads {
+		calls[i] = call3{Target: r.to, AllowFailure: true, CallData: r.calldata}
 	}
-	return out
+	return multicallABI().Pack("aggregate3", calls)
 }
 
-func appendWord(out []byte, n int) []byte {
-	return binary.BigEndian.AppendUint64(append(out, make([]byte, wordBytes-8)...), uint64(n))
-}
-
-// unpackAggregate reads exactly count results, whose data stays in place.
+// unpackAggregate reads exactly count results.
 func unpackAggregate(data []byte, count int) ([]CallResult, bool) {
-	ok := true
-	// word reads an offset, length or flag, none of which can exceed the data's length.
-	word := func(at int) int {
-		if at+wordBytes > len(data) || [wordBytes - 8]byte(data[at:]) != [wordBytes - 8]byte{} {
-			ok = false
-			return 0
-		}
-		n := binary.BigEndian.Uint64(data[at+wordBytes-8:])
-		if n > uint64(len(data)) {
-			ok = false
-			return 0
-		}
-		return int(n)
+	var answers []struct {
+		Success    bool
+		ReturnData []byte
 	}
-	list := word(0)
-	if word(list) != count {
+	err := multicallABI().UnpackIntoInterface(&answers, "aggregate3", data)
+	if err != nil || len(answers) != count {
 		return nil, false
 	}
-	items := list + wordBytes
 	results := make([]CallResult, count)
-	for i := range results {
-		tuple := items + word(items+i*wordBytes)
-		success, length := word(tuple), tuple+word(tuple+wordBytes)
-		start := length + wordBytes
-		end := start + word(length)
-		if !ok || success > 1 || end > len(data) {
-			return nil, false
-		}
-		results[i] = CallResult{Data: data[start:end:end], Reverted: success == 0}
+	for i, answer := range answers {
+		results[i] = CallResult{Data: answer.ReturnData, Reverted: !answer.Success}
 	}
-	return results, ok
+	return results, true
 }

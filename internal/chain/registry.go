@@ -12,7 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Registry reads one deployed registry's state, in bulk and pinned to a block.
+// Registry reads one deployed registry's state, in bulk.
 type Registry struct {
 	Client   *Client
 	Address  common.Address
@@ -41,16 +41,47 @@ type StateQuery struct {
 	Count              bool
 }
 
-// State reads all of a query at one block. It blames the ABI or the enum only if a second answer does not decode either.
+// Reading is state, and the blocks that it is of.
+type Reading struct {
+	*State
+	Span
+}
+
+// State reads all of a query at one block. Where that block's state is refused, the error is ErrStateUnavailable.
 func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
-	state, err := r.readState(ctx, at, query)
+	return r.read(query, func(calls [][]byte) ([]CallResult, error) { return r.Client.Calls(ctx, at, r.Address, calls) })
+}
+
+// At is State as a Reading.
+func (r Registry) At(ctx context.Context, block Header, query StateQuery) (Reading, error) {
+	state, err := r.State(ctx, block.BlockRef, query)
+	return Reading{State: state, Span: Span{Block: block, Last: block}}, err
+}
+
+// Latest reads all of a query from the newest state, and says at which block. It works on every endpoint.
+func (r Registry) Latest(ctx context.Context, query StateQuery) (Reading, error) {
+	return r.LatestFrom(ctx, 0, query)
+}
+
+// LatestFrom is Latest, and refuses state from below block lowest with ErrBehind.
+func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (reading Reading, err error) {
+	reading.State, err = r.read(query, func(calls [][]byte) (results []CallResult, err error) {
+		results, reading.Span, err = r.Client.LatestCalls(ctx, lowest, r.Address, calls)
+		return results, err
+	})
+	return reading, err
+}
+
+// read blames the ABI or the enum only if a second answer does not decode either.
+func (r Registry) read(query StateQuery, ask func(calls [][]byte) ([]CallResult, error)) (*State, error) {
+	state, err := r.readOnce(query, ask)
 	if errors.Is(err, bindings.ErrWrongABI) || errors.Is(err, bindings.ErrWrongEnum) {
-		return r.readState(ctx, at, query)
+		return r.readOnce(query, ask)
 	}
 	return state, err
 }
 
-func (r Registry) readState(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
+func (r Registry) readOnce(query StateQuery, ask func(calls [][]byte) ([]CallResult, error)) (*State, error) {
 	state := &State{Datasets: make(map[lineage.Uint256]lineage.Record, len(query.Datasets)), Bounties: map[lineage.Uint256]lineage.BountyRecord{}}
 	var calls [][]byte
 	var decoders []func(CallResult) error
@@ -69,7 +100,7 @@ func (r Registry) readState(ctx context.Context, at finality.BlockRef, query Sta
 	if query.Count && features.DatasetCount {
 		calls, decoders = append(calls, r.Contract.CountCall()), append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
 	}
-	results, err := r.Client.Calls(ctx, at, r.Address, calls)
+	results, err := ask(calls)
 	if err != nil {
 		return nil, err
 	}

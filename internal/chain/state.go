@@ -29,14 +29,21 @@ type read struct {
 // It uses Multicall3 where that exists at the block, so a read must not depend on its sender.
 // If the node does not have that very block, the error is ErrBehind.
 func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
-	if len(calldata) == 0 {
-		return nil, nil
+	reads := newReads(to, calldata)
+	if err := c.answer(ctx, at, reads); err != nil {
+		return nil, err
 	}
-	reads := make([]*read, len(calldata))
-	for i, data := range calldata {
-		reads[i] = &read{to: to, calldata: data}
+	return resultsOf(reads), nil
+}
+
+func (c *Client) answer(ctx context.Context, at finality.BlockRef, reads []*read) error {
+	if len(reads) == 0 {
+		return nil
 	}
-	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+	return c.retry(ctx, func(e *endpoint) (bool, error) {
+		if e.onlyLatest() {
+			return false, e.errOnlyLatest(methodCall)
+		}
 		open := unanswered(reads)
 		narrowed, err := e.multicall(ctx, at, open)
 		if err == nil {
@@ -44,14 +51,22 @@ func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Addr
 		}
 		return narrowed || len(unanswered(open)) < len(open), err
 	})
-	if err != nil {
-		return nil, err
+}
+
+func newReads(to common.Address, calldata [][]byte) []*read {
+	reads := make([]*read, len(calldata))
+	for i, data := range calldata {
+		reads[i] = &read{to: to, calldata: data}
 	}
+	return reads
+}
+
+func resultsOf(reads []*read) []CallResult {
 	results := make([]CallResult, len(reads))
 	for i, r := range reads {
 		results[i] = *r.result
 	}
-	return results, nil
+	return results
 }
 
 func unanswered(reads []*read) (open []*read) {
@@ -236,6 +251,9 @@ func (c *Client) HasCode(ctx context.Context, address common.Address, number *ui
 	err := c.retry(ctx, func(e *endpoint) (bool, error) {
 		if number == nil {
 			return e.run(ctx, get)
+		}
+		if e.onlyLatest() {
+			return false, e.errOnlyLatest(methodCode)
 		}
 		return false, e.blameAge(*number, e.runPinned(ctx, *number, []*call{get}, func() {}))
 	})

@@ -3,31 +3,43 @@ package store
 import (
 	"database/sql"
 	"math"
-	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Counters are a bounty's datasets, counted as the contract counts them.
-type Counters struct{ Pending, Paid int64 }
-
 // Holdings is what the ledger holds as of one block, to compare with contract state there.
 type Holdings struct {
-	Block       uint64
+	Block uint64
+	// Submissions leaves out those that the contract is reported not to have stored.
 	Submissions int64
-	// Bounties has those that could differ: the ones with an open dataset, or with a creation or submission since the last audit that held.
-	Bounties map[lineage.Uint256]Counters
+	// Bounties has those that could differ: the ones with an open dataset, or with any event since the last audit that held.
+	Bounties map[lineage.Uint256]lineage.Counters
+	// Slack is how far reported faults may have put a bounty's counters off.
+	Slack map[lineage.Uint256]int64
+	// Later has the submissions, payments and rejections above the block.
+	Later []LaterEvent
 	// ClosedLater lists datasets whose payment or rejection lies above the block.
 	ClosedLater []lineage.Uint256
 }
 
+// LaterEvent is an event that state read after the holdings' block may reflect.
+type LaterEvent struct {
+	Kind                lineage.EventKind
+	DatasetID, BountyID lineage.Uint256
+	Block               uint64
+}
+
 // Holdings takes the totals and subtracts the few events above the block, so its cost does not grow with settled history.
-func (s *Snapshot) Holdings(block uint64) (*Holdings, error) {
+// It includes the watched bounties, active or not.
+func (s *Snapshot) Holdings(block uint64, watched []lineage.Uint256) (*Holdings, error) {
 	overall, err := s.Overall()
 	if err != nil {
 		return nil, err
 	}
-	h := &Holdings{Block: block, Submissions: overall.Submissions, Bounties: map[lineage.Uint256]Counters{}}
+	h := &Holdings{
+		Block: block, Submissions: overall.Submissions,
+		Bounties: map[lineage.Uint256]lineage.Counters{}, Slack: map[lineage.Uint256]int64{},
+	}
 	later, err := s.ids(`
 		SELECT dataset_id FROM ledger_events
 		WHERE deployment_id = $1 AND block_number > $2 AND standing = 'canonical' AND kind <> 'bounty_created'`, s.id, block)
@@ -38,7 +50,7 @@ func (s *Snapshot) Holdings(block uint64) (*Holdings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.countBounties(h, files); err != nil {
+	if err := s.countBounties(h, files, watched); err != nil {
 		return nil, err
 	}
 	for _, f := range files {
@@ -48,31 +60,39 @@ func (s *Snapshot) Holdings(block uint64) (*Holdings, error) {
 		}
 		counters := h.Bounties[submission.BountyID]
 		now, then := countAsOf(f, math.MaxUint64), countAsOf(f, block)
-		h.Bounties[submission.BountyID] = Counters{counters.Pending - now.Pending + then.Pending, counters.Paid - now.Paid + then.Paid}
+		counters.Pending += then.Pending - now.Pending
+		counters.Paid += then.Paid - now.Paid
+		h.Bounties[submission.BountyID] = counters
+		for _, kind := range [...]lineage.EventKind{lineage.DatasetSubmitted, lineage.DatasetPaid, lineage.DatasetRejected} {
+			if event := f.First(kind); event != nil && event.Block.Number > block {
+				h.Later = append(h.Later, LaterEvent{Kind: kind, DatasetID: f.DatasetID, BountyID: submission.BountyID, Block: event.Block.Number})
+			}
+		}
 		if submission.Block.Number > block {
 			h.Submissions--
 		} else if then.Pending == 1 {
 			h.ClosedLater = append(h.ClosedLater, f.DatasetID)
 		}
 	}
-	return h, nil
+	return h, s.allowForBreaches(h)
 }
 
-func countAsOf(f *file, block uint64) Counters {
-	by := func(kind lineage.EventKind) bool {
-		event := f.First(kind)
-		return event != nil && event.Block.Number <= block
+// countAsOf counts as the totals do, so a dataset that is both paid and rejected is -1 pending.
+func countAsOf(f *file, block uint64) lineage.Counters {
+	count := func(kind lineage.EventKind) int64 {
+		if event := f.First(kind); event != nil && event.Block.Number <= block {
+			return 1
+		}
+		return 0
 	}
-	switch {
-	case !by(lineage.DatasetSubmitted), by(lineage.DatasetRejected):
-		return Counters{}
-	case by(lineage.DatasetPaid):
-		return Counters{Paid: 1}
+	if count(lineage.DatasetSubmitted) == 0 {
+		return lineage.Counters{}
 	}
-	return Counters{Pending: 1}
+	paid := count(lineage.DatasetPaid)
+	return lineage.Counters{Pending: 1 - paid - count(lineage.DatasetRejected), Paid: paid}
 }
 
-func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
+func (s *Snapshot) countBounties(h *Holdings, later []*file, watched []lineage.Uint256) error {
 	active, err := s.activeBounties(h.Block)
 	if err != nil {
 		return err
@@ -82,14 +102,14 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 			active = append(active, f.row.bounty.Uint256)
 		}
 	}
-	active = distinct(active)
+	active = distinct(append(active, watched...))
 	keys := make([]string, len(active))
 	for i, id := range active {
-		keys[i], h.Bounties[id] = sortableKey(id), Counters{}
+		keys[i], h.Bounties[id] = sortableKey(id), lineage.Counters{}
 	}
 	count := func(rows *sql.Rows) error {
 		var id number
-		var counters Counters
+		var counters lineage.Counters
 		err := rows.Scan(&id, &counters.Pending, &counters.Paid)
 		h.Bounties[id.Uint256] = counters
 		return err
@@ -102,15 +122,29 @@ func (s *Snapshot) countBounties(h *Holdings, later []*file) error {
 	return s.each(count, selectCounters+` AND key = ANY($2::text[])`, s.id, s.list(keys))
 }
 
-// activeBounties lists those with a creation or submission since the last audit that held, or all if none has.
+// activeBounties lists those with any event since the last audit that held, or all if none has.
 func (s *Snapshot) activeBounties(upTo uint64) ([]lineage.Uint256, error) {
 	if !s.CompleteThrough.Valid {
-		return s.ids(`SELECT key FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`, s.id)
+		return s.AllBounties()
 	}
-	return s.ids(`
+	named, err := s.ids(`
 		SELECT DISTINCT bounty_id FROM ledger_events
 		WHERE deployment_id = $1 AND block_number > $2 AND block_number <= $3 AND standing = 'canonical' AND bounty_id IS NOT NULL`,
 		s.id, s.CompleteThrough, upTo)
+	if err != nil {
+		return nil, err
+	}
+	closed, err := s.ids(`
+		SELECT dataset_id FROM ledger_events
+		WHERE deployment_id = $1 AND block_number > $2 AND block_number <= $3 AND standing = 'canonical' AND bounty_id IS NULL`,
+		s.id, s.CompleteThrough, upTo)
+	if err != nil || len(closed) == 0 {
+		return named, err
+	}
+	others, err := s.ids(`
+		SELECT bounty_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND bounty_id IS NOT NULL`, s.id, s.keys(distinct(closed)))
+	return append(named, others...), err
 }
 
 // OpenDataset is a submission with no payment or rejection event as of some block.
@@ -143,19 +177,13 @@ func (s *Snapshot) OpenDatasets(h *Holdings, differs func(bounty lineage.Uint256
 		ids = append(append(ids, pending...), h.ClosedLater...)
 	}
 	var open []OpenDataset
-	for page := range slices.Chunk(distinct(ids), batchSize) {
-		files, err := s.files(page, nil)
-		if err != nil {
-			return nil, err
+	err = s.eachFile(ids, func(f *file) {
+		submission, calledPaid := f.First(lineage.DatasetSubmitted), f.row.reason == lineage.ReasonPaymentLogMissing
+		if countAsOf(f, h.Block).Pending == 1 && (calledPaid || differs(submission.BountyID)) {
+			open = append(open, OpenDataset{new(submission.Event), calledPaid})
 		}
-		for _, f := range files {
-			submission, calledPaid := f.First(lineage.DatasetSubmitted), f.row.reason == lineage.ReasonPaymentLogMissing
-			if countAsOf(f, h.Block).Pending == 1 && (calledPaid || differs(submission.BountyID)) {
-				open = append(open, OpenDataset{new(submission.Event), calledPaid})
-			}
-		}
-	}
-	return open, nil
+	})
+	return open, err
 }
 
 // EachSubmitted visits the datasets submitted at or below a block, in the order of their ids, until visit returns false.

@@ -37,7 +37,7 @@ func TestADatasetBothPaidAndRejectedHidesNoOpenOneFromTheAudit(t *testing.T) {
 		d.advanceFinal(1, open, both, paid, rejected)
 		d.update(func(tx *store.Tx) error { return tx.Audited(tx.Epoch, *tx.FinalBlock(), true, nil) })
 		d.advanceFinal(2)
-		holdings := world.Must(store.Get(t.Context(), d.Ledger, func(s *store.Snapshot) (*store.Holdings, error) { return s.Holdings(2) }))(t)
+		holdings := world.Must(store.Get(t.Context(), d.Ledger, func(s *store.Snapshot) (*store.Holdings, error) { return s.Holdings(2, nil) }))(t)
 		if _, audited := holdings.Bounties[open.BountyID]; !audited {
 			t.Fatalf("holdings %+v", holdings)
 		}

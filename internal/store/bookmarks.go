@@ -11,7 +11,7 @@ type Bookmark string
 
 // The bookmarks.
 const (
-	// BookmarkAudit is contract state that waits for its block to be final.
+	// BookmarkAudit is what audits remember across processes.
 	BookmarkAudit Bookmark = "audit"
 	// BookmarkRota is how far the fetching of final artifacts again has come.
 	BookmarkRota Bookmark = "rota"

@@ -60,7 +60,11 @@ func (tx *Tx) RetryNow() error {
 
 // Reverify asks for all of a dataset's checks to be made again. What has passed stands unless it is contradicted.
 func (tx *Tx) Reverify(id lineage.Uint256) error {
-	if _, err := tx.listed(id); err != nil {
+	f, err := tx.listed(id)
+	if err != nil {
+		return err
+	}
+	if err := tx.requestRecheck(f); err != nil {
 		return err
 	}
 	tx.touch(id).reverify = true
