@@ -24,10 +24,14 @@ type truth struct {
 // record tells the model of a block that the chain has just mined.
 func (s *simulation) record(mined *genchain.Block, deeds []*model.Deed) {
 	b := &model.Block{Parent: s.head, Number: mined.Number, Hash: mined.Hash, Time: mined.Time(), Deeds: deeds}
+	for _, deed := range deeds {
+		deed.Block = b
+	}
+	deeds = slices.DeleteFunc(slices.Clone(deeds), func(d *model.Deed) bool { return d.Silent })
 	for _, log := range mined.Logs() {
 		if log.Address == s.chain.Registry() {
 			deed := deeds[0]
-			deed.Block, deed.TxHash, deed.TxIndex, deed.LogIndex = b, log.TxHash, uint64(log.TxIndex), uint64(log.Index)
+			deed.TxHash, deed.TxIndex, deed.LogIndex = log.TxHash, uint64(log.TxIndex), uint64(log.Index)
 			deeds = deeds[1:]
 		}
 	}

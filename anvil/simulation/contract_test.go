@@ -20,6 +20,9 @@ var (
 	rewards = []*big.Int{big.NewInt(0), big.NewInt(7), big.NewInt(1<<53 + 1), new(big.Int).SetUint64(1e19)}
 )
 
+// wrongAmount is no bounty's reward.
+const wrongAmount = 99
+
 // call is a transaction, and what the model is told that it does.
 type call struct {
 	tx   genchain.Tx
@@ -86,6 +89,11 @@ func reject(id uint64, logOnly bool) call {
 	return call{genchain.Reject{Dataset: id, LeavePending: logOnly}, &model.Deed{Kind: model.Reject, Dataset: id, LogOnly: logOnly}}
 }
 
+// rejectSilently is a rejection by a contract that has no event for it.
+func rejectSilently(id uint64) call {
+	return call{genchain.Reject{Dataset: id}, &model.Deed{Kind: model.Reject, Dataset: id, Silent: true}}
+}
+
 // upload makes a new artifact.
 func (s *simulation) upload(upload model.Upload) model.Artifact {
 	content := fmt.Appendf(nil, "artifact %d", len(s.artifacts))
@@ -127,7 +135,9 @@ func (s *simulation) nextCall(r *model.Registry) call {
 		return fund(pick(s, rewards...))
 	case len(open) == 0 || s.chance(35):
 		return submit(uint64(len(r.Datasets))+1, s.between(1, uint64(len(r.Rewards))), pick(s, contributors...), s.nextArtifact(r))
-	case s.chance(15):
+	case s.node.NoRejectionEvent && s.chance(25):
+		return rejectSilently(pick(s, open...).Submission.Dataset)
+	case !s.node.NoRejectionEvent && s.chance(15):
 		return reject(pick(s, open...).Submission.Dataset, s.chance(s.misbehaviour))
 	case s.chance(s.misbehaviour):
 		return s.mispay(pick(s, open...), r)
@@ -160,7 +170,10 @@ func (s *simulation) mispay(d *model.Dataset, r *model.Registry) call {
 	case 0:
 		return s.pay(d, genchain.Pay{LeavePending: true})
 	case 1:
-		return s.pay(d, genchain.Pay{Amount: big.NewInt(99)})
+		// With no getter for the reward, a wrong amount is never known to be one.
+		if !slices.Contains(s.lacksGetters, "bounties") {
+			return s.pay(d, genchain.Pay{Amount: big.NewInt(wrongAmount)})
+		}
 	case 2:
 		return s.pay(d, genchain.Pay{Contributor: outsider})
 	case 3:

@@ -150,6 +150,10 @@ func (s *simulation) failEndpoint() {
 }
 
 func (s *simulation) pruneState() {
+	if s.chance(35) {
+		s.inject("serves state only at latest", proxy.OnlyLatestState(), s.someEndpoints()...)
+		return
+	}
 	s.inject("has pruned its state", pick(s, proxy.PruneState, proxy.PruneStateAs429)(s.between(0, 3)), s.someEndpoints()...)
 }
 

@@ -85,9 +85,10 @@ func (s *simulation) inspect(saw sight) {
 
 // inspectCompleteness holds complete_through to its word. A log that state does not bear out can make up for
 // a missing one in the audit's counts until it is exposed, so stories that have one are judged only at their end.
+// So are those with a false answer from state, which can hide a missing log until the next audit.
 func (s *simulation) inspectCompleteness(followed *model.Registry) {
 	complete := s.ledger.Complete()
-	if complete == nil || s.forgedLogs || s.misbehaviour > 0 || s.violated {
+	if complete == nil || s.forgedLogs || s.misbehaviour > 0 || s.violated || s.falseAnswers > 0 {
 		return
 	}
 	for _, d := range followed.Datasets {
@@ -96,7 +97,11 @@ func (s *simulation) inspectCompleteness(followed *model.Registry) {
 			shown = s.ledger.datasets[i]
 		}
 		held := map[model.Kind]bool{model.Submit: shown.Submission != nil, model.Pay: shown.Payment != nil, model.Reject: shown.Status == lineage.StatusRejected}
-		for _, deed := range slices.Concat([]*model.Deed{d.Submission}, d.Payments, d.Rejections) {
+		deeds := slices.Concat([]*model.Deed{d.Submission}, d.Payments, d.Rejections)
+		if d.SilentRejection != nil {
+			deeds = append(deeds, d.SilentRejection)
+		}
+		for _, deed := range deeds {
 			if deed.Block.Number <= *complete && !held[deed.Kind] {
 				s.failf(silentGap, "complete through block %d, without %s %d in block %d", *complete, deed.Kind, deed.Dataset, deed.Block.Number)
 			}

@@ -79,6 +79,9 @@ func (s *simulation) alterLogs() {
 // inventLog serves the log of a call that was never made, in a block that was or soon will be mined.
 func (s *simulation) inventLog() {
 	c := s.nextCall(s.head.Registry())
+	if c.deed.Silent {
+		return
+	}
 	forged := s.logOf(c)
 	forged.BlockNumber, forged.Index = s.between(max(s.head.Number, 3)-3, s.head.Number+2), pick[uint](s, 0, 1, 40)
 	s.injectSomewhere(fmt.Sprintf("invents in block %d: %s", forged.BlockNumber, c), s.serveAlso(forged))

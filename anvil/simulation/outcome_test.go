@@ -22,6 +22,7 @@ func (s *simulation) settle() {
 	s.tell("THE FAULTS STOP")
 	s.heal(s.endpoints...)
 	s.healGateways()
+	s.forgetEndpointLimits()
 	highest := s.head.Number
 	for _, tip := range s.abandoned {
 		highest = max(highest, tip.Number)

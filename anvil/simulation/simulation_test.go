@@ -41,6 +41,12 @@ func setupOf(seed uint64) setup {
 	case 1:
 		s.node.Transfer = genchain.TransferLegacy
 	}
+	s.node.NoRejectionEvent = random.IntN(3) == 0
+	for _, getter := range []string{"bounties", "datasetCount"} {
+		if random.IntN(5) == 0 {
+			s.lacksGetters = append(s.lacksGetters, getter)
+		}
+	}
 	switch seed % 3 {
 	case 0:
 		s.policy, s.instant = "finalized", random.IntN(3) == 0
@@ -62,7 +68,7 @@ func (s *simulation) turmoil() {
 	)
 	for _, trouble := range []func(){
 		s.reorg, s.reorg, s.returnToBranch, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
-		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts,
+		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts, s.answerFalsely, s.answerFalsely, s.misreadState,
 		s.stickEndpoint, s.recoverMidStep, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
 	} {
 		actions = append(actions, slices.Repeat([]func(){trouble}, pick(s, 0, 0, 0, 1, 1, 3))...)

@@ -42,6 +42,8 @@ type setup struct {
 	fromDeploy    bool
 	// misbehaviour is the percentage of the contract's calls that break its rules.
 	misbehaviour int
+	// lacksGetters are left out of the ABI.
+	lacksGetters []string
 }
 
 // simulation is one story. Only one goroutine acts on it at a time: the engine's requests come one by one.
@@ -73,6 +75,7 @@ type simulation struct {
 	violated, unaware                      bool
 	doubted                                map[uint64]bool
 	forgedLogs, garbledLogs, prunedHistory bool
+	falseAnswers                           int
 
 	story   []string
 	failure *failure
@@ -160,6 +163,7 @@ func (s *simulation) configure() {
 	c.Registry, c.Downloads, c.RefetchEvery = s.chain.Registry(), 1, time.Hour
 	c.RPC = chain.Config{URLs: []string{"http://node-a.test", "http://node-b.test"}, Transport: s.hosts, Patience: -1, Timeout: time.Hour}
 	c.Gateways = arweave.Config{Gateways: []string{"http://gateway-a.test", "http://gateway-b.test"}, Transport: s.hosts, NoWait: true, Stall: time.Hour}
+	c.Spec.ABI = s.abi()
 	c.Store.Now = func() time.Time { return time.Unix(0, s.clock.Load()) }
 	c.Store.Location = s.newDatabase()
 	if s.fromDeploy {

@@ -60,7 +60,7 @@ type Artifact struct {
 	Upload Upload
 }
 
-// Deed is one thing that the registry did, and announced in one log.
+// Deed is one thing that the registry did, and announced in one log unless it is Silent.
 type Deed struct {
 	Kind            Kind
 	Dataset, Bounty uint64
@@ -71,6 +71,8 @@ type Deed struct {
 
 	// LogOnly means that state stayed as it was, Unbacked that no money moved, and Failed that the receipt says so.
 	LogOnly, Unbacked, Failed bool
+	// Silent is a rejection by a contract that has no event for it.
+	Silent bool
 
 	Block             *Block
 	TxHash            common.Hash
@@ -82,6 +84,8 @@ type Dataset struct {
 	Submission           *Deed
 	Reward               *big.Int
 	Payments, Rejections []*Deed
+	// SilentRejection is not among the Rejections, and may be nil.
+	SilentRejection *Deed
 	// Twins are the other submissions with its digest or storage id.
 	Twins []*Deed
 	// State is the last kind of deed that took effect.
@@ -132,7 +136,11 @@ func (r *Registry) Apply(deed *Deed) {
 	case Pay:
 		d.Payments = append(d.Payments, deed)
 	case Reject:
-		d.Rejections = append(d.Rejections, deed)
+		if deed.Silent {
+			d.SilentRejection = deed
+		} else {
+			d.Rejections = append(d.Rejections, deed)
+		}
 	}
 	if !deed.LogOnly {
 		d.State = deed.Kind
@@ -150,9 +158,14 @@ func (d *Dataset) Mispays(payment *Deed) bool {
 	return payment.Contributor != d.Submission.Contributor || payment.Amount.Cmp(d.Reward) != 0
 }
 
+// Rejected reports whether a log says so, or else state does and no log says that it was paid.
+func (d *Dataset) Rejected() bool {
+	return len(d.Rejections) > 0 || d.SilentRejection != nil && len(d.Payments) == 0
+}
+
 // Findings are the kinds of finding that the dataset deserves once all its deeds are final, in order.
 func (d *Dataset) Findings() (kinds []string) {
-	rejected, paid := len(d.Rejections) > 0, len(d.Payments) > 0
+	rejected, paid := d.Rejected(), len(d.Payments) > 0
 	for kind, deserved := range map[string]bool{
 		"lineage_conflict":  len(d.Twins) > 0 || paid && (len(d.Rivals(d.Payments[0])) > 0 || d.Mispays(d.Payments[0])),
 		"receipt_mismatch":  paid && d.Payments[0].Failed,
@@ -177,7 +190,7 @@ func (d *Dataset) Honest() bool {
 // Status is where the dataset ends up when the chain is final through a height.
 func (d *Dataset) Status(final uint64) string {
 	switch {
-	case len(d.Rejections) > 0:
+	case d.Rejected():
 		return "rejected"
 	case len(d.Payments) == 0:
 		return "pending"
