@@ -194,14 +194,26 @@ func (q *proofInquiry) readStateFrom(ctx context.Context, registry chain.Registr
 		}
 	}
 
-	// Check has fitted the file's ABI already.
-	registry.Contract, _ = bindings.Fit(q.file.Contract)
-	state, err = q.newestState(ctx, registry, query)
-	if err != nil && !errors.Is(err, bindings.ErrWrongABI) && !errors.Is(err, bindings.ErrWrongEnum) {
+	answer.readDifferently, err = q.fileReadsDifferently(ctx, registry, answer.record)
+	if err != nil {
 		return nil, err
 	}
-	answer.readDifferently = err != nil || state.Datasets[d.DatasetID] != answer.record
 	return answer, nil
+}
+
+// fileReadsDifferently reads the record again, with the file's own ABI and enum.
+func (q *proofInquiry) fileReadsDifferently(ctx context.Context, registry chain.Registry, record lineage.Record) (bool, error) {
+	// Check has fitted this ABI already.
+	registry.Contract, _ = bindings.Fit(q.file.Contract)
+	id := q.file.Dataset.DatasetID
+	state, err := q.newestState(ctx, registry, chain.StateQuery{Datasets: []lineage.Uint256{id}})
+	switch {
+	case errors.Is(err, bindings.ErrWrongABI), errors.Is(err, bindings.ErrWrongEnum):
+		return true, nil
+	case err != nil:
+		return false, err
+	}
+	return state.Datasets[id] != record, nil
 }
 
 func (q *proofInquiry) newestState(ctx context.Context, registry chain.Registry, query chain.StateQuery) (*chain.State, error) {

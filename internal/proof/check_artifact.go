@@ -27,7 +27,7 @@ func (c *checker) checkArtifact(digestDoubt string) {
 	c.checkArchived(fetched, digestDoubt)
 }
 
-func (c *checker) judgeCopy(copy string, evidence *lineage.ArtifactEvidence, digestDoubt string) {
+func (c *checker) judgeCopy(whose string, evidence *lineage.ArtifactEvidence, digestDoubt string) {
 	const name = "artifact"
 	if evidence == nil || c.Artifact == ArtifactFailed {
 		return
@@ -36,10 +36,10 @@ func (c *checker) judgeCopy(copy string, evidence *lineage.ArtifactEvidence, dig
 	switch evidence.Outcome {
 	case lineage.ArtifactVerified:
 		if digestDoubt == "" {
-			c.hold(name, copy+" has the submitted digest", "")
+			c.hold(name, whose+" has the submitted digest", "")
 		} else {
 			verdict = ArtifactUnanchored
-			c.hold(name, copy+" has the digest that the file asserts", "that digest is not proved")
+			c.hold(name, whose+" has the digest that the file asserts", "that digest is not proved")
 		}
 	case lineage.ArtifactMismatchProven, lineage.ArtifactNoncanonicalID, lineage.ArtifactManifestInvalid:
 		c.Artifact = ArtifactFailed
@@ -48,7 +48,7 @@ func (c *checker) judgeCopy(copy string, evidence *lineage.ArtifactEvidence, dig
 	default:
 		// A missing shard, a gateway's own fault or a list that we cannot read is no evidence against the file.
 		verdict = ArtifactInconclusive
-		c.cannotCheck(name, evidence.Outcome, copy+" could not be checked: "+evidence.Detail)
+		c.cannotCheck(name, evidence.Outcome, whose+" could not be checked: "+evidence.Detail)
 	}
 	if c.Artifact != ArtifactInconclusive {
 		c.Artifact = verdict
