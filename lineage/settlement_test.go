@@ -8,7 +8,7 @@ import (
 
 func TestSameSettlement(t *testing.T) {
 	settled := func() Dataset {
-		payment := &LogRef{BlockHash: common.Hash{1}, TxIndex: 2, LogIndex: 3}
+		payment := &PaymentRef{LogRef: LogRef{BlockHash: common.Hash{1}, TxIndex: 2, LogIndex: 3}}
 		return Dataset{Status: StatusFinal, Amount: new(NewUint256(25)), Payment: payment}
 	}
 	for name, test := range map[string]struct {

@@ -55,8 +55,8 @@ func TestAFailoverWhileAMessageIsInFlightLosesNone(t *testing.T) {
 			register(t, w.Indexer, r.URL)
 			failOver := postgres.Replica(t, w.Config.Store.Location)
 
-			// The primary goes on alone, and its cursor with it.
-			settleMany(w, "before", 4)
+			// The primary goes on alone, and its cursor passes positions that the replica will give to settlements.
+			settleMany(w, "before", 14)
 			w.Sync()
 			deliver(t, w.Indexer, r.URL)
 			w.SubmitAndPay("in flight")
@@ -79,7 +79,7 @@ func TestAFailoverWhileAMessageIsInFlightLosesNone(t *testing.T) {
 			close(answer)
 			w.Sync()
 			awaitDelivery(t, w.Indexer, r.URL)
-			r.wantFinal(t, 1, 15)
+			r.wantFinal(t, 1, 25)
 		})
 	}
 }
