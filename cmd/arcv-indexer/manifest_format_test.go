@@ -65,6 +65,18 @@ func TestPayableFollowsTheLedgersFormatAndWaivers(t *testing.T) {
 	w.CLI("payable", fmt.Sprint(id)).Want(0, "which operations waived: fetched them all")
 }
 
+func TestAProofOfAPlainListChecksOnlyUnderThatSetting(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	id := w.SubmitArtifact(w.Upload(checksumList))
+	w.Pay(id)
+	w.CLI("sync", "--manifest-format", "none").Want(0, "1 final")
+	file := filepath.Join(t.TempDir(), "proof.json")
+	w.Do(os.WriteFile(file, []byte(w.CLI("proof", "export", fmt.Sprint(id)).Want(0).Stdout), 0o600))
+	w.CLI("proof", "check", file, "--gateway", w.Gateway.URL()).Want(1, "checksum list")
+	w.CLI("proof", "check", file, "--gateway", w.Gateway.URL(), "--manifest-format", "none").Want(0)
+}
+
 func TestPayableDoesNotRelyOnEvidenceOfTheFirstRelease(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{})

@@ -39,7 +39,7 @@ func proofCheckCommand() *command {
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
 		},
 		options: options(
-			[]anyOption{blockHashOption, submissionHashOption, artifactOption}, nodeOptions,
+			[]anyOption{blockHashOption, submissionHashOption, artifactOption, manifestFormatOption}, nodeOptions,
 			[]anyOption{finalityOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
 		run: checkProof,
 	}

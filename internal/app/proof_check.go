@@ -41,19 +41,20 @@ func CheckProof(ctx context.Context, config Config, file *proof.File, request Pr
 	if d.DataSHA256 == nil || request.Fetch && d.ArweaveTxID == nil {
 		return proof.Report{}, errors.New("the proof does not name the artifact, so it cannot be checked: ask for a proof that has the submission")
 	}
+	rules := lineage.Rules{ListsArePlain: config.ListsArePlain}
 	if request.Artifact != "" {
 		evidence, err := verifier.CheckLocal(ctx, request.Artifact, *d.DataSHA256, "")
 		if err != nil {
 			return proof.Report{}, fmt.Errorf("--artifact: %w", err)
 		}
-		trust.Artifact = &evidence
+		trust.Artifact = evidence.Under(rules)
 	}
 	if request.Fetch {
 		evidence, err := fetchArtifact(ctx, &config, lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256})
 		if err != nil {
 			return proof.Report{}, err
 		}
-		trust.Fetched = &evidence
+		trust.Fetched = evidence.Under(rules)
 	}
 	return proof.Check(file, trust), nil
 }
