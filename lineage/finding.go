@@ -42,7 +42,7 @@ var nextSteps = map[FindingKind]string{
 	FindingArtifactTooLarge:    "If the size is real, the operator should raise --max-artifact-size and run `arcv-indexer reverify`.",
 	FindingNoncanonicalID:      "The bundler should look for the same object under its canonical id: it may have been registered twice.",
 	FindingManifestInvalid:     "If it is unpaid, validators should not pay it. The contributor must submit a corrected manifest as a new dataset.",
-	FindingManifestUnsupported: "The contributor should use version 1 within its limits, or the operator a release that reads this manifest.",
+	FindingManifestUnsupported: "The files that it lists were not checked. The operator should check them and run `arcv-indexer acknowledge --waive`, or give --manifest-format none if such lists are the data itself.",
 	FindingLineageConflict:     "The registry's owner should explain these events: the contract did what its rules forbid.",
 	FindingReceiptMismatch:     "The operator should compare the transaction on another endpoint, then run `arcv-indexer rescan` on its block.",
 	FindingStateMismatch:       "The operator should run `arcv-indexer doctor` to rule out a wrong --status-enum or --abi. If they are right, the registry's owner should explain the record.",

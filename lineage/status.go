@@ -84,7 +84,7 @@ func (r Reason) Advice() string {
 	case ReasonArtifactUnproven:
 		return "The gateways serve other bytes, but nothing ties those to the id. If this lasts, the operator should add an independent gateway."
 	case ReasonNotArchived:
-		return "The bytes are right, but Arweave has not confirmed them yet. If this lasts, the bundler should check the upload."
+		return "The bytes are right, but no gateway says that Arweave has confirmed them. If this lasts, the bundler should check the upload, and the operator the gateways."
 	default:
 		return FindingKind(r).NextStep()
 	}
