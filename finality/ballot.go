@@ -43,6 +43,11 @@ func (b *Ballot) Has(block BlockRef) bool {
 	return known && hash == block.Hash
 }
 
+func (b *Ballot) contradicts(block BlockRef) bool {
+	hash, known := b.Hashes[block.Number]
+	return known && hash != block.Hash
+}
+
 func (b *Ballot) finalized(height uint64) bool { return b.Final != nil && *b.Final >= height }
 
 // Heights lists, in rising order, where endpoints must be compared: at each one's head and final

@@ -208,30 +208,34 @@ func (t *tally) majorityChain() (blocks []BlockRef) {
 	return blocks
 }
 
-// findForks marks each endpoint that contradicts the majority. It has rejoined once it has a
-// block of the majority's at or above the height where it was seen to differ.
+// findForks marks each endpoint that contradicts the majority, and clears the mark of each that has rejoined it.
 func (t *tally) findForks() {
 	majority := t.majorityChain()
-	for i, ballot := range t.ballots {
-		record := &t.records[i]
-		var highestShared, lowestDiffering *uint64
-		for _, block := range majority {
-			if ballot.Has(block) {
-				highestShared = &block.Number
-			} else if _, known := ballot.Hashes[block.Number]; known && lowestDiffering == nil {
-				lowestDiffering = &block.Number
-			}
-		}
+	for i := range t.ballots {
+		ballot, record := &t.ballots[i], &t.records[i]
+		differing := slices.IndexFunc(majority, ballot.contradicts)
 		switch {
-		case record.ForkedAt == nil:
-			record.ForkedAt = lowestDiffering
-		case lowestDiffering != nil:
-			record.ForkedAt = new(min(*record.ForkedAt, *lowestDiffering))
-		case highestShared != nil && *highestShared >= *record.ForkedAt:
+		case differing >= 0 && record.ForkedAt == nil:
+			record.ForkedAt = &majority[differing].Number
+		case differing >= 0:
+			record.ForkedAt = new(min(*record.ForkedAt, majority[differing].Number))
+		case record.ForkedAt != nil && t.rejoined(ballot, *record.ForkedAt):
 			record.ForkedAt = nil
 		}
 	}
 	t.keepOneUnforked()
+}
+
+// rejoined reports whether an endpoint has a block, at or above the height where it was seen to
+// differ, that some voters have too and on which they make a majority with it.
+func (t *tally) rejoined(ballot *Ballot, forkedAt uint64) bool {
+	for height, hash := range ballot.Hashes {
+		sharing := t.hashesAt(height)[hash]
+		if height >= forkedAt && sharing > 0 && 2*(sharing+1) > len(t.votersAt(height))+1 {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *tally) findSplit() {

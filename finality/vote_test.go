@@ -160,6 +160,11 @@ func TestVotesOverTime(t *testing.T) {
 			{0, "a|a a|a a|b", "1a by endpoints, 2 is on a minority fork"},
 			{1, "abb abb abb", "3b by endpoints"},
 		},
+		"a fork rejoins when it makes a majority with another": {
+			{0, "a|a a|a a|b", "1a by endpoints, 2 is on a minority fork"},
+			{1, "aaa abb abb", "1a by endpoints, split at 2"},
+			{2, "aaa abb abb", "3b by endpoints, 0 is on a minority fork"},
+		},
 		"a fork that is left alone is believed": {
 			{0, "abb aaa aaa", "3a by endpoints, 0 is on a minority fork"},
 			{1, "abb", "3b by node"},
