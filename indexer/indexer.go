@@ -38,7 +38,7 @@ type Config struct {
 	OnProgress func(Progress)
 }
 
-// Indexer follows one deployment. One goroutine may step it while another audits.
+// Indexer follows one deployment. One goroutine may step it, while a second audits and a third reads again.
 type Indexer struct {
 	Config
 	// span is how many blocks to ask for next, so that a reply holds about rangeLogs logs.
@@ -46,13 +46,15 @@ type Indexer struct {
 	// sawUnknownEvent is set once the registry has emitted an event that the ABI does not declare.
 	sawUnknownEvent atomic.Bool
 	pace            pace
+	// servedLogs names the endpoints whose last second reading succeeded.
+	servedLogs map[string]bool
 	stepper
 	auditor
 }
 
 // New returns an indexer that resumes from the ledger's cursor.
 func New(config Config) *Indexer {
-	ix := &Indexer{Config: config, auditor: auditor{soughtBounties: map[lineage.Uint256]bool{}}}
+	ix := &Indexer{Config: config, servedLogs: map[string]bool{}, auditor: auditor{soughtBounties: map[lineage.Uint256]bool{}}}
 	ix.span.Store(firstSpan)
 	return ix
 }

@@ -197,7 +197,15 @@ func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first,
 	if headers[0].Hash != final.Hash {
 		return reading{}, fmt.Errorf("%s has another block at the final height %d", node.Name(), final.Number)
 	}
-	return r.readAroundPruned(ctx, node, first, last)
+	if !r.servedLogs[node.ID()] && first < last {
+		// An endpoint that hangs on all logs then costs one timeout, and not one for each narrower range.
+		if _, err := r.read(ctx, node, last, last); err != nil && !errors.Is(err, chain.ErrHistoryUnavailable) {
+			return reading{}, err
+		}
+	}
+	kept, err := r.readAroundPruned(ctx, node, first, last)
+	r.servedLogs[node.ID()] = err == nil
+	return kept, err
 }
 
 // settle corrects the ledger by proof, and returns the differences for which there was none.
