@@ -177,6 +177,11 @@ func (c *Chain) At(head *Block) *Node {
 	return &Node{chain: c, tip: func() *Block { return head }}
 }
 
+// Forked returns a node that has gone its own way to head, and calls all its blocks final.
+func (c *Chain) Forked(head *Block) *Node {
+	return &Node{chain: c, tip: func() *Block { return head }, finalizesAlone: true}
+}
+
 // Behind returns a node that stays lag blocks below the canonical head.
 func (c *Chain) Behind(lag uint64) *Node {
 	return &Node{chain: c, tip: func() *Block {

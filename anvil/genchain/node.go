@@ -8,9 +8,10 @@ import (
 // Node is one backend's view of a chain. It serves JSON-RPC over HTTP and
 // WebSocket on the same URL.
 type Node struct {
-	chain     *Chain
-	tip       func() *Block // called under the chain's lock
-	seesForks bool          // knows abandoned blocks by hash, as a node that followed them does
+	chain          *Chain
+	tip            func() *Block // called under the chain's lock
+	seesForks      bool          // knows abandoned blocks by hash, as a node that followed them does
+	finalizesAlone bool          // calls its own head final, whatever the chain does
 }
 
 // Head returns the node's latest block.
@@ -49,6 +50,9 @@ func (n *Node) byNumber(number rpc.BlockNumber) *Block {
 // both this node and the chain hold canonical.
 func (n *Node) agreedAt(rule func(head uint64) uint64) *Block {
 	tip, head := n.tip(), n.chain.head
+	if n.finalizesAlone {
+		return tip
+	}
 	b := tip.ancestor(min(rule(tip.Number), rule(head.Number)))
 	for !head.includes(b) {
 		b = b.parent
