@@ -69,12 +69,12 @@ func (t *ChainTask) Expects(record Record) bool {
 		return &Observation{Event: *event}
 	}
 	var d decider
-	d.Submission, d.Payment = observed(t.Submission), observed(t.Payment)
+	d.Submission, d.Payment, d.Rejection = observed(t.Submission), observed(t.Payment), observed(t.Rejection)
 	return len(d.compareRecord(record)) == 0
 }
 
 // IsAheadOf reports whether the task's events are further on than a record, as they are of state that is too old.
 func (t *ChainTask) IsAheadOf(record Record) bool {
-	closed := t.Payment != nil
+	closed := t.Payment != nil || t.Rejection != nil
 	return record.Status == RecordNone || record.Status == RecordPending && closed
 }

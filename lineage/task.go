@@ -8,6 +8,7 @@ type ChainTask struct {
 	// Inputs is the fingerprint that the evidence is published under.
 	Inputs              Fingerprint
 	Submission, Payment *Event
+	Rejection           *Event
 	// ReadPayment is false if there is no final payment, or its block has nothing more to tell.
 	ReadPayment bool
 	// ReadRewardAtPayment asks for the bounty's reward from state at the payment's block.
@@ -38,6 +39,9 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 		if again && d.Final {
 			task.Suspects = append(task.Suspects, d.Submission.Block)
 		}
+	}
+	if d.Rejection != nil {
+		task.Rejection = &d.Rejection.Event
 	}
 	if d.Payment != nil {
 		task.Payment = &d.Payment.Event

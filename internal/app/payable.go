@@ -191,9 +191,11 @@ func (q *question) consultLedger(ctx context.Context, p Payability) (Payability,
 	}
 
 	// The ledger may be behind a reorg, so the contract has to confirm a twin.
-	state, err := q.registry.State(ctx, *p.Block, chain.StateQuery{Datasets: twins})
-	if err != nil {
-		return p, err
+	var state chain.Reading
+	if len(twins) > 0 {
+		if state, err = q.registry.LatestFrom(ctx, p.Block.Number, chain.StateQuery{Datasets: twins}); err != nil {
+			return p, err
+		}
 	}
 	for _, id := range twins {
 		if twin := state.Datasets[id]; twin.DataSHA256 == q.artifact.DataSHA256 || twin.ArweaveTxID == q.artifact.ArweaveTxID {
