@@ -73,6 +73,11 @@ func (t *ChainTask) Expects(record Record) bool {
 	return len(d.compareRecord(record)) == 0
 }
 
+// ExpectsReward reports whether a reward in state is the one that the bounty was created with, or is not told.
+func (t *ChainTask) ExpectsReward(reward *Uint256) bool {
+	return reward == nil || t.Bounty != nil && t.Bounty.Amount == *reward
+}
+
 // IsAheadOf reports whether the task's events are further on than a record, as they are of state that is too old.
 func (t *ChainTask) IsAheadOf(record Record) bool {
 	closed := t.Payment != nil || t.Rejection != nil

@@ -65,6 +65,14 @@ func TestBreach(t *testing.T) {
 	}
 }
 
+func TestWhatRewardATaskExpects(t *testing.T) {
+	created, raised := NewUint256(25), NewUint256(30)
+	known, unknown := ChainTask{Bounty: &Event{Amount: created}}, ChainTask{}
+	if !known.ExpectsReward(&created) || !known.ExpectsReward(nil) || known.ExpectsReward(&raised) || unknown.ExpectsReward(&created) {
+		t.Fail()
+	}
+}
+
 func TestWhatATaskExpectsOfARecord(t *testing.T) {
 	submission, closing := &Event{DataSHA256: common.Hash{1}}, &Event{}
 	open, paid := ChainTask{Submission: submission}, ChainTask{Submission: submission, Payment: closing}

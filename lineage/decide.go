@@ -34,6 +34,8 @@ type Decision struct {
 
 	// Submission, Payment and Rejection are the first canonical event of each kind, or nil.
 	Submission, Payment, Rejection *Observation
+	// Bounty is the creation of its bounty, or nil.
+	Bounty *Event
 	// ExtraPayments are the canonical payments after the first, which the contract should never make.
 	ExtraPayments []*Observation
 	// Artifact is nil until the storage id is known.
@@ -97,6 +99,7 @@ func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 
 func (d *decider) gather() {
 	f := d.facts
+	d.Bounty = f.Bounty
 	d.Submission, d.Payment, d.Rejection = f.First(DatasetSubmitted), f.First(DatasetPaid), f.First(DatasetRejected)
 	for i := range f.Events {
 		if seen := f.Events[i].SeenAt; seen.After(d.changed) {

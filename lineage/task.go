@@ -6,9 +6,9 @@ import "github.com/arcv-indexer/arcv-indexer/finality"
 type ChainTask struct {
 	DatasetID Uint256
 	// Inputs is the fingerprint that the evidence is published under.
-	Inputs              Fingerprint
-	Submission, Payment *Event
-	Rejection           *Event
+	Inputs Fingerprint
+	// Each event is nil if the dataset has none. Bounty is the creation of its bounty.
+	Bounty, Submission, Payment, Rejection *Event
 	// ReadPayment is false if there is no final payment, or its block has nothing more to tell.
 	ReadPayment bool
 	// ReadRewardAtPayment asks for the bounty's reward from state at the payment's block.
@@ -25,7 +25,7 @@ type ChainTask struct {
 
 // ChainTask describes the chain work that the decision leaves open, or with again all of it.
 func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
-	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Suspects: d.Suspects, Again: again}
+	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Bounty: d.Bounty, Suspects: d.Suspects, Again: again}
 	for _, event := range [...]*Observation{d.Submission, d.Payment, d.Rejection} {
 		if event != nil {
 			task.NewestBlock = max(task.NewestBlock, event.Block.Number)

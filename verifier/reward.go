@@ -119,7 +119,7 @@ func (r *RewardReader) at(ctx context.Context, bounty lineage.Uint256, block fin
 	}
 	var failure error
 	for _, endpoint := range r.endpoints {
-		state, err := r.registry.On(endpoint).State(ctx, block, chain.StateQuery{Bounties: []lineage.Uint256{bounty}})
+		state, err := r.registry.On(endpoint).ConfirmedState(ctx, block, chain.StateQuery{Bounties: []lineage.Uint256{bounty}})
 		if err == nil {
 			reward := state.Bounties[bounty].Reward
 			r.known[bountyAt{bounty, block}] = reward

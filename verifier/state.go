@@ -91,14 +91,17 @@ func (r *stateReader) readTasks(ctx context.Context, tasks []lineage.ChainTask) 
 	return reading, nil
 }
 
-// needsConfirming reports whether a false record would accuse a dataset, clear one that is accused,
-// or settle one with no counter that could show the audit otherwise.
+// needsConfirming reports whether a false answer would accuse a dataset, clear one that is accused,
+// or settle one with neither a log nor a counter to show otherwise.
 func needsConfirming(task *lineage.ChainTask, state *chain.State) bool {
 	if task.Doubted != "" || !task.Expects(state.Datasets[task.DatasetID]) {
 		return true
 	}
-	paid := task.Submission != nil && task.Payment != nil
-	return paid && state.Bounties[task.Submission.BountyID].PaidCount == nil
+	if task.Submission == nil || task.Payment == nil {
+		return false
+	}
+	bounty := state.Bounties[task.Submission.BountyID]
+	return bounty.PaidCount == nil || !task.ExpectsReward(bounty.Reward)
 }
 
 // read prefers the final block, which no fork can stand in for.

@@ -19,8 +19,8 @@ import (
 
 // The words of datasets(id) and bounties(id) in the reference ABI.
 const (
-	digestWord, statusWord = 1, 4
-	pendingWord, paidWord  = 3, 4
+	digestWord, statusWord            = 1, 4
+	rewardWord, pendingWord, paidWord = 1, 3, 4
 )
 
 var (
@@ -33,6 +33,13 @@ func falseStatus(id uint64, status genchain.Status) proxy.Fault {
 }
 
 func oneMore(n uint64) uint64 { return n + 1 }
+
+// addOnCall lets a fault strike only the eth_call of that number, and counts them all.
+func addOnCall(w *world.Arc, turn int64, fault proxy.Fault) *atomic.Int64 {
+	var made atomic.Int64
+	w.Proxy.Add(fault.When(func(proxy.Call) bool { return made.Add(1) == turn }).On("eth_call"))
+	return &made
+}
 
 // silentRejections is a world whose contract has no rejection event, and none of these getters.
 func silentRejections(t *testing.T, database world.Database, lacks ...string) *world.Arc {
@@ -89,8 +96,7 @@ func TestOneFalseAnswerNeverReachesTheLedger(t *testing.T) {
 					w := silentRejections(t, world.SQLite, lacks...)
 					w.Mine(w.Submission("paid"), w.Submission("pending"), w.Submission("rejected"))
 					w.Mine(genchain.Pay{Dataset: paid}, genchain.Reject{Dataset: rejected})
-					var made atomic.Int64
-					w.Proxy.Add(lie.When(func(proxy.Call) bool { return made.Add(1) == turn }).On("eth_call"))
+					made := addOnCall(w, turn, lie)
 					w.Sync()
 					calls = made.Load()
 
@@ -104,6 +110,27 @@ func TestOneFalseAnswerNeverReachesTheLedger(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestOneFalseRewardSettlesNoWrongAmount(t *testing.T) {
+	t.Parallel()
+	const paid = 99
+	lie := proxy.AlterReads(bountyGetter, func(returned []byte) []byte {
+		big.NewInt(paid).FillBytes(returned[rewardWord*common.HashLength:][:common.HashLength])
+		return returned
+	})
+	for turn, calls := int64(1), int64(1); turn <= calls; turn++ {
+		w := world.NewArc(t, world.SQLite, genchain.Config{})
+		id := w.Submit("tides.csv")
+		w.Mine(genchain.Pay{Dataset: id, Amount: big.NewInt(paid)})
+		made := addOnCall(w, turn, lie)
+		// The second sync tries the disputed payment again.
+		for range 2 {
+			w.Sync()
+			w.WantStatus(id, lineage.StatusDisputed)
+		}
+		calls = made.Load()
 	}
 }
 

@@ -1,8 +1,11 @@
 package chain
 
 import (
+	"context"
 	"maps"
 	"reflect"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
 // Confirmed reads a query again, and returns an answer to it that no single false reply can have made.
@@ -17,6 +20,16 @@ func (r Reading) Confirmed(query StateQuery, read func(StateQuery) (Reading, err
 		return r, nil
 	}
 	return read(query)
+}
+
+// ConfirmedState is State, from an answer that is Confirmed.
+func (r Registry) ConfirmedState(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
+	read := func(query StateQuery) (Reading, error) { return r.At(ctx, Header{BlockRef: at}, query) }
+	reading, err := read(query)
+	if err == nil {
+		reading, err = reading.Confirmed(query, read)
+	}
+	return reading.State, err
 }
 
 func (s *State) agrees(other *State, query StateQuery) bool {
