@@ -45,6 +45,7 @@ func TestAPoolerInTransactionModeIsRefused(t *testing.T) {
 			w.Sync()
 			wantRefused("run")
 			wantRefused("work")
+			w.CLI("doctor", "--db", pooled).Want(3, "PgBouncer")
 			w.CLI("status", "--db", pooled).Want(0, "1 final")
 
 			var locks int

@@ -112,6 +112,9 @@ func (d *doctor) openDatabase(ctx context.Context) *store.Store {
 	}
 	d.database.target = s.Name()
 	d.database.note("schema", GradeOK, "it is this release's")
+	if err := s.CheckSessions(ctx); err != nil {
+		d.database.note("lock", GradeFail, "%v", err)
+	}
 
 	selector := store.Selector{ChainID: d.config.ChainID, Registry: &d.config.Registry}
 	if d.node != nil {
