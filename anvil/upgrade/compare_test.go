@@ -15,11 +15,21 @@ import (
 // mayChange are the fields that hold advice or a schedule, and no fact.
 var mayChange = []string{"next_step", "next_try_at"}
 
+// changedByMigration is all that differs on purpose: an artifact that has not settled yet is downloaded again.
+var changedByMigration = []string{
+	"arcv-indexer show 4 --json: [0].checks.artifact.result was pass, and is pending",
+	"arcv-indexer show 9 --json: [0].checks.artifact.result was pass, and is pending",
+	"SELECT * FROM datasets ORDER BY dataset_id: [3].artifact_check was pass, and is pending",
+	"SELECT * FROM datasets ORDER BY dataset_id: [8].artifact_check was pass, and is pending",
+}
+
 // wantKept checks that JSON values still have every field and value that the release gave. They may have more fields.
 func wantKept(t *testing.T, what, released, now string) {
 	t.Helper()
 	for _, difference := range differences("", decodeAll[any](t, released), decodeAll[any](t, now)) {
-		t.Errorf("%s: %s", what, difference)
+		if difference = what + ": " + difference; !slices.Contains(changedByMigration, difference) {
+			t.Error(difference)
+		}
 	}
 }
 
@@ -83,7 +93,8 @@ func csvAsJSON(t *testing.T, text string) string {
 // queryAsJSON gives a line for each row.
 func (r *released) queryAsJSON(query string) string {
 	r.t.Helper()
-	rows := world.Must(r.db.Queryx(query))(r.t)
+	rows, err := r.db.Queryx(query)
+	r.do(err)
 	defer rows.Close()
 	var lines strings.Builder
 	for rows.Next() {

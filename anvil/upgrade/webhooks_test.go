@@ -64,6 +64,9 @@ func TestWaitingWebhooksKeepTheirIDsAndNoneIsRepeated(t *testing.T) {
 		for _, id := range []string{"1", "2", "8"} {
 			r.wantStillFinal(id)
 		}
+		if artifact := r.dataset("4").Checks["artifact"].Result; artifact != "pass" {
+			t.Errorf("the pending dataset's artifact is %q after it was downloaded again", artifact)
+		}
 
 		r.do(node.Finalize())
 		r.cli("sync").Want(3)
