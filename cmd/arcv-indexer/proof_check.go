@@ -93,7 +93,8 @@ func proofExit(report *proof.Report, gaveSubmissionHash bool) error {
 	case report.Verdict == proof.Failed:
 		return exitFindings
 	case report.Verdict == proof.Unanchored:
-		return errors.New("nothing anchors the payment's header: give --rpc with nodes that have its block, or --block-hash from a source other than this file")
+		return errors.New("nothing anchors the payment's header: " +
+			"give --rpc with nodes that have its block, or --block-hash from a source other than this file")
 	case report.Verdict == proof.UnpinnedABI:
 		return errors.New("the file's ABI reads the contract differently from the reference: " +
 			"give the contract's --abi, with its --abi-field and --status-enum, from a source that you trust")

@@ -39,7 +39,8 @@ func CheckProof(ctx context.Context, config Config, file *proof.File, request Pr
 
 	d := &file.Dataset
 	if d.DataSHA256 == nil || request.Fetch && d.ArweaveTxID == nil {
-		return proof.Report{}, errors.New("the proof does not name the artifact, so it cannot be checked: ask for a proof that has the submission")
+		return proof.Report{}, errors.New("the proof does not name the artifact, so it cannot be checked: " +
+			"ask for a proof that has the submission")
 	}
 	rules := lineage.Rules{ListsArePlain: config.ListsArePlain}
 	if request.Artifact != "" {

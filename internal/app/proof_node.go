@@ -183,6 +183,11 @@ func (q *proofInquiry) readStateFrom(ctx context.Context, registry chain.Registr
 		return nil, err
 	}
 	answer := &stateAnswer{record: state.Datasets[d.DatasetID]}
+	unpaid := answer.record.Status == lineage.RecordPending || answer.record.Status == lineage.RecordNone
+	if unpaid && state.MayPredate(q.payment.Number) {
+		return nil, fmt.Errorf("%s has no record of the payment, but may have answered from before it: try again shortly",
+			registry.Client.Name())
+	}
 
 	if answer.record.Status != lineage.RecordNone && registry.Contract.RewardSources().State {
 		bounty := answer.record.BountyID
@@ -216,15 +221,16 @@ func (q *proofInquiry) fileReadsDifferently(ctx context.Context, registry chain.
 	return state.Datasets[id] != record, nil
 }
 
-func (q *proofInquiry) newestState(ctx context.Context, registry chain.Registry, query chain.StateQuery) (*chain.State, error) {
-	head, err := registry.Client.Tagged(ctx, "latest")
+// newestState asks twice, so that one false reply neither passes a file nor fails it.
+func (q *proofInquiry) newestState(ctx context.Context, registry chain.Registry, query chain.StateQuery) (chain.Reading, error) {
+	read := func(query chain.StateQuery) (chain.Reading, error) {
+		return registry.LatestFrom(ctx, q.payment.Number, query)
+	}
+	first, err := read(query)
 	if err != nil {
-		return nil, err
+		return first, err
 	}
-	if head.Number < q.payment.Number {
-		return nil, fmt.Errorf("%s answered from block %d, which is before the payment", registry.Client.Name(), head.Number)
-	}
-	return registry.State(ctx, head.BlockRef, query)
+	return first.Confirmed(query, read)
 }
 
 func (q *proofInquiry) searchLogs(ctx context.Context, head uint64, limit time.Duration) {

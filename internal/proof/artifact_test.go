@@ -70,6 +70,7 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 	whole := payList(w.Gateway.PutManifest([]byte("first"), []byte("second")))
 	lacking := payList(w.Gateway.PutManifest([]byte("third"), []byte("never uploaded")))
 	w.Gateway.Hide(gateway.ID([]byte("never uploaded")))
+	foreign := payList(w.Gateway.PutPathManifest([]byte("index")))
 	altered := pay(w.Gateway.Put([]byte("altered")), sha256.Sum256([]byte("promised")))
 	unmined := pay(w.Upload("unmined"))
 	w.Gateway.SetFault(gateway.ID([]byte("unmined")), gateway.Fault{Unconfirmed: true})
@@ -85,6 +86,29 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 		t.Error("a shard was not fetched")
 	}
 	wantFirstLine(t, checkEdited(lacking), 1, "could NOT be checked")
+	wantFirstLine(t, checkEdited(foreign), 1, "could NOT be checked")
+	wantFirstLine(t, checkEdited(foreign, "--manifest-format", "none"), 0, "was checked")
 	wantFirstLine(t, checkEdited(altered), 3, "is NOT what was submitted")
 	checkEdited(unmined).Want(3, "has not confirmed the artifact")
+}
+
+func TestAListOfFilesSettlesOnlyOnSomeonesWord(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	arweaveID, list := w.Gateway.PutPathManifest([]byte("index"))
+	id := w.SubmitArtifact(arweaveID, sha256.Sum256(list))
+	w.Pay(id)
+	w.Sync()
+	rpc, copied := "--rpc="+w.Proxy.URL(), "--artifact="+save(t, list)
+
+	w.CLI("acknowledge", "1", "--waive", "--reason", "the files were read").Want(0)
+	waived := export(t, w.Indexer, id)
+	check(t, waived, rpc).Want(0, "skipped the artifact check", "the files were read")
+	wantFirstLine(t, check(t, waived, rpc, copied), 1, "could NOT be checked")
+
+	w.Config.ListsArePlain = true
+	w.Sync()
+	plain := export(t, w.Indexer, id)
+	check(t, plain, rpc).Want(0, "Nothing that it lists was checked")
+	check(t, plain, rpc, copied, "--manifest-format", "none").Want(0, "your copy has the submitted digest", "Nothing that it lists")
 }

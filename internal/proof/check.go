@@ -315,7 +315,8 @@ func (c *checker) checkABI() {
 		c.hold(name, "the logs read the same with your ABI", "")
 	case c.foreignABI:
 		c.hold(name, "an ABI that is not the reference", "the file's word; --abi pins it")
-		c.warn("The file's own ABI could swap fields, or pass off another event or status as a payment. Pin the contract's with --abi and --status-enum.")
+		c.warn("The file's own ABI could swap fields, or pass off another event or status as a payment. " +
+			"Pin the contract's with --abi and --status-enum.")
 	default:
 		c.hold(name, "the reference ABI", "nothing shows that the contract has it; --abi pins it")
 	}

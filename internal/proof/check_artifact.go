@@ -20,7 +20,14 @@ const (
 func (c *checker) checkArtifact(digestDoubt string) {
 	local, fetched := c.trust.Artifact, c.trust.Fetched
 	if local == nil && fetched == nil {
-		c.hold("artifact", c.dataset.Checks.Artifact.Result, doubtIndexer+"; --gateway fetches it, and --artifact hashes your own copy")
+		c.hold("artifact", c.dataset.Checks.Artifact.Result,
+			doubtIndexer+"; --gateway fetches it, and --artifact hashes your own copy")
+	}
+	for _, evidence := range []*lineage.ArtifactEvidence{local, fetched, c.file.Artifact} {
+		if evidence != nil && evidence.List != "" && evidence.Outcome == lineage.ArtifactVerified {
+			c.warn("The artifact looks like a list of files, and was taken for a plain file. Nothing that it lists was checked.")
+			break
+		}
 	}
 	c.judgeCopy("your copy", local, digestDoubt)
 	c.judgeCopy("the gateway's copy", fetched, digestDoubt)

@@ -113,7 +113,8 @@ func (c *checker) checkAmount(payment *logged) {
 	case anyReward:
 		c.cannotCheck(name, claimed, "no reward that the node shows is this amount, and "+node.RewardObstacle)
 	case check.Result == lineage.Pass:
-		c.cannotCheck(name, claimed, "the node shows no reward for the bounty: give the contract's --abi and --abi-field, or more --search-time")
+		c.cannotCheck(name, claimed, "the node shows no reward for the bounty: "+
+			"give the contract's --abi and --abi-field, or more --search-time")
 	default:
 		c.hold(name, claimed, "the node shows no reward for the bounty; --abi says where to look")
 		c.warn("The amount was compared with no reward.")
@@ -146,7 +147,8 @@ func (c *checker) checkHistory(payment, submission *logged) {
 		blocks := fmt.Sprintf("blocks %d to %d", node.Logs.Searched.First, node.Logs.Searched.Last)
 		c.hold(name, claim, "the node shows none in "+blocks+", but nothing proves that a node leaves no log out")
 		if node.Logs.Obstacle != "" {
-			c.warn("Only " + blocks + " were searched for a second payment, a rejection or a duplicate: " + quoted(node.Logs.Obstacle) + ".")
+			c.warn("Only " + blocks + " were searched for a second payment, a rejection or a duplicate: " +
+				quoted(node.Logs.Obstacle) + ".")
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -114,6 +115,17 @@ func TestANodeRefutesADisputeThatWasEditedToFinal(t *testing.T) {
 	forged.Contract.StatusEnum = []string{"none", "paid", "pending", "rejected"}
 	wantFirstLine(t, check(t, forged, rpc).Want(1, "--status-enum"), 1, "nothing is proved")
 	check(t, forged, rpc, "--status-enum", "none,pending,paid,rejected").Want(3, "the status is pending")
+
+	// One false reply is not believed. The record's last word is its status.
+	forged = editedToFinal(t, export(t, w.Indexer, unmarked))
+	var told atomic.Bool
+	w.Proxy.Add(proxy.AlterWord(proxy.Getter("datasets(uint256)", unmarked), 4, func(status uint64) uint64 {
+		if told.Swap(true) {
+			return status
+		}
+		return 2 // Paid
+	}))
+	check(t, forged, rpc).Want(3, "the status is pending")
 
 	// A node that has pruned the first payment still shows the second.
 	forged = editedToFinal(t, export(t, w.Indexer, twice))
