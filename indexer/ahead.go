@@ -17,6 +17,9 @@ func (p *pass) examineLead(ctx context.Context) error {
 	if final == nil || final.Number <= p.head.Number {
 		return p.reportAhead(ctx, nil)
 	}
+	if p.election.mayReach(final.Number) {
+		return nil
+	}
 	lead := finality.Lead{Final: final.Number, FinalTime: final.Timestamp, Head: p.head.Number, HeadTime: p.head.Timestamp}
 	if !lead.Impossible() && final.Number > p.head.Number+FarBehind {
 		lead.NodeHeight = p.node.HeightOf(ctx, final.Hash)

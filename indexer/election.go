@@ -81,6 +81,19 @@ func (e *Election) finalAt(endpoint int) *chain.Header {
 	return new(e.headers[endpoint][e.Final.Number])
 }
 
+// mayReach reports whether an endpoint that is on no minority fork has a block this high, or has yet to say.
+func (e *Election) mayReach(height uint64) bool {
+	for i, ballot := range e.ballots {
+		if e.Standings[i] == finality.Voting && ballot.Reply == finality.Silent {
+			return true
+		}
+		if e.Standings[i] != finality.Forked && ballot.Head >= height {
+			return true
+		}
+	}
+	return false
+}
+
 // failure says why nothing can be indexed on this vote, or is nil.
 func (e *Election) failure() error {
 	readable := e.readable()
@@ -106,8 +119,8 @@ func (e *Election) failure() error {
 	return cmp.Or(lacksTag, fmt.Errorf("%w: none that has the final block has answered", errUnsteady))
 }
 
-// Readers returns the endpoint with the newest state and, if the final block lies below its head, the
-// endpoint that is nearest to that block. It is for a poller under which a head is final.
+// Readers is for a vote under finality.AtHead. It returns the endpoint that is furthest ahead of the
+// majority and one that is level with it, or neither if none is ahead.
 func (e *Election) Readers() (newest, agreed *chain.Client, err error) {
 	if e.Split != nil {
 		return nil, nil, fmt.Errorf("%w: they have different blocks at height %d, and none has a majority: remove the --rpc that is wrong",
@@ -121,13 +134,14 @@ func (e *Election) Readers() (newest, agreed *chain.Client, err error) {
 	}
 	byHead := func(a, b int) int { return cmp.Compare(e.ballots[a].Head, e.ballots[b].Head) }
 	highest, lowest := slices.MaxFunc(e.readable(), byHead), slices.MinFunc(e.readable(), byHead)
-	if highest != lowest {
-		agreed = e.endpoints[lowest].node
+	if e.ballots[highest].Head == e.ballots[lowest].Head {
+		return nil, nil, nil
 	}
-	return e.endpoints[highest].node, agreed, nil
+	return e.endpoints[highest].node, e.endpoints[lowest].node, nil
 }
 
-func (e *Election) causes() []lineage.Cause {
+// Causes lists what the vote leaves for the operator.
+func (e *Election) Causes() []lineage.Cause {
 	names := make([]string, len(e.endpoints))
 	for i, endpoint := range e.endpoints {
 		names[i] = endpoint.node.Name()

@@ -68,7 +68,7 @@ func (ix *Indexer) vote(ctx context.Context, question Question) (*Election, erro
 	if err != nil {
 		return nil, err
 	}
-	causes := election.causes()
+	causes := election.Causes()
 	if !ix.hasReported || !reflect.DeepEqual(causes, ix.reported) || !reflect.DeepEqual(election.Memory, question.Memory) {
 		if err := ix.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.Voted(election.Memory, causes) }); err != nil {
 			return nil, err

@@ -112,6 +112,7 @@ func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 		e.examineReceipts(ctx, d.config, found)
 		e.examineState(ctx, d.config)
 	})
+	d.examineAgreement(ctx)
 }
 
 func (e *endpoint) examineHead(ctx context.Context, config *Config) {
