@@ -13,6 +13,15 @@ type Memory struct {
 	Awaited *Wait `json:"awaited,omitempty"`
 }
 
+// ForksOnly leaves out the standstills, whose heights mean nothing under another policy.
+func (m Memory) ForksOnly() Memory {
+	forks := Memory{Endpoints: map[string]Record{}}
+	for endpoint, record := range m.Endpoints {
+		forks.Endpoints[endpoint] = Record{ForkedAt: record.ForkedAt, Dissent: record.Dissent}
+	}
+	return forks
+}
+
 // Record is what is remembered of one endpoint.
 type Record struct {
 	// ForkedAt is a height at which it was seen on a minority fork.

@@ -29,6 +29,9 @@ func ParsePolicy(text string) (Policy, error) {
 	return Policy{}, fmt.Errorf("%q is not a finality policy: use finalized, safe or confirmations:N, with N at least 1", text)
 }
 
+// AtHead is the policy under which every block is final at once. A vote under it compares the endpoints' heads.
+func AtHead() Policy { return Policy{confirmations: 1} }
+
 // Tag is the block tag by which a node names the final block, or "" if the policy counts confirmations.
 func (p Policy) Tag() string {
 	switch {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -181,6 +183,29 @@ func TestAMinorityEndpointIsNotReadFromEvenWhenTheOthersAreDown(t *testing.T) {
 	w.WantStatus(w.open, lineage.StatusFinal)
 }
 
+func TestPayableAnswersOnlyByWhatMostEndpointsHave(t *testing.T) {
+	t.Parallel()
+	w := newForkedWorld(t, world.SQLite)
+	w.useFork(1, 0)
+	wantUnknown := func(id uint64, reason string) {
+		t.Helper()
+		var answer struct{ Reason string }
+		if w.CLI("payable", fmt.Sprint(id), "--json").Want(1).JSON(&answer); answer.Reason != reason {
+			t.Fatalf("dataset %d: the reason is %q, want %q", id, answer.Reason, reason)
+		}
+	}
+	onlyOnFork := w.fork.Mine(w.Submission("only on the fork")).DatasetCount()
+	w.CLI("payable", fmt.Sprint(w.open)).Want(0)
+	wantUnknown(onlyOnFork, "unknown_dataset")
+	w.fork.Mine(genchain.Pay{Dataset: w.open})
+	wantUnknown(w.open, "endpoints_disagree")
+	w.Chain.MineEmpty(1)
+	wantUnknown(w.settled, "endpoints_disagree")
+
+	w.useFork(2, 0)
+	w.CLI("payable", fmt.Sprint(w.open)).Want(0)
+}
+
 func TestWhatTwoEndpointsShareIsFinalThoughTheyDifferLater(t *testing.T) {
 	t.Parallel()
 	w := newForkedWorld(t, world.SQLite)
@@ -189,6 +214,7 @@ func TestWhatTwoEndpointsShareIsFinalThoughTheyDifferLater(t *testing.T) {
 	w.fork.Mine(genchain.Pay{Dataset: w.open})
 	w.fork.MineEmpty(400)
 	w.Chain.MineEmpty(40)
+	w.CLI("doctor").Want(3, "none has a majority")
 	w.CLI("sync").Want(3)
 	wantDisagreement(t, w.Indexer, fmt.Sprint("block ", shared+1), w.onFork.URL(), honest.URL())
 	wantAttested(t, w.WantStatus(w.settled, lineage.StatusFinal), finality.ByEndpoints)
@@ -249,12 +275,22 @@ func TestAnEndpointThatStandsStillAbstainsAfterFiveMinutes(t *testing.T) {
 			t.Errorf("the view has %q", attesters)
 		}
 		w.CLI("show", fmt.Sprint(early)).Want(0, "Attested by", "endpoints")
+		if page := getPage(t, fmt.Sprint(w.Start("serve").URL(), "/datasets/", late)); !strings.Contains(page, "<code>node</code>: one endpoint") {
+			t.Errorf("the page does not say who attests the payment:\n%s", page)
+		}
 
 		thaw()
 		w.Sync()
 		w.WantFindings()
 		wantAttested(t, w.Dataset(late), finality.ByEndpoints)
 	})
+}
+
+func getPage(t *testing.T, url string) string {
+	t.Helper()
+	response := world.Must(http.Get(url))(t) //nolint:bodyclose // It is, on the next line.
+	defer response.Body.Close()
+	return string(world.Must(io.ReadAll(response.Body))(t))
 }
 
 func TestQuorum(t *testing.T) {

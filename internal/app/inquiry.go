@@ -6,6 +6,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
@@ -39,6 +40,7 @@ func answerFor(outcome lineage.ArtifactOutcome) Answer {
 type Inquiry struct {
 	config    Config
 	registry  chain.Registry
+	poller    *indexer.Poller
 	artifacts *verifier.Artifacts
 	// ledger is nil if the database does not exist, or does not hold this deployment.
 	ledger *store.Ledger
@@ -82,6 +84,7 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 		}
 		return ask(&Inquiry{
 			config: config, registry: chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract},
+			poller:    indexer.NewPoller(node.Client, finality.AtHead(), 0),
 			artifacts: verifier.NewArtifacts(gateways), ledger: ledger, rules: rules,
 		})
 	})
@@ -104,14 +107,4 @@ func withAnyLedger(ctx context.Context, config store.Config, selector store.Sele
 		return err
 	}
 	return use(ledger)
-}
-
-// record reads a dataset from the newest state.
-func (q *Inquiry) record(ctx context.Context, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
-	// The count is asked for since a getter that the contract lacks reverts, just as one for an unused id may.
-	state, err := q.registry.Latest(ctx, chain.StateQuery{Datasets: []lineage.Uint256{id}, Count: true})
-	if err != nil {
-		return lineage.Record{}, finality.BlockRef{}, err
-	}
-	return state.Datasets[id], state.Block.BlockRef, nil
 }

@@ -96,7 +96,9 @@ func (q *question) ask(ctx context.Context) (Payability, error) {
 	for checked := false; ; checked = true {
 		p := q.blank
 		record, head, err := q.record(ctx, p.DatasetID)
-		if err != nil {
+		if errors.Is(err, indexer.ErrEndpointsDisagree) {
+			return p.answer(Unknown, string(lineage.FindingEndpointsDisagree), "%v", err), nil
+		} else if err != nil {
 			return p, err
 		}
 		p.State, p.Block = &record, &head

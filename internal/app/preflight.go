@@ -66,6 +66,9 @@ func (q *Inquiry) Preflight(ctx context.Context, s Submission) (*Forecast, error
 		return nil, err
 	}
 	evidence = *evidence.Under(q.rules)
+	if _, _, err := q.compareHeads(ctx); err != nil {
+		return nil, err
+	}
 	f := &Forecast{DataSHA256: s.DataSHA256, Archived: evidence.Archived, Simulated: s.Sender != nil && q.registry.Contract.Features().Submit}
 	if f.Simulated {
 		err = q.simulate(ctx, s, f)
