@@ -231,7 +231,9 @@ func (r *secondReading) settle(ctx context.Context, differences []lineage.Differ
 	return unsettled, nil
 }
 
-func (r *secondReading) prove(ctx context.Context, differences []lineage.Difference) (readings []lineage.BlockReading, unsettled []lineage.Difference, err error) {
+func (r *secondReading) prove(
+	ctx context.Context, differences []lineage.Difference,
+) (readings []lineage.BlockReading, unsettled []lineage.Difference, err error) {
 	var heights, disputedHashes []uint64
 	for _, difference := range differences {
 		heights = append(heights, difference.Height)

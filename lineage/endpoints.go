@@ -64,8 +64,9 @@ func Disagreements(names []string, ballots []finality.Ballot, verdict finality.V
 func UnsettledLogs(endpoint string, firstBlock uint64, blocks int) Cause {
 	return Cause{
 		Kind: FindingEndpointsDisagree, Key: "logs",
-		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, and no endpoint proves which are right: "+
-			"add an --rpc that keeps those blocks and their receipts", endpoint, blocks, firstBlock),
+		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, "+
+			"and no endpoint proves which are right: add an --rpc that keeps those blocks and their receipts",
+			endpoint, blocks, firstBlock),
 		Evidence: map[string]string{"endpoint": endpoint, "first_block": strconv.FormatUint(firstBlock, 10)},
 	}
 }
@@ -73,18 +74,21 @@ func UnsettledLogs(endpoint string, firstBlock uint64, blocks int) Cause {
 // CursorAhead is the finding for a final block that lies beyond the head of every endpoint.
 // rewindTo is the last block that the nodes have too, or nil if the ledger has verified later ones.
 func CursorAhead(final finality.BlockRef, impossible bool, rewindTo *uint64) Cause {
-	detail := fmt.Sprintf("the ledger holds block %d to be final, far beyond the head of every endpoint, so nothing is being indexed", final.Number)
+	problem := "far beyond the head of every endpoint"
 	if impossible {
-		detail = fmt.Sprintf("the ledger holds block %d to be final, and the chain has no such block, so nothing is being indexed", final.Number)
+		problem = "and the chain has no such block"
 	}
+	var advice string
+	if rewindTo == nil {
+		advice = "it has verified blocks that the endpoints lack or do not call final, " +
+			"so let them sync, or add an --rpc that is up to date"
+	} else {
+		advice = fmt.Sprintf("`arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
+		if !impossible {
+			advice = "if the nodes are still syncing, wait; if not, " + advice
+		}
+	}
+	detail := fmt.Sprintf("the ledger holds block %d to be final, %s, so nothing is being indexed; %s", final.Number, problem, advice)
 	evidence := map[string]string{"block_number": strconv.FormatUint(final.Number, 10), "held_hash": final.Hash.Hex()}
-	switch {
-	case rewindTo == nil:
-		detail += "; it has verified blocks that the endpoints lack or do not call final, so let them sync, or add an --rpc that is up to date"
-	case impossible:
-		detail += fmt.Sprintf("; `arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
-	default:
-		detail += fmt.Sprintf("; if the nodes are still syncing, wait; if not, `arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
-	}
 	return Cause{Kind: FindingCursorAhead, Key: final.Hash.Hex(), Detail: detail, Evidence: evidence}
 }

@@ -29,11 +29,7 @@ func (c *Client) Headers(ctx context.Context, numbers []uint64) ([]Header, error
 	if len(numbers) == 0 {
 		return nil, nil
 	}
-	headers := make([]Header, len(numbers))
-	calls := make([]*call, len(numbers))
-	for i, number := range numbers {
-		calls[i] = headerCall(number, &headers[i])
-	}
+	headers, calls := headerCalls(numbers)
 	if err := c.complete(ctx, calls...); err != nil {
 		return nil, err
 	}
@@ -58,6 +54,16 @@ func (c *Client) HeadersUnder(ctx context.Context, anchor finality.BlockRef, hei
 		err = fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
 	}
 	return nil, err
+}
+
+// headerCalls returns a call for each height, and the headers that they fill.
+func headerCalls(numbers []uint64) ([]Header, []*call) {
+	headers := make([]Header, len(numbers))
+	calls := make([]*call, len(numbers))
+	for i, number := range numbers {
+		calls[i] = headerCall(number, &headers[i])
+	}
+	return headers, calls
 }
 
 func headerCall(number uint64, into *Header) *call {

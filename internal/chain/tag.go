@@ -58,7 +58,8 @@ func (c *Client) Confirm(ctx context.Context, tagged ...Header) error {
 	}
 	for i, header := range headers {
 		if header != tagged[i] {
-			return fmt.Errorf("%w: %s named block %s, and then gave another: if this lasts, use another --rpc", ErrUnconfirmed, c.Name(), tagged[i].BlockRef)
+			return fmt.Errorf("%w: %s named block %s, and then gave another: if this lasts, use another --rpc",
+				ErrUnconfirmed, c.Name(), tagged[i].BlockRef)
 		}
 	}
 	return nil

@@ -20,13 +20,14 @@ var ErrUnprovable = errors.New("the block's transactions cannot be proved")
 // header's transactionsRoot, and the header to the block's hash. It costs one call with a large reply.
 func (c *Client) TransactionHashes(ctx context.Context, block finality.BlockRef) (hashes []common.Hash, err error) {
 	var foreign error
-	err = c.complete(ctx, &call{method: methodBlock, params: "[" + quantity(block.Number) + ",true]", decode: func(v *fastjson.Value) (err error) {
+	decode := func(v *fastjson.Value) (err error) {
 		hashes, err = proveTransactions(v, block)
 		if errors.Is(err, types.ErrTxTypeNotSupported) || errors.Is(err, ErrHeaderHash) {
 			foreign = err
 		}
 		return err
-	}})
+	}
+	err = c.complete(ctx, &call{method: methodBlock, params: "[" + quantity(block.Number) + ",true]", decode: decode})
 	if err != nil && foreign != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnprovable, err)
 	}

@@ -70,11 +70,7 @@ func (c *Client) HeadersKept(ctx context.Context, heights []uint64) (kept []Head
 	if len(heights) == 0 {
 		return nil, nil
 	}
-	headers := make([]Header, len(heights))
-	calls := make([]*call, len(heights))
-	for i, height := range heights {
-		calls[i] = headerCall(height, &headers[i])
-	}
+	headers, calls := headerCalls(heights)
 	// Each call keeps its own outcome.
 	_ = c.complete(ctx, calls...)
 	for i, call := range calls {

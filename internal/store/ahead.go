@@ -62,9 +62,11 @@ func (tx *Tx) rewindAhead(ahead *Ahead, to uint64) error {
 	case err != nil:
 		return err
 	case verified:
-		return fmt.Errorf("%w: the ledger has verified blocks that the endpoints lack or do not call final: let them sync, or add an --rpc that is up to date", ErrRefused)
+		return fmt.Errorf("%w: the ledger has verified blocks that the endpoints lack or do not call final: "+
+			"let them sync, or add an --rpc that is up to date", ErrRefused)
 	case to >= ahead.Final.Number:
-		return fmt.Errorf("%w: no endpoint has block %d: rewind to %d, the last block known to be shared", ErrRefused, to, max(ahead.FirstUnshared, 1)-1)
+		return fmt.Errorf("%w: no endpoint has block %d: rewind to %d, the last block known to be shared",
+			ErrRefused, to, max(ahead.FirstUnshared, 1)-1)
 	}
 	tx.HeadBlock, tx.HeadTime = sql.NullInt64{}, sql.NullInt64{}
 	return tx.forgetFinalFrom(ahead.FirstUnshared)

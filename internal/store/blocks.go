@@ -84,32 +84,28 @@ func (s *Snapshot) scanKnownBlocks(query string, args ...any) (map[uint64]knownB
 
 // BlockAtOrBelow is the highest block up to a height whose hash the ledger holds, or nil.
 func (s *Snapshot) BlockAtOrBelow(height uint64) (*finality.BlockRef, error) {
-	var row struct {
-		Number sql.NullInt64 `db:"block_number"`
-		Hash   []byte        `db:"block_hash"`
-	}
-	err := s.get(&row, `
+	return s.oneBlock(`
 		SELECT * FROM (SELECT block_number, block_hash FROM ledger_recent_blocks
 		               WHERE deployment_id = $1 AND block_number <= $2 ORDER BY block_number DESC LIMIT 1) AS recent
 		UNION ALL
 		SELECT * FROM (SELECT block_number, block_hash FROM ledger_read_blocks
 		               WHERE deployment_id = $1 AND block_number <= $2 AND NOT orphaned ORDER BY block_number DESC LIMIT 1) AS verified
 		ORDER BY block_number DESC LIMIT 1`, s.id, height)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return blockRefOf(row.Number, row.Hash), err
 }
 
 // BlockAtOrAbove is the lowest block from a height on whose hash indexing has kept, or nil.
 func (s *Snapshot) BlockAtOrAbove(height uint64) (*finality.BlockRef, error) {
+	return s.oneBlock(`
+		SELECT block_number, block_hash FROM ledger_recent_blocks
+		WHERE deployment_id = $1 AND block_number >= $2 ORDER BY block_number LIMIT 1`, s.id, height)
+}
+
+func (s *Snapshot) oneBlock(query string, args ...any) (*finality.BlockRef, error) {
 	var row struct {
 		Number sql.NullInt64 `db:"block_number"`
 		Hash   []byte        `db:"block_hash"`
 	}
-	err := s.get(&row, `
-		SELECT block_number, block_hash FROM ledger_recent_blocks
-		WHERE deployment_id = $1 AND block_number >= $2 ORDER BY block_number LIMIT 1`, s.id, height)
+	err := s.get(&row, query, args...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
