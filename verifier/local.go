@@ -23,12 +23,10 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 		return lineage.ArtifactEvidence{}, err
 	}
 	defer file.Close()
-	reader := newManifestReader()
-	evidence, err := hashLocal(ctx, io.TeeReader(file, reader), want)
+	evidence, reading, err := readLocal(ctx, file, want)
 	if err != nil || evidence.Outcome != lineage.ArtifactVerified {
 		return evidence, err
 	}
-	reading := reader.finish()
 	if evidence = reading.describe(evidence); reading.shards == nil {
 		return evidence, nil
 	}
@@ -58,6 +56,24 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 		return failures.worst, nil
 	}
 	return evidence, nil
+}
+
+// readLocal hashes a file and says what it is. Reading is slower than hashing, so a file that can be
+// read twice is first only searched for the format's name.
+func readLocal(ctx context.Context, file *os.File, want common.Hash) (lineage.ArtifactEvidence, reading, error) {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		var glance manifestSniffer
+		evidence, err := hashLocal(ctx, io.TeeReader(file, &glance), want)
+		if err != nil || evidence.Outcome != lineage.ArtifactVerified || !glance.suspect() {
+			return evidence, glance.start.read(), err
+		}
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return lineage.ArtifactEvidence{}, reading{}, err
+		}
+	}
+	reader := newManifestReader()
+	evidence, err := hashLocal(ctx, io.TeeReader(file, reader), want)
+	return evidence, reader.finish(), err
 }
 
 // checkLocalShard tries the shard's path and then its id, since several shards may share a path.

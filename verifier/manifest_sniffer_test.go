@@ -51,6 +51,7 @@ func TestSnifferLetsTheWordManifestPass(t *testing.T) {
 func TestSnifferKeepsOnlyTheStartOfRowsAndProse(t *testing.T) {
 	for _, row := range []string{
 		`{"id":1,"format":"arcv-manifest"}` + "\n", "1,arcv-manifest\n", "Note: see\nthe arcv-manifest format.\n", "\x89PNG\x00\x01 a b",
+		"\x00", "\x01\x00\x00\x00", "\xff\xfe\xfd", "x",
 	} {
 		sniffer := sniff([]byte(strings.Repeat(row, 4*startSize/len(row))), 1000)
 		if sniffer.suspect() || sniffer.rest != nil || len(sniffer.start.bytes) != startSize {

@@ -71,11 +71,13 @@ func (z *tokenizer) flush(sink tokenSink) { z.scan([]byte("\n"), sink) }
 func (z *tokenizer) scanBetween(c byte, sink tokenSink) (used int) {
 	z.text, z.startsLine = z.text[:0], !z.midLine
 	switch {
-	case c <= ' ':
+	case c == ' ', c == '\n', c == '\r', c == '\t':
 	case c == '"', c == '\'':
 		z.quote = c
 	case c == '=':
 		sink.take(token{kind: ':', startsLine: z.startsLine})
+	case c < ' ':
+		z.emit(sink) // As a word of its own, a control character soon shows a binary file to be no manifest.
 	case endsWord(c):
 		sink.take(token{kind: c, startsLine: z.startsLine})
 	default:
@@ -95,7 +97,7 @@ func endsWord(c byte) bool {
 
 func (z *tokenizer) scanWord(p []byte, sink tokenSink) (used int) {
 	for i, c := range p {
-		if endsWord(c) {
+		if endsWord(c) || len(z.text) > maxToken {
 			z.inWord = false
 			if !isFence(z.text) {
 				z.emit(sink)

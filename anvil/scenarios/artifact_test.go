@@ -124,11 +124,11 @@ func TestSoundArtifactsSettleHoweverTheyAreServed(t *testing.T) {
 
 		manifest, manifestBytes := w.Gateway.PutManifest([]byte("shard one"), []byte("shard two"))
 		ids := map[string]uint64{
-			"gzip label":    payFor(w, labelled, zipped.Bytes()),
-			"cut download":  payFor(w, resumed, long),
-			"bundled item":  payFor(w, w.Gateway.PutNested([]byte("nested")), []byte("nested")),
-			"transaction":   payFor(w, w.Gateway.PutTransaction([]byte("layer 1")), []byte("layer 1")),
-			"manifest":      payFor(w, manifest, manifestBytes),
+			"gzip label":   payFor(w, labelled, zipped.Bytes()),
+			"cut download": payFor(w, resumed, long),
+			"bundled item": payFor(w, w.Gateway.PutNested([]byte("nested")), []byte("nested")),
+			"transaction":  payFor(w, w.Gateway.PutTransaction([]byte("layer 1")), []byte("layer 1")),
+			"manifest":     payFor(w, manifest, manifestBytes),
 		}
 		w.Sync()
 		for name, id := range ids {
