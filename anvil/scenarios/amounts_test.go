@@ -145,6 +145,10 @@ func TestTheViewsSayWhatTheJSONSays(t *testing.T) {
 			got["archived"] = strings.NewReplacer("1", "true", "0", "false").Replace(got["archived"])
 			delete(want, "amount_decimal")
 			delete(want, "amount_text")
+			want["attested_by"] = ""
+			if dataset.Payment != nil {
+				want["attested_by"] = string(*dataset.Payment.AttestedBy)
+			}
 			for j, check := range dataset.Checks.InOrder() {
 				want[string(lineage.CheckNames[j])+"_check"] = check.Result.String()
 			}
