@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -16,6 +18,8 @@ type gap struct {
 	// id is the dataset or bounty. Missing submissions come in runs, of which this is the first and more follow.
 	id   lineage.Uint256
 	more uint64
+	// contributor is who a missing payment should have gone to.
+	contributor common.Address
 	// The log lies in these blocks, unless it is older than --from-block.
 	firstBlock, lastBlock uint64
 	// firstOfKind is set if the ledger holds no event of this kind at all, as when the ABI is wrong.
@@ -131,7 +135,7 @@ func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *stor
 	for _, dataset := range open {
 		submission := dataset.Submission
 		status, read := c.Statuses[submission.DatasetID]
-		missing := &gap{id: submission.DatasetID, firstBlock: submission.Block.Number, lastBlock: c.Last.Number}
+		missing := &gap{id: submission.DatasetID, contributor: submission.Account, firstBlock: submission.Block.Number, lastBlock: c.Last.Number}
 		switch {
 		case closedMeanwhile[submission.DatasetID]:
 			continue

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
@@ -98,40 +100,72 @@ func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repair
 	return repaired, nil
 }
 
-// search finds one gap's block by state or else by bloom, and reads its receipts.
-// Logs have just been asked for again up to askedThrough.
+// search finds one gap's block by state, and reads its receipts. Logs have just been asked for again up to askedThrough.
 func (a *audit) search(ctx context.Context, g *gap, askedThrough uint64) (repaired bool, err error) {
 	heights, err := a.locateByState(ctx, g)
-	if err != nil && !mustStop(ctx, err) {
-		if first, last := a.slice(g.firstBlock, g.lastBlock, a.logsWidth()); first > askedThrough {
-			if repaired, err := a.askAgain(ctx, first, last, 1); repaired || err != nil {
-				return repaired, err
-			}
-		}
-		heights, err = a.locateByBloom(ctx, g)
-	}
-	if err == nil && !g.predatesStart {
-		repaired, err = a.prove(ctx, heights)
+	switch {
+	case err == nil:
+		repaired, err = a.examine(ctx, g, heights)
+	case !mustStop(ctx, err):
+		repaired, err = a.searchWithoutState(ctx, g, askedThrough)
 	}
 	if mustStop(ctx, err) {
-		return false, err
+		return repaired, err
 	}
-	unproved := err
 	if errors.Is(err, chain.ErrHistoryUnavailable) {
 		g.pruned = err
 	}
-	if unproved != nil && !repaired {
-		// The block's logs may be served though its receipts are not.
-		for _, height := range heights[:min(len(heights), repairGaps)] {
-			if repaired, err = a.askAgain(ctx, height, height, 1); repaired || err != nil {
-				return repaired, err
-			}
-		}
-	}
-	if repaired || g.predatesStart || unproved != nil {
+	if repaired || g.predatesStart || err != nil {
 		return repaired, nil //nolint:nilerr // A node's failure leaves the gap open, for the next audit.
 	}
 	return false, a.blame(g)
+}
+
+// searchWithoutState tries the gap's own range of logs, then a payment's transfer, and then blooms.
+func (a *audit) searchWithoutState(ctx context.Context, g *gap, askedThrough uint64) (repaired bool, err error) {
+	first, last := a.slice(g.firstBlock, g.lastBlock, a.logsWidth())
+	if first > askedThrough {
+		if repaired, err := a.askAgain(ctx, first, last, 1); repaired || err != nil {
+			return repaired, err
+		}
+	}
+	heights, err := a.locateByTransfer(ctx, g, first, last)
+	if err == nil {
+		repaired, err = a.examine(ctx, g, heights)
+	}
+	if repaired || mustStop(ctx, err) {
+		return repaired, err
+	}
+
+	var obstacle error
+	for heights := range a.bloomSteps(g) {
+		if heights, err = a.locateByBloom(ctx, g, heights); err != nil {
+			return false, err
+		}
+		if repaired, err = a.examine(ctx, g, heights); repaired || mustStop(ctx, err) {
+			return repaired, err
+		}
+		obstacle = cmp.Or(obstacle, err)
+	}
+	return false, obstacle
+}
+
+// examine reads the blocks that may hold a gap's log. Its error says why one could not be proved.
+func (a *audit) examine(ctx context.Context, g *gap, heights []uint64) (bool, error) {
+	if g.predatesStart {
+		return false, nil
+	}
+	repaired, unproved := a.prove(ctx, heights)
+	if repaired || unproved == nil || mustStop(ctx, unproved) {
+		return repaired, unproved
+	}
+	// The block's logs may be served though its receipts are not.
+	for _, height := range heights[:min(len(heights), repairGaps)] {
+		if repaired, err := a.askAgain(ctx, height, height, 1); repaired || err != nil {
+			return repaired, err
+		}
+	}
+	return false, unproved
 }
 
 // blame explains a search that met no obstacle and found nothing.
@@ -232,19 +266,43 @@ func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id linea
 	}
 }
 
-// locateByBloom lists the blocks whose headers admit such a log, at one call for each block.
-func (a *audit) locateByBloom(ctx context.Context, g *gap) (candidates []uint64, err error) {
-	width := uint64(repairBlooms)
+// locateByTransfer lists the blocks in which Arc logs more transfers to a dataset's contributor than the ledger has
+// payments. That takes a call for each range of logs, where blooms take one for each block.
+func (a *audit) locateByTransfer(ctx context.Context, g *gap, first, last uint64) ([]uint64, error) {
+	if g.kind != lineage.DatasetPaid || !chain.IsArc(a.held.ChainID) {
+		return nil, nil
+	}
+	transfers, err := a.Registry.Client.CountTransfers(ctx, a.Registry.Address, g.contributor, first, last)
+	if err != nil {
+		return nil, err
+	}
+	heights := slices.Sorted(maps.Keys(transfers))
+	payments, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (map[uint64]int, error) {
+		return s.CountPayments(g.contributor, heights)
+	})
+	heights = slices.DeleteFunc(heights, func(height uint64) bool { return transfers[height] <= payments[height] })
+	return heights, err
+}
+
+// bloomSteps yields the blocks whose blooms one audit reads. Under a rate limit they come a few at a time,
+// so that the search can end as soon as the log is found.
+func (a *audit) bloomSteps(g *gap) iter.Seq[[]uint64] {
+	width, step := uint64(repairBlooms), repairBlooms
 	if rate := a.Registry.Client.Rate(); rate > 0 {
 		width = min(width, uint64(rate*repairBloomSeconds)+1)
+		step = int(width)/narrowParts + 1
 	}
-	first, last := a.slice(g.firstBlock, g.lastBlock, width)
 	// A log that was dropped from a block often shares it with a neighbour that bounds the gap.
-	heights := []uint64{g.firstBlock}
-	for height := first; height <= last; height++ {
+	heights := slices.Compact([]uint64{g.firstBlock, g.lastBlock})
+	first, last := a.slice(g.firstBlock, g.lastBlock, width)
+	for height := max(first, g.firstBlock+1); height <= last && height < g.lastBlock; height++ {
 		heights = append(heights, height)
 	}
-	heights = slices.Compact(append(heights, g.lastBlock))
+	return slices.Chunk(heights, step)
+}
+
+// locateByBloom picks the blocks whose headers admit such a log, at one call for each block.
+func (a *audit) locateByBloom(ctx context.Context, g *gap, heights []uint64) (candidates []uint64, err error) {
 	unseen := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool { _, seen := a.blooms[height]; return seen })
 	headers, err := a.finalHeaders(ctx, unseen...)
 	if err != nil {

@@ -116,6 +116,24 @@ func TestRunSettlesAndAuditsOnArcsEndpointAtItsStrictest(t *testing.T) {
 	}
 }
 
+func TestADroppedPaymentIsFoundByItsTransferLongAfterItsSubmission(t *testing.T) {
+	world.EachDatabase(t, func(t *testing.T, database world.Database) {
+		w := world.NewArc(t, database, genchain.Config{})
+		first, second := w.Submit("first"), w.Submit("second")
+		w.Chain.MineEmpty(5000)
+		w.Mine(genchain.Pay{Dataset: first}, genchain.Pay{Dataset: second})
+		w.Chain.MineEmpty(100)
+		w.Proxy.Add(proxy.OnlyLatestState(), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, first)), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, second)))
+		w.Sync()
+		w.WantStatus(first, lineage.StatusFinal)
+		w.WantStatus(second, lineage.StatusFinal)
+		wantComplete(t, w.Indexer)
+		if headers := w.Proxy.Calls()["eth_getBlockByNumber"]; headers > 100 {
+			t.Fatalf("the search read %d headers", headers)
+		}
+	})
+}
+
 func TestABackendThatLagsDisputesNothing(t *testing.T) {
 	t.Parallel()
 	for _, config := range []genchain.Config{{}, {NoMulticall: true}} {

@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -99,4 +101,20 @@ func (s *Snapshot) allowForBreaches(h *Holdings) error {
 // AllBounties lists every bounty that has a dataset.
 func (s *Snapshot) AllBounties() ([]lineage.Uint256, error) {
 	return s.ids(`SELECT key FROM ledger_totals WHERE deployment_id = $1 AND dimension = 'bounty'`, s.id)
+}
+
+// CountPayments counts the payments to an account at each of some heights.
+func (s *Snapshot) CountPayments(to common.Address, heights []uint64) (map[uint64]int, error) {
+	numbers := make([]int64, len(heights))
+	for i, height := range heights {
+		numbers[i] = int64(height)
+	}
+	events, err := s.events(`WHERE deployment_id = $1 AND block_number = ANY($2::bigint[])`, s.id, s.list(numbers))
+	counts := map[uint64]int{}
+	for _, event := range events {
+		if event.Standing == lineage.Canonical && event.Kind == lineage.DatasetPaid && event.Account == to {
+			counts[event.Block.Number]++
+		}
+	}
+	return counts, err
 }
