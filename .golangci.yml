@@ -31,14 +31,14 @@ linters:
       # The layers of docs/architecture.md, from the bottom up. Each rule lists which of our packages its files may import.
       rules:
         text:
-          files: ["!$test", "${base-path}/internal/text/**"]
+          files: ["!$test", "${base-path}/text/**"]
           deny: &ours
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: "imports point down the layers of docs/architecture.md" }
-        domain:
+        rules:
           files: ["!$test", "${base-path}/{lineage,finality}/**"]
           list-mode: lax
           allow:
-            - &text github.com/arcv-indexer/arcv-indexer/internal/text
+            - &text github.com/arcv-indexer/arcv-indexer/text
             - &finality github.com/arcv-indexer/arcv-indexer/finality
           deny: *ours
         foundations:
@@ -46,52 +46,43 @@ linters:
           list-mode: lax
           allow: [*text, *finality, &lineage github.com/arcv-indexer/arcv-indexer/lineage]
           deny: *ours
-        adapters:
-          files: ["!$test", "${base-path}/internal/{store,chain,arweave}/**"]
+        chain:
+          files: ["!$test", "${base-path}/chain/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage,
-            &bindings github.com/arcv-indexer/arcv-indexer/bindings,
+          allow: [*text, *finality, *lineage, &bindings github.com/arcv-indexer/arcv-indexer/bindings]
+          deny: *ours
+        ledger:
+          files: ["!$test", "${base-path}/ledger/**"]
+          list-mode: lax
+          allow: [*text, *finality, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/ledger/internal/,
             &migrations github.com/arcv-indexer/arcv-indexer/migrations]
           deny: *ours
-        proof:
-          files: ["!$test", "${base-path}/internal/proof/**"]
+        verifier:
+          files: ["!$test", "${base-path}/verifier/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *migrations,
-            &store github.com/arcv-indexer/arcv-indexer/internal/store,
-            &chain github.com/arcv-indexer/arcv-indexer/internal/chain]
+          allow: [*text, *finality, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/verifier/,
+            &chain github.com/arcv-indexer/arcv-indexer/chain,
+            &ledger github.com/arcv-indexer/arcv-indexer/ledger]
           deny: *ours
-        engines:
-          files: ["!$test", "${base-path}/{indexer,verifier}/**"]
+        indexer:
+          files: ["!$test", "${base-path}/indexer/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *migrations, *store, *chain,
-            &arweave github.com/arcv-indexer/arcv-indexer/internal/arweave,
-            &proof github.com/arcv-indexer/arcv-indexer/internal/proof]
-          deny: *ours
-        services:
-          files: ["!$test", "${base-path}/internal/{jobs,web,export,metrics,operator,webhook}/**"]
-          list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *migrations, *store, *chain, *arweave, *proof,
-            &indexer github.com/arcv-indexer/arcv-indexer/indexer,
+          allow: [*text, *finality, *lineage, *bindings, *chain, *ledger,
             &verifier github.com/arcv-indexer/arcv-indexer/verifier]
           deny: *ours
-        api:
-          files: ["!$test", "${base-path}/internal/api/**"]
-          list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *migrations, *store, *chain, *arweave, *proof, *indexer, *verifier,
-            github.com/arcv-indexer/arcv-indexer/internal/export,
-            github.com/arcv-indexer/arcv-indexer/internal/operator]
-          deny: *ours
+        services:
+          files: ["!$test", "${base-path}/internal/**", "!${base-path}/internal/app/**"]
+          deny:
+            - { pkg: github.com/arcv-indexer/arcv-indexer/internal/app, desc: only the command uses the wiring }
+            - &harness { pkg: github.com/arcv-indexer/arcv-indexer/anvil, desc: the test harness is not linked into the binary }
         wiring:
           files: ["!$test", "${base-path}/{cmd,internal/app}/**"]
-          list-mode: lax
-          allow: [*finality, *lineage, *bindings, *migrations, *indexer, *verifier, github.com/arcv-indexer/arcv-indexer/internal/]
-          deny: *ours
+          deny: [*harness]
         unplaced:
           files:
             - "!$test"
             - "!${base-path}/{anvil,bench,contracts,deploy}/**"
-            - "!${base-path}/{cmd,indexer,verifier,bindings,migrations,lineage,finality}/**"
-            - "!${base-path}/internal/{app,api,jobs,web,export,metrics,operator,webhook,proof,store,chain,arweave,text}/**"
+            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,finality,text}/**"
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: give this package a layer in .golangci.yml }
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // MaxABIFile bounds the file behind --abi. An ABI is tens of kilobytes, and a build artifact that

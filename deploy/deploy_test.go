@@ -19,7 +19,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -89,7 +89,7 @@ func TestTheBacklogCountsWhatAReceiverHasNotTaken(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	w.Sync()
-	w.Update(func(tx *store.Tx) error {
+	w.Update(func(tx *ledger.Tx) error {
 		_, err := tx.RegisterWebhooks([]string{"wh_dead"})
 		return err
 	})

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // FarBehind is more blocks than a load balancer's backends differ by.
@@ -27,7 +27,7 @@ func (p *pass) examineLead(ctx context.Context) error {
 	if !lead.NeedsOperator() {
 		return p.reportAhead(ctx, nil)
 	}
-	ahead := &store.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
+	ahead := &ledger.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
 	if p.final != nil {
 		f, err := p.locateFork(ctx, p.final.Number)
 		if err != nil {
@@ -40,10 +40,10 @@ func (p *pass) examineLead(ctx context.Context) error {
 	return p.reportAhead(ctx, ahead)
 }
 
-func (p *pass) reportAhead(ctx context.Context, ahead *store.Ahead) error {
+func (p *pass) reportAhead(ctx context.Context, ahead *ledger.Ahead) error {
 	if ahead == p.ahead || ahead != nil && p.ahead != nil && *ahead == *p.ahead {
 		return nil
 	}
 	p.ahead = ahead
-	return p.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.ReportAhead(ahead) })
+	return p.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.ReportAhead(ahead) })
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/core/types"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -57,7 +57,7 @@ type auditMemory struct {
 // audit is one comparison of the ledger with the contract, and the repair that follows.
 type audit struct {
 	*Indexer
-	held   store.Deployment
+	held   ledger.Deployment
 	memory auditMemory
 	// requested lists the rejections that `reverify` has named.
 	requested []lineage.Uint256
@@ -69,7 +69,7 @@ type audit struct {
 func (ix *Indexer) Audit(ctx context.Context) (AuditResult, error) {
 	result, err := (&audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}).run(chain.WithPriority(ctx, chain.PriorityAudit))
 	switch {
-	case errors.Is(err, store.ErrStale):
+	case errors.Is(err, ledger.ErrStale):
 		return AuditWaiting, nil
 	case err != nil && !Fatal(err):
 		return result, fmt.Errorf("audit: %w", err)
@@ -79,8 +79,8 @@ func (ix *Indexer) Audit(ctx context.Context) (AuditResult, error) {
 
 func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	var conflicted []uint64
-	var rescan *store.Rescan
-	if err := a.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	var rescan *ledger.Rescan
+	if err := a.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		a.held = s.Deployment
 		if conflicted, err = s.ConflictedBlocks(); err != nil {
 			return err
@@ -106,7 +106,7 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	if err != nil || census == nil {
 		return AuditWaiting, err
 	}
-	found, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
+	found, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
 	if err != nil {
 		return AuditWaiting, err
 	}
@@ -122,11 +122,11 @@ func (a *audit) run(ctx context.Context) (AuditResult, error) {
 	return a.conclude(ctx, census)
 }
 
-func (a *audit) recall(s *store.Snapshot) (err error) {
+func (a *audit) recall(s *ledger.Snapshot) (err error) {
 	if a.requested, err = s.Rechecks(); err != nil {
 		return err
 	}
-	if err := s.Bookmark(store.BookmarkAudit, &a.memory); err != nil || a.memory.Version >= auditVersion {
+	if err := s.Bookmark(ledger.BookmarkAudit, &a.memory); err != nil || a.memory.Version >= auditVersion {
 		return err
 	}
 	a.memory.Census = nil
@@ -134,7 +134,7 @@ func (a *audit) recall(s *store.Snapshot) (err error) {
 	return err
 }
 
-func (a *audit) remember(tx *store.Tx) error { return tx.SetBookmark(store.BookmarkAudit, a.memory) }
+func (a *audit) remember(tx *ledger.Tx) error { return tx.SetBookmark(ledger.BookmarkAudit, a.memory) }
 
 func (a *audit) closeGaps(ctx context.Context, census *census, found *discrepancies) (AuditResult, error) {
 	// The finding is opened before the search, which may be long.
@@ -148,7 +148,7 @@ func (a *audit) closeGaps(ctx context.Context, census *census, found *discrepanc
 		return AuditAgain, unmended
 	}
 	// The search finds nothing new if a gap was closed meanwhile, as by the verifier's receipts.
-	left, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
+	left, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
 	if err != nil || !slices.EqualFunc(left.gaps, found.gaps, func(x, y *gap) bool { return x.subject() == y.subject() }) {
 		return AuditAgain, err
 	}
@@ -188,7 +188,7 @@ func (a *audit) reportMiscounts(ctx context.Context, census *census, found *disc
 // conclude compares once more under the ledger's lock, so that no correction slips in before the ledger is called complete.
 func (a *audit) conclude(ctx context.Context, c *census) (AuditResult, error) {
 	result := AuditAgain
-	err := a.Ledger.Update(ctx, func(tx *store.Tx) error {
+	err := a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		found, err := a.compare(&tx.Snapshot, c)
 		if err != nil || len(found.gaps) > 0 || len(found.miscounts) > 0 {
 			return err
@@ -206,10 +206,10 @@ func (a *audit) conclude(ctx context.Context, c *census) (AuditResult, error) {
 }
 
 func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) error {
-	return a.Ledger.Update(ctx, func(tx *store.Tx) error { return a.record(tx, c, found) })
+	return a.Ledger.Update(ctx, func(tx *ledger.Tx) error { return a.record(tx, c, found) })
 }
 
-func (a *audit) record(tx *store.Tx, c *census, found *discrepancies) error {
+func (a *audit) record(tx *ledger.Tx, c *census, found *discrepancies) error {
 	var causes []lineage.Cause
 	for _, gap := range found.gaps {
 		causes = append(causes, gap.cause(a.held.FromBlock))
@@ -241,5 +241,5 @@ func (a *audit) record(tx *store.Tx, c *census, found *discrepancies) error {
 
 // mustStop tells the errors that end a repair from a node's failures, after which it tries another way.
 func mustStop(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || Fatal(err) || errors.Is(err, store.ErrStale))
+	return err != nil && (ctx.Err() != nil || Fatal(err) || errors.Is(err, ledger.ErrStale))
 }

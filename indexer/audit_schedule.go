@@ -6,7 +6,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -28,7 +28,7 @@ func (ix *Indexer) KeepAuditing(ctx context.Context, caughtUp func() bool) error
 		last:  AuditHeld,
 	}
 	for ctx.Err() == nil {
-		owed, err := store.Get(ctx, ix.Ledger, owesAudit)
+		owed, err := ledger.Get(ctx, ix.Ledger, owesAudit)
 		if owed {
 			schedule.idle.Reset()
 		}
@@ -93,7 +93,7 @@ func (s *auditSchedule) after(result AuditResult, err error, rate float64) time.
 const MaxAuditRounds = 100
 
 // owesAudit reports whether there is anything new to audit. A correction below the final block lowers complete_through.
-func owesAudit(s *store.Snapshot) (bool, error) {
+func owesAudit(s *ledger.Snapshot) (bool, error) {
 	if complete := s.Complete(); complete == nil || *complete < s.Horizon.Final.Number {
 		return true, nil
 	}

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -49,7 +49,7 @@ func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) e
 		}
 		p.pace.note(s.through-scan.FirstBlock+1, time.Since(began))
 		began = time.Now()
-		advance := store.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}}
+		advance := ledger.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}}
 		if voted {
 			advance.Final = new(blockOf(s.end))
 		}

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -23,7 +23,7 @@ const (
 // Read at the head of a moving chain, its parts may be of any block from Block to Last.
 type census struct {
 	// Block is the one through which the ledger is complete if the audit holds.
-	Block store.Block       `json:"block"`
+	Block ledger.Block      `json:"block"`
 	Last  finality.BlockRef `json:"last"`
 	// Sources are the blocks that its readings began and ended on.
 	Sources []finality.BlockRef `json:"sources"`
@@ -58,7 +58,7 @@ func (source stateSource) from(lowest uint64) func(chain.StateQuery) (chain.Read
 	return func(query chain.StateQuery) (chain.Reading, error) { return source(lowest, query) }
 }
 
-func (a *audit) stateAt(ctx context.Context, block store.Block) stateSource {
+func (a *audit) stateAt(ctx context.Context, block ledger.Block) stateSource {
 	return func(_ uint64, query chain.StateQuery) (chain.Reading, error) {
 		return a.Registry.At(ctx, chain.Header{BlockRef: block.BlockRef, Timestamp: block.Timestamp}, query)
 	}
@@ -133,7 +133,7 @@ func (a *audit) finalHeaders(ctx context.Context, heights ...uint64) ([]chain.He
 // takeCensus reads the counters first, and datasets only in the bounties whose counters differ from the ledger's.
 // What differs from the ledger as of the height is read again, so that one false answer starts nothing.
 func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSource) (*census, error) {
-	holdings, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (*store.Holdings, error) {
+	holdings, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*ledger.Holdings, error) {
 		return s.Holdings(height, a.memory.Watched)
 	})
 	if err != nil {
@@ -143,7 +143,7 @@ func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSourc
 	if err != nil {
 		return nil, err
 	}
-	open, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) ([]store.OpenDataset, error) {
+	open, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]ledger.OpenDataset, error) {
 		return s.OpenDatasets(holdings, differs(c, holdings))
 	})
 	if err != nil {
@@ -167,7 +167,7 @@ func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSourc
 }
 
 // readCounters begins a census. It also lists the ids beyond the ledger's last that the contract may have given out.
-func readCounters(read func(chain.StateQuery) (chain.Reading, error), holdings *store.Holdings) (*census, []lineage.Uint256, error) {
+func readCounters(read func(chain.StateQuery) (chain.Reading, error), holdings *ledger.Holdings) (*census, []lineage.Uint256, error) {
 	held := uint64(holdings.Submissions)
 	query := chain.StateQuery{
 		Count:    true,
@@ -212,7 +212,7 @@ func newCensus(reading chain.Reading, held uint64) (c *census, unheld []lineage.
 	return c, unheld
 }
 
-func countersFit(c *census, holdings *store.Holdings) bool {
+func countersFit(c *census, holdings *ledger.Holdings) bool {
 	for id, record := range c.Bounties {
 		if !record.Fits(holdings.Bounties[id], 0) {
 			return false
@@ -254,7 +254,7 @@ func (a *audit) readStatuses(read func(chain.StateQuery) (chain.Reading, error),
 
 // differs reports of a bounty that its counters are not the ledger's, or cannot show that no log is missing.
 // A log that state does not bear out can make up for a missing one, and so can an event between two calls.
-func differs(c *census, holdings *store.Holdings) func(lineage.Uint256) bool {
+func differs(c *census, holdings *ledger.Holdings) func(lineage.Uint256) bool {
 	return func(bounty lineage.Uint256) bool {
 		record := c.Bounties[bounty]
 		unreliable := holdings.Slack[bounty] > 0 || c.CountersThrough > c.Block.Number || !record.HasCounters()

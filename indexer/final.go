@@ -3,13 +3,13 @@ package indexer
 import (
 	"context"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // finalUpTo is the block to hold final once the cursor is at this header, or nil if that changes nothing.
-func (p *pass) finalUpTo(ctx context.Context, cursor chain.Header) (*store.Block, error) {
+func (p *pass) finalUpTo(ctx context.Context, cursor chain.Header) (*ledger.Block, error) {
 	final := p.final
 	if final != nil && final.Number > cursor.Number {
 		final = &cursor
@@ -44,7 +44,7 @@ func (p *pass) leadsToCursor(ctx context.Context, block finality.BlockRef) error
 }
 
 // updateFinal is update for a write that may hold a block final, once the cursor is known to be on the node's chain.
-func (p *pass) updateFinal(ctx context.Context, final *store.Block, write func(*store.Tx) error) error {
+func (p *pass) updateFinal(ctx context.Context, final *ledger.Block, write func(*ledger.Tx) error) error {
 	if final != nil {
 		if err := p.finalizeBacklog(ctx, final.Number); err != nil {
 			return err
@@ -54,8 +54,8 @@ func (p *pass) updateFinal(ctx context.Context, final *store.Block, write func(*
 }
 
 // updateAgreed also records how far the endpoints agreed, so that a settlement's first announcement says so.
-func (p *pass) updateAgreed(ctx context.Context, write func(*store.Tx) error) error {
-	return p.update(ctx, func(tx *store.Tx) error {
+func (p *pass) updateAgreed(ctx context.Context, write func(*ledger.Tx) error) error {
+	return p.update(ctx, func(tx *ledger.Tx) error {
 		err := write(tx)
 		if p.final != nil && p.election.Agreed != nil {
 			tx.Agree(*p.election.Agreed)
@@ -74,11 +74,11 @@ func (p *pass) finalizeBacklog(ctx context.Context, below uint64) error {
 		if from >= below || from > p.held.Cursor.Number {
 			break
 		}
-		next, err := store.Get(ctx, p.Ledger, func(s *store.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrAbove(from) })
+		next, err := ledger.Get(ctx, p.Ledger, func(s *ledger.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrAbove(from) })
 		if err != nil || next == nil || next.Number >= below {
 			return err
 		}
-		err = p.updateAgreed(ctx, func(tx *store.Tx) error { return tx.Finalize(p.held.Cursor, store.Block{BlockRef: *next}) })
+		err = p.updateAgreed(ctx, func(tx *ledger.Tx) error { return tx.Finalize(p.held.Cursor, ledger.Block{BlockRef: *next}) })
 		if err != nil {
 			return err
 		}

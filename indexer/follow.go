@@ -8,8 +8,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 
 // Fatal reports whether an error needs the operator, so that trying again is of no use.
 func Fatal(err error) bool {
-	for _, fatal := range []error{bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, store.ErrScopeChanged, store.ErrNoLedger} {
+	for _, fatal := range []error{bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, ledger.ErrScopeChanged, ledger.ErrNoLedger} {
 		if errors.Is(err, fatal) {
 			return true
 		}
@@ -38,7 +38,7 @@ func Fatal(err error) bool {
 
 // unsteady reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.
 func unsteady(err error) bool {
-	return errors.Is(err, errUnsteady) || errors.Is(err, errForked) || errors.Is(err, chain.ErrUnconfirmed) || errors.Is(err, store.ErrStale)
+	return errors.Is(err, errUnsteady) || errors.Is(err, errForked) || errors.Is(err, chain.ErrUnconfirmed) || errors.Is(err, ledger.ErrStale)
 }
 
 // CatchUp indexes up to the head as it is now, or to a halt. It gives up when several steps in a row fail without progress.

@@ -8,7 +8,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // errForked means that the node has another hash at a height that the ledger holds.
@@ -32,7 +32,7 @@ func (f fork) violation() finality.Violation {
 }
 
 func (p *pass) heldAtOrBelow(ctx context.Context, height uint64) (*finality.BlockRef, error) {
-	return store.Get(ctx, p.Ledger, func(s *store.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrBelow(height) })
+	return ledger.Get(ctx, p.Ledger, func(s *ledger.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrBelow(height) })
 }
 
 // locateFork searches the held hashes up to a height: in growing strides, since most forks are shallow, and then by halves.
@@ -114,7 +114,7 @@ func (p *pass) leave(ctx context.Context, f fork) error {
 		return p.halt(ctx, f)
 	}
 	p.Logger.Info("following a reorg", "first_replaced_block", f.replaced.Number, "depth", p.held.Cursor.Number-f.replaced.Number+1)
-	return p.update(ctx, func(tx *store.Tx) error { return tx.Reorg(p.held.Cursor, f.ancestor) })
+	return p.update(ctx, func(tx *ledger.Tx) error { return tx.Reorg(p.held.Cursor, f.ancestor) })
 }
 
 func (p *pass) halt(ctx context.Context, f fork) error {
@@ -127,7 +127,7 @@ func (p *pass) halt(ctx context.Context, f fork) error {
 	}
 	violation := f.violation()
 	p.Logger.Error("a final block was replaced: indexing is halted", "block", f.replaced.Number, "rewind_to", violation.LastAgreed())
-	return p.update(ctx, func(tx *store.Tx) error { return tx.Halt(p.held.Epoch, violation) })
+	return p.update(ctx, func(tx *ledger.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
 // fateOf asks the voting endpoints for this block's height again.
@@ -148,7 +148,7 @@ func (p *pass) fateOf(ctx context.Context, block finality.BlockRef) finality.Fat
 func (p *pass) reconsiderHalt(ctx context.Context) error {
 	if p.fateOf(ctx, *p.held.Horizon.Final) == finality.Upheld {
 		p.Logger.Info("the nodes agree with the ledger again: indexing resumes")
-		return p.update(ctx, (*store.Tx).Resume)
+		return p.update(ctx, (*ledger.Tx).Resume)
 	}
 	if violation := p.held.Horizon.Violation; violation.FirstSuspect > 0 {
 		f, err := p.locateFork(ctx, min(violation.LastAgreed(), p.head.Number))
@@ -159,5 +159,5 @@ func (p *pass) reconsiderHalt(ctx context.Context) error {
 			return p.halt(ctx, f)
 		}
 	}
-	return p.update(ctx, func(*store.Tx) error { return nil })
+	return p.update(ctx, func(*ledger.Tx) error { return nil })
 }

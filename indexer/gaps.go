@@ -8,7 +8,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -58,7 +58,7 @@ type unloggedStatus struct {
 
 func (d *discrepancies) held() bool { return len(d.gaps) == 0 && len(d.miscounts) == 0 && !d.unread }
 
-func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
+func (a *audit) compare(s *ledger.Snapshot, c *census) (*discrepancies, error) {
 	holdings, err := s.Holdings(c.Block.Number, a.memory.Watched)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func (a *audit) compare(s *store.Snapshot, c *census) (*discrepancies, error) {
 }
 
 // submissionsCounted is how many of the ledger's submissions the census should have counted.
-func submissionsCounted(c *census, holdings *store.Holdings) uint64 {
+func submissionsCounted(c *census, holdings *ledger.Holdings) uint64 {
 	held := uint64(holdings.Submissions)
 	end := lineage.NewUint256(c.FirstID + c.Count)
 	for _, event := range holdings.Later {
@@ -96,7 +96,7 @@ func submissionsCounted(c *census, holdings *store.Holdings) uint64 {
 
 // missingSubmissions finds the runs of ids that the ledger lacks. Ids rise with blocks, so a run lies between its neighbours.
 // It stops once the runs make up the count, so history that is lost for good costs each audit only the first page.
-func missingSubmissions(s *store.Snapshot, c *census, held uint64) (gaps []*gap, err error) {
+func missingSubmissions(s *ledger.Snapshot, c *census, held uint64) (gaps []*gap, err error) {
 	next, end, after, missing := c.FirstID, c.FirstID+c.Count, s.FromBlock, uint64(0)
 	missingUpTo := func(id, block uint64) {
 		if id > next {
@@ -120,7 +120,7 @@ func missingSubmissions(s *store.Snapshot, c *census, held uint64) (gaps []*gap,
 	return gaps, err
 }
 
-func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *store.Holdings, found *discrepancies) error {
+func (a *audit) compareOpenDatasets(s *ledger.Snapshot, c *census, holdings *ledger.Holdings, found *discrepancies) error {
 	open, err := s.OpenDatasets(holdings, differs(c, holdings))
 	if err != nil {
 		return err
@@ -157,7 +157,7 @@ func (a *audit) compareOpenDatasets(s *store.Snapshot, c *census, holdings *stor
 	return err
 }
 
-func (a *audit) compareBounties(s *store.Snapshot, c *census, found *discrepancies) error {
+func (a *audit) compareBounties(s *ledger.Snapshot, c *census, found *discrepancies) error {
 	if !a.Registry.Contract.Features().BountyEvent {
 		return nil
 	}

@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -30,7 +30,7 @@ type BlockReader interface {
 // Config is what an Indexer works with.
 type Config struct {
 	Registry chain.Registry
-	Ledger   *store.Ledger
+	Ledger   *ledger.Ledger
 	Poller   *Poller
 	Blocks   BlockReader
 	Logger   *slog.Logger
@@ -87,16 +87,16 @@ type pass struct {
 	head     chain.Header
 	// final is the block that the vote made final, and nodeFinal the one that this endpoint alone has finalized. Either may be nil.
 	final, nodeFinal *chain.Header
-	ahead            *store.Ahead
+	ahead            *ledger.Ahead
 	// held is the ledger as this pass last left it.
-	held   store.Deployment
-	rescan *store.Rescan
+	held   ledger.Deployment
+	rescan *ledger.Rescan
 	// lagging is set if the node's head is below the cursor.
 	lagging bool
 }
 
 func (p *pass) run(ctx context.Context) error {
-	if err := p.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	if err := p.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		p.held = s.Deployment
 		if p.ahead, err = s.Ahead(); err != nil {
 			return err
@@ -194,7 +194,7 @@ func (p *pass) standStill(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.updateFinal(ctx, final, func(tx *store.Tx) error {
+	return p.updateFinal(ctx, final, func(tx *ledger.Tx) error {
 		if final == nil {
 			return nil
 		}
@@ -217,14 +217,14 @@ func (p *pass) agrees(ctx context.Context, block finality.BlockRef) (err error) 
 	return err
 }
 
-func blockOf(header chain.Header) store.Block {
-	return store.Block{BlockRef: header.BlockRef, Timestamp: header.Timestamp}
+func blockOf(header chain.Header) ledger.Block {
+	return ledger.Block{BlockRef: header.BlockRef, Timestamp: header.Timestamp}
 }
 
 // update writes to the ledger, with the head that this pass saw.
-func (p *pass) update(ctx context.Context, write func(*store.Tx) error) error {
-	var after store.Deployment
-	err := p.Ledger.Update(ctx, func(tx *store.Tx) error {
+func (p *pass) update(ctx context.Context, write func(*ledger.Tx) error) error {
+	var after ledger.Deployment
+	err := p.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		err := write(tx)
 		tx.SawHead(blockOf(p.head), p.pace.left(tx.Cursor, p.head.Number))
 		after = tx.Deployment

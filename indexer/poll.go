@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 )
 
 // answerWait is how long a vote that is in a hurry waits for the other endpoints once one has answered.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -25,7 +25,7 @@ func (a *audit) recheckRejections(ctx context.Context) (withdrew bool, err error
 		return false, nil
 	}
 	var ids []lineage.Uint256
-	if err := a.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	if err := a.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		ids, err = a.rejectionsInTurn(s)
 		return err
 	}); err != nil {
@@ -34,11 +34,11 @@ func (a *audit) recheckRejections(ctx context.Context) (withdrew bool, err error
 	if withdrew, err = a.recheck(ctx, append(ids, a.requested...)); err != nil || len(a.requested) == 0 {
 		return withdrew, err
 	}
-	return withdrew, a.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.ForgetRechecks(a.requested) })
+	return withdrew, a.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.ForgetRechecks(a.requested) })
 }
 
-func (a *audit) rejectionsInTurn(s *store.Snapshot) ([]lineage.Uint256, error) {
-	query := store.DatasetQuery{Status: lineage.StatusRejected, Descending: true}
+func (a *audit) rejectionsInTurn(s *ledger.Snapshot) ([]lineage.Uint256, error) {
+	query := ledger.DatasetQuery{Status: lineage.StatusRejected, Descending: true}
 	switch {
 	case a.memory.Version < auditVersion:
 		// Earlier audits believed a single answer.
@@ -71,9 +71,9 @@ func nextPage(page []lineage.Uint256, limit int) *lineage.Uint256 {
 // whose record was misread, or a log that was dropped. It reports whether it changed the ledger.
 func (a *audit) explainCounters(ctx context.Context, c *census, miscounts []*miscount) (changed bool, err error) {
 	var ids []lineage.Uint256
-	err = a.Ledger.View(ctx, func(s *store.Snapshot) error {
+	err = a.Ledger.View(ctx, func(s *ledger.Snapshot) error {
 		for _, m := range inTurn(miscounts, a.memory.Failures) {
-			query := store.DatasetQuery{BountyID: m.bounty, After: a.memory.Miscounts[m.key()], Descending: true, Limit: recheckedInBounty}
+			query := ledger.DatasetQuery{BountyID: m.bounty, After: a.memory.Miscounts[m.key()], Descending: true, Limit: recheckedInBounty}
 			page, err := s.DatasetIDs(query)
 			if err != nil {
 				return err
@@ -95,7 +95,7 @@ func (a *audit) explainCounters(ctx context.Context, c *census, miscounts []*mis
 // recheck reads the records of those datasets that the ledger holds as paid or rejected. It withdraws a rejection
 // that state no longer bears out, and hands any other difference to the verifier. It reports whether it withdrew one.
 func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bool, err error) {
-	closed, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) ([]store.ClosedDataset, error) { return s.ClosedDatasets(ids) })
+	closed, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]ledger.ClosedDataset, error) { return s.ClosedDatasets(ids) })
 	if err != nil || len(closed) == 0 {
 		return false, err
 	}
@@ -111,8 +111,8 @@ func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bo
 		return false, err
 	}
 	closed = contradicted(closed, reading)
-	withdrew = slices.ContainsFunc(closed, func(d store.ClosedDataset) bool { return d.Unlogged })
-	return withdrew, a.Ledger.Update(ctx, func(tx *store.Tx) error {
+	withdrew = slices.ContainsFunc(closed, func(d ledger.ClosedDataset) bool { return d.Unlogged })
+	return withdrew, a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		for _, dataset := range closed {
 			if err := a.reopen(tx, dataset); err != nil {
 				return err
@@ -122,7 +122,7 @@ func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bo
 	})
 }
 
-func (a *audit) reopen(tx *store.Tx, dataset store.ClosedDataset) error {
+func (a *audit) reopen(tx *ledger.Tx, dataset ledger.ClosedDataset) error {
 	submission := dataset.Submission
 	if !dataset.Unlogged {
 		return tx.Reverify(submission.DatasetID)
@@ -146,15 +146,15 @@ func (a *audit) readRecent(ctx context.Context, query chain.StateQuery) (chain.R
 	return a.Registry.LatestFrom(ctx, final.Number, query)
 }
 
-func queryOf(datasets []store.ClosedDataset) (query chain.StateQuery) {
+func queryOf(datasets []ledger.ClosedDataset) (query chain.StateQuery) {
 	for _, dataset := range datasets {
 		query.Datasets = append(query.Datasets, dataset.Submission.DatasetID)
 	}
 	return query
 }
 
-func contradicted(datasets []store.ClosedDataset, reading chain.Reading) []store.ClosedDataset {
-	return slices.DeleteFunc(datasets, func(d store.ClosedDataset) bool {
+func contradicted(datasets []ledger.ClosedDataset, reading chain.Reading) []ledger.ClosedDataset {
+	return slices.DeleteFunc(datasets, func(d ledger.ClosedDataset) bool {
 		return reading.Datasets[d.Submission.DatasetID].Status == d.Status
 	})
 }

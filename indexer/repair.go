@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -82,7 +82,7 @@ func (a *audit) askAgain(ctx context.Context, first, last, parts uint64) (repair
 				err = fillTimes(ctx, endpoint, logs.events)
 			}
 			if err == nil && len(logs.events) > 0 {
-				err = a.Ledger.Update(ctx, func(tx *store.Tx) error {
+				err = a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 					changed, err := tx.Reobserve(a.held.Epoch, logs.sighting(lineage.Scan{Scope: tx.Digest(), FirstBlock: from}))
 					repaired = repaired || changed
 					return err
@@ -277,7 +277,7 @@ func (a *audit) locateByTransfer(ctx context.Context, g *gap, first, last uint64
 		return nil, err
 	}
 	heights := slices.Sorted(maps.Keys(transfers))
-	payments, err := store.Get(ctx, a.Ledger, func(s *store.Snapshot) (map[uint64]int, error) {
+	payments, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (map[uint64]int, error) {
 		return s.CountPayments(g.contributor, heights)
 	})
 	heights = slices.DeleteFunc(heights, func(height uint64) bool { return transfers[height] <= payments[height] })
@@ -323,12 +323,12 @@ func (a *audit) prove(ctx context.Context, heights []uint64) (repaired bool, err
 	if len(heights) == 0 {
 		return false, nil
 	}
-	if heights, err = store.Get(ctx, a.Ledger, func(s *store.Snapshot) ([]uint64, error) { return s.Unproved(heights) }); err != nil {
+	if heights, err = ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) }); err != nil {
 		return false, err
 	}
 	readings, unread := a.Blocks.ReadBlocks(ctx, a.held.Horizon.Final, heights)
 	if len(readings) > 0 {
-		err = a.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
+		err = a.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
 			repaired, err = tx.TakeReceipts(a.held.Epoch, readings)
 			return err
 		})

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -79,7 +79,7 @@ func (p *pass) indexTail(ctx context.Context) error {
 	for i, header := range headers {
 		blocks[i] = header.BlockRef
 	}
-	return p.commit(ctx, store.Advance{Sighting: logs.sighting(scan), Blocks: blocks, Final: final})
+	return p.commit(ctx, ledger.Advance{Sighting: logs.sighting(scan), Blocks: blocks, Final: final})
 }
 
 func (p *pass) link(base *finality.BlockRef, headers []chain.Header) error {
@@ -124,16 +124,16 @@ func (p *pass) cursorStillCanonical(ctx context.Context) error {
 	return p.agrees(ctx, headers[0].BlockRef)
 }
 
-func (r reading) sighting(scan lineage.Scan) store.Sighting {
-	return store.Sighting{Scan: scan, LastBlock: r.through, Events: r.events, Endpoint: r.endpoint}
+func (r reading) sighting(scan lineage.Scan) ledger.Sighting {
+	return ledger.Sighting{Scan: scan, LastBlock: r.through, Events: r.events, Endpoint: r.endpoint}
 }
 
-func (p *pass) commit(ctx context.Context, advance store.Advance) error {
-	run := store.FirstReading{Endpoint: p.nodeID, First: p.held.FromBlock, Last: advance.LastBlock}
+func (p *pass) commit(ctx context.Context, advance ledger.Advance) error {
+	run := ledger.FirstReading{Endpoint: p.nodeID, First: p.held.FromBlock, Last: advance.LastBlock}
 	if cursor := p.held.Cursor; cursor != nil {
 		run.First = cursor.Number + 1
 	}
-	return p.updateFinal(ctx, advance.Final, func(tx *store.Tx) error {
+	return p.updateFinal(ctx, advance.Final, func(tx *ledger.Tx) error {
 		if err := tx.Advance(advance); err != nil || !p.Poller.Several() {
 			return err
 		}
@@ -164,7 +164,7 @@ func (p *pass) rescanRange(ctx context.Context) error {
 			through = logs.through
 		}
 	}
-	return p.update(ctx, func(tx *store.Tx) (err error) {
+	return p.update(ctx, func(tx *ledger.Tx) (err error) {
 		if rescan.NextBlock <= last {
 			if _, err := tx.Reobserve(p.held.Epoch, logs.sighting(lineage.Scan{Scope: tx.Digest(), FirstBlock: rescan.NextBlock})); err != nil {
 				return err

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -33,8 +33,8 @@ var errNotServed = errors.New("no second endpoint serves the logs")
 // secondReading compares the ledger's final logs with another endpoint's.
 type secondReading struct {
 	*Indexer
-	held  store.Deployment
-	state store.SecondReading
+	held  ledger.Deployment
+	state ledger.SecondReading
 	// corrected is set once a proof has changed the ledger.
 	corrected bool
 	announced time.Time
@@ -53,7 +53,7 @@ func (ix *Indexer) ReadAgain(ctx context.Context, retry bool) (corrected bool, e
 		ix.Logger.Debug("the second reading of the logs waits", "block", r.state.Next, "error", err)
 		return r.corrected, nil
 	}
-	if errors.Is(err, store.ErrStale) {
+	if errors.Is(err, ledger.ErrStale) {
 		return r.corrected, nil
 	}
 	return r.corrected, err
@@ -87,8 +87,8 @@ func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) e
 
 // step compares one range, and reports whether more final blocks are left.
 func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err error) {
-	var rescan *store.Rescan
-	if err := r.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	var rescan *ledger.Rescan
+	if err := r.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		r.held = s.Deployment
 		if rescan, err = s.NextRescan(); err != nil {
 			return err
@@ -130,13 +130,13 @@ func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err er
 }
 
 func (r *secondReading) record(ctx context.Context, next uint64, unsettled []lineage.Difference) error {
-	return r.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.ReadAgain(r.held.Epoch, r.state, next, unsettled) })
+	return r.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.ReadAgain(r.held.Epoch, r.state, next, unsettled) })
 }
 
 // compare reads a range from one node other than the one that served it first. If that is not known, it
 // reads it from two. A range that all the others have pruned has no differences.
 func (r *secondReading) compare(ctx context.Context, first, last uint64) (differences []lineage.Difference, err error) {
-	held, err := store.Get(ctx, r.Ledger, func(s *store.Snapshot) ([]lineage.Event, error) { return s.CanonicalEvents(first, last) })
+	held, err := ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]lineage.Event, error) { return s.CanonicalEvents(first, last) })
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +217,7 @@ func (r *secondReading) settle(ctx context.Context, differences []lineage.Differ
 		}
 		unsettled = append(unsettled, left...)
 		var changed bool
-		if err := r.Ledger.Update(ctx, func(tx *store.Tx) (err error) {
+		if err := r.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
 			changed, err = tx.TakeReceipts(r.held.Epoch, readings)
 			return err
 		}); err != nil {
@@ -242,7 +242,7 @@ func (r *secondReading) prove(
 		}
 	}
 	// Receipts that the ledger has taken have settled all but the transactions' hashes.
-	heights, err = store.Get(ctx, r.Ledger, func(s *store.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
+	heights, err = ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 )
 
 // shortChain is the length up to which reading all logs takes fewer calls than a search for the deployment block.

@@ -8,9 +8,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -35,7 +35,7 @@ func (ix *Indexer) Step(ctx context.Context) (Progress, error) {
 
 func (ix *Indexer) step(ctx context.Context, question Question) (Progress, error) {
 	var cursor *finality.BlockRef
-	if err := ix.Ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	if err := ix.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		cursor, question.Final = s.Cursor, s.Horizon.Final
 		question.Memory, err = s.VoteMemory()
 		return err
@@ -70,7 +70,7 @@ func (ix *Indexer) vote(ctx context.Context, question Question) (*Election, erro
 	}
 	causes := election.Causes()
 	if !ix.hasReported || !reflect.DeepEqual(causes, ix.reported) || !reflect.DeepEqual(election.Memory, question.Memory) {
-		if err := ix.Ledger.Update(ctx, func(tx *store.Tx) error { return tx.Voted(election.Memory, causes) }); err != nil {
+		if err := ix.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.Voted(election.Memory, causes) }); err != nil {
 			return nil, err
 		}
 		ix.reported, ix.hasReported = causes, true

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 )
 
 // tips are one endpoint's head and final block, each confirmed by its number.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 func TestOnlyLargeManifestsWaitForRoom(t *testing.T) {

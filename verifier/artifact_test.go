@@ -16,8 +16,8 @@ import (
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // artifactsFrom checks against these gateways, each on a loopback port.

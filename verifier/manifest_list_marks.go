@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // fileMarks says which of the two things that name an archived file were seen.

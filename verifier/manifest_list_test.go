@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // rows repeats a pattern, with other values for $ID, $HEX, $MD5, $B64, $B64URL and $N each time.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 type manifestCase struct {

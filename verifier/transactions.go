@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 

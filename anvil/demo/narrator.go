@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -40,7 +40,7 @@ func (s *story) tell(ctx context.Context) error {
 }
 
 func (s *story) history(ctx context.Context) error {
-	var status store.Status
+	var status ledger.Status
 	err := s.await(ctx, "the past is settled", func() (bool, error) {
 		err := s.indexer.get(ctx, "/v1/status", &status)
 		return status.Datasets == int64(s.market.files) && status.Counts.Final+status.Counts.Rejected == status.Datasets, err

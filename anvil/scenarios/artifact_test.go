@@ -13,7 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -238,7 +238,7 @@ func TestTheRotaNoticesALossWithinItsBudget(t *testing.T) {
 		}
 		w.WantFindings()
 
-		w.Update((*store.Tx).RetryNow)
+		w.Update((*ledger.Tx).RetryNow)
 		downloadsAfter(0)
 		w.WantFindings(lineage.FindingArtifactLost)
 		w.WantStatus(lost, lineage.StatusFinal)

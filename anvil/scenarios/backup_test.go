@@ -10,7 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -46,7 +46,7 @@ func TestABackupTakenUnderLoadRestoresAndPassesCheck(t *testing.T) {
 		w.CLI("check", "--db", restored).Want(0, "follow from")
 		w.CLI("show", "1", "--db", restored).Want(0, "final")
 		w.CLI("sync", "--db", restored).Want(0)
-		var status store.Status
+		var status ledger.Status
 		if w.CLI("status", "--db", restored, "--json").Want(0).JSON(&status); status.Counts.Final != paid {
 			t.Fatalf("the restored ledger caught up to %+v, want %d final", status.Counts, paid)
 		}

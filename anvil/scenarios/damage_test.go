@@ -13,7 +13,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const pageSize = 4096
@@ -77,8 +77,8 @@ func TestCheckFindsAnyDamagedPage(t *testing.T) {
 			continue
 		}
 		firstOfKind[kind] = number
-		config := store.Config{Location: write(withPage(sound, number, 0))}
-		if damage, err := store.FindDamage(t.Context(), config); err != nil || len(damage) == 0 {
+		config := ledger.Config{Location: write(withPage(sound, number, 0))}
+		if damage, err := ledger.FindDamage(t.Context(), config); err != nil || len(damage) == 0 {
 			t.Errorf("page %d (%s) is zeroed, and no damage is found: %v", number, kind, err)
 		}
 	}
@@ -94,7 +94,7 @@ func TestCheckFindsAnyDamagedPage(t *testing.T) {
 			check(withPage(sound, firstOfKind[kind], fill)).Want(3, "the file is damaged", "Restore a backup")
 		}
 	}
-	var result store.CheckResult
+	var result ledger.CheckResult
 	check(sound[:len(sound)/2], "--json").Want(3).JSON(&result)
 	if len(result.Differences) == 0 || !strings.Contains(result.Differences[0], "damaged") {
 		t.Errorf("half a file gives %+v", result)

@@ -13,7 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -50,7 +50,7 @@ func silentRejections(t *testing.T, database world.Database, lacks ...string) *w
 
 // holdFalseRejection leaves a dataset as the first release left it after one false answer.
 func holdFalseRejection(w *world.Arc, id uint64, bookmark any) {
-	w.Update(func(tx *store.Tx) error {
+	w.Update(func(tx *ledger.Tx) error {
 		decision, err := tx.Decision(lineage.NewUint256(id))
 		if err != nil {
 			return err
@@ -59,7 +59,7 @@ func holdFalseRejection(w *world.Arc, id uint64, bookmark any) {
 		if bookmark == nil {
 			return nil
 		}
-		return tx.SetBookmark(store.BookmarkAudit, bookmark)
+		return tx.SetBookmark(ledger.BookmarkAudit, bookmark)
 	})
 	w.WantStatus(id, lineage.StatusRejected)
 }
@@ -178,7 +178,7 @@ func TestAnOldFalseRejectionAmongManyTrueOnesHeals(t *testing.T) {
 		},
 		"after reverify": func(w *world.Arc, id uint64) {
 			holdFalseRejection(w, id, nil)
-			w.Update(func(tx *store.Tx) error { return tx.Reverify(lineage.NewUint256(id)) })
+			w.Update(func(tx *ledger.Tx) error { return tx.Reverify(lineage.NewUint256(id)) })
 			w.Sync()
 		},
 		"in its turn": func(w *world.Arc, id uint64) {

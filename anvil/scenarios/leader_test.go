@@ -11,7 +11,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -83,16 +83,16 @@ func TestAnIndexerWritesNothingOnceItsLockIsGone(t *testing.T) {
 	w.Sync()
 	failOver := postgres.Replica(t, w.Config.Store.Location)
 	// This replaces the connection that the copying ended.
-	w.Update(func(*store.Tx) error { return nil })
+	w.Update(func(*ledger.Tx) error { return nil })
 	err := w.Ledger().Lead(t.Context(), func() {}, func(ctx context.Context) error {
-		w.Do(w.Ledger().Update(ctx, func(*store.Tx) error { return nil }))
+		w.Do(w.Ledger().Update(ctx, func(*ledger.Tx) error { return nil }))
 		w.Do(failOver())
-		return w.Ledger().Update(ctx, func(*store.Tx) error {
+		return w.Ledger().Update(ctx, func(*ledger.Tx) error {
 			t.Error("a write began on the other server")
 			return nil
 		})
 	})
-	if !errors.Is(err, store.ErrLeadLost) {
+	if !errors.Is(err, ledger.ErrLeadLost) {
 		t.Fatalf("leading ended with %v", err)
 	}
 }

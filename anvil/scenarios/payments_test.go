@@ -12,7 +12,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -31,7 +31,7 @@ func beginMonth(w *world.World, month time.Month) string {
 
 // reportLines gives a month's payments, final coins and disputed coins for each address.
 func reportLines(w *world.World, exit int, flags ...string) (lines []string) {
-	var report store.Report
+	var report ledger.Report
 	w.CLI(append([]string{"report", "--json"}, flags...)...).Want(exit).JSON(&report)
 	for _, c := range report.Contributors {
 		lines = append(lines, moneyLine(c.Contributor, c.Payments, c.FinalAmount.String(), c.DisputedAmount.String()))

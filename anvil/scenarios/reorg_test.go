@@ -12,9 +12,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -225,7 +225,7 @@ func TestTheAPIStaysUpWhileHalted(t *testing.T) {
 		if getJSON(t, fmt.Sprint(run.URL(), "/v1/datasets/", above), &shown); shown.Status != lineage.StatusDisputed {
 			t.Fatalf("the API shows %+v", shown)
 		}
-		w.Update(func(tx *store.Tx) error { return tx.Rewind(fork.Head.Number) })
+		w.Update(func(tx *ledger.Tx) error { return tx.Rewind(fork.Head.Number) })
 		w.Pay(above)
 		w.Mine(2)
 		w.AwaitStatus(above, lineage.StatusFinal)
@@ -286,7 +286,7 @@ func TestRescopeDecidesEverythingAgainAndKeepsHistory(t *testing.T) {
 		w.WantStatus(id, lineage.StatusFinal)
 
 		w.Config.Finality = finality.Policy{}
-		if err := w.TrySync(); !errors.Is(err, store.ErrScopeChanged) {
+		if err := w.TrySync(); !errors.Is(err, ledger.ErrScopeChanged) {
 			t.Fatalf("got %v", err)
 		}
 		w.WantStatus(id, lineage.StatusFinal)

@@ -14,7 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -46,11 +46,11 @@ func wantAmountCheck(t *testing.T, dataset lineage.Dataset, want lineage.Result)
 
 func timesFinal(t *testing.T, w *world.World, id uint64) (times int) {
 	t.Helper()
-	feed := world.Must(store.Get(t.Context(), w.Ledger(), func(s *store.Snapshot) ([]store.Change, error) {
-		return s.Feed(store.FeedCursor{}, 1000)
+	feed := world.Must(ledger.Get(t.Context(), w.Ledger(), func(s *ledger.Snapshot) ([]ledger.Change, error) {
+		return s.Feed(ledger.FeedCursor{}, 1000)
 	}))(t)
 	for _, change := range feed {
-		if change.Type == store.ChangeSettlementFinal && *change.DatasetID == lineage.NewUint256(id) {
+		if change.Type == ledger.ChangeSettlementFinal && *change.DatasetID == lineage.NewUint256(id) {
 			times++
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -55,10 +55,10 @@ func TestATagThatIsTooHighIsDiscarded(t *testing.T) {
 }
 
 // jumpAhead leaves the ledger as the first release did after a finalized reply that was too high.
-func jumpAhead(ix *world.Indexer, block store.Block) {
-	ix.Update(func(tx *store.Tx) error {
-		err := tx.Advance(store.Advance{
-			Sighting: store.Sighting{Scan: lineage.Scan{Prior: tx.Cursor, FirstBlock: tx.Cursor.Number + 1}, LastBlock: block.Number},
+func jumpAhead(ix *world.Indexer, block ledger.Block) {
+	ix.Update(func(tx *ledger.Tx) error {
+		err := tx.Advance(ledger.Advance{
+			Sighting: ledger.Sighting{Scan: lineage.Scan{Prior: tx.Cursor, FirstBlock: tx.Cursor.Number + 1}, LastBlock: block.Number},
 			Blocks:   []finality.BlockRef{block.BlockRef}, Final: &block,
 		})
 		tx.SawHead(block, 0)
@@ -68,10 +68,10 @@ func jumpAhead(ix *world.Indexer, block store.Block) {
 
 func TestALedgerThatIsAheadOfTheChainHasAWayOut(t *testing.T) {
 	t.Parallel()
-	for name, falsify := range map[string]func(*store.Block){
-		"a real hash":        func(b *store.Block) { b.Number += 500; b.Timestamp += 500 },
-		"a time in the past": func(b *store.Block) { b.Number += 500; b.Hash = common.Hash{1} },
-		"nothing real":       func(b *store.Block) { b.Number += million; b.Timestamp += million; b.Hash = common.Hash{1} },
+	for name, falsify := range map[string]func(*ledger.Block){
+		"a real hash":        func(b *ledger.Block) { b.Number += 500; b.Timestamp += 500 },
+		"a time in the past": func(b *ledger.Block) { b.Number += 500; b.Hash = common.Hash{1} },
+		"nothing real":       func(b *ledger.Block) { b.Number += million; b.Timestamp += million; b.Hash = common.Hash{1} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			world.EachDatabase(t, func(t *testing.T, database world.Database) {
@@ -79,7 +79,7 @@ func TestALedgerThatIsAheadOfTheChainHasAWayOut(t *testing.T) {
 				settled := w.SubmitAndPay("settled")
 				w.Sync()
 				head, position := w.Chain.Head(), w.Status().FeedPosition
-				block := store.Block{BlockRef: finality.BlockRef{Number: head.Number, Hash: head.Hash}, Timestamp: head.Time().Unix()}
+				block := ledger.Block{BlockRef: finality.BlockRef{Number: head.Number, Hash: head.Hash}, Timestamp: head.Time().Unix()}
 				falsify(&block)
 				jumpAhead(w.Indexer, block)
 
@@ -127,8 +127,8 @@ func TestAStoredHeadThatIsTooHighIsReplaced(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	w.Sync()
-	w.Update(func(tx *store.Tx) error {
-		tx.SawHead(store.Block{BlockRef: finality.BlockRef{Number: million}}, 0)
+	w.Update(func(tx *ledger.Tx) error {
+		tx.SawHead(ledger.Block{BlockRef: finality.BlockRef{Number: million}}, 0)
 		return nil
 	})
 	w.Sync()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -36,7 +36,7 @@ var (
 	}}
 	// Drain leaves retries alone, so this makes them due first, as sync does.
 	retrying = part{"retry downloads", func(ctx context.Context, e *app.Engine) (any, error) {
-		if err := e.Ledger.Update(ctx, (*store.Tx).RetryNow); err != nil {
+		if err := e.Ledger.Update(ctx, (*ledger.Tx).RetryNow); err != nil {
 			return nil, err
 		}
 		return downloading.step(ctx, e)
@@ -166,10 +166,10 @@ func (s *simulation) letTimePass() {
 }
 
 // operate is an operator's command, which the ledger may refuse.
-func (s *simulation) operate(name string, command func(*store.Tx) error) {
+func (s *simulation) operate(name string, command func(*ledger.Tx) error) {
 	s.step(part{name, func(ctx context.Context, e *app.Engine) (any, error) {
 		err := e.Ledger.Update(ctx, command)
-		if err != nil && !errors.Is(err, store.ErrRefused) && !errors.Is(err, store.ErrNotFound) {
+		if err != nil && !errors.Is(err, ledger.ErrRefused) && !errors.Is(err, ledger.ErrNotFound) {
 			s.must(err)
 		}
 		return "done", err
@@ -177,7 +177,7 @@ func (s *simulation) operate(name string, command func(*store.Tx) error) {
 }
 
 func (s *simulation) rescan(first, last uint64) {
-	s.operate(fmt.Sprintf("rescan %d to %d", first, last), func(tx *store.Tx) error {
+	s.operate(fmt.Sprintf("rescan %d to %d", first, last), func(tx *ledger.Tx) error {
 		_, err := tx.RequestRescan(first, last)
 		return err
 	})
@@ -185,7 +185,7 @@ func (s *simulation) rescan(first, last uint64) {
 
 func (s *simulation) askAgain() {
 	if id := s.between(1, 6); s.chance(50) {
-		s.operate(fmt.Sprint("reverify ", id), func(tx *store.Tx) error { return tx.Reverify(lineage.NewUint256(id)) })
+		s.operate(fmt.Sprint("reverify ", id), func(tx *ledger.Tx) error { return tx.Reverify(lineage.NewUint256(id)) })
 	} else {
 		s.rescan(s.between(0, s.head.Number), s.head.Number)
 	}
@@ -194,6 +194,6 @@ func (s *simulation) askAgain() {
 // rewind does as the finding advises, but only after a real violation: a false alarm must clear by itself.
 func (s *simulation) rewind() {
 	if violation := s.ledger.Horizon.Violation; violation != nil && s.violated {
-		s.operate(fmt.Sprint("rewind to ", violation.LastAgreed()), func(tx *store.Tx) error { return tx.Rewind(violation.LastAgreed()) })
+		s.operate(fmt.Sprint("rewind to ", violation.LastAgreed()), func(tx *ledger.Tx) error { return tx.Rewind(violation.LastAgreed()) })
 	}
 }

@@ -5,24 +5,24 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// ledger is what users are shown at one moment.
-type ledger struct {
-	store.Deployment
+// shown is what users are shown at one moment.
+type shown struct {
+	ledger.Deployment
 	datasets []lineage.Dataset
 	findings []lineage.Finding
 }
 
-func (s *simulation) read(engine *app.Engine) (l ledger) {
-	s.must(engine.Ledger.View(s.ctx, func(snapshot *store.Snapshot) (err error) {
+func (s *simulation) read(engine *app.Engine) (l shown) {
+	s.must(engine.Ledger.View(s.ctx, func(snapshot *ledger.Snapshot) (err error) {
 		l.Deployment = snapshot.Deployment
-		if l.datasets, err = snapshot.Datasets(store.DatasetQuery{}); err != nil {
+		if l.datasets, err = snapshot.Datasets(ledger.DatasetQuery{}); err != nil {
 			return err
 		}
-		l.findings, err = snapshot.Findings(store.FindingQuery{})
+		l.findings, err = snapshot.Findings(ledger.FindingQuery{})
 		return err
 	}))
 	return l
@@ -162,7 +162,7 @@ func (s *simulation) wasShown(deed *model.Deed) bool {
 }
 
 func (s *simulation) checkDerivation() {
-	result, err := store.Get(s.ctx, s.engine.Ledger, (*store.Snapshot).Check)
+	result, err := ledger.Get(s.ctx, s.engine.Ledger, (*ledger.Snapshot).Check)
 	if s.must(err); len(result.Differences) > 0 {
 		s.failf(inconsistent, "%q", result.Differences)
 	}

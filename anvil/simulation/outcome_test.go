@@ -10,7 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -108,7 +108,7 @@ func (s *simulation) sync(e *app.Engine) {
 	for untried := true; untried; {
 		s.must(e.Downloads.Drain(s.ctx, e.Ledger))
 		s.must(e.ChainChecks.Drain(s.ctx))
-		untried, err = store.Get(s.ctx, e.Ledger, (*store.Snapshot).HasUntriedWork)
+		untried, err = ledger.Get(s.ctx, e.Ledger, (*ledger.Snapshot).HasUntriedWork)
 		s.must(err)
 	}
 	_, err = e.Indexer.Audit(s.ctx)
@@ -116,7 +116,7 @@ func (s *simulation) sync(e *app.Engine) {
 }
 
 func (s *simulation) compare(name string, e *app.Engine) {
-	status, err := store.Get(s.ctx, e.Ledger, (*store.Snapshot).Status)
+	status, err := ledger.Get(s.ctx, e.Ledger, (*ledger.Snapshot).Status)
 	s.must(err)
 	complete := "nothing"
 	if status.CompleteThrough != nil {
@@ -172,7 +172,7 @@ func (s *simulation) modelLines() (lines []string) {
 	return lines
 }
 
-func (s *simulation) shownLines(l ledger) (lines []string) {
+func (s *simulation) shownLines(l shown) (lines []string) {
 	registry := s.head.Registry()
 	for i := range l.datasets {
 		shown := &l.datasets[i]

@@ -7,7 +7,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 )
 
 // abi is the reference ABI without the parts that the story's contract lacks, or nil if it lacks none.

@@ -19,12 +19,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
 	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // setup is what stays the same throughout a story.
@@ -65,7 +65,7 @@ type simulation struct {
 	engine *app.Engine
 	folder string
 	// ledger is as the last step left it.
-	ledger ledger
+	ledger shown
 
 	connecting, stepping bool
 	interruption         *interruption
@@ -210,7 +210,7 @@ var template = sync.OnceValues(func() ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "template.db")
-	s, err := store.Open(context.Background(), store.Config{Location: path, Access: store.Migrate})
+	s, err := ledger.Open(context.Background(), ledger.Config{Location: path, Access: ledger.Migrate})
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jmoiron/sqlx"
+
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
 
@@ -93,13 +95,13 @@ func csvAsJSON(t *testing.T, text string) string {
 // queryAsJSON gives a line for each row.
 func (r *released) queryAsJSON(query string) string {
 	r.t.Helper()
-	rows, err := r.db.Queryx(query)
+	rows, err := r.db.Query(query)
 	r.do(err)
 	defer rows.Close()
 	var lines strings.Builder
 	for rows.Next() {
 		row := map[string]any{}
-		r.do(rows.MapScan(row))
+		r.do(sqlx.MapScan(rows, row))
 		for column, value := range row {
 			switch value := value.(type) {
 			case []byte:

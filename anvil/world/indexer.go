@@ -19,7 +19,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -62,7 +62,7 @@ type Indexer struct {
 	Config app.Config
 	Env    map[string]string
 
-	store *store.Store
+	store *ledger.Store
 }
 
 func newIndexer(t testing.TB, database Database, rpc *proxy.Proxy, registry common.Address) *Indexer {
@@ -140,25 +140,25 @@ func (ix *Indexer) Follow() (stop func()) {
 }
 
 // Ledger is the test's own connection to the deployment. It waits for a process that is just creating it.
-func (ix *Indexer) Ledger() (ledger *store.Ledger) {
+func (ix *Indexer) Ledger() (l *ledger.Ledger) {
 	ix.t.Helper()
 	Eventually(ix.t, "the ledger exists", func() bool {
 		if ix.store == nil {
-			s, err := store.Open(ix.t.Context(), store.Config{Location: ix.Config.Store.Location, Access: store.Write})
+			s, err := ledger.Open(ix.t.Context(), ledger.Config{Location: ix.Config.Store.Location, Access: ledger.Write})
 			if err != nil {
 				return false
 			}
 			ix.store = s
 			ix.t.Cleanup(func() { _ = s.Close() })
 		}
-		ledger, _ = ix.store.Find(ix.t.Context(), store.Selector{Registry: &ix.Config.Registry})
-		return ledger != nil
+		l, _ = ix.store.Find(ix.t.Context(), ledger.Selector{Registry: &ix.Config.Registry})
+		return l != nil
 	})
-	return ledger
+	return l
 }
 
 // Update changes the ledger, as an operator's command does.
-func (ix *Indexer) Update(write func(*store.Tx) error) {
+func (ix *Indexer) Update(write func(*ledger.Tx) error) {
 	ix.t.Helper()
 	ix.Do(ix.Ledger().Update(ix.t.Context(), write))
 }
@@ -167,7 +167,7 @@ func (ix *Indexer) Update(write func(*store.Tx) error) {
 func (ix *Indexer) SQL() *sqlx.DB {
 	ix.t.Helper()
 	driver, location := "sqlite", ix.Config.Store.Location
-	if store.IsPostgres(location) {
+	if ledger.IsPostgres(location) {
 		driver = "postgres"
 	} else {
 		location += "?_pragma=busy_timeout(60000)"
@@ -177,29 +177,29 @@ func (ix *Indexer) SQL() *sqlx.DB {
 	return db
 }
 
-func read[T any](ix *Indexer, get func(*store.Snapshot) (T, error)) T {
+func read[T any](ix *Indexer, get func(*ledger.Snapshot) (T, error)) T {
 	ix.t.Helper()
-	return Must(store.Get(ix.t.Context(), ix.Ledger(), get))(ix.t)
+	return Must(ledger.Get(ix.t.Context(), ix.Ledger(), get))(ix.t)
 }
 
 // Status is what `status` shows.
-func (ix *Indexer) Status() store.Status {
+func (ix *Indexer) Status() ledger.Status {
 	ix.t.Helper()
-	return read(ix, (*store.Snapshot).Status)
+	return read(ix, (*ledger.Snapshot).Status)
 }
 
 // Datasets lists the whole ledger.
 func (ix *Indexer) Datasets() []lineage.Dataset {
 	ix.t.Helper()
-	return read(ix, func(s *store.Snapshot) ([]lineage.Dataset, error) { return s.Datasets(store.DatasetQuery{}) })
+	return read(ix, func(s *ledger.Snapshot) ([]lineage.Dataset, error) { return s.Datasets(ledger.DatasetQuery{}) })
 }
 
 // Dataset is what `show` shows. It is the zero value if the ledger does not list the id.
 func (ix *Indexer) Dataset(id uint64) lineage.Dataset {
 	ix.t.Helper()
-	return read(ix, func(s *store.Snapshot) (lineage.Dataset, error) {
+	return read(ix, func(s *ledger.Snapshot) (lineage.Dataset, error) {
 		dataset, err := s.Dataset(lineage.NewUint256(id))
-		if errors.Is(err, store.ErrNotFound) {
+		if errors.Is(err, ledger.ErrNotFound) {
 			return dataset, nil
 		}
 		return dataset, err
@@ -209,8 +209,8 @@ func (ix *Indexer) Dataset(id uint64) lineage.Dataset {
 // Findings lists the open findings, or with resolved all of them.
 func (ix *Indexer) Findings(resolved bool) []lineage.Finding {
 	ix.t.Helper()
-	return read(ix, func(s *store.Snapshot) ([]lineage.Finding, error) {
-		return s.Findings(store.FindingQuery{Resolved: resolved})
+	return read(ix, func(s *ledger.Snapshot) ([]lineage.Finding, error) {
+		return s.Findings(ledger.FindingQuery{Resolved: resolved})
 	})
 }
 
@@ -261,7 +261,7 @@ func (ix *Indexer) WantFindings(want ...lineage.FindingKind) []lineage.Finding {
 // WantConsistent is `check`.
 func (ix *Indexer) WantConsistent() {
 	ix.t.Helper()
-	if result := read(ix, (*store.Snapshot).Check); len(result.Differences) > 0 {
+	if result := read(ix, (*ledger.Snapshot).Check); len(result.Differences) > 0 {
 		ix.t.Fatalf("the ledger does not follow from its facts:\n%s", strings.Join(result.Differences, "\n"))
 	}
 }

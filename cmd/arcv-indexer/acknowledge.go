@@ -4,7 +4,7 @@ import (
 	"os/user"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -34,12 +34,12 @@ func init() {
 			} else if err != nil {
 				return err
 			}
-			decide, outcome := (*store.Tx).Acknowledge, "acknowledged"
+			decide, outcome := (*ledger.Tx).Acknowledge, "acknowledged"
 			if waiveOption.value(inv) {
-				decide, outcome = (*store.Tx).Waive, "waived"
+				decide, outcome = (*ledger.Tx).Waive, "waived"
 			}
 			var finding lineage.Finding
-			if err := inv.update(func(tx *store.Tx) (err error) {
+			if err := inv.update(func(tx *ledger.Tx) (err error) {
 				finding, err = decide(tx, id, who, note)
 				return err
 			}); err != nil {

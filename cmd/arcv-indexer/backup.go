@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/dustin/go-humanize"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -19,7 +19,7 @@ func init() {
 				return err
 			}
 			path := inv.arguments[0]
-			size, err := store.Backup(inv.ctx, config.Store, path)
+			size, err := ledger.Backup(inv.ctx, config.Store, path)
 			if err != nil {
 				return err
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // Where a call goes, and under which id.

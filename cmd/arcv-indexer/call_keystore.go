@@ -10,7 +10,7 @@ import (
 	"github.com/ethereum/go-ethereum/accounts/keystore"
 	"golang.org/x/term"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -23,14 +23,14 @@ func checkLedger(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	damage, err := store.FindDamage(inv.ctx, config.Store)
+	damage, err := ledger.FindDamage(inv.ctx, config.Store)
 	if err != nil {
 		return err
 	}
 	if len(damage) > 0 {
-		return inv.failCheck(store.CheckResult{Differences: damage}, "The file is not a sound SQLite database.")
+		return inv.failCheck(ledger.CheckResult{Differences: damage}, "The file is not a sound SQLite database.")
 	}
-	return inv.view(func(s *store.Snapshot) error {
+	return inv.view(func(s *ledger.Snapshot) error {
 		result, err := s.Check()
 		if err != nil {
 			return err
@@ -42,7 +42,7 @@ func checkLedger(inv *invocation) error {
 	})
 }
 
-func (inv *invocation) failCheck(result store.CheckResult, verdict string) error {
+func (inv *invocation) failCheck(result ledger.CheckResult, verdict string) error {
 	err := inv.print(result, func(w io.Writer) {
 		for _, difference := range result.Differences {
 			fmt.Fprintln(w, difference)

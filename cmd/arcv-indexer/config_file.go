@@ -14,8 +14,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // maxConfigFile is a thousand times a real one, and stops a wrong path from being read whole.
@@ -124,7 +124,7 @@ func textsOf(value any) (texts []string, plain bool) {
 func (f *configFile) lookUp(spec *optionSpec) []string {
 	texts := slices.Clone(f.settings[spec.name])
 	for i, value := range texts {
-		if spec.name == "db" && !store.IsPath(value) {
+		if spec.name == "db" && !ledger.IsPath(value) {
 			continue
 		}
 		if value = strings.TrimSpace(value); spec.isPath && value != "" && !filepath.IsAbs(value) && !strings.Contains(value, "://") {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/export"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -23,7 +23,7 @@ func init() {
 			if query.PaidFrom, query.PaidBefore, err = inv.period().Bounds(); err != nil {
 				return usagef("--%w", err)
 			}
-			return inv.view(func(s *store.Snapshot) error {
+			return inv.view(func(s *ledger.Snapshot) error {
 				return export.Write(inv.stdout, cmp.Or(formatOption.value(inv), format), s, query)
 			})
 		},

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -19,8 +19,8 @@ func init() {
 		examples: []string{"findings", "findings --all --json"},
 		options:  options([]anyOption{all}, ledgerOptions),
 		run: func(inv *invocation) error {
-			return inv.view(func(s *store.Snapshot) error {
-				if err := inv.listFindings(s, store.FindingQuery{Resolved: all.value(inv), Limit: 1000}); err != nil {
+			return inv.view(func(s *ledger.Snapshot) error {
+				if err := inv.listFindings(s, ledger.FindingQuery{Resolved: all.value(inv), Limit: 1000}); err != nil {
 					return err
 				}
 				status, err := s.Status()
@@ -33,7 +33,7 @@ func init() {
 	})
 }
 
-func (inv *invocation) listFindings(s *store.Snapshot, query store.FindingQuery) error {
+func (inv *invocation) listFindings(s *ledger.Snapshot, query ledger.FindingQuery) error {
 	for {
 		page, err := s.Findings(query)
 		if err != nil || len(page) == 0 {

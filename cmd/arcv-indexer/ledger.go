@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // withStore opens the database. It never creates or upgrades one.
-func (inv *invocation) withStore(access store.Access, use func(*store.Store) error) error {
+func (inv *invocation) withStore(access ledger.Access, use func(*ledger.Store) error) error {
 	config, err := inv.config()
 	if err != nil {
 		return err
 	}
 	config.Store.Access = access
-	s, err := store.Open(inv.ctx, config.Store)
+	s, err := ledger.Open(inv.ctx, config.Store)
 	if err != nil {
 		return err
 	}
@@ -25,30 +25,30 @@ func (inv *invocation) withStore(access store.Access, use func(*store.Store) err
 }
 
 // withLedger opens the one deployment that the flags choose.
-func (inv *invocation) withLedger(access store.Access, use func(*store.Ledger) error) error {
+func (inv *invocation) withLedger(access ledger.Access, use func(*ledger.Ledger) error) error {
 	config, err := inv.config()
 	if err != nil {
 		return err
 	}
-	return inv.withStore(access, func(s *store.Store) error {
-		ledger, err := s.Find(inv.ctx, inv.selector(&config))
-		if choice, ok := errors.AsType[*store.ChoiceError](err); ok && len(choice.Deployments) == 0 {
+	return inv.withStore(access, func(s *ledger.Store) error {
+		l, err := s.Find(inv.ctx, inv.selector(&config))
+		if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && len(choice.Deployments) == 0 {
 			return fmt.Errorf("%w in %s: run `arcv-indexer sync` first", err, s.Name())
 		} else if err != nil {
 			return err
 		}
-		return use(ledger)
+		return use(l)
 	})
 }
 
 // view reads one consistent state of the chosen ledger.
-func (inv *invocation) view(read func(*store.Snapshot) error) error {
-	return inv.withLedger(store.Read, func(ledger *store.Ledger) error { return ledger.View(inv.ctx, read) })
+func (inv *invocation) view(read func(*ledger.Snapshot) error) error {
+	return inv.withLedger(ledger.Read, func(l *ledger.Ledger) error { return l.View(inv.ctx, read) })
 }
 
 // update changes the chosen ledger.
-func (inv *invocation) update(write func(*store.Tx) error) error {
-	return inv.withLedger(store.Write, func(ledger *store.Ledger) error { return ledger.Update(inv.ctx, write) })
+func (inv *invocation) update(write func(*ledger.Tx) error) error {
+	return inv.withLedger(ledger.Write, func(l *ledger.Ledger) error { return l.Update(inv.ctx, write) })
 }
 
 // datasetID reads the command's first argument.

@@ -10,8 +10,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -23,8 +23,8 @@ var (
 	filterOptions = []anyOption{statusOption, bountyOption, contributorOption}
 )
 
-func (inv *invocation) datasetQuery() store.DatasetQuery {
-	return store.DatasetQuery{Status: statusOption.value(inv), BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv)}
+func (inv *invocation) datasetQuery() ledger.DatasetQuery {
+	return ledger.DatasetQuery{Status: statusOption.value(inv), BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv)}
 }
 
 func init() {
@@ -38,7 +38,7 @@ func init() {
 			query := inv.datasetQuery()
 			query.Limit = limit.value(inv)
 			query.Descending = query.Limit > 0
-			return inv.view(func(s *store.Snapshot) error { return inv.list(s, query) })
+			return inv.view(func(s *ledger.Snapshot) error { return inv.list(s, query) })
 		},
 	})
 }
@@ -46,7 +46,7 @@ func init() {
 // listRow has fixed widths, so that a list of any length streams. An amount may have 18 decimals.
 const listRow = "%-8s %-11s %-7s %-42s %-28s %s\n"
 
-func (inv *invocation) list(s *store.Snapshot, query store.DatasetQuery) error {
+func (inv *invocation) list(s *ledger.Snapshot, query ledger.DatasetQuery) error {
 	out := bufio.NewWriter(inv.stdout)
 	encoder, listed := json.NewEncoder(out), 0
 	err := s.EachDataset(query, func(d *lineage.Dataset) error {

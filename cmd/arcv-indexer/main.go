@@ -12,9 +12,10 @@ import (
 	"syscall"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // exitStatus ends a command that has already said all it has to say.
@@ -48,12 +49,12 @@ func conclude(err error, stderr io.Writer) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; what was done so far is kept")
 	}
-	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && len(choice.Deployments) > 0 {
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && len(choice.Deployments) > 0 {
 		err = usagef("%w: choose with --registry and --chain-id", err)
 	}
-	fmt.Fprintln(stderr, "arcv-indexer:", strings.TrimSpace(err.Error()))
+	fmt.Fprintln(stderr, "arcv-indexer:", strings.TrimSpace(advice.Add(err).Error()))
 	for _, setting := range []error{
-		app.ErrSettings, store.ErrBadLocation, store.ErrScopeChanged, store.ErrRefused,
+		app.ErrSettings, ledger.ErrBadLocation, ledger.ErrScopeChanged, ledger.ErrRefused,
 		bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, chain.ErrNoTag,
 	} {
 		if errors.Is(err, setting) {

@@ -10,7 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -84,7 +84,7 @@ func TestPayableDoesNotRelyOnEvidenceOfTheFirstRelease(t *testing.T) {
 	task := lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: arweaveID, DataSHA256: sha256.Sum256([]byte(checksumList))}}
 	id := w.SubmitArtifact(arweaveID, task.Artifact.DataSHA256)
 	w.Sync()
-	w.Update(func(tx *store.Tx) error {
+	w.Update(func(tx *ledger.Tx) error {
 		tx.PublishArtifact(lineage.NewUint256(id), task, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Archived: new(true)})
 		return nil
 	})

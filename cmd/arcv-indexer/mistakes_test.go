@@ -12,7 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -189,7 +189,7 @@ func TestSIGTERMEndsRunCleanlyAndSyncAsUnfinished(t *testing.T) {
 				t.Fatalf("%s%s", result.Stdout, result.Stderr)
 			}
 			hold.Release()
-			var status store.Status
+			var status ledger.Status
 			w.CLI("sync", "--json").Want(0).JSON(&status)
 			if w.WantStatus(id, lineage.StatusFinal); uint64(status.Counts.Final) != id {
 				t.Fatalf("%+v", status)

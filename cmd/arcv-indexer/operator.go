@@ -11,9 +11,9 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // maxOperatorName fits an e-mail address, and keeps the audit readable.
@@ -64,7 +64,7 @@ func addOperator(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return inv.withStore(store.Write, func(s *store.Store) error {
+	return inv.withStore(ledger.Write, func(s *ledger.Store) error {
 		key, err := s.Enrol(inv.ctx, name, address)
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func revokeOperator(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return inv.withStore(store.Write, func(s *store.Store) error {
+	return inv.withStore(ledger.Write, func(s *ledger.Store) error {
 		key, err := s.Revoke(inv.ctx, address)
 		if err != nil {
 			return err
@@ -88,12 +88,12 @@ func revokeOperator(inv *invocation) error {
 }
 
 func listOperators(inv *invocation) error {
-	return inv.withStore(store.Read, func(s *store.Store) error {
+	return inv.withStore(ledger.Read, func(s *ledger.Store) error {
 		keys, err := s.OperatorKeys(inv.ctx)
 		if err != nil {
 			return err
 		}
-		return inv.print(map[string]any{"keys": append([]store.OperatorKey{}, keys...)}, func(w io.Writer) {
+		return inv.print(map[string]any{"keys": append([]ledger.OperatorKey{}, keys...)}, func(w io.Writer) {
 			if len(keys) == 0 {
 				fmt.Fprintln(w, "No operator is enrolled, so every call is refused.")
 			}
@@ -109,11 +109,11 @@ func listOperators(inv *invocation) error {
 }
 
 func auditOperators(inv *invocation) error {
-	return inv.withStore(store.Read, func(s *store.Store) error {
+	return inv.withStore(ledger.Read, func(s *ledger.Store) error {
 		// The writer keeps its first error for Flush.
 		out := bufio.NewWriter(inv.stdout)
 		var entries, breaches int
-		err := s.EachAuditedCall(inv.ctx, func(call *store.AuditedCall) {
+		err := s.EachAuditedCall(inv.ctx, func(call *ledger.AuditedCall) {
 			if entries++; call.AfterRevocation {
 				breaches++
 			}
@@ -133,7 +133,7 @@ func auditOperators(inv *invocation) error {
 	})
 }
 
-func writeAuditedCall(w io.Writer, call *store.AuditedCall) {
+func writeAuditedCall(w io.Writer, call *ledger.AuditedCall) {
 	fmt.Fprintf(w, "%s  %s %#x  %s on chain %d, registry %#x: %s",
 		call.Time.Format(time.RFC3339), call.Operator, call.Address, call.Action, call.ChainID, call.Registry, call.Outcome)
 	switch {

@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 )
 
 // print writes a result: as one line of JSON under --json, and otherwise through forPeople.
@@ -34,11 +36,12 @@ func columns(w io.Writer, write func(w io.Writer)) {
 }
 
 func newLogger(stderr io.Writer, asJSON bool) *slog.Logger {
+	options := &slog.HandlerOptions{ReplaceAttr: advice.ToLoggedErrors}
 	if asJSON {
-		return slog.New(slog.NewJSONHandler(stderr, nil))
+		return slog.New(slog.NewJSONHandler(stderr, options))
 	}
 	if isTerminal(stderr) {
 		stderr = overBar{stderr}
 	}
-	return slog.New(slog.NewTextHandler(stderr, nil))
+	return slog.New(slog.NewTextHandler(stderr, options))
 }

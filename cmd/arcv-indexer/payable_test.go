@@ -15,7 +15,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -97,7 +97,7 @@ func TestPayableUsesTheLedgerOnlyForTheSameArtifactWhileItIsNotLost(t *testing.T
 
 	w.Sync()
 	w.Gateway.Hide(arweaveID)
-	w.Update(func(tx *store.Tx) error { return tx.Reverify(lineage.NewUint256(moved)) })
+	w.Update(func(tx *ledger.Tx) error { return tx.Reverify(lineage.NewUint256(moved)) })
 	w.Sync()
 	wantPayability(t, startPayable(w, moved).Wait(), app.Unknown, "artifact_unavailable")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -40,7 +40,7 @@ type phase struct {
 	done, total int64
 }
 
-func phaseOf(s *store.Status) phase {
+func phaseOf(s *ledger.Status) phase {
 	switch {
 	case s.Halted:
 		return phase{}
@@ -56,7 +56,7 @@ func phaseOf(s *store.Status) phase {
 }
 
 // watch shows a ledger's progress until ctx ends: as a bar with the time left on a terminal, and as a log line when counts change.
-func (inv *invocation) watch(ctx context.Context, ledger *store.Ledger) {
+func (inv *invocation) watch(ctx context.Context, l *ledger.Ledger) {
 	bar := &progressBar{to: inv.stderr}
 	defer bar.show(phase{})
 	drawing := isTerminal(inv.stderr) && !jsonOption.value(inv)
@@ -66,14 +66,14 @@ func (inv *invocation) watch(ctx context.Context, ledger *store.Ledger) {
 	}
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
-	var logged store.Counts
+	var logged ledger.Counts
 	for loggedAt := time.Now(); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		status, err := store.Get(ctx, ledger, (*store.Snapshot).Status)
+		status, err := ledger.Get(ctx, l, (*ledger.Snapshot).Status)
 		if err != nil {
 			// The work that is being watched reports a database's failure.
 			continue

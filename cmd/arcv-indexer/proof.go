@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -29,8 +29,8 @@ func exportProof(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return inv.withLedger(store.Read, func(ledger *store.Ledger) error {
-		file, err := app.ExportProof(inv.ctx, config, ledger, id)
+	return inv.withLedger(ledger.Read, func(l *ledger.Ledger) error {
+		file, err := app.ExportProof(inv.ctx, config, l, id)
 		if err != nil {
 			return err
 		}

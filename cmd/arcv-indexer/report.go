@@ -7,8 +7,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 var (
@@ -20,14 +20,14 @@ var (
 	periodOptions = []anyOption{monthOption, fromOption, toOption, tzOption}
 )
 
-func (inv *invocation) period() store.Period {
-	return store.Period{Month: monthOption.value(inv), From: fromOption.value(inv), To: toOption.value(inv), Zone: tzOption.value(inv)}
+func (inv *invocation) period() ledger.Period {
+	return ledger.Period{Month: monthOption.value(inv), From: fromOption.value(inv), To: toOption.value(inv), Zone: tzOption.value(inv)}
 }
 
 func init() {
-	asOf := &option[store.AsOf]{
+	asOf := &option[ledger.AsOf]{
 		optionSpec{name: "as-of", placeholder: "CURSOR", usage: "repeat the report that names this CURSOR, or a bare feed position"},
-		store.ParseAsOf,
+		ledger.ParseAsOf,
 	}
 	register(&command{
 		name: "report", group: groupRead, summary: "sum what was paid in a period, by bounty and contributor",
@@ -39,9 +39,9 @@ func init() {
 			if err != nil {
 				return usagef("--%w", err)
 			}
-			return inv.view(func(s *store.Snapshot) error {
+			return inv.view(func(s *ledger.Snapshot) error {
 				earlier := asOf.value(inv)
-				report, err := s.Report(store.ReportQuery{From: from, To: to, AsOf: earlier.Position, AsOfTime: earlier.Time})
+				report, err := s.Report(ledger.ReportQuery{From: from, To: to, AsOf: earlier.Position, AsOfTime: earlier.Time})
 				if err == nil {
 					err = inv.print(&report, func(w io.Writer) { writeReport(w, &report, from, to) })
 				}
@@ -56,7 +56,7 @@ func init() {
 }
 
 // whyIncomplete goes to stderr: it tells of the present, and the report itself must be repeatable.
-func whyIncomplete(d *store.Deployment, end time.Time) string {
+func whyIncomplete(d *ledger.Deployment, end time.Time) string {
 	switch until := d.CompleteUntil(); {
 	case d.Halted():
 		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
@@ -69,8 +69,8 @@ func whyIncomplete(d *store.Deployment, end time.Time) string {
 }
 
 // writeReport takes the period again, in the zone that it was asked in.
-func writeReport(w io.Writer, r *store.Report, from, to time.Time) {
-	money := func(amount *store.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
+func writeReport(w io.Writer, r *ledger.Report, from, to time.Time) {
+	money := func(amount *ledger.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
 	columns(w, func(w io.Writer) {
 		fmt.Fprintf(w, "Registry\t%s on chain %d\n", hexutil.Encode(r.Registry[:]), r.ChainID)
 		fmt.Fprintf(w, "Period\tfrom %s, and before %s\n", from.Format(time.RFC3339), to.Format(time.RFC3339))
@@ -93,7 +93,7 @@ func writeReport(w io.Writer, r *store.Report, from, to time.Time) {
 	}
 	const heading = "\n%s\tPAYMENTS\tPAID\tFINAL\tUNRESOLVED\tDISPUTED\n"
 	columns(w, func(w io.Writer) {
-		line := func(name string, sum *store.Sum) {
+		line := func(name string, sum *ledger.Sum) {
 			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\n", name, sum.Payments,
 				money(&sum.PaidAmount), money(&sum.FinalAmount), money(&sum.UnresolvedAmount), money(&sum.DisputedAmount))
 		}

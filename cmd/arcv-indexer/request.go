@@ -1,17 +1,17 @@
 package main
 
 import (
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // request records work for the indexer. Given a node, it also does that work now, and otherwise leaves it to `run` or `sync`.
-func (inv *invocation) request(write func(*store.Tx) (result map[string]any, what string, err error)) error {
+func (inv *invocation) request(write func(*ledger.Tx) (result map[string]any, what string, err error)) error {
 	config, err := inv.config()
 	hasNode := len(config.RPC.URLs) > 0 && registryOption.given(inv) != nil
 	var result map[string]any
 	var what string
 	if err == nil {
-		err = inv.update(func(tx *store.Tx) (err error) {
+		err = inv.update(func(tx *ledger.Tx) (err error) {
 			result, what, err = write(tx)
 			return err
 		})

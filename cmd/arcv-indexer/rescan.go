@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -16,7 +16,7 @@ func init() {
 		examples: []string{"rescan --from 1200000 --to 1250000"},
 		options:  options([]anyOption{from, to}, indexingOptions),
 		run: func(inv *invocation) error {
-			return inv.request(func(tx *store.Tx) (map[string]any, string, error) {
+			return inv.request(func(tx *ledger.Tx) (map[string]any, string, error) {
 				first, last := tx.FromBlock, uint64(math.MaxInt64)
 				from.into(inv, &first)
 				to.into(inv, &last)

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -17,7 +17,7 @@ func init() {
 			if err != nil {
 				return err
 			}
-			return inv.request(func(tx *store.Tx) (map[string]any, string, error) {
+			return inv.request(func(tx *ledger.Tx) (map[string]any, string, error) {
 				return map[string]any{"dataset_id": id}, fmt.Sprintf("check dataset %s again", id), tx.Reverify(id)
 			})
 		},

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/arcv-indexer/arcv-indexer/internal/store"
+import "github.com/arcv-indexer/arcv-indexer/ledger"
 
 func init() {
 	to := &option[uint64]{optionSpec{name: "to", placeholder: "N", usage: "the last block, N, that the old and the new chain share"}, parseNumber}
@@ -13,7 +13,7 @@ func init() {
 		run: func(inv *invocation) error {
 			block, err := to.required(inv)
 			if err == nil {
-				err = inv.update(func(tx *store.Tx) error { return tx.Rewind(block) })
+				err = inv.update(func(tx *ledger.Tx) error { return tx.Rewind(block) })
 			}
 			if err != nil {
 				return err

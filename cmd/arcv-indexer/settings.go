@@ -8,10 +8,10 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -73,8 +73,8 @@ var (
 
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
 func parseDatabase(text string) (string, error) {
-	if !store.IsPostgres(text) && urlLike.MatchString(text) {
-		return "", errors.New(store.LocationAdvice)
+	if !ledger.IsPostgres(text) && urlLike.MatchString(text) {
+		return "", errors.New(ledger.LocationAdvice)
 	}
 	return parseText(text)
 }
@@ -138,6 +138,6 @@ func (inv *invocation) nodeConfig() (app.Config, error) {
 	return c, err
 }
 
-func (inv *invocation) selector(config *app.Config) store.Selector {
-	return store.Selector{ChainID: config.ChainID, Registry: registryOption.given(inv)}
+func (inv *invocation) selector(config *app.Config) ledger.Selector {
+	return ledger.Selector{ChainID: config.ChainID, Registry: registryOption.given(inv)}
 }

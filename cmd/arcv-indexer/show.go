@@ -9,8 +9,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -25,14 +25,14 @@ func init() {
 			if term == "" {
 				return usagef("show needs a dataset id, digest, Arweave id, transaction hash or contributor")
 			}
-			return inv.view(func(s *store.Snapshot) error { return inv.show(s, term) })
+			return inv.view(func(s *ledger.Snapshot) error { return inv.show(s, term) })
 		},
 	})
 }
 
-func (inv *invocation) show(s *store.Snapshot, term string) error {
-	query := store.DatasetQuery{Search: term}
-	matches, err := s.Datasets(store.DatasetQuery{Search: term, Limit: 2})
+func (inv *invocation) show(s *ledger.Snapshot, term string) error {
+	query := ledger.DatasetQuery{Search: term}
+	matches, err := s.Datasets(ledger.DatasetQuery{Search: term, Limit: 2})
 	switch {
 	case err != nil:
 		return err
@@ -45,7 +45,7 @@ func (inv *invocation) show(s *store.Snapshot, term string) error {
 		if d.History, err = s.History(d.DatasetID); err != nil {
 			return err
 		}
-		findings, err := s.Findings(store.FindingQuery{Dataset: &d.DatasetID})
+		findings, err := s.Findings(ledger.FindingQuery{Dataset: &d.DatasetID})
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (inv *invocation) show(s *store.Snapshot, term string) error {
 	})
 }
 
-func noMatch(s *store.Snapshot, term string) error {
+func noMatch(s *ledger.Snapshot, term string) error {
 	indexed := "nothing is indexed yet"
 	if s.Cursor != nil {
 		indexed = fmt.Sprintf("the ledger is indexed through block %d", s.Cursor.Number)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -21,7 +21,7 @@ func init() {
 		examples: []string{"status", "status --db postgres://arcv@db.internal/arcv --json"},
 		options:  ledgerOptions,
 		run: func(inv *invocation) error {
-			return inv.view(func(s *store.Snapshot) error {
+			return inv.view(func(s *ledger.Snapshot) error {
 				status, err := s.Status()
 				if err != nil {
 					return err
@@ -32,7 +32,7 @@ func init() {
 	})
 }
 
-func exitFor(status *store.Status) error {
+func exitFor(status *ledger.Status) error {
 	switch {
 	case status.Halted:
 		return exitHalted
@@ -49,7 +49,7 @@ func height(block *uint64) string {
 	return strconv.FormatUint(*block, 10)
 }
 
-func (inv *invocation) printStatus(s *store.Status) error {
+func (inv *invocation) printStatus(s *ledger.Status) error {
 	err := inv.print(s, func(w io.Writer) { columns(w, func(w io.Writer) { writeStatus(w, s) }) })
 	if err != nil {
 		return err
@@ -57,8 +57,8 @@ func (inv *invocation) printStatus(s *store.Status) error {
 	return exitFor(s)
 }
 
-func writeStatus(w io.Writer, s *store.Status) {
-	money := func(amount store.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
+func writeStatus(w io.Writer, s *ledger.Status) {
+	money := func(amount ledger.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
 	fmt.Fprintf(w, "Registry\t%s on chain %d (finality: %s)\n", hexutil.Encode(s.Registry[:]), s.ChainID, s.Finality)
 	if s.Halted {
 		fmt.Fprintln(w, "HALTED\ta final block was replaced: see `arcv-indexer findings`")

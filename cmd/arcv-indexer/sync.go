@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func init() {
@@ -27,14 +27,14 @@ func init() {
 	})
 }
 
-func (inv *invocation) sync() (store.Status, error) {
+func (inv *invocation) sync() (ledger.Status, error) {
 	config, err := inv.nodeConfig()
 	if err != nil {
-		return store.Status{}, err
+		return ledger.Status{}, err
 	}
 	engine, err := app.Open(inv.ctx, config)
 	if err != nil {
-		return store.Status{}, err
+		return ledger.Status{}, err
 	}
 	defer engine.Close()
 
@@ -45,7 +45,7 @@ func (inv *invocation) sync() (store.Status, error) {
 	stopWatching()
 	watcher.Wait()
 	if err != nil {
-		return store.Status{}, err
+		return ledger.Status{}, err
 	}
-	return store.Get(inv.ctx, engine.Ledger, (*store.Snapshot).Status)
+	return ledger.Get(inv.ctx, engine.Ledger, (*ledger.Snapshot).Status)
 }

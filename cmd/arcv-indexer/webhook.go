@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 var (
@@ -45,12 +45,12 @@ func init() {
 }
 
 func listWebhooks(inv *invocation) error {
-	return inv.view(func(s *store.Snapshot) error {
+	return inv.view(func(s *ledger.Snapshot) error {
 		webhooks, err := s.Webhooks()
 		if err != nil {
 			return err
 		}
-		return inv.print(map[string]any{"webhooks": append([]store.Webhook{}, webhooks...)}, func(w io.Writer) {
+		return inv.print(map[string]any{"webhooks": append([]ledger.Webhook{}, webhooks...)}, func(w io.Writer) {
 			if len(webhooks) == 0 {
 				fmt.Fprintln(w, "No webhooks.")
 			}
@@ -63,7 +63,7 @@ func listWebhooks(inv *invocation) error {
 
 func forgetWebhook(inv *invocation) error {
 	name := strings.TrimSpace(inv.arguments[0])
-	if err := inv.update(func(tx *store.Tx) error { return tx.ForgetWebhook(name) }); err != nil {
+	if err := inv.update(func(tx *ledger.Tx) error { return tx.ForgetWebhook(name) }); err != nil {
 		return err
 	}
 	return inv.say(map[string]any{"name": name}, "Webhook %s is forgotten.", name)

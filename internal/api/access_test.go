@@ -15,13 +15,13 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func emptyLedger(t *testing.T) api.Config {
 	t.Helper()
 	location := world.SQLite.Location(t)
-	world.Must(app.Migrate(t.Context(), store.Config{Location: location}))(t)
+	world.Must(app.Migrate(t.Context(), ledger.Config{Location: location}))(t)
 	return configFor(t, location)
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // Config is what the API needs.
@@ -31,11 +31,11 @@ type Config struct {
 	Calls       operator.Limits
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
-	Store *store.Store
+	Store *ledger.Store
 	// Proofs is nil to export only what the ledger kept.
 	Proofs *proof.Exporter
 	// Watched chooses the deployments that /readyz speaks for.
-	Watched            store.Selector
+	Watched            ledger.Selector
 	Dashboard, Metrics http.Handler
 	Logger             *slog.Logger
 }

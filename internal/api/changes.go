@@ -13,7 +13,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -26,9 +26,9 @@ const (
 
 // Changes is a part of the change feed, which has no last page.
 type Changes struct {
-	Items  []store.Change   `json:"items" nullable:"false"`
-	Next   *string          `json:"next" doc:"The cursor after these items, or null if there are none yet."`
-	Cursor store.FeedCursor `json:"cursor" doc:"Where to resume, also if there are no items."`
+	Items  []ledger.Change   `json:"items" nullable:"false"`
+	Next   *string           `json:"next" doc:"The cursor after these items, or null if there are none yet."`
+	Cursor ledger.FeedCursor `json:"cursor" doc:"Where to resume, also if there are no items."`
 }
 
 type changesRequest struct {
@@ -60,7 +60,7 @@ func (s *server) changes(ctx context.Context, in *changesRequest) (*huma.StreamR
 	if err := page.Cursor.UnmarshalText([]byte(from)); err != nil && from != "now" {
 		bad.add("cursor", err.Error()+": give one that it sent, or now")
 	}
-	ledger, err := s.ledger(ctx, in.Choice, bad)
+	l, err := s.ledger(ctx, in.Choice, bad)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s *server) changes(ctx context.Context, in *changesRequest) (*huma.StreamR
 	}
 	reading, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	if err := ledger.View(reading, func(snapshot *store.Snapshot) (err error) {
+	if err := l.View(reading, func(snapshot *ledger.Snapshot) (err error) {
 		if from == "now" {
 			if page.Cursor, err = snapshot.FeedEnd(); err != nil {
 				return err
@@ -87,7 +87,7 @@ func (s *server) changes(ctx context.Context, in *changesRequest) (*huma.StreamR
 			return nil, err
 		}
 		context.AfterFunc(ctx, s.streams.free)
-		return &huma.StreamResponse{Body: func(response huma.Context) { s.stream(response, ledger, page.Cursor) }}, nil
+		return &huma.StreamResponse{Body: func(response huma.Context) { s.stream(response, l, page.Cursor) }}, nil
 	}
 	if count := len(page.Items); count > 0 {
 		page.Cursor = page.Items[count-1].Cursor
@@ -102,7 +102,7 @@ func (s *server) changes(ctx context.Context, in *changesRequest) (*huma.StreamR
 }
 
 // stream ends at the first error. The client then reconnects with its last id, and is served or told why not.
-func (s *server) stream(response huma.Context, ledger *store.Ledger, cursor store.FeedCursor) {
+func (s *server) stream(response huma.Context, ledger *ledger.Ledger, cursor ledger.FeedCursor) {
 	response.SetHeader("Content-Type", eventStream)
 	// Without this, nginx holds events back until its buffer is full.
 	response.SetHeader("X-Accel-Buffering", "no")
@@ -130,7 +130,7 @@ func (s *server) stream(response huma.Context, ledger *store.Ledger, cursor stor
 }
 
 // writeEvent relies on JSON having no raw line break, so that no text can end an event or forge one.
-func writeEvent(to *bytes.Buffer, change *store.Change) error {
+func writeEvent(to *bytes.Buffer, change *ledger.Change) error {
 	fmt.Fprintf(to, "id: %s\ndata: ", change.Cursor)
 	err := json.NewEncoder(to).Encode(change)
 	to.WriteByte('\n')

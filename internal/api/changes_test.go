@@ -13,11 +13,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-var sameCursor = cmp.Comparer(func(a, b store.FeedCursor) bool { return a == b })
+var sameCursor = cmp.Comparer(func(a, b ledger.FeedCursor) bool { return a == b })
 
 func TestPagesAndTheFeedNeitherSkipNorRepeatThroughReorgs(t *testing.T) {
 	world.OnBoth(t, world.Options{Node: anvil.NodeOptions{SlotsInEpoch: 8}}, func(t *testing.T, w *world.World) {
@@ -30,7 +30,7 @@ func TestPagesAndTheFeedNeitherSkipNorRepeatThroughReorgs(t *testing.T) {
 		c := serve(t, w.Indexer)
 
 		var listed []lineage.Dataset
-		var paged, streamed []store.Change
+		var paged, streamed []ledger.Change
 		listCursor, feedCursor, events := "", "", c.stream("/v1/changes")
 		readOn := func() {
 			page := fetch[api.Page[lineage.Dataset]](c, "/v1/datasets?limit=1&cursor="+listCursor)
@@ -71,20 +71,20 @@ func TestPagesAndTheFeedNeitherSkipNorRepeatThroughReorgs(t *testing.T) {
 			t.Fatalf("pages and the stream differ: %s", diff)
 		}
 		wantReplayGivesTheLedger(t, paged, w.Datasets())
-		if !slices.ContainsFunc(paged, func(c store.Change) bool { return c.Type == store.ChangePaymentOrphaned }) {
+		if !slices.ContainsFunc(paged, func(c ledger.Change) bool { return c.Type == ledger.ChangePaymentOrphaned }) {
 			t.Error("no payment was orphaned")
 		}
 	})
 }
 
-func wantReplayGivesTheLedger(t *testing.T, changes []store.Change, datasets []lineage.Dataset) {
+func wantReplayGivesTheLedger(t *testing.T, changes []ledger.Change, datasets []lineage.Dataset) {
 	t.Helper()
 	got, want := map[lineage.Uint256]lineage.Status{}, map[lineage.Uint256]lineage.Status{}
 	for i, change := range changes {
 		switch {
 		case change.Position != uint64(i+1):
 			t.Fatalf("change %d has the position %d", i+1, change.Position)
-		case change.Type == store.ChangeDatasetRemoved:
+		case change.Type == ledger.ChangeDatasetRemoved:
 			delete(got, *change.DatasetID)
 		case change.Status != nil:
 			got[*change.DatasetID] = *change.Status
@@ -111,7 +111,7 @@ func TestAStreamFromNowMissesNothingThoughItDropsBeforeItsFirstEvent(t *testing.
 		id := w.Submit("new")
 		w.Sync()
 		for _, events := range []*stream{kept, c.stream("/v1/changes?cursor=now", "Last-Event-ID", dropped.lastID)} {
-			if change := events.next(); change.Position != end+1 || change.Type != store.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
+			if change := events.next(); change.Position != end+1 || change.Type != ledger.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
 				t.Errorf("the first event is %+v", change)
 			}
 		}
@@ -125,7 +125,7 @@ func TestACursorThatARestoredLedgerCannotHonourIsRefused(t *testing.T) {
 	w.Sync()
 	original, restored := serve(t, w.Indexer), world.SQLite.Location(t)
 	early := fetch[api.Changes](original, "/v1/changes?cursor=now").Cursor
-	world.Must(store.Backup(t.Context(), w.Config.Store, restored))(t)
+	world.Must(ledger.Backup(t.Context(), w.Config.Store, restored))(t)
 	w.SubmitAndPay("after the backup")
 	w.Sync()
 	late := fetch[api.Changes](original, "/v1/changes?cursor=now").Cursor

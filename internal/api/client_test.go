@@ -14,7 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/metrics"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // client asks one server.
@@ -25,12 +25,12 @@ type client struct {
 
 func configFor(t *testing.T, location string) api.Config {
 	t.Helper()
-	s := world.Must(store.Open(t.Context(), store.Config{Location: location}))(t)
+	s := world.Must(ledger.Open(t.Context(), ledger.Config{Location: location}))(t)
 	t.Cleanup(func() { _ = s.Close() })
 	logger := slog.New(slog.NewTextHandler(t.Output(), nil))
 	return api.Config{
 		Listen: "127.0.0.1:0", ReadyWithin: time.Hour, Version: "test", Store: s, Logger: logger,
-		Metrics:   metrics.Handler(s, store.Selector{}, metrics.NewRequests(), logger),
+		Metrics:   metrics.Handler(s, ledger.Selector{}, metrics.NewRequests(), logger),
 		Dashboard: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "dashboard") }),
 	}
 }
@@ -160,7 +160,7 @@ func (s *stream) block() (data string) {
 	return ""
 }
 
-func (s *stream) next() (change store.Change) {
+func (s *stream) next() (change ledger.Change) {
 	s.t.Helper()
 	data := s.block()
 	for data == "" {

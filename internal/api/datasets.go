@@ -5,7 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -18,14 +18,14 @@ type Filter struct {
 	Period
 }
 
-func (f *Filter) query(bad *badParameters) store.DatasetQuery {
-	query := store.DatasetQuery{
+func (f *Filter) query(bad *badParameters) ledger.DatasetQuery {
+	query := ledger.DatasetQuery{
 		Status:      orZero(optional(bad, "status", f.Status, lineage.ParseStatus)),
 		BountyID:    optional(bad, "bounty_id", f.BountyID, lineage.ParseUint256),
 		Contributor: optional(bad, "contributor", f.Contributor, lineage.ParseAddress),
 		Search:      f.Search,
 	}
-	query.PaidFrom, query.PaidBefore = f.read(bad, store.Period.Bounds)
+	query.PaidFrom, query.PaidBefore = f.read(bad, ledger.Period.Bounds)
 	return query
 }
 
@@ -56,7 +56,7 @@ func (s *server) routeDatasets() {
 			var bad badParameters
 			query := in.query(&bad)
 			query.After, query.Descending, query.Limit = optional(&bad, "cursor", in.Cursor, lineage.ParseUint256), in.descending(), in.Limit+1
-			return view(ctx, s, in.Choice, bad, func(snapshot *store.Snapshot) (Page[lineage.Dataset], error) {
+			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[lineage.Dataset], error) {
 				datasets, err := snapshot.Datasets(query)
 				return pageOf(datasets, in.Limit, func(d *lineage.Dataset) string { return d.DatasetID.String() }), err
 			})
@@ -65,6 +65,6 @@ func (s *server) routeDatasets() {
 		func(ctx context.Context, in *OneDataset) (*reply[lineage.Dataset], error) {
 			var bad badParameters
 			id := in.id(&bad)
-			return view(ctx, s, in.Choice, bad, func(snapshot *store.Snapshot) (lineage.Dataset, error) { return snapshot.Dataset(id) })
+			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (lineage.Dataset, error) { return snapshot.Dataset(id) })
 		})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/export"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -42,7 +42,7 @@ func (s *server) routeExport() {
 	}, func(ctx context.Context, in *exportRequest) (*huma.StreamResponse, error) {
 		var bad badParameters
 		query, format := in.query(&bad), cmp.Or(orZero(optional(&bad, "format", in.Format, export.ParseFormat)), export.CSV)
-		ledger, err := s.ledger(ctx, in.Choice, bad)
+		l, err := s.ledger(ctx, in.Choice, bad)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func (s *server) routeExport() {
 		if err != nil {
 			return nil, err
 		}
-		if err := s.viewAtLength(ctx, ledger, func(snapshot *store.Snapshot) error { return export.Write(spool, format, snapshot, query) }); err != nil {
+		if err := s.viewAtLength(ctx, l, func(snapshot *ledger.Snapshot) error { return export.Write(spool, format, snapshot, query) }); err != nil {
 			return nil, err
 		}
 		size, err := spool.Seek(0, io.SeekCurrent)

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // feed serves any number of streams from one poller, which runs only while there is a stream.
 // It polls because the writer may be another process.
 type feed struct {
-	store   *store.Store
+	store   *ledger.Store
 	batches singleflight.Group
 
 	mu          sync.Mutex
@@ -34,7 +34,7 @@ type feed struct {
 	moved chan struct{}
 }
 
-func newFeed(s *store.Store) *feed { return &feed{store: s, moved: make(chan struct{})} }
+func newFeed(s *ledger.Store) *feed { return &feed{store: s, moved: make(chan struct{})} }
 
 func (f *feed) subscribe() (leave func()) {
 	f.mu.Lock()
@@ -66,7 +66,7 @@ func (f *feed) poll(ctx context.Context) {
 	}
 }
 
-func (f *feed) publish(deployments []store.Deployment) {
+func (f *feed) publish(deployments []ledger.Deployment) {
 	ends := make(map[int64]uint64, len(deployments))
 	for i := range deployments {
 		ends[f.store.Ledger(&deployments[i]).ID()] = deployments[i].FeedPosition
@@ -80,7 +80,7 @@ func (f *feed) publish(deployments []store.Deployment) {
 }
 
 // await returns when the ledger has a change after the cursor, or at the latest after the timeout.
-func (f *feed) await(ctx context.Context, ledger *store.Ledger, cursor store.FeedCursor, timeout time.Duration) {
+func (f *feed) await(ctx context.Context, ledger *ledger.Ledger, cursor ledger.FeedCursor, timeout time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for ctx.Err() == nil {
@@ -100,19 +100,19 @@ func (f *feed) await(ctx context.Context, ledger *store.Ledger, cursor store.Fee
 // batch is some changes, written as events, and the cursor after them.
 type batch struct {
 	events []byte
-	last   store.FeedCursor
+	last   ledger.FeedCursor
 }
 
 // after reads the changes that follow a cursor. Streams that ask for the same at once share one read.
-func (f *feed) after(ctx context.Context, ledger *store.Ledger, cursor store.FeedCursor) (batch, error) {
+func (f *feed) after(ctx context.Context, l *ledger.Ledger, cursor ledger.FeedCursor) (batch, error) {
 	if ctx.Err() != nil {
 		return batch{}, ctx.Err()
 	}
-	shared, err, _ := f.batches.Do(fmt.Sprint(ledger.ID(), " ", cursor), func() (any, error) {
+	shared, err, _ := f.batches.Do(fmt.Sprint(l.ID(), " ", cursor), func() (any, error) {
 		// The stream that asked first may end while others wait.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
 		defer cancel()
-		changes, err := store.Get(ctx, ledger, func(s *store.Snapshot) ([]store.Change, error) { return s.Feed(cursor, batchSize) })
+		changes, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) ([]ledger.Change, error) { return s.Feed(cursor, batchSize) })
 		var events bytes.Buffer
 		last := cursor
 		for i := 0; i < len(changes) && err == nil; i++ {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 type findingsRequest struct {
@@ -26,13 +26,13 @@ func (s *server) routeFindings() {
 	get(s, huma.Operation{OperationID: "list-findings", Path: "/v1/findings", Summary: "List what needs a person"},
 		func(ctx context.Context, in *findingsRequest) (*reply[Page[lineage.Finding]], error) {
 			var bad badParameters
-			query := store.FindingQuery{
+			query := ledger.FindingQuery{
 				Resolved: in.State == "all", Unacknowledged: in.State == "unacknowledged",
 				Kind:    orZero(optional(&bad, "kind", in.Kind, parseKind)),
 				Dataset: optional(&bad, "dataset_id", in.DatasetID, lineage.ParseUint256),
 				After:   orZero(optional(&bad, "cursor", in.Cursor, text.ParseNumber)), Descending: in.descending(), Limit: in.Limit + 1,
 			}
-			return view(ctx, s, in.Choice, bad, func(snapshot *store.Snapshot) (Page[lineage.Finding], error) {
+			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[lineage.Finding], error) {
 				findings, err := snapshot.Findings(query)
 				return pageOf(findings, in.Limit, func(f *lineage.Finding) string { return strconv.FormatUint(f.ID, 10) }), err
 			})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // badParameters gathers all that is wrong with a request, so that one reply names it all.
@@ -100,9 +100,9 @@ type Period struct {
 	Zone  string `query:"tz" example:"America/New_York" doc:"The IANA time zone of a month or date. The default is UTC."`
 }
 
-func (p Period) read(bad *badParameters, bounds func(store.Period) (from, to time.Time, err error)) (from, to time.Time) {
-	from, to, err := bounds(store.Period(p))
-	if wrong, ok := errors.AsType[*store.PeriodError](err); ok {
+func (p Period) read(bad *badParameters, bounds func(ledger.Period) (from, to time.Time, err error)) (from, to time.Time) {
+	from, to, err := bounds(ledger.Period(p))
+	if wrong, ok := errors.AsType[*ledger.PeriodError](err); ok {
 		bad.add(wrong.Part, wrong.Problem)
 	}
 	return from, to

@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // probeTimeout lets a probe say that the database hangs before its caller gives up.
@@ -44,7 +44,7 @@ func (s *server) ready(ctx context.Context) error {
 	var reasons []string
 	for i := range statuses {
 		if reason := statuses[i].NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
-			deployment := store.Deployment{Scope: store.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
+			deployment := ledger.Deployment{Scope: ledger.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
 			reasons = append(reasons, deployment.String()+": "+reason)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // The library has only this global hook for the errors that it finds itself, which it would answer with a vague 422.
@@ -46,16 +46,16 @@ func (s *server) problem(err error) error {
 	if _, told := errors.AsType[huma.StatusError](err); told || err == nil {
 		return err
 	}
-	if choice, ok := errors.AsType[*store.ChoiceError](err); ok {
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok {
 		if choice.Ambiguous {
 			return huma.Error400BadRequest(err.Error() + ": choose one with chain_id and registry")
 		}
 		return huma.Error404NotFound(err.Error())
 	}
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, ledger.ErrNotFound):
 		return huma.Error404NotFound(err.Error())
-	case errors.Is(err, store.ErrCursorGone):
+	case errors.Is(err, ledger.ErrCursorGone):
 		return huma.Error410Gone("cursor: " + err.Error() + ", as after a restore or in another deployment: read the feed again from its start")
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return busy("the request ran out of time: try again shortly")

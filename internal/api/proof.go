@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 func (s *server) routeProof() {

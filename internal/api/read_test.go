@@ -18,7 +18,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -90,7 +90,7 @@ func checkFilters(t *testing.T, c client, w *world.Arc) {
 	}
 	c.get("/v1/datasets/13").want(http.StatusNotFound, "dataset 13")
 
-	w.Update(func(tx *store.Tx) error { _, err := tx.Acknowledge(1, "ops", "known"); return err })
+	w.Update(func(tx *ledger.Tx) error { _, err := tx.Acknowledge(1, "ops", "known"); return err })
 	for query, want := range map[string]int{"limit=1": 1, "state=unacknowledged": 0, "kind=noncanonical_id&dataset_id=12": 1, "kind=logs_missing": 0, "dataset_id=1": 0} {
 		if got := all[lineage.Finding](c, "/v1/findings?"+query); len(got) != want {
 			t.Errorf("%s gave the findings %+v, want %d", query, got, want)
@@ -112,7 +112,7 @@ func checkTotals(t *testing.T, c client, w *world.Arc) {
 		t.Errorf("one contributor is %+v", one)
 	}
 	c.get("/v1/bounties?bounty_id=9").want(http.StatusOK, `"items":[]`)
-	if diff := cmp.Diff(w.Status(), fetch[store.Status](c, "/v1/status")); diff != "" {
+	if diff := cmp.Diff(w.Status(), fetch[ledger.Status](c, "/v1/status")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -222,7 +222,7 @@ func TestSeveralDeploymentsNeedAChoice(t *testing.T) {
 		c := serve(t, w.Indexer)
 
 		datasets := map[common.Address]int64{}
-		for _, status := range fetch[api.Page[store.Status]](c, "/v1/deployments").Items {
+		for _, status := range fetch[api.Page[ledger.Status]](c, "/v1/deployments").Items {
 			datasets[status.Registry] = status.Datasets
 		}
 		if !maps.Equal(datasets, map[common.Address]int64{first: 1, second: 0}) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 const (
@@ -25,8 +25,8 @@ type Choice struct {
 }
 
 // ledger finds the chosen deployment, unless a parameter was bad.
-func (s *server) ledger(ctx context.Context, choice Choice, bad badParameters) (*store.Ledger, error) {
-	selector := store.Selector{
+func (s *server) ledger(ctx context.Context, choice Choice, bad badParameters) (*ledger.Ledger, error) {
+	selector := ledger.Selector{
 		ChainID:  optional(&bad, "chain_id", choice.ChainID, text.ParseNumber),
 		Registry: optional(&bad, "registry", choice.Registry, lineage.ParseAddress),
 	}
@@ -39,19 +39,19 @@ func (s *server) ledger(ctx context.Context, choice Choice, bad badParameters) (
 }
 
 // view replies with what read finds in the chosen deployment.
-func view[T any](ctx context.Context, s *server, choice Choice, bad badParameters, read func(*store.Snapshot) (T, error)) (*reply[T], error) {
+func view[T any](ctx context.Context, s *server, choice Choice, bad badParameters, read func(*ledger.Snapshot) (T, error)) (*reply[T], error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	ledger, err := s.ledger(ctx, choice, bad)
+	l, err := s.ledger(ctx, choice, bad)
 	if err != nil {
 		return nil, err
 	}
-	body, err := store.Get(ctx, ledger, read)
+	body, err := ledger.Get(ctx, l, read)
 	return &reply[T]{body}, err
 }
 
 // viewAtLength is for reads whose cost grows with the ledger. They take turns.
-func (s *server) viewAtLength(ctx context.Context, ledger *store.Ledger, read func(*store.Snapshot) error) error {
+func (s *server) viewAtLength(ctx context.Context, ledger *ledger.Ledger, read func(*ledger.Snapshot) error) error {
 	defer allowWriting(ctx)
 	if err := s.longReads.take(ctx, readTimeout, "exports and reports"); err != nil {
 		return err

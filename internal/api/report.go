@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 type reportRequest struct {
@@ -23,24 +23,24 @@ func (s *server) routeReport() {
 		Errors:      []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone},
 	}
 	get(s, operation,
-		func(ctx context.Context, in *reportRequest) (*reply[store.Report], error) {
+		func(ctx context.Context, in *reportRequest) (*reply[ledger.Report], error) {
 			var bad badParameters
-			earlier := orZero(optional(&bad, "as_of", in.AsOf, store.ParseAsOf))
-			query := store.ReportQuery{AsOf: earlier.Position, AsOfTime: earlier.Time}
-			query.From, query.To = in.read(&bad, store.Period.Closed)
-			ledger, err := s.ledger(ctx, in.Choice, bad)
+			earlier := orZero(optional(&bad, "as_of", in.AsOf, ledger.ParseAsOf))
+			query := ledger.ReportQuery{AsOf: earlier.Position, AsOfTime: earlier.Time}
+			query.From, query.To = in.read(&bad, ledger.Period.Closed)
+			l, err := s.ledger(ctx, in.Choice, bad)
 			if err != nil {
 				return nil, err
 			}
-			var report reply[store.Report]
-			err = s.viewAtLength(ctx, ledger, func(snapshot *store.Snapshot) (err error) {
+			var report reply[ledger.Report]
+			err = s.viewAtLength(ctx, l, func(snapshot *ledger.Snapshot) (err error) {
 				report.Body, err = snapshot.Report(query)
 				return err
 			})
-			if errors.Is(err, store.ErrReportGone) {
+			if errors.Is(err, ledger.ErrReportGone) {
 				return nil, huma.Error410Gone("as_of: " + err.Error())
 			}
-			if errors.Is(err, store.ErrRefused) {
+			if errors.Is(err, ledger.ErrRefused) {
 				bad.add("as_of", err.Error())
 				return nil, bad.err()
 			}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -64,7 +64,7 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 			{december, "America/New_York", 0, 3, 0},
 			{january, "America/New_York", 4, 4, 3},
 		} {
-			var r store.Report
+			var r ledger.Report
 			w.CLI("report", "--month", period.month, "--tz", period.zone, "--json").Want(period.exit).JSON(&r)
 			first, last := blocks[period.first], blocks[period.last]
 			if *r.FirstBlock != first || *r.LastBlock != last || r.Payments != int64(period.last-period.first+1) || r.Complete != (period.exit == 0) {
@@ -82,7 +82,7 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 			}
 			wantAmount(t, "the bounties", r.PaidAmount, byBounty)
 			wantAmount(t, "the contributors", r.PaidAmount, byContributor)
-			if diff := cmp.Diff(r, fetch[store.Report](c, "/v1/report?month="+period.month+"&tz="+period.zone)); diff != "" {
+			if diff := cmp.Diff(r, fetch[ledger.Report](c, "/v1/report?month="+period.month+"&tz="+period.zone)); diff != "" {
 				t.Error(diff)
 			}
 		}
@@ -93,7 +93,7 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 	})
 }
 
-func wantAmount(t *testing.T, what string, got store.Amount, want *big.Int) {
+func wantAmount(t *testing.T, what string, got ledger.Amount, want *big.Int) {
 	t.Helper()
 	if got.Big().Cmp(want) != 0 {
 		t.Errorf("%s: got %s, want %s", what, got, want)
@@ -110,7 +110,7 @@ func TestAsOfRepeatsAReportAfterLaterChanges(t *testing.T) {
 		fork := w.Snapshot()
 		w.Pay(moved)
 		w.Sync()
-		report := func(exit int, flags ...string) (printed string, r store.Report) {
+		report := func(exit int, flags ...string) (printed string, r ledger.Report) {
 			printed = w.CLI(append([]string{"report", "--month", december, "--json"}, flags...)...).Want(exit).Stdout
 			w.Do(json.Unmarshal([]byte(printed), &r))
 			return printed, r

@@ -8,7 +8,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -17,12 +17,12 @@ type Group struct {
 	ChainID  uint64         `json:"chain_id"`
 	Registry common.Address `json:"registry"`
 	Datasets int64          `json:"datasets"`
-	store.Counts
-	store.Sum
+	ledger.Counts
+	ledger.Sum
 }
 
-func groupOf(s *store.Snapshot, t *store.Totals) Group {
-	return Group{s.ChainID, s.Registry, t.Datasets(), t.Counts, store.Sum{Payments: t.Payments, PaidAmount: t.Paid(), Money: t.Money}}
+func groupOf(s *ledger.Snapshot, t *ledger.Totals) Group {
+	return Group{s.ChainID, s.Registry, t.Datasets(), t.Counts, ledger.Sum{Payments: t.Payments, PaidAmount: t.Paid(), Money: t.Money}}
 }
 
 // Bounty is a bounty that has datasets. Its terms are null if its creation was not seen.
@@ -54,12 +54,12 @@ type contributorsRequest struct {
 
 // totalsQuery asks for the one group with a key, or else for a page.
 type totalsQuery struct {
-	dimension  store.Dimension
+	dimension  ledger.Dimension
 	key, after string
 	limit      int
 }
 
-func (q totalsQuery) read(s *store.Snapshot) ([]store.Totals, error) {
+func (q totalsQuery) read(s *ledger.Snapshot) ([]ledger.Totals, error) {
 	if q.key == "" {
 		return s.Totals(q.dimension, q.after, q.limit+1)
 	}
@@ -67,7 +67,7 @@ func (q totalsQuery) read(s *store.Snapshot) ([]store.Totals, error) {
 	if totals == nil {
 		return nil, err
 	}
-	return []store.Totals{*totals}, err
+	return []ledger.Totals{*totals}, err
 }
 
 func (s *server) routeTotals() {
@@ -75,13 +75,13 @@ func (s *server) routeTotals() {
 		func(ctx context.Context, in *bountiesRequest) (*reply[Page[Bounty]], error) {
 			var bad badParameters
 			key, after := optional(&bad, "bounty_id", in.BountyID, bountyKey), optional(&bad, "cursor", in.Cursor, bountyKey)
-			return view(ctx, s, in.Choice, bad, totalsQuery{store.ByBounty, orZero(key), orZero(after), in.Limit}.bounties)
+			return view(ctx, s, in.Choice, bad, totalsQuery{ledger.ByBounty, orZero(key), orZero(after), in.Limit}.bounties)
 		})
 	get(s, huma.Operation{OperationID: "list-contributors", Path: "/v1/contributors", Summary: "List totals by contributor"},
 		func(ctx context.Context, in *contributorsRequest) (*reply[Page[Contributor]], error) {
 			var bad badParameters
 			key, after := optional(&bad, "contributor", in.Contributor, contributorKey), optional(&bad, "cursor", in.Cursor, contributorKey)
-			return view(ctx, s, in.Choice, bad, totalsQuery{store.ByContributor, orZero(key), orZero(after), in.Limit}.contributors)
+			return view(ctx, s, in.Choice, bad, totalsQuery{ledger.ByContributor, orZero(key), orZero(after), in.Limit}.contributors)
 		})
 }
 
@@ -95,7 +95,7 @@ func contributorKey(text string) (string, error) {
 	return hexutil.Encode(address[:]), err
 }
 
-func (q totalsQuery) bounties(s *store.Snapshot) (Page[Bounty], error) {
+func (q totalsQuery) bounties(s *ledger.Snapshot) (Page[Bounty], error) {
 	totals, err := q.read(s)
 	ids := make([]lineage.Uint256, len(totals))
 	for i := range totals {
@@ -116,7 +116,7 @@ func (q totalsQuery) bounties(s *store.Snapshot) (Page[Bounty], error) {
 	return pageOf(bounties, q.limit, func(b *Bounty) string { return b.BountyID.String() }), err
 }
 
-func (q totalsQuery) contributors(s *store.Snapshot) (Page[Contributor], error) {
+func (q totalsQuery) contributors(s *ledger.Snapshot) (Page[Contributor], error) {
 	totals, err := q.read(s)
 	contributors := make([]Contributor, len(totals))
 	for i := range totals {

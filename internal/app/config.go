@@ -10,12 +10,12 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // ErrSettings marks an error that the user mends by changing a setting.
@@ -23,7 +23,7 @@ var ErrSettings = errors.New("wrong settings")
 
 // Config is every setting of a process. Start from Defaults.
 type Config struct {
-	Store    store.Config
+	Store    ledger.Config
 	RPC      chain.Config
 	Gateways arweave.Config
 
@@ -58,7 +58,7 @@ type Config struct {
 // Defaults is the configuration with no flag given.
 func Defaults() Config {
 	return Config{
-		Store:      store.Config{Location: "arcv.db", Timeout: store.DefaultTimeout},
+		Store:      ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
 		Gateways:   arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
 		StallAfter: 24 * time.Hour,
 		Downloads:  jobs.DefaultDownloads, Lease: jobs.DefaultLease,
@@ -93,10 +93,10 @@ func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, erro
 }
 
 // scope is what a ledger made with these settings is valid for.
-func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) store.Scope {
-	return store.Scope{
+func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) ledger.Scope {
+	return ledger.Scope{
 		ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: c.Registry, Selectors: contract.Selectors(),
-		Policy: store.Policy{
+		Policy: ledger.Policy{
 			Finality: c.Finality.String(), NoInclusion: c.NoInclusion, RequireArchived: c.RequireArchived,
 			StatusEnum: strings.Join(contract.StatusEnum(), ","),
 		},

@@ -11,7 +11,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // Grade is how one of the doctor's tests ended.
@@ -61,8 +61,8 @@ type doctor struct {
 	endpoints []*endpoint
 	// node is the first endpoint that is on the right chain, and has the contract if any has.
 	node     *endpoint
-	ledger   *store.Ledger
-	known    *store.Deployment
+	ledger   *ledger.Ledger
+	known    *ledger.Deployment
 	stored   bindings.Spec
 	contract *bindings.Contract
 
@@ -95,12 +95,12 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	return d.Diagnosis, ctx.Err()
 }
 
-func (d *doctor) openDatabase(ctx context.Context) *store.Store {
+func (d *doctor) openDatabase(ctx context.Context) *ledger.Store {
 	config := d.config.Store
-	config.Access = store.Read
-	s, err := store.Open(ctx, config)
-	if errors.Is(err, store.ErrNoLedger) {
-		if _, err := os.Stat(filepath.Dir(config.Location)); err != nil && !store.IsPostgres(config.Location) {
+	config.Access = ledger.Read
+	s, err := ledger.Open(ctx, config)
+	if errors.Is(err, ledger.ErrNoLedger) {
+		if _, err := os.Stat(filepath.Dir(config.Location)); err != nil && !ledger.IsPostgres(config.Location) {
 			d.database.note("schema", GradeFail, "%v: create that folder, or give another --db", err)
 		} else {
 			d.database.note("schema", GradeOK, "there is no ledger yet: sync or run will create it, if they may write there")
@@ -116,7 +116,7 @@ func (d *doctor) openDatabase(ctx context.Context) *store.Store {
 		d.database.note("lock", GradeFail, "%v", err)
 	}
 
-	selector := store.Selector{ChainID: d.config.ChainID, Registry: &d.config.Registry}
+	selector := ledger.Selector{ChainID: d.config.ChainID, Registry: &d.config.Registry}
 	if d.node != nil {
 		selector.ChainID = new(d.node.Identity().ChainID)
 	}
@@ -139,8 +139,8 @@ func (d *doctor) examineScope(ctx context.Context) {
 		return
 	}
 	scope := d.config.scope(d.node.Identity(), d.contract)
-	switch err := d.ledger.View(ctx, func(s *store.Snapshot) error { return s.Admits(scope, d.contract) }); {
-	case errors.Is(err, store.ErrScopeChanged) && d.config.Rescope:
+	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
+	case errors.Is(err, ledger.ErrScopeChanged) && d.config.Rescope:
 		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
 	case err != nil:
 		d.database.note("scope", GradeFail, "%v", err)

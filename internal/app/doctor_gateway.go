@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 const (

@@ -8,25 +8,25 @@ import (
 	"sync/atomic"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // Engine is one deployment, connected to its chain, its gateways and its ledger.
 // Sync and Run drive its parts; a test may also step them one by one.
 type Engine struct {
-	Ledger      *store.Ledger
+	Ledger      *ledger.Ledger
 	Indexer     *indexer.Indexer
 	ChainChecks *jobs.ChainChecks
 	Downloads   jobs.Downloads
 	Upkeep      jobs.Upkeep
 
 	config   Config
-	store    *store.Store
+	store    *ledger.Store
 	node     *connection
 	gateways *arweave.Client
 	// progress is the indexer's last, and reachedHead is closed when it has first caught up.
@@ -54,8 +54,8 @@ func Open(ctx context.Context, config Config) (_ *Engine, err error) {
 	if e.node, err = connect(ctx, &config); err != nil {
 		return nil, e.explainMissingContract(ctx, err)
 	}
-	config.Store.Access = store.Migrate
-	if e.store, err = store.Open(ctx, config.Store); err != nil {
+	config.Store.Access = ledger.Migrate
+	if e.store, err = ledger.Open(ctx, config.Store); err != nil {
 		return nil, err
 	}
 	return e, e.bind(ctx)
@@ -80,26 +80,26 @@ func (e *Engine) explainMissingContract(ctx context.Context, err error) error {
 	if !errors.Is(err, ErrSettings) {
 		return err
 	}
-	s, openErr := store.Open(ctx, e.config.Store)
+	s, openErr := ledger.Open(ctx, e.config.Store)
 	if openErr != nil {
 		return err
 	}
 	defer s.Close()
-	if _, findErr := s.Find(ctx, store.Selector{Registry: &e.config.Registry}); findErr != nil {
+	if _, findErr := s.Find(ctx, ledger.Selector{Registry: &e.config.Registry}); findErr != nil {
 		return err
 	}
 	return fmt.Errorf("%w; the ledger has indexed it before, so this may be another chain, such as a restarted anvil", err)
 }
 
 // findKnown finds what a store holds of a deployment: its row and its ABI. The row is nil if there is none.
-func findKnown(ctx context.Context, s *store.Store, selector store.Selector) (known *store.Deployment, spec bindings.Spec, err error) {
-	ledger, err := s.Find(ctx, selector)
-	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && !choice.Ambiguous {
+func findKnown(ctx context.Context, s *ledger.Store, selector ledger.Selector) (known *ledger.Deployment, spec bindings.Spec, err error) {
+	l, err := s.Find(ctx, selector)
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
 		return nil, spec, nil
 	} else if err != nil {
 		return nil, spec, err
 	}
-	err = ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	err = l.View(ctx, func(s *ledger.Snapshot) (err error) {
 		known = &s.Deployment
 		spec, err = s.Spec()
 		return err
@@ -109,7 +109,7 @@ func findKnown(ctx context.Context, s *store.Store, selector store.Selector) (kn
 
 func (e *Engine) bind(ctx context.Context) error {
 	config, identity := &e.config, e.node.Identity()
-	known, storedSpec, err := findKnown(ctx, e.store, store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
+	known, storedSpec, err := findKnown(ctx, e.store, ledger.Selector{ChainID: &identity.ChainID, Registry: &config.Registry})
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (e *Engine) bind(ctx context.Context) error {
 		return err
 	}
 	rules := config.rules(identity.ChainID)
-	e.Ledger, err = e.store.Bind(ctx, store.Binding{
+	e.Ledger, err = e.store.Bind(ctx, ledger.Binding{
 		Scope: config.scope(identity, contract),
 		Rules: rules,
 		Spec:  contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
@@ -153,7 +153,7 @@ func (c *Config) downloads(gateways *arweave.Client) jobs.Downloads {
 	return jobs.Downloads{Artifacts: verifier.NewArtifacts(gateways), Places: c.Downloads, Lease: c.Lease, Logger: c.Logger}
 }
 
-func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *store.Deployment) (uint64, error) {
+func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *ledger.Deployment) (uint64, error) {
 	head, given := e.node.Head.Number, e.config.FromBlock
 	resuming := known != nil && known.Genesis == e.node.Identity().Genesis
 	switch {

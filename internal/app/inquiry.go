@@ -5,13 +5,13 @@ import (
 	"errors"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // Answer is the reply to a question that may have none yet.
@@ -43,7 +43,7 @@ type Inquiry struct {
 	poller    *indexer.Poller
 	artifacts *verifier.Artifacts
 	// ledger is nil if the database does not exist, or does not hold this deployment.
-	ledger *store.Ledger
+	ledger *ledger.Ledger
 	// rules say only whether lists of files are plain files, as the flag or the ledger has it.
 	rules lineage.Rules
 }
@@ -62,18 +62,18 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 	defer node.Close()
 
 	identity := node.Identity()
-	selector := store.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
-	return withAnyLedger(ctx, config.Store, selector, func(ledger *store.Ledger) error {
+	selector := ledger.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
+	return withAnyLedger(ctx, config.Store, selector, func(l *ledger.Ledger) error {
 		var stored bindings.Spec
 		rules := lineage.Rules{ListsArePlain: config.ListsArePlain}
-		if ledger != nil {
-			known, spec, err := findKnown(ctx, ledger.Store(), selector)
+		if l != nil {
+			known, spec, err := findKnown(ctx, l.Store(), selector)
 			if err != nil {
 				return err
 			}
 			if stored = spec; known.Genesis != identity.Genesis {
-				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted", "db", ledger.Store().Name())
-				ledger = nil
+				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted", "db", l.Store().Name())
+				l = nil
 			} else if known.Rules.ListsArePlain {
 				rules.ListsArePlain = true
 			}
@@ -85,26 +85,26 @@ func Inquire(ctx context.Context, config Config, ask func(*Inquiry) error) error
 		return ask(&Inquiry{
 			config: config, registry: chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract},
 			poller:    indexer.NewPoller(node.Client, finality.AtHead(), 0),
-			artifacts: verifier.NewArtifacts(gateways), ledger: ledger, rules: rules,
+			artifacts: verifier.NewArtifacts(gateways), ledger: l, rules: rules,
 		})
 	})
 }
 
 // withAnyLedger opens a ledger for reading. It gives use nil if there is none, but a database that fails is an error.
-func withAnyLedger(ctx context.Context, config store.Config, selector store.Selector, use func(*store.Ledger) error) error {
-	config.Access = store.Read
-	s, err := store.Open(ctx, config)
-	if errors.Is(err, store.ErrNoLedger) {
+func withAnyLedger(ctx context.Context, config ledger.Config, selector ledger.Selector, use func(*ledger.Ledger) error) error {
+	config.Access = ledger.Read
+	s, err := ledger.Open(ctx, config)
+	if errors.Is(err, ledger.ErrNoLedger) {
 		return use(nil)
 	} else if err != nil {
 		return err
 	}
 	defer s.Close()
-	ledger, err := s.Find(ctx, selector)
-	if choice, ok := errors.AsType[*store.ChoiceError](err); ok && !choice.Ambiguous {
+	l, err := s.Find(ctx, selector)
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
 		return use(nil)
 	} else if err != nil {
 		return err
 	}
-	return use(ledger)
+	return use(l)
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -20,7 +20,7 @@ func (q *Inquiry) compareHeads(ctx context.Context) (newest, agreed *chain.Clien
 	}
 	question := indexer.Question{Now: time.Now()}
 	if q.ledger != nil {
-		if question.Memory, err = store.Get(ctx, q.ledger, (*store.Snapshot).VoteMemory); err != nil {
+		if question.Memory, err = ledger.Get(ctx, q.ledger, (*ledger.Snapshot).VoteMemory); err != nil {
 			return nil, nil, err
 		}
 		question.Memory = question.Memory.ForksOnly()

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
@@ -54,19 +54,19 @@ func DigestOf(ctx context.Context, path string) (common.Hash, error) {
 }
 
 // CommittedDigest finds a dataset's digest in the ledger or, failing that and given a node, in the contract.
-func CommittedDigest(ctx context.Context, config Config, selector store.Selector, id lineage.Uint256) (digest common.Hash, err error) {
+func CommittedDigest(ctx context.Context, config Config, selector ledger.Selector, id lineage.Uint256) (digest common.Hash, err error) {
 	found := false
-	err = withAnyLedger(ctx, config.Store, selector, func(ledger *store.Ledger) error {
-		if ledger == nil {
+	err = withAnyLedger(ctx, config.Store, selector, func(l *ledger.Ledger) error {
+		if l == nil {
 			return nil
 		}
-		dataset, err := store.Get(ctx, ledger, func(s *store.Snapshot) (lineage.Dataset, error) { return s.Dataset(id) })
+		dataset, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) (lineage.Dataset, error) { return s.Dataset(id) })
 		if found = dataset.DataSHA256 != nil; found {
 			digest = *dataset.DataSHA256
 		}
 		return err
 	})
-	if found || err != nil && !errors.Is(err, store.ErrNotFound) {
+	if found || err != nil && !errors.Is(err, ledger.ErrNotFound) {
 		return digest, err
 	}
 	if len(config.RPC.URLs) == 0 || selector.Registry == nil {

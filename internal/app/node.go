@@ -7,8 +7,8 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
 )
 
 // connection is to the chain on which the registry was found.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -176,11 +176,11 @@ func (q *question) consultLedger(ctx context.Context, p Payability) (Payability,
 	var decision lineage.Decision
 	var history []lineage.HistoryEntry
 	var twins []lineage.Uint256
-	err := q.ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	err := q.ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		if twins, err = q.lookAlikes(s); err != nil {
 			return err
 		}
-		if decision, err = s.Decision(p.DatasetID); errors.Is(err, store.ErrNotFound) {
+		if decision, err = s.Decision(p.DatasetID); errors.Is(err, ledger.ErrNotFound) {
 			return nil
 		} else if err != nil {
 			return err
@@ -236,9 +236,9 @@ func savesDownload(held *lineage.ArtifactEvidence) bool {
 }
 
 // lookAlikes lists the ledger's other datasets with this digest or Arweave id.
-func (q *question) lookAlikes(s *store.Snapshot) (ids []lineage.Uint256, err error) {
+func (q *question) lookAlikes(s *ledger.Snapshot) (ids []lineage.Uint256, err error) {
 	for _, term := range []string{q.artifact.DataSHA256.Hex(), q.artifact.ArweaveTxID} {
-		datasets, err := s.Datasets(store.DatasetQuery{Search: term, Limit: maxTwins})
+		datasets, err := s.Datasets(ledger.DatasetQuery{Search: term, Limit: maxTwins})
 		if err != nil {
 			return nil, err
 		}

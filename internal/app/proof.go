@@ -3,10 +3,10 @@ package app
 import (
 	"context"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
@@ -38,7 +38,7 @@ func (c *Config) exporter() (exporter *proof.Exporter, done func()) {
 }
 
 // ExportProof gathers a paid dataset's evidence from the ledger and, if there is one, a node.
-func ExportProof(ctx context.Context, config Config, ledger *store.Ledger, id lineage.Uint256) (*proof.File, error) {
+func ExportProof(ctx context.Context, config Config, ledger *ledger.Ledger, id lineage.Uint256) (*proof.File, error) {
 	exporter, done := config.exporter()
 	defer done()
 	return exporter.Export(ctx, ledger, id)

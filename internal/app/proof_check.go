@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // ProofRequest is what a checker brings to a proof file, beside the nodes of its Config.

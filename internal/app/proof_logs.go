@@ -8,9 +8,9 @@ import (
 	"sort"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // DefaultSearchTime bounds a search of the logs: reading all of Arc's from its public endpoint would take an hour.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
-	"github.com/arcv-indexer/arcv-indexer/internal/proof"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 const (
@@ -45,10 +45,10 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 			failed = e.lead(ctx, duties)
 			return failed
 		})
-		if errors.Is(err, store.ErrSharedSession) {
+		if errors.Is(err, ledger.ErrSharedSession) {
 			return err
 		}
-		if ctx.Err() != nil || indexer.Fatal(err) || failed != nil && !errors.Is(err, store.ErrLeadLost) {
+		if ctx.Err() != nil || indexer.Fatal(err) || failed != nil && !errors.Is(err, ledger.ErrLeadLost) {
 			return err
 		}
 		logger.Warn("the database is out of reach; trying again", "error", err)
@@ -97,7 +97,7 @@ func (e *Engine) awaitShortBackfill(ctx context.Context) {
 }
 
 // Run follows the deployment, sends webhooks and serves the API until ctx ends. watch runs beside it while this process is the indexer.
-func Run(ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *store.Ledger)) error {
+func Run(ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger)) error {
 	// The port comes first, so that a busy one is an error before anything is indexed.
 	server, err := listen(settings)
 	if err != nil {
@@ -113,7 +113,7 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 	if err := engine.store.CheckSessions(ctx); err != nil {
 		return err
 	}
-	server.Watched = store.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
+	server.Watched = ledger.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
 	server.Proofs = proof.NewExporter(proof.Connected(engine.node.Client))
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 

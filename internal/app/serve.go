@@ -9,8 +9,8 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/metrics"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/web"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // Serve answers from the database until ctx ends. Only operator calls change anything, and only proofs need a node.
@@ -44,8 +44,8 @@ func listen(settings api.Config) (*server, error) {
 // serve opens the database for itself, so that clients and indexing never wait for the same connection.
 func (s *server) serve(ctx context.Context, config *Config) (err error) {
 	database := config.Store
-	database.Access = store.Write
-	if s.Store, err = store.Open(ctx, database); err != nil {
+	database.Access = ledger.Write
+	if s.Store, err = ledger.Open(ctx, database); err != nil {
 		return err
 	}
 	defer s.Store.Close()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // Sync catches up to the head as it is now, tries each open check once, audits, and reads the logs again from a
@@ -27,7 +27,7 @@ func (e *Engine) Sync(ctx context.Context) error {
 			"head_block", progress.Head, "indexed_block", progress.Indexed)
 		return nil
 	}
-	if err := e.Ledger.Update(ctx, (*store.Tx).RetryNow); err != nil {
+	if err := e.Ledger.Update(ctx, (*ledger.Tx).RetryNow); err != nil {
 		return err
 	}
 	if err := e.verify(ctx); err != nil {
@@ -64,7 +64,7 @@ func (e *Engine) verify(ctx context.Context) error {
 		if err := group.Wait(); err != nil {
 			return err
 		}
-		if untried, err := store.Get(ctx, e.Ledger, (*store.Snapshot).HasUntriedWork); err != nil || !untried {
+		if untried, err := ledger.Get(ctx, e.Ledger, (*ledger.Snapshot).HasUntriedWork); err != nil || !untried {
 			return err
 		}
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // Work downloads artifacts for the deployments that the selector fits, until ctx ends.
-func Work(ctx context.Context, config Config, selector store.Selector) error {
-	if !store.IsPostgres(config.Store.Location) {
+func Work(ctx context.Context, config Config, selector ledger.Selector) error {
+	if !ledger.IsPostgres(config.Store.Location) {
 		return WrongSettings(errors.New("work shares downloads through PostgreSQL: give --db postgres://…; on SQLite, run does them all"))
 	}
 	gateways, err := arweave.New(config.Gateways)
@@ -18,8 +18,8 @@ func Work(ctx context.Context, config Config, selector store.Selector) error {
 		return WrongSettings(err)
 	}
 	defer gateways.Close()
-	config.Store.Access = store.Write
-	s, err := store.Open(ctx, config.Store)
+	config.Store.Access = ledger.Write
+	s, err := ledger.Open(ctx, config.Store)
 	if err != nil {
 		return err
 	}

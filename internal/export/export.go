@@ -18,8 +18,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -41,7 +41,7 @@ func ParseFormat(text string) (Format, error) {
 }
 
 // Write writes the datasets that fit the query, holding one page at a time.
-func Write(w io.Writer, format Format, s *store.Snapshot, query store.DatasetQuery) error {
+func Write(w io.Writer, format Format, s *ledger.Snapshot, query ledger.DatasetQuery) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	if format == JSONLines {
 		encoder := json.NewEncoder(out)
@@ -88,7 +88,7 @@ type line struct {
 
 // linesOf gives a dataset that was paid more than once a line for each payment that fits the query,
 // so that the amounts of a period add up to its report.
-func linesOf(d *lineage.Dataset, query *store.DatasetQuery) []line {
+func linesOf(d *lineage.Dataset, query *ledger.DatasetQuery) []line {
 	lines := []line{{Dataset: d, Payment: d.Payment.Log(), Recipient: d.Recipient, Amount: d.Amount}}
 	if len(d.ExtraPayments) == 0 {
 		return lines

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
@@ -21,21 +21,21 @@ const (
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
 type ChainChecks struct {
-	ledger   *store.Ledger
+	ledger   *ledger.Ledger
 	verifier *verifier.Chain
 	batch    int
 }
 
 // NewChainChecks returns the worker for a ledger's chain checks.
-func NewChainChecks(ledger *store.Ledger, verifier *verifier.Chain) *ChainChecks {
+func NewChainChecks(ledger *ledger.Ledger, verifier *verifier.Chain) *ChainChecks {
 	return &ChainChecks{ledger: ledger, verifier: verifier, batch: leastBatch}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
 func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
-	var held store.Deployment
+	var held ledger.Deployment
 	var tasks []lineage.ChainTask
-	if err := c.ledger.View(ctx, func(s *store.Snapshot) (err error) {
+	if err := c.ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		if held = s.Deployment; held.Halted() {
 			return nil
 		}
@@ -54,7 +54,7 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 		return false, err
 	}
 	c.resize(len(tasks), time.Since(began))
-	return true, c.ledger.Update(ctx, func(tx *store.Tx) error {
+	return true, c.ledger.Update(ctx, func(tx *ledger.Tx) error {
 		if _, err := tx.TakeReceipts(held.Epoch, gathered.Readings); err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (c *ChainChecks) misread(ctx context.Context, gathered verifier.Gathered) e
 	if misread == nil {
 		return nil
 	}
-	if readsPaid, err := store.Get(ctx, c.ledger, (*store.Snapshot).HasPaidRecord); err != nil || readsPaid {
+	if readsPaid, err := ledger.Get(ctx, c.ledger, (*ledger.Snapshot).HasPaidRecord); err != nil || readsPaid {
 		return err
 	}
 	return misread
@@ -86,8 +86,8 @@ func (c *ChainChecks) resize(done int, took time.Duration) {
 // Drain tries once everything that waits for no clock.
 func (c *ChainChecks) Drain(ctx context.Context) error {
 	for {
-		busy, err := c.Step(ctx, store.Untried)
-		if !busy || err != nil && !errors.Is(err, store.ErrStale) {
+		busy, err := c.Step(ctx, ledger.Untried)
+		if !busy || err != nil && !errors.Is(err, ledger.ErrStale) {
 			return err
 		}
 	}

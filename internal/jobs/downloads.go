@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
 
@@ -27,18 +27,18 @@ type Downloads struct {
 
 // feeder hands one ledger's due downloads to a pool in the same process.
 type feeder struct {
-	ledger *store.Ledger
+	ledger *ledger.Ledger
 	pool   *pool
 	// finished is nudged as downloads end.
 	finished chan struct{}
 
 	mu       sync.Mutex
-	underWay map[store.Ticket]bool
+	underWay map[ledger.Ticket]bool
 	failure  error
 }
 
-func (d Downloads) feeder(ctx context.Context, ledger *store.Ledger) *feeder {
-	return &feeder{ledger: ledger, pool: newPool(ctx, d.Artifacts, d.Places), finished: make(chan struct{}, 1), underWay: map[store.Ticket]bool{}}
+func (d Downloads) feeder(ctx context.Context, l *ledger.Ledger) *feeder {
+	return &feeder{ledger: l, pool: newPool(ctx, d.Artifacts, d.Places), finished: make(chan struct{}, 1), underWay: map[ledger.Ticket]bool{}}
 }
 
 // feed starts what is due, and reports how many it started and how many were running before.
@@ -50,7 +50,7 @@ func (f *feeder) feed(ctx context.Context, dueBy time.Time) (started, running in
 	if err != nil {
 		return 0, len(underWay), err
 	}
-	downloads, err := store.Get(ctx, f.ledger, func(s *store.Snapshot) ([]store.Download, error) {
+	downloads, err := ledger.Get(ctx, f.ledger, func(s *ledger.Snapshot) ([]ledger.Download, error) {
 		tickets, err := s.DueDownloads(dueBy, feedSize, underWay)
 		if err != nil {
 			return nil, err
@@ -66,7 +66,7 @@ func (f *feeder) feed(ctx context.Context, dueBy time.Time) (started, running in
 	return len(downloads), len(underWay), err
 }
 
-func (f *feeder) finish(ticket store.Ticket, err error) {
+func (f *feeder) finish(ticket ledger.Ticket, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.underWay, ticket)
@@ -82,13 +82,13 @@ func nudge(wake chan<- struct{}) {
 }
 
 // Drain tries once, in this process, every download that waits for no clock.
-func (d Downloads) Drain(ctx context.Context, ledger *store.Ledger) error {
+func (d Downloads) Drain(ctx context.Context, l *ledger.Ledger) error {
 	ctx, cancel := context.WithCancel(ctx)
-	f := d.feeder(ctx, ledger)
+	f := d.feeder(ctx, l)
 	defer f.pool.close()
 	defer cancel()
 	for {
-		started, running, err := f.feed(ctx, store.Untried)
+		started, running, err := f.feed(ctx, ledger.Untried)
 		if err != nil || started+running == 0 {
 			return err
 		}
@@ -99,7 +99,7 @@ func (d Downloads) Drain(ctx context.Context, ledger *store.Ledger) error {
 }
 
 // Run downloads what falls due until ctx ends. On PostgreSQL it shares the work with every `work` process.
-func (d Downloads) Run(ctx context.Context, ledger *store.Ledger) error {
+func (d Downloads) Run(ctx context.Context, ledger *ledger.Ledger) error {
 	if ledger.Store().Postgres() != nil {
 		// Sharing ends early only if the database was out of reach as it began.
 		return keepWorking(ctx, d.Logger, "starting the job queue", never, func(ctx context.Context) (bool, error) { return false, d.share(ctx, ledger) })

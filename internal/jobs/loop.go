@@ -14,7 +14,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // idlePoll is how soon a retry that falls due, or another process's request, is noticed.
@@ -30,7 +30,7 @@ func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake fun
 		switch {
 		case indexer.Fatal(err):
 			return err
-		case err != nil && !errors.Is(err, store.ErrStale) && ctx.Err() == nil:
+		case err != nil && !errors.Is(err, ledger.ErrStale) && ctx.Err() == nil:
 			logger.Warn(what+" failed; trying again", "error", err)
 			woken, wait = nil, retry.NextBackOff()
 		case busy:

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
@@ -28,9 +28,9 @@ type pool struct {
 
 // errand is a download for some ledger. finished is called once its result is published or lost.
 type errand struct {
-	store.Download
-	ledger   *store.Ledger
-	finished func(store.Ticket, error)
+	ledger.Download
+	ledger   *ledger.Ledger
+	finished func(ledger.Ticket, error)
 }
 
 type result struct {
@@ -80,12 +80,12 @@ func (p *pool) fetch(ctx context.Context, e errand) (lineage.ArtifactEvidence, e
 func (p *pool) publishResults(ctx context.Context) {
 	defer close(p.published)
 	for first := range p.results {
-		byLedger := map[*store.Ledger][]result{}
+		byLedger := map[*ledger.Ledger][]result{}
 		for _, r := range p.gather(first) {
 			byLedger[r.ledger] = append(byLedger[r.ledger], r)
 		}
-		for ledger, results := range byLedger {
-			err := ledger.Update(ctx, func(tx *store.Tx) error {
+		for l, results := range byLedger {
+			err := l.Update(ctx, func(tx *ledger.Tx) error {
 				for _, r := range results {
 					tx.PublishArtifact(r.Dataset, r.ArtifactTask, r.evidence)
 				}
@@ -120,7 +120,7 @@ func (p *pool) gather(first result) []result {
 
 // lost is the error of a finished download, unless it only went stale.
 func lost(err error) error {
-	if errors.Is(err, store.ErrStale) {
+	if errors.Is(err, ledger.ErrStale) {
 		return nil
 	}
 	return err

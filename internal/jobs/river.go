@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -31,13 +31,13 @@ type downloadJob struct {
 
 func (downloadJob) Kind() string { return "download" }
 
-func queueOf(ledger *store.Ledger) string { return fmt.Sprintf("downloads_%d", ledger.ID()) }
+func queueOf(ledger *ledger.Ledger) string { return fmt.Sprintf("downloads_%d", ledger.ID()) }
 
 // A job ends once its downloads have begun, so two at a time keep a process's places full: one starts while the other loads.
 var queueConfig = river.QueueConfig{MaxWorkers: 2}
 
 // Migrate creates or upgrades River's tables. On SQLite there are none.
-func Migrate(ctx context.Context, s *store.Store) error {
+func Migrate(ctx context.Context, s *ledger.Store) error {
 	if s.Postgres() == nil {
 		return nil
 	}
@@ -54,7 +54,7 @@ func Migrate(ctx context.Context, s *store.Store) error {
 }
 
 // working runs do while this process takes downloads: from the queues of the given ledgers, and any that do adds.
-func (d Downloads) working(ctx context.Context, s *store.Store, do func(*river.Client[*sql.Tx]) error, ledgers ...*store.Ledger) error {
+func (d Downloads) working(ctx context.Context, s *ledger.Store, do func(*river.Client[*sql.Tx]) error, ledgers ...*ledger.Ledger) error {
 	if err := Migrate(ctx, s); err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (d Downloads) working(ctx context.Context, s *store.Store, do func(*river.C
 }
 
 // share hands a ledger's due downloads to River, and works on them too.
-func (d Downloads) share(ctx context.Context, ledger *store.Ledger) error {
+func (d Downloads) share(ctx context.Context, ledger *ledger.Ledger) error {
 	return d.working(ctx, ledger.Store(), func(client *river.Client[*sql.Tx]) error {
 		return keepWorking(ctx, d.Logger, "handing out downloads", ledger.Updated, func(ctx context.Context) (bool, error) {
 			return d.dispatch(ctx, client, ledger)
@@ -103,32 +103,32 @@ func (d Downloads) share(ctx context.Context, ledger *store.Ledger) error {
 	}, ledger)
 }
 
-func (d Downloads) dispatch(ctx context.Context, client *river.Client[*sql.Tx], ledger *store.Ledger) (bool, error) {
-	tickets, err := store.Get(ctx, ledger, func(s *store.Snapshot) ([]store.Ticket, error) {
+func (d Downloads) dispatch(ctx context.Context, client *river.Client[*sql.Tx], l *ledger.Ledger) (bool, error) {
+	tickets, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) ([]ledger.Ticket, error) {
 		leased, err := s.Leased()
 		if err != nil || leased.Queued > queuedBatches/2 {
 			return nil, err
 		}
-		return s.DueDownloads(ledger.Store().Now(), 2*feedSize, leased.Tickets)
+		return s.DueDownloads(l.Store().Now(), 2*feedSize, leased.Tickets)
 	})
 	if err != nil || len(tickets) == 0 {
 		return false, err
 	}
-	leases, err := ledger.Lease(ctx, slices.Collect(slices.Chunk(tickets, len(tickets)/queuedBatches+1)), d.Lease)
+	leases, err := l.Lease(ctx, slices.Collect(slices.Chunk(tickets, len(tickets)/queuedBatches+1)), d.Lease)
 	if err != nil {
 		return false, err
 	}
 	// If this fails, the leases expire and their tickets are handed out again.
 	jobs := make([]river.InsertManyParams, len(leases))
 	for i, lease := range leases {
-		jobs[i] = river.InsertManyParams{Args: downloadJob{ledger.ID(), lease}, InsertOpts: &river.InsertOpts{Queue: queueOf(ledger)}}
+		jobs[i] = river.InsertManyParams{Args: downloadJob{l.ID(), lease}, InsertOpts: &river.InsertOpts{Queue: queueOf(l)}}
 	}
 	_, err = client.InsertMany(ctx, jobs)
 	return true, err
 }
 
 // Work takes downloads that `run` has handed out, for every deployment that the selector fits, until ctx ends.
-func (d Downloads) Work(ctx context.Context, s *store.Store, selector store.Selector) error {
+func (d Downloads) Work(ctx context.Context, s *ledger.Store, selector ledger.Selector) error {
 	return d.working(ctx, s, func(client *river.Client[*sql.Tx]) error {
 		joined := map[int64]bool{}
 		return keepWorking(ctx, d.Logger, "listing deployments", never, func(ctx context.Context) (bool, error) {

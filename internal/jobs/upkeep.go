@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -25,7 +25,7 @@ const (
 
 // Upkeep is the slow work on a ledger: the rota that fetches final artifacts again, and noticing stalled checks.
 type Upkeep struct {
-	Ledger *store.Ledger
+	Ledger *ledger.Ledger
 	// RefetchBudget is the bytes a day that the rota may fetch. Zero switches it off.
 	RefetchBudget int64
 	// RefetchEvery is the least time between two rounds of the rota.
@@ -49,10 +49,10 @@ func (u Upkeep) Step(ctx context.Context) error {
 	if err := u.Ledger.NoticeStalls(ctx); err != nil || u.RefetchBudget == 0 {
 		return err
 	}
-	return u.Ledger.Update(ctx, func(tx *store.Tx) error {
+	return u.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		now := u.Ledger.Store().Now()
 		r := rota{Began: now, Resting: true}
-		if err := tx.Bookmark(store.BookmarkRota, &r); err != nil {
+		if err := tx.Bookmark(ledger.BookmarkRota, &r); err != nil {
 			return err
 		}
 		r.Debt, r.Reckoned = max(0, r.Debt-u.budgetFor(now.Sub(r.Reckoned))), now
@@ -64,14 +64,14 @@ func (u Upkeep) Step(ctx context.Context) error {
 				return err
 			}
 		}
-		return tx.SetBookmark(store.BookmarkRota, r)
+		return tx.SetBookmark(ledger.BookmarkRota, r)
 	})
 }
 
 func (u Upkeep) budgetFor(d time.Duration) float64 { return float64(u.RefetchBudget) * d.Hours() / 24 }
 
 // turn spends the budget until the next step. An artifact above that is still fetched, and the rota then waits the longer.
-func (u Upkeep) turn(tx *store.Tx, r *rota) error {
+func (u Upkeep) turn(tx *ledger.Tx, r *rota) error {
 	artifacts, err := tx.FinalArtifacts(r.After, rotaPage)
 	if err != nil {
 		return err

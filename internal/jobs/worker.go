@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // farewell bounds the wait for the database as a process stops and gives its leases back.
@@ -16,22 +16,22 @@ const farewell = 3 * time.Second
 // worker holds leases for as long as their downloads run, however long that is.
 type worker struct {
 	Downloads
-	store *store.Store
+	store *ledger.Store
 	pool  *pool
 	// emptied is nudged when a lease has no ticket left, and stopped is closed when renewing has ended.
 	emptied, stopped chan struct{}
 
 	mu      sync.Mutex
-	ledgers map[int64]*store.Ledger
-	leases  map[int64]map[store.Ticket]bool
+	ledgers map[int64]*ledger.Ledger
+	leases  map[int64]map[ledger.Ticket]bool
 	// lastFailure keeps one failed commit from being logged for each of its downloads.
 	lastFailure error
 }
 
-func (d Downloads) newWorker(ctx context.Context, s *store.Store, ledgers []*store.Ledger) *worker {
+func (d Downloads) newWorker(ctx context.Context, s *ledger.Store, ledgers []*ledger.Ledger) *worker {
 	w := &worker{
 		Downloads: d, store: s, pool: newPool(ctx, d.Artifacts, d.Places), emptied: make(chan struct{}, 1), stopped: make(chan struct{}),
-		ledgers: map[int64]*store.Ledger{}, leases: map[int64]map[store.Ticket]bool{},
+		ledgers: map[int64]*ledger.Ledger{}, leases: map[int64]map[ledger.Ticket]bool{},
 	}
 	for _, ledger := range ledgers {
 		w.ledgers[ledger.ID()] = ledger
@@ -51,18 +51,18 @@ func (w *worker) close(ctx context.Context) {
 
 // take returns once all of a lease's downloads have begun. After a failure the lease expires, and is handed out again.
 func (w *worker) take(ctx context.Context, job downloadJob) {
-	ledger := w.ledger(job.Ledger)
+	l := w.ledger(job.Ledger)
 	tickets, err := w.store.TakeLease(ctx, job.Lease, w.Lease)
 	if len(tickets) == 0 {
 		w.report(ctx, err)
 		return
 	}
-	downloads, err := store.Get(ctx, ledger, func(s *store.Snapshot) ([]store.Download, error) { return s.Downloads(tickets) })
+	downloads, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) ([]ledger.Download, error) { return s.Downloads(tickets) })
 	if err != nil {
 		w.report(ctx, err)
 		return
 	}
-	held := make(map[store.Ticket]bool, len(downloads))
+	held := make(map[ledger.Ticket]bool, len(downloads))
 	for _, download := range downloads {
 		held[download.Ticket] = true
 	}
@@ -72,7 +72,7 @@ func (w *worker) take(ctx context.Context, job downloadJob) {
 	if len(downloads) == 0 {
 		nudge(w.emptied)
 	}
-	finished := func(ticket store.Ticket, err error) {
+	finished := func(ticket ledger.Ticket, err error) {
 		w.report(ctx, lost(err))
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -81,11 +81,11 @@ func (w *worker) take(ctx context.Context, job downloadJob) {
 		}
 	}
 	for _, download := range downloads {
-		w.pool.start(ctx, errand{download, ledger, finished})
+		w.pool.start(ctx, errand{download, l, finished})
 	}
 }
 
-func (w *worker) ledger(id int64) *store.Ledger {
+func (w *worker) ledger(id int64) *ledger.Ledger {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.ledgers[id] == nil {
@@ -123,7 +123,7 @@ func (w *worker) keepRenewing(ctx context.Context) {
 }
 
 func (w *worker) renew(ctx context.Context) {
-	remaining := map[int64][]store.Ticket{}
+	remaining := map[int64][]ledger.Ticket{}
 	w.mu.Lock()
 	for id, held := range w.leases {
 		remaining[id] = slices.Collect(maps.Keys(held))
@@ -138,7 +138,7 @@ func (w *worker) renew(ctx context.Context) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	maps.DeleteFunc(w.leases, func(id int64, _ map[store.Ticket]bool) bool {
+	maps.DeleteFunc(w.leases, func(id int64, _ map[ledger.Ticket]bool) bool {
 		tickets, renewed := remaining[id]
 		return renewed && len(tickets) == 0
 	})

@@ -12,8 +12,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -21,7 +21,7 @@ import (
 const readTimeout = 8 * time.Second
 
 // Handler serves the deployments that the selector fits, the requests, and the process's own figures.
-func Handler(s *store.Store, selector store.Selector, requests *Requests, logger *slog.Logger) http.Handler {
+func Handler(s *ledger.Store, selector ledger.Selector, requests *Requests, logger *slog.Logger) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		&ledgers{s, selector, logger}, requests.rpcCalls, requests.rpcErrors, requests.gatewayRequests, requests.gatewayErrors,
@@ -52,8 +52,8 @@ var (
 )
 
 type ledgers struct {
-	store    *store.Store
-	selector store.Selector
+	store    *ledger.Store
+	selector ledger.Selector
 	logger   *slog.Logger
 }
 
@@ -66,7 +66,7 @@ func (l *ledgers) Collect(out chan<- prometheus.Metric) {
 	all, err := l.store.Deployments(ctx)
 	for i := 0; i < len(all) && err == nil; i++ {
 		if l.selector.Matches(&all[i]) {
-			err = l.store.Ledger(&all[i]).View(ctx, func(s *store.Snapshot) error { return collect(out, s, l.store.Now()) })
+			err = l.store.Ledger(&all[i]).View(ctx, func(s *ledger.Snapshot) error { return collect(out, s, l.store.Now()) })
 		}
 	}
 	if err != nil {
@@ -75,7 +75,7 @@ func (l *ledgers) Collect(out chan<- prometheus.Metric) {
 	out <- prometheus.MustNewConstMetric(databaseUp, prometheus.GaugeValue, oneIf(err == nil))
 }
 
-func collect(out chan<- prometheus.Metric, s *store.Snapshot, now time.Time) error {
+func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) error {
 	status, err := s.Status()
 	if err != nil {
 		return err

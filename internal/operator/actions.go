@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -41,7 +41,7 @@ type action interface {
 	// complete reports whether every required param was given.
 	complete() bool
 	// do repeats no param in its result or its refusal, since they end up in a receipt.
-	do(tx *store.Tx, operator string) (result any, err error)
+	do(tx *ledger.Tx, operator string) (result any, err error)
 }
 
 var errInvalid = errors.New("invalid call")
@@ -78,14 +78,14 @@ func parseAction(name, params string) (action, error) {
 
 func (a *Reverify) complete() bool { return a.DatasetID != nil }
 
-func (a *Reverify) do(tx *store.Tx, _ string) (any, error) {
-	err := reworded(tx.Reverify(*a.DatasetID), store.ErrNotFound, "the canonical chain has no such dataset, as far as it is indexed")
+func (a *Reverify) do(tx *ledger.Tx, _ string) (any, error) {
+	err := reworded(tx.Reverify(*a.DatasetID), ledger.ErrNotFound, "the canonical chain has no such dataset, as far as it is indexed")
 	return map[string]bool{"queued": true}, err
 }
 
 func (a *Rescan) complete() bool { return true }
 
-func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
+func (a *Rescan) do(tx *ledger.Tx, _ string) (any, error) {
 	first, last := tx.FromBlock, uint64(math.MaxUint64)
 	if a.FromBlock != nil {
 		first = *a.FromBlock
@@ -94,25 +94,25 @@ func (a *Rescan) do(tx *store.Tx, _ string) (any, error) {
 		last = *a.ToBlock
 	}
 	last, err := tx.RequestRescan(first, last)
-	err = reworded(err, store.ErrRefused, "the range starts after its own end, or after the indexed_block of /v1/status")
+	err = reworded(err, ledger.ErrRefused, "the range starts after its own end, or after the indexed_block of /v1/status")
 	return map[string]uint64{"queued_blocks": last - first + 1}, err
 }
 
 func (a *Acknowledge) complete() bool { return a.FindingID != 0 && strings.TrimSpace(a.Reason) != "" }
 
-func (a *Acknowledge) do(tx *store.Tx, operator string) (any, error) {
+func (a *Acknowledge) do(tx *ledger.Tx, operator string) (any, error) {
 	decide, refusal := tx.Acknowledge, "the finding is already acknowledged or resolved"
 	if a.Waive {
 		decide, refusal = tx.Waive, "the finding is already waived or resolved, or of a kind that cannot be waived"
 	}
 	finding, err := decide(a.FindingID, operator, a.Reason)
-	err = reworded(err, store.ErrNotFound, "there is no such finding; /v1/findings lists them")
-	err = reworded(err, store.ErrRefused, refusal+"; /v1/findings?state=all shows which")
+	err = reworded(err, ledger.ErrNotFound, "there is no such finding; /v1/findings lists them")
+	err = reworded(err, ledger.ErrRefused, refusal+"; /v1/findings?state=all shows which")
 	return map[string]string{"kind": string(finding.Kind)}, err
 }
 
 func (a *Rewind) complete() bool { return a.ToBlock != nil }
 
-func (a *Rewind) do(tx *store.Tx, _ string) (any, error) {
+func (a *Rewind) do(tx *ledger.Tx, _ string) (any, error) {
 	return map[string]bool{"rewound": true}, tx.Rewind(*a.ToBlock)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 const (
@@ -66,14 +66,14 @@ func refuse(status int, code, format string, args ...any) *Refusal {
 }
 
 // Judge decides one delivery of a call. Its error is a *Refusal, unless the database failed.
-func Judge(ctx context.Context, ledger *store.Ledger, call *Call, limits Limits) (*Done, error) {
+func Judge(ctx context.Context, l *ledger.Ledger, call *Call, limits Limits) (*Done, error) {
 	// Strangers and old replays are turned away without the lock that indexing needs.
-	address, err := store.Get(ctx, ledger, call.screen)
+	address, err := ledger.Get(ctx, l, call.screen)
 	if err != nil {
 		return nil, err
 	}
 	var decided answer
-	if err := ledger.Update(ctx, func(tx *store.Tx) (err error) {
+	if err := l.Update(ctx, func(tx *ledger.Tx) (err error) {
 		decided, err = call.decide(tx, address, limits)
 		return err
 	}); err != nil {
@@ -86,13 +86,13 @@ func Judge(ctx context.Context, ledger *store.Ledger, call *Call, limits Limits)
 }
 
 // screen finds the enrolled key that signed.
-func (c *Call) screen(s *store.Snapshot) (common.Address, error) {
+func (c *Call) screen(s *ledger.Snapshot) (common.Address, error) {
 	address, err := c.signer(Domain{s.ChainID, s.Registry})
 	if err != nil {
 		return address, refuse(http.StatusUnauthorized, "unknown_key", "%v", err)
 	}
 	key, err := s.OperatorKey(address)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, ledger.ErrNotFound) {
 		return address, refuse(http.StatusUnauthorized, "unknown_key",
 			"the signature is not an enrolled key's for %s: sign exactly these fields for that deployment, or enrol the key with `arcv-indexer operator add`", &s.Deployment)
 	} else if err != nil || key.RevokedAt != nil {
@@ -116,8 +116,8 @@ func stale(now time.Time) *Refusal {
 }
 
 // decide returns a refusal as an answer and not as an error, so that its audit entry commits.
-func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (decided answer, err error) {
-	record := &store.Call{CallID: c.CallID, Nonce: c.Nonce, Action: text.Printable(c.Action, maxAction), ParamsSHA256: sha256.Sum256([]byte(c.Params))}
+func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (decided answer, err error) {
+	record := &ledger.Call{CallID: c.CallID, Nonce: c.Nonce, Action: text.Printable(c.Action, maxAction), ParamsSHA256: sha256.Sum256([]byte(c.Params))}
 	if record.Key, err = tx.LockOperator(address); err != nil {
 		return decided, err
 	}
@@ -138,9 +138,9 @@ func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (deci
 	switch budget := cmp.Or(limits.Budget, defaultBudget); {
 	case err != nil:
 		return decided, err
-	case slices.ContainsFunc(receipts, func(r store.CallReceipt) bool { return !r.SameCall }):
+	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return !r.SameCall }):
 		return answer{Refusal: refuse(http.StatusConflict, "idempotency_conflict", "this call id or nonce was used for another action, other params or another deployment: give a new call a new id")}, nil
-	case slices.ContainsFunc(receipts, func(r store.CallReceipt) bool { return r.KeyRevoked }):
+	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return r.KeyRevoked }):
 		return audited("revoked_identity", "this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
 	case len(receipts) > 0:
 		err = json.Unmarshal(receipts[0].Answer, &decided)
@@ -159,7 +159,7 @@ func (c *Call) decide(tx *store.Tx, address common.Address, limits Limits) (deci
 }
 
 // perform also makes an answer of an action that does not fit, so that no replay can take effect once it does.
-func (c *Call) perform(tx *store.Tx, record *store.Call) (answer, error) {
+func (c *Call) perform(tx *ledger.Tx, record *ledger.Call) (answer, error) {
 	var result any
 	action, err := parseAction(c.Action, c.Params)
 	if err == nil {
@@ -168,9 +168,9 @@ func (c *Call) perform(tx *store.Tx, record *store.Call) (answer, error) {
 	switch {
 	case errors.Is(err, errInvalid):
 		return answer{Refusal: refuse(http.StatusBadRequest, "invalid_call", "%v", err)}, nil
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, ledger.ErrNotFound):
 		return answer{Refusal: refuse(http.StatusNotFound, "not_found", "%v", err)}, nil
-	case errors.Is(err, store.ErrRefused):
+	case errors.Is(err, ledger.ErrRefused):
 		return answer{Refusal: refuse(http.StatusUnprocessableEntity, "action_refused", "%v", err)}, nil
 	case err != nil:
 		return answer{}, err

@@ -18,7 +18,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -27,7 +27,7 @@ type desk struct {
 	*world.Arc
 	t      *testing.T
 	db     *sqlx.DB
-	ledger *store.Ledger
+	ledger *ledger.Ledger
 	domain operator.Domain
 	limits operator.Limits
 }
@@ -53,7 +53,7 @@ func (d *desk) enrol(name string) *ecdsa.PrivateKey {
 func (d *desk) second() *desk {
 	other := *d
 	other.domain.Registry[0]++
-	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), store.Binding{Scope: store.Scope{ChainID: d.domain.ChainID, Registry: other.domain.Registry}}))(d.t)
+	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), ledger.Binding{Scope: ledger.Scope{ChainID: d.domain.ChainID, Registry: other.domain.Registry}}))(d.t)
 	return &other
 }
 
@@ -253,8 +253,8 @@ func TestNoCallIsAcceptedAfterARevocationThatItRaces(t *testing.T) {
 
 func TestARevokedKeyCannotFillTheAudit(t *testing.T) {
 	onBoth(t, func(t *testing.T, d *desk) {
-		call := &store.Call{Key: store.OperatorKey{Address: addressOf(d.enrol("day"))}, At: time.Now()}
-		d.Update(func(tx *store.Tx) (err error) {
+		call := &ledger.Call{Key: ledger.OperatorKey{Address: addressOf(d.enrol("day"))}, At: time.Now()}
+		d.Update(func(tx *ledger.Tx) (err error) {
 			for range 1005 {
 				err = errors.Join(err, tx.RefuseCall(call, "revoked_key"))
 			}

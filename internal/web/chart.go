@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -28,7 +28,7 @@ type chart struct {
 }
 
 type bar struct {
-	store.Totals
+	ledger.Totals
 	Day      time.Time
 	X        float64
 	Labelled bool
@@ -40,13 +40,13 @@ type segment struct {
 	Y, Height float64
 }
 
-func chartOf(days []store.Totals, start time.Time) chart {
+func chartOf(days []ledger.Totals, start time.Time) chart {
 	c := chart{Bars: make([]bar, chartDays)}
 	highest := new(big.Int)
 	for i := range c.Bars {
 		b := &c.Bars[i]
 		b.Day, b.X, b.Labelled = start.AddDate(0, 0, i), 100*float64(i)/chartDays, i%7 == 0
-		if at := slices.IndexFunc(days, func(day store.Totals) bool { return day.Key == b.Day.Format(time.DateOnly) }); at >= 0 {
+		if at := slices.IndexFunc(days, func(day ledger.Totals) bool { return day.Key == b.Day.Format(time.DateOnly) }); at >= 0 {
 			b.Totals = days[at]
 		}
 		if paid := b.Paid(); paid.Big().Cmp(highest) > 0 {

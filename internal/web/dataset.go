@@ -7,9 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 type dataset struct {
@@ -44,7 +44,7 @@ func datasetPage(v *visit) (page, error) {
 	}
 	title := "Dataset " + short(id)
 	found, err := v.snapshot.Dataset(id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, ledger.ErrNotFound) {
 		history, err := v.snapshot.History(id)
 		return page{Title: title, Template: "absent-dataset", Data: &absentDataset{id, history, v.status.IndexedBlock}, code: http.StatusNotFound}, err
 	}
@@ -66,7 +66,7 @@ func datasetPage(v *visit) (page, error) {
 		}
 		d.Explained = append(d.Explained, explained)
 	}
-	d.Findings, err = v.snapshot.Findings(store.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
+	d.Findings, err = v.snapshot.Findings(ledger.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
 	return page{Title: title, Template: "dataset", Data: d}, err
 }
 

@@ -3,7 +3,7 @@ package web
 import (
 	"net/url"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -26,7 +26,7 @@ type tab struct {
 }
 
 // listDatasets reads the page of a query that the request asks for. counts may be nil.
-func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (datasetList, error) {
+func listDatasets(v *visit, q ledger.DatasetQuery, counts *ledger.Counts) (datasetList, error) {
 	if status := optional(v, "status", lineage.ParseStatus); status != nil {
 		q.Status = *status
 	}
@@ -55,7 +55,7 @@ func listDatasets(v *visit, q store.DatasetQuery, counts *store.Counts) (dataset
 }
 
 // exportLink is made from the query that drew the list, so that the two cannot differ.
-func exportLink(v *visit, q store.DatasetQuery) string {
+func exportLink(v *visit, q ledger.DatasetQuery) string {
 	query := url.Values{"q": {q.Search}, "status": {string(q.Status)}}
 	if q.BountyID != nil {
 		query.Set("bounty_id", q.BountyID.String())
@@ -68,20 +68,20 @@ func exportLink(v *visit, q store.DatasetQuery) string {
 
 type datasets struct {
 	List  datasetList
-	Query store.DatasetQuery
+	Query ledger.DatasetQuery
 	// Status keeps the present filter in the form.
 	Status       string
 	IndexedBlock *uint64
 }
 
 func datasetsPage(v *visit) (page, error) {
-	q := store.DatasetQuery{
+	q := ledger.DatasetQuery{
 		Search:      v.param("q"),
 		BountyID:    optional(v, "bounty_id", lineage.ParseUint256),
 		Contributor: optional(v, "contributor", lineage.ParseAddress),
 	}
-	var counts *store.Counts
-	if q == (store.DatasetQuery{}) {
+	var counts *ledger.Counts
+	if q == (ledger.DatasetQuery{}) {
 		counts = &v.status.Counts
 	}
 	list, err := listDatasets(v, q, counts)

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 type deployments struct {
@@ -17,13 +17,13 @@ type deployments struct {
 type deploymentChoice struct {
 	Site   site
 	Link   string
-	Status store.Status
+	Status ledger.Status
 	Health health
 }
 
 // deploymentsPage offers every deployment. Each choice leads on to the page that was asked for,
 // so an address that was shared while there was only one still works.
-func (d *dashboard) deploymentsPage(v *visit, all []store.Deployment, fitting int) (page, error) {
+func (d *dashboard) deploymentsPage(v *visit, all []ledger.Deployment, fitting int) (page, error) {
 	path := v.request.URL.Path
 	if strings.HasPrefix(path, "/deployments") {
 		path = "/"
@@ -32,7 +32,7 @@ func (d *dashboard) deploymentsPage(v *visit, all []store.Deployment, fitting in
 	for i := range all {
 		choice := deploymentChoice{Site: d.siteOf(&all[i], true)}
 		choice.Link = choice.Site.within(path, maps.Clone(v.query))
-		err := d.Store.Ledger(&all[i]).View(v.request.Context(), func(s *store.Snapshot) (err error) {
+		err := d.Store.Ledger(&all[i]).View(v.request.Context(), func(s *ledger.Snapshot) (err error) {
 			choice.Status, choice.Health, err = d.readHealth(s, v.now)
 			return err
 		})

@@ -6,21 +6,21 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // findingView is a choice of findings, under the name that the parameter "show" gives it.
 type findingView struct {
 	name, label string
-	query       store.FindingQuery
+	query       ledger.FindingQuery
 }
 
 var findingViews = []findingView{
-	{"", "Need attention", store.FindingQuery{Unacknowledged: true}},
-	{"unresolved", "With acknowledged", store.FindingQuery{}},
-	{"all", "With resolved", store.FindingQuery{Resolved: true}},
+	{"", "Need attention", ledger.FindingQuery{Unacknowledged: true}},
+	{"unresolved", "With acknowledged", ledger.FindingQuery{}},
+	{"all", "With resolved", ledger.FindingQuery{Resolved: true}},
 }
 
 func parseFindingView(name string) (findingView, error) {
@@ -71,7 +71,7 @@ func findingsPage(v *visit) (page, error) {
 		list.Tabs[0].Count = new(int64(v.status.OpenFindings))
 	}
 	if len(rows) == 0 && q.Unacknowledged && q.After == 0 {
-		rows, err = v.snapshot.Findings(store.FindingQuery{Kind: q.Kind, Limit: 1})
+		rows, err = v.snapshot.Findings(ledger.FindingQuery{Kind: q.Kind, Limit: 1})
 		if len(rows) > 0 {
 			list.Acknowledged = v.with("show", "unresolved")
 		}
@@ -85,7 +85,7 @@ func findingPage(v *visit) (page, error) {
 		return page{}, v.err
 	}
 	finding, err := v.snapshot.Finding(id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, ledger.ErrNotFound) {
 		err = &problem{http.StatusNotFound, "No such finding", fmt.Sprintf("This deployment has no finding %d.", id)}
 	}
 	return page{Title: fmt.Sprint("Finding ", id), Template: "finding", Data: &finding}, err

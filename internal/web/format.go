@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 )
 
 // longAmount is the length from which an amount is set smaller and may wrap.

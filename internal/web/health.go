@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -36,7 +36,7 @@ type cause struct {
 }
 
 // readHealth is the health of one deployment, with the status that it follows from.
-func (d *dashboard) readHealth(s *store.Snapshot, now time.Time) (store.Status, health, error) {
+func (d *dashboard) readHealth(s *ledger.Snapshot, now time.Time) (ledger.Status, health, error) {
 	status, err := s.Status()
 	if err != nil {
 		return status, health{}, err
@@ -46,7 +46,7 @@ func (d *dashboard) readHealth(s *store.Snapshot, now time.Time) (store.Status, 
 }
 
 // healthOf always warns of what is missing. Only what stops the whole ledger comes before it.
-func healthOf(s *store.Status, missing *store.Missing, now time.Time, within time.Duration) health {
+func healthOf(s *ledger.Status, missing *ledger.Missing, now time.Time, within time.Duration) health {
 	h := progressOf(s, now, within)
 	switch {
 	case !missing.Any():
@@ -58,12 +58,12 @@ func healthOf(s *store.Status, missing *store.Missing, now time.Time, within tim
 	return incomplete(missing)
 }
 
-func incomplete(missing *store.Missing) health {
+func incomplete(missing *ledger.Missing) health {
 	h := health{
 		Mark: "attention", Headline: "Logs may be missing", Everywhere: true,
 		Detail: "Totals and lists may be incomplete until this is resolved.",
 	}
-	certain := slices.ContainsFunc(missing.Findings, func(found store.FindingCount) bool {
+	certain := slices.ContainsFunc(missing.Findings, func(found ledger.FindingCount) bool {
 		return found.Kind == lineage.FindingLogsMissing || found.Kind == lineage.FindingHistoryUnavailable
 	})
 	if certain || missing.WithoutSubmission != nil || missing.WithoutPayment != nil {
@@ -96,7 +96,7 @@ func unresolvedFindings(kind lineage.FindingKind) *url.URL {
 }
 
 // progressOf calls nothing healthy that /readyz calls not ready.
-func progressOf(s *store.Status, now time.Time, within time.Duration) health {
+func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 	notReady := s.NotReady(now, within)
 	switch {
 	case s.Halted:
@@ -133,14 +133,14 @@ func progressOf(s *store.Status, now time.Time, within time.Duration) health {
 }
 
 // auditIsOverdue compares the times of blocks, so a chain that stands still is not held against the audit.
-func auditIsOverdue(s *store.Status) bool {
+func auditIsOverdue(s *ledger.Status) bool {
 	if s.CompleteThrough == nil || s.CompleteTime == nil || s.FinalBlock == nil || s.HeadTime == nil {
 		return true
 	}
 	return *s.CompleteThrough < *s.FinalBlock && s.HeadTime.Sub(*s.CompleteTime) > auditWithin
 }
 
-func catchingUp(s *store.Status) health {
+func catchingUp(s *ledger.Status) health {
 	done := *s.IndexedBlock - min(s.FromBlock, *s.IndexedBlock)
 	left := ""
 	if s.SecondsLeft > 0 {

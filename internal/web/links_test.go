@@ -11,7 +11,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 func TestADownloadHoldsTheRowsOfItsView(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAReportsLinkRefusesALedgerWithoutItsChange(t *testing.T) {
 	month := w.Dataset(1).Payment.Time.Format("2006-01")
 	source := newReader(t, w.Indexer).want("/report?month="+month, 200, "Paid 50 USDC", "Download CSV")
 	link, asJSON := matches(source, `id="permalink" href="(.*?)"`)[0], matches(source, `href="([^"]*)">as JSON`)[0]
-	var report store.Report
+	var report ledger.Report
 	w.CLI("report", "--month", month, "--json").JSON(&report)
 	registry := strings.ToLower(report.Registry.Hex())
 	for _, part := range []string{fmt.Sprint("chain_id=", report.ChainID), "registry=" + registry, "as_of=" + report.AsOfCursor} {

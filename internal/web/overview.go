@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -12,10 +12,10 @@ import (
 const previewSize = 5
 
 type overview struct {
-	Status *store.Status
+	Status *ledger.Status
 	Health health
 	// LastMonth sums the payments of the month that begins at LastMonthStart, in UTC.
-	LastMonth      store.Totals
+	LastMonth      ledger.Totals
 	LastMonthStart time.Time
 	Chart          chart
 	Findings       []lineage.Finding
@@ -27,15 +27,15 @@ func overviewPage(v *visit) (page, error) {
 	chartStart := v.now.AddDate(0, 0, 1-chartDays)
 	// Two months hold 62 days at most, and the chart may begin two days before a February.
 	before := slices.MinFunc([]time.Time{o.LastMonthStart, chartStart}, time.Time.Compare).AddDate(0, 0, -1)
-	days, err := v.snapshot.Totals(store.ByDay, before.Format(time.DateOnly), 64)
+	days, err := v.snapshot.Totals(ledger.ByDay, before.Format(time.DateOnly), 64)
 	if err != nil {
 		return page{}, err
 	}
 	o.LastMonth, o.Chart = sumOfMonth(days, o.LastMonthStart), chartOf(days, chartStart)
-	if o.Findings, err = v.snapshot.Findings(store.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
+	if o.Findings, err = v.snapshot.Findings(ledger.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
 		return page{}, err
 	}
-	o.Latest, err = v.snapshot.Datasets(store.DatasetQuery{Descending: true, Limit: previewSize})
+	o.Latest, err = v.snapshot.Datasets(ledger.DatasetQuery{Descending: true, Limit: previewSize})
 	return page{Title: "Overview", Template: "overview", Data: o}, err
 }
 
@@ -44,7 +44,7 @@ func lastMonth(now time.Time) time.Time {
 	return time.Date(now.Year(), now.Month()-1, 1, 0, 0, 0, 0, time.UTC)
 }
 
-func sumOfMonth(days []store.Totals, month time.Time) (sum store.Totals) {
+func sumOfMonth(days []ledger.Totals, month time.Time) (sum ledger.Totals) {
 	for _, day := range days {
 		if day.Key[:len(monthLayout)] != month.Format(monthLayout) {
 			continue

@@ -19,15 +19,15 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/web"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // reader visits a dashboard without a browser.
 type reader struct {
 	t       testing.TB
-	store   *store.Store
+	store   *ledger.Store
 	handler http.Handler
 	// ahead moves the dashboard's clock.
 	ahead time.Duration
@@ -36,7 +36,7 @@ type reader struct {
 func newReader(t testing.TB, ix *world.Indexer) *reader {
 	r := &reader{t: t}
 	now := func() time.Time { return time.Now().Add(r.ahead) }
-	r.store = world.Must(store.Open(t.Context(), store.Config{Location: ix.Config.Store.Location, Access: store.Migrate, Now: now}))(t)
+	r.store = world.Must(ledger.Open(t.Context(), ledger.Config{Location: ix.Config.Store.Location, Access: ledger.Migrate, Now: now}))(t)
 	t.Cleanup(func() { r.store.Close() })
 	r.handler = web.New(web.Config{Store: r.store, Gateway: "https://gateway.example", ReadyWithin: time.Hour, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
 	return r
@@ -82,7 +82,7 @@ func matches(source, pattern string) (found []string) {
 func publishArtifactEvidence(w *world.World, id uint64, evidence lineage.ArtifactEvidence) {
 	d := w.Dataset(id)
 	evidence.Time = time.Now()
-	w.Update(func(tx *store.Tx) error {
+	w.Update(func(tx *ledger.Tx) error {
 		tx.PublishArtifact(d.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}}, evidence)
 		return nil
 	})
@@ -114,7 +114,7 @@ func TestTheOverviewSaysWhatNeedsAttention(t *testing.T) {
 	r.want("/", 200, "Needs attention: 1 open finding", "Artifact mismatch in dataset 2")
 	r.want("/datasets/2", 200, "it should not be paid")
 	r.want("/findings/1", 200, "Proven Yes", "arcv-indexer acknowledge 1")
-	w.Update(func(tx *store.Tx) error { _, err := tx.Acknowledge(1, "ops", "the sponsor knows"); return err })
+	w.Update(func(tx *ledger.Tx) error { _, err := tx.Acknowledge(1, "ops", "the sponsor knows"); return err })
 	r.want("/findings", 200, "No findings here")
 	r.want("/findings?show=unresolved", 200, "Acknowledged Artifact mismatch")
 	r.want("/findings/1", 200, "by ops: the sponsor knows")

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -22,7 +22,7 @@ type frame struct {
 	Search  string
 	Content template.HTML
 	// These are zero where no deployment is chosen.
-	Status  *store.Status
+	Status  *ledger.Status
 	Health  health
 	Changes string
 }
@@ -62,7 +62,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"amount":   s.amount,
 		"ago":      func(t time.Time) string { return ago(t, d.Store.Now()) },
 		"currency": func() string { return chain.Currency(s.ChainID) },
-		"exact":    func(amount store.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
+		"exact":    func(amount ledger.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
 		"code":     code,
 		"moment":   moment,
 		"plain":    plain,

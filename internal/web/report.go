@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 )
 
 type report struct {
-	store.Report
+	ledger.Report
 	Month time.Time
 	Zone  string
 	// Pinned is set if the request named an earlier report, and Bare if it did so by a position alone.
@@ -30,19 +30,19 @@ type report struct {
 
 func reportPage(v *visit) (page, error) {
 	month, zone := cmp.Or(v.param("month"), lastMonth(v.now).Format(monthLayout)), cmp.Or(v.param("tz"), "UTC")
-	from, to, err := store.Period{Month: month, Zone: zone}.Closed()
-	if wrong, ok := errors.AsType[*store.PeriodError](err); ok {
+	from, to, err := ledger.Period{Month: month, Zone: zone}.Closed()
+	if wrong, ok := errors.AsType[*ledger.PeriodError](err); ok {
 		err = badParameter(wrong.Part, errors.New(wrong.Problem))
 	}
-	asOf := cmp.Or(optional(v, "as_of", store.ParseAsOf), &store.AsOf{})
+	asOf := cmp.Or(optional(v, "as_of", ledger.ParseAsOf), &ledger.AsOf{})
 	if err := cmp.Or(err, v.err); err != nil {
 		return page{}, err
 	}
-	sums, err := v.snapshot.Report(store.ReportQuery{From: from, To: to, AsOf: asOf.Position, AsOfTime: asOf.Time})
-	if errors.Is(err, store.ErrReportGone) {
+	sums, err := v.snapshot.Report(ledger.ReportQuery{From: from, To: to, AsOf: asOf.Position, AsOfTime: asOf.Time})
+	if errors.Is(err, ledger.ErrReportGone) {
 		return page{}, &problem{http.StatusGone, "That report cannot be repeated here", reportGone}
 	}
-	if errors.Is(err, store.ErrRefused) {
+	if errors.Is(err, ledger.ErrRefused) {
 		return page{}, badParameter("as_of", err)
 	}
 	first := time.Date(from.Year(), from.Month(), 1, 0, 0, 0, 0, time.UTC)

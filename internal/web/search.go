@@ -1,9 +1,9 @@
 package web
 
 import (
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // searchPage leads to the one page that a term names, or else to the list of what it matches.
@@ -12,7 +12,7 @@ func searchPage(v *visit) (page, error) {
 	if contributor, err := lineage.ParseAddress(term); err == nil {
 		return page{redirect: v.link("/contributors/" + plain(contributor))}, nil
 	}
-	matches, err := v.snapshot.Datasets(store.DatasetQuery{Search: term, Limit: 2})
+	matches, err := v.snapshot.Datasets(ledger.DatasetQuery{Search: term, Limit: 2})
 	if len(matches) == 1 && term != "" {
 		return page{redirect: v.link("/datasets/" + matches[0].DatasetID.String())}, err
 	}

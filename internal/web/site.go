@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/arweave"
-	"github.com/arcv-indexer/arcv-indexer/internal/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // site is one deployment's part of the dashboard, and knows where its links lead. It has no Registry until one is chosen.
@@ -21,7 +21,7 @@ type site struct {
 	gateway string
 }
 
-func (d *dashboard) siteOf(deployment *store.Deployment, several bool) site {
+func (d *dashboard) siteOf(deployment *ledger.Deployment, several bool) site {
 	return site{ChainID: deployment.ChainID, Registry: deployment.RegistryHex(), Several: several, gateway: d.Gateway}
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 const (
@@ -26,8 +26,8 @@ type visit struct {
 	now     time.Time
 
 	// These are zero until a deployment is chosen.
-	snapshot *store.Snapshot
-	status   *store.Status
+	snapshot *ledger.Snapshot
+	status   *ledger.Status
 	health   health
 	// changes is the address of the feed of all that happens after this snapshot.
 	changes string

@@ -7,7 +7,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -78,8 +78,8 @@ func TestTotalsWarnWhileTheCursorHasSkippedBlocks(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{})
 	w.Sync()
-	w.Update(func(tx *store.Tx) error {
-		return tx.ReportAhead(&store.Ahead{Final: *tx.Horizon.Final, Impossible: true})
+	w.Update(func(tx *ledger.Tx) error {
+		return tx.ReportAhead(&ledger.Ahead{Final: *tx.Horizon.Final, Impossible: true})
 	})
 	acknowledgeAll(w)
 	r := newReader(t, w.Indexer)

@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
-	"github.com/arcv-indexer/arcv-indexer/internal/text"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 //go:embed assets templates
@@ -27,7 +27,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // Config is what the dashboard needs.
 type Config struct {
-	Store *store.Store
+	Store *ledger.Store
 	// Gateway is the public base URL, with no slash at its end, for links to artifacts. With "" there are none.
 	Gateway string
 	Logger  *slog.Logger
@@ -111,7 +111,7 @@ func (d *dashboard) serve(read func(*visit) (page, error)) http.HandlerFunc {
 
 func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error) {
 	ctx := v.request.Context()
-	selector := store.Selector{ChainID: optional(v, "chain_id", text.ParseNumber), Registry: optional(v, "registry", lineage.ParseAddress)}
+	selector := ledger.Selector{ChainID: optional(v, "chain_id", text.ParseNumber), Registry: optional(v, "registry", lineage.ParseAddress)}
 	if v.err != nil {
 		return page{}, v.err
 	}
@@ -119,12 +119,12 @@ func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error
 	if err != nil {
 		return page{}, err
 	}
-	fitting := slices.DeleteFunc(slices.Clone(all), func(each store.Deployment) bool { return !selector.Matches(&each) })
+	fitting := slices.DeleteFunc(slices.Clone(all), func(each ledger.Deployment) bool { return !selector.Matches(&each) })
 	if read == nil || len(fitting) != 1 {
 		return d.deploymentsPage(v, all, len(fitting))
 	}
 	v.site = d.siteOf(&fitting[0], len(all) > 1)
-	return store.Get(ctx, d.Store.Ledger(&fitting[0]), func(s *store.Snapshot) (page, error) {
+	return ledger.Get(ctx, d.Store.Ledger(&fitting[0]), func(s *ledger.Snapshot) (page, error) {
 		status, health, err := d.readHealth(s, v.now)
 		if err != nil {
 			return page{}, err

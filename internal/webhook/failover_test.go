@@ -12,7 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -99,7 +99,7 @@ func TestACursorDoesNotPassAChangeThatTookAnothersPosition(t *testing.T) {
 	failOver := postgres.Replica(t, w.Config.Store.Location)
 	w.SubmitAndPay("tides")
 	w.Sync()
-	seen := world.Must(store.Get(t.Context(), w.Ledger(), (*store.Snapshot).FeedEnd))(t)
+	seen := world.Must(ledger.Get(t.Context(), w.Ledger(), (*ledger.Snapshot).FeedEnd))(t)
 
 	w.Do(failOver())
 	w.Sync()

@@ -20,7 +20,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -40,13 +40,13 @@ type Config struct {
 
 // Sender serves one deployment's webhooks. Only its one indexer may use it.
 type Sender struct {
-	ledger    *store.Ledger
+	ledger    *ledger.Ledger
 	receivers map[string]*receiver
 	logger    *slog.Logger
 }
 
 // NewSender contacts nothing yet.
-func NewSender(config Config, ledger *store.Ledger, logger *slog.Logger) *Sender {
+func NewSender(config Config, ledger *ledger.Ledger, logger *slog.Logger) *Sender {
 	s := &Sender{ledger: ledger, receivers: map[string]*receiver{}, logger: logger}
 	for _, url := range config.URLs {
 		s.receivers[Name(url)] = &receiver{url, config.Secrets}
@@ -59,8 +59,8 @@ func Name(url string) string { return fmt.Sprintf("wh_%.8x", sha256.Sum256([]byt
 
 // Register makes the ledger keep messages for the receivers from now on.
 func (s *Sender) Register(ctx context.Context) error {
-	var unclaimed []store.Webhook
-	err := s.ledger.Update(ctx, func(tx *store.Tx) (err error) {
+	var unclaimed []ledger.Webhook
+	err := s.ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
 		unclaimed, err = tx.RegisterWebhooks(slices.Sorted(maps.Keys(s.receivers)))
 		return err
 	})
@@ -90,7 +90,7 @@ func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
 		busy, err := s.step(ctx, name, to)
 		switch {
 		case ctx.Err() != nil:
-		case errors.Is(err, store.ErrNotFound):
+		case errors.Is(err, ledger.ErrNotFound):
 			logger.Warn("the webhook was forgotten, so nothing more is sent to it until a restart")
 			return
 		case err != nil:
@@ -115,12 +115,12 @@ func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
 func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool, err error) {
 	var due *message
 	var cursor, next uint64
-	var seen store.FeedCursor
-	err = s.ledger.View(ctx, func(snapshot *store.Snapshot) (err error) {
+	var seen ledger.FeedCursor
+	err = s.ledger.View(ctx, func(snapshot *ledger.Snapshot) (err error) {
 		if seen, err = snapshot.FeedEnd(); err != nil {
 			return err
 		}
-		var notice *store.Notice
+		var notice *ledger.Notice
 		if notice, cursor, err = snapshot.NextNotice(name); notice == nil || err != nil {
 			next = snapshot.FeedPosition
 			return err
@@ -145,14 +145,14 @@ type message struct {
 }
 
 // compose returns nil for a notice that must no longer be sent.
-func compose(s *store.Snapshot, notice *store.Notice) (*message, error) {
+func compose(s *ledger.Snapshot, notice *ledger.Notice) (*message, error) {
 	if current, err := isCurrent(s, notice); err != nil || !current {
 		return nil, err
 	}
 	body, err := json.Marshal(struct {
-		Type      store.ChangeType `json:"type"`
-		Timestamp time.Time        `json:"timestamp"`
-		Data      json.RawMessage  `json:"data"`
+		Type      ledger.ChangeType `json:"type"`
+		Timestamp time.Time         `json:"timestamp"`
+		Data      json.RawMessage   `json:"data"`
 	}{notice.Type, notice.ChangedAt.Truncate(time.Second), notice.Subject})
 	// A restored database gives out positions a second time, but not at the same moments.
 	identity := fmt.Appendf(nil, "%d %s %d %d", s.ChainID, s.RegistryHex(), notice.Position, notice.ChangedAt.UnixMicro())
@@ -163,8 +163,8 @@ func compose(s *store.Snapshot, notice *store.Notice) (*message, error) {
 //
 // Such a message is passed over, not waited for: waiting would also hold back the messages that say why.
 // Nothing is lost, since the change that made it out of date has a message of its own.
-func isCurrent(s *store.Snapshot, notice *store.Notice) (bool, error) {
-	if notice.Type != store.ChangeSettlementFinal && notice.Type != store.NoticeSettlementWithdrawn {
+func isCurrent(s *ledger.Snapshot, notice *ledger.Notice) (bool, error) {
+	if notice.Type != ledger.ChangeSettlementFinal && notice.Type != ledger.NoticeSettlementWithdrawn {
 		return true, nil
 	}
 	var announced lineage.Dataset
@@ -172,10 +172,10 @@ func isCurrent(s *store.Snapshot, notice *store.Notice) (bool, error) {
 		return false, err
 	}
 	now, err := s.Dataset(announced.DatasetID)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err != nil && !errors.Is(err, ledger.ErrNotFound) {
 		return false, err
 	}
-	if notice.Type == store.NoticeSettlementWithdrawn {
+	if notice.Type == ledger.NoticeSettlementWithdrawn {
 		return now.Status != lineage.StatusFinal && now.Status != lineage.StatusDisputed, nil
 	}
 	return lineage.SameSettlement(announced, now), nil

@@ -17,8 +17,8 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/store"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -107,12 +107,12 @@ func (r *receiver) want(t *testing.T, prefix string, want ...string) {
 func awaitDelivery(t *testing.T, w *world.Indexer, url string) {
 	t.Helper()
 	world.Eventually(t, "nothing waits for the webhook", func() bool {
-		return slices.ContainsFunc(webhooks(t, w), func(hook store.Webhook) bool { return hook.Name == webhook.Name(url) && hook.Undelivered == 0 })
+		return slices.ContainsFunc(webhooks(t, w), func(hook ledger.Webhook) bool { return hook.Name == webhook.Name(url) && hook.Undelivered == 0 })
 	})
 }
 
-func webhooks(t *testing.T, w *world.Indexer) []store.Webhook {
-	return world.Must(store.Get(t.Context(), w.Ledger(), (*store.Snapshot).Webhooks))(t)
+func webhooks(t *testing.T, w *world.Indexer) []ledger.Webhook {
+	return world.Must(ledger.Get(t.Context(), w.Ledger(), (*ledger.Snapshot).Webhooks))(t)
 }
 
 // register is what run does before it indexes.
@@ -223,7 +223,7 @@ func TestNoSettlementIsSentForAPaymentInDoubtOrOrphaned(t *testing.T) {
 				if ending == "the halt clears" {
 					w.Chain.SetHead(abandoned)
 				} else {
-					w.Update(func(tx *store.Tx) error { return tx.Rewind(fork) })
+					w.Update(func(tx *ledger.Tx) error { return tx.Rewind(fork) })
 					w.Mine(genchain.Pay{Dataset: 2})
 				}
 				w.Sync()

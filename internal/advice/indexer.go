@@ -1,0 +1,3 @@
+package advice
+
+var indexerRules = []rule{}

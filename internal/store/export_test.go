@@ -1,5 +1,0 @@
-package store
-
-const SelectUnlogged = selectUnlogged
-
-var ParsePostgres = parsePostgres

@@ -1,0 +1,41 @@
+package ledger
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+)
+
+// Bookmark names a small piece of state that must outlive a process.
+type Bookmark string
+
+// The bookmarks.
+const (
+	// BookmarkAudit is what audits remember across processes.
+	BookmarkAudit Bookmark = "audit"
+	// BookmarkRota is how far the fetching of final artifacts again has come.
+	BookmarkRota Bookmark = "rota"
+
+	bookmarkVote          Bookmark = "vote"
+	bookmarkAhead         Bookmark = "ahead"
+	bookmarkSecondReading Bookmark = "second_reading"
+)
+
+// Bookmark decodes a bookmark, and leaves into alone if it was never set.
+func (s *Snapshot) Bookmark(name Bookmark, into any) error {
+	var value []byte
+	err := s.get(&value, `SELECT value FROM ledger_bookmarks WHERE deployment_id = $1 AND name = $2`, s.id, string(name))
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return json.Unmarshal(value, into)
+}
+
+// SetBookmark stores a value as JSON.
+func (tx *Tx) SetBookmark(name Bookmark, value any) error {
+	return tx.exec(`
+		INSERT INTO ledger_bookmarks (deployment_id, name, value) VALUES ($1, $2, $3)
+		ON CONFLICT (deployment_id, name) DO UPDATE SET value = excluded.value`, tx.id, string(name), mustJSON(value))
+}

@@ -1,0 +1,5 @@
+package ledger
+
+const SelectUnlogged = selectUnlogged
+
+var ParsePostgres = parsePostgres

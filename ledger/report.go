@@ -1,0 +1,128 @@
+package ledger
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// ReportQuery chooses the payments whose block time is at or after From, and before To.
+type ReportQuery struct {
+	From, To time.Time
+	// AsOf is a position in the change feed, or nil for the present one.
+	AsOf *uint64
+	// AsOfTime, if it is set, is when the change at AsOf must have been made.
+	AsOfTime *time.Time
+}
+
+// Report is what was paid in a period. All but Complete follows from the period and AsOf alone.
+type Report struct {
+	ChainID  uint64         `json:"chain_id"`
+	Registry common.Address `json:"registry"`
+	From     time.Time      `json:"from"`
+	To       time.Time      `json:"to"`
+	AsOf     uint64         `json:"as_of,string"`
+	// AsOfTime is when the change at AsOf was made. It tells apart ledgers that reached the same position.
+	AsOfTime *time.Time `json:"as_of_time"`
+	// AsOfCursor names both, and so repeats the report on this ledger alone.
+	AsOfCursor string `json:"as_of_cursor"`
+	// Complete means that the audit has passed the period's end, and the period still has exactly these payments.
+	Complete bool `json:"complete"`
+	// FirstBlock and LastBlock hold the period's first and last payment. They are nil if it has none.
+	FirstBlock *uint64 `json:"first_block"`
+	LastBlock  *uint64 `json:"last_block"`
+	Sum
+	// A payment whose submission is missing has no bounty, and is summed last under a nil id.
+	Bounties     []BountySum      `json:"bounties"`
+	Contributors []ContributorSum `json:"contributors"`
+}
+
+// Sum is some payments: paid = final + unresolved + disputed.
+type Sum struct {
+	Payments   int64  `json:"payments"`
+	PaidAmount Amount `json:"paid_amount"`
+	Money
+}
+
+// BountySum is one bounty's part of a report.
+type BountySum struct {
+	BountyID *lineage.Uint256 `json:"bounty_id"`
+	Sum
+}
+
+// ContributorSum is one contributor's part of a report.
+type ContributorSum struct {
+	Contributor common.Address `json:"contributor"`
+	Sum
+}
+
+func (sum *Sum) add(p *reportedPayment) {
+	amount, part := p.amount.Big(), sum.Of(lineage.Status(p.status.String))
+	sum.Payments++
+	sum.PaidAmount.Big().Add(sum.PaidAmount.Big(), amount)
+	part.Add(part, amount)
+}
+
+// Report sums a period from the change feed, so a past position gives the same figures for ever.
+// It holds one payment at a time. A position that the feed has not reached is ErrRefused.
+func (s *Snapshot) Report(q ReportQuery) (Report, error) {
+	cursor, err := s.reportedChange(q)
+	if err != nil {
+		return Report{}, err
+	}
+	r := Report{
+		ChainID: s.ChainID, Registry: s.Registry, From: q.From.UTC(), To: q.To.UTC(),
+		AsOf: cursor.Position, AsOfCursor: cursor.String(),
+	}
+	if r.AsOf > 0 {
+		r.AsOfTime = new(moment(cursor.changedAt))
+	}
+	until := s.CompleteUntil()
+	r.Complete = until != nil && !until.Before(q.To) && !s.Halted()
+
+	bounties, contributors := map[number]*Sum{}, map[string]*Sum{}
+	err = s.eachPayment(q, r.AsOf, func(then, now *reportedPayment) {
+		if then.status.Valid != now.status.Valid || then.status.Valid && then.amount != now.amount {
+			r.Complete = false
+		}
+		if !then.status.Valid {
+			return
+		}
+		r.add(then)
+		sumFor(bounties, then.bounty).add(then)
+		sumFor(contributors, then.recipient).add(then)
+		if r.FirstBlock == nil {
+			r.FirstBlock, r.LastBlock = new(then.block), new(then.block)
+		}
+		*r.FirstBlock, *r.LastBlock = min(*r.FirstBlock, then.block), max(*r.LastBlock, then.block)
+	})
+	r.Bounties, r.Contributors = []BountySum{}, []ContributorSum{}
+	for _, id := range slices.SortedFunc(maps.Keys(bounties), missingLast) {
+		r.Bounties = append(r.Bounties, BountySum{id.pointer(), *bounties[id]})
+	}
+	for _, address := range slices.Sorted(maps.Keys(contributors)) {
+		r.Contributors = append(r.Contributors, ContributorSum{common.HexToAddress(address), *contributors[address]})
+	}
+	return r, err
+}
+
+func sumFor[K comparable](sums map[K]*Sum, key K) *Sum {
+	if sums[key] == nil {
+		sums[key] = &Sum{}
+	}
+	return sums[key]
+}
+
+func missingLast(a, b number) int {
+	switch {
+	case a.valid == b.valid:
+		return a.Compare(b.Uint256)
+	case a.valid:
+		return -1
+	}
+	return 1
+}

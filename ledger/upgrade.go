@@ -1,0 +1,61 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// settingsFor completes rules with this release's version, and with what the contract's ABI allows.
+func settingsFor(rules lineage.Rules, contract *bindings.Contract) Settings {
+	rules.Version = lineage.RulesVersion
+	sources := contract.RewardSources()
+	rules.NoRewardInState = !sources.State
+	if !sources.Any() {
+		rules = rules.Without(lineage.CheckAmount)
+	}
+	return Settings{Rules: rules, SwitchedOff: contract.SwitchedOff()}
+}
+
+// prepareRules decides again each deployment that was last decided under older rules. Nothing may read
+// one before that, since its rows would disagree with the checks that are derived to explain them.
+func (s *Store) prepareRules(ctx context.Context, access Access) error {
+	deployments, err := s.Deployments(ctx)
+	if err != nil {
+		return err
+	}
+	for i := range deployments {
+		d := &deployments[i]
+		switch version := d.Rules.Version; {
+		case version > lineage.RulesVersion:
+			return fmt.Errorf("%w: %s was decided under rules %d, and this release knows only %d: upgrade arcv-indexer",
+				ErrSchemaVersion, s.Name(), version, lineage.RulesVersion)
+		case version == lineage.RulesVersion:
+			continue
+		case access != Migrate:
+			return fmt.Errorf("%w: %s was decided under older rules: run `arcv-indexer migrate`", ErrSchemaVersion, s.Name())
+		}
+		if err := s.Ledger(d).Update(ctx, (*Tx).adoptPresentRules); err != nil {
+			return fmt.Errorf("decide %s again under this release's rules: %w", d, err)
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) adoptPresentRules() error {
+	contract, err := tx.Contract()
+	if err == nil {
+		tx.adopt(settingsFor(tx.Rules, contract))
+	}
+	return err
+}
+
+// adopt decides every dataset again if the settings have other rules.
+func (tx *Tx) adopt(settings Settings) {
+	if !tx.Rules.Equal(settings.Rules) {
+		tx.touchedAll = true
+	}
+	tx.Settings = settings
+}

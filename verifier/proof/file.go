@@ -1,0 +1,96 @@
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
+)
+
+// What a proof file calls itself.
+const (
+	Format  = "arcv-settlement-proof"
+	Version = 2
+)
+
+const (
+	// MaxFile leaves room for two receipts that each spend a 30-million-gas block on logs, in hex. A usual file is under 20 KB.
+	MaxFile = 32 << 20
+	// maxNodes is the depth of a trie whose keys are the RLP of 64-bit indexes: a node for each nibble, and the root.
+	maxNodes = 19
+	// maxMessage bounds what is quoted of a file.
+	maxMessage = 300
+)
+
+// File is a settlement's evidence. Until it has been through Check, all of it is its writer's word.
+type File struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	// Dataset holds the claims. It has no history.
+	Dataset lineage.Dataset `json:"dataset"`
+	Payment *Inclusion      `json:"payment"`
+	// Submission is null if its receipt could not be had, and SubmissionOmitted then says why.
+	Submission        *Inclusion    `json:"submission"`
+	SubmissionOmitted string        `json:"submission_omitted,omitempty"`
+	Contract          bindings.Spec `json:"contract"`
+	Policy            ledger.Policy `json:"policy"`
+	// Artifact is what the gateways showed, or null if they have not been asked yet.
+	Artifact *lineage.ArtifactEvidence `json:"artifact"`
+}
+
+// claimsAmountCheck is false for version 1, which was written before that check was.
+func (f *File) claimsAmountCheck() bool {
+	return f.Version > 1 || f.Dataset.Checks.Amount.Result != lineage.Pending
+}
+
+// Parse reads a proof file. Repeated, unknown and differently cased names are refused, so that
+// no other program can read one claim in a file in which we checked another.
+func Parse(content []byte) (*File, error) {
+	if len(content) > MaxFile {
+		return nil, fmt.Errorf("the file is larger than %d MiB, which no proof is: check the path", MaxFile>>20)
+	}
+	content, err := text.Decode(content)
+	if err != nil {
+		return nil, err
+	}
+	var label struct {
+		Format  any     `json:"format"`
+		Version float64 `json:"version"`
+	}
+	switch err := json.Unmarshal(content, &label); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the file is empty or cut short: copy or export it again")
+	case err != nil:
+		return nil, malformed(err)
+	case label.Format != Format:
+		return nil, fmt.Errorf("the file is not a proof, since its format is not %q: `arcv-indexer proof export` writes one", Format)
+	case label.Version != 1 && label.Version != Version:
+		return nil, fmt.Errorf("the proof has version %v, and this release reads only versions 1 to %d: upgrade arcv-indexer", label.Version, Version)
+	}
+	var file File
+	if err := json.Unmarshal(content, &file, json.RejectUnknownMembers(true)); err != nil {
+		return nil, malformed(err)
+	}
+	for _, in := range []*Inclusion{file.Payment, file.Submission} {
+		if in != nil && len(in.Nodes) > maxNodes {
+			return nil, malformed(fmt.Errorf("a receipt has %d nodes, and no trie is deeper than %d", len(in.Nodes), maxNodes))
+		}
+	}
+	if file.Dataset.History != nil {
+		return nil, malformed(errors.New("its dataset has a history"))
+	}
+	return &file, nil
+}
+
+func malformed(cause error) error {
+	return fmt.Errorf("the file is not a well-formed proof: %s: copy or export it again", quoted(cause))
+}
+
+// quoted makes a value from a file safe to show.
+func quoted(value any) string { return text.Printable(fmt.Sprint(value), maxMessage) }
