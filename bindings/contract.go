@@ -38,6 +38,8 @@ type Contract struct {
 	events   []event
 	declared map[common.Hash]bool
 	reverts  map[[4]byte]string
+	// described has the events for each topic0, the standard ones included.
+	described map[common.Hash][]*describedEvent
 
 	// rewardDenied is set by --abi-field reward=none.
 	rewardDenied     bool
@@ -86,6 +88,9 @@ func Fit(spec Spec) (*Contract, error) {
 		}
 	}
 	if err := m.checkUsed(); err != nil {
+		return nil, err
+	}
+	if c.described, err = c.describeEvents(entries); err != nil {
 		return nil, err
 	}
 	c.rewardCandidates = c.findRewardCandidates(entries, m)

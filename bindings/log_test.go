@@ -151,6 +151,7 @@ func exercise(contract *bindings.Contract, data []byte) {
 		topic, _ := contract.Topic(kind)
 		for indexed := range 4 {
 			_, _, _ = contract.Decode(&types.Log{Topics: append([]common.Hash{topic}, make([]common.Hash, indexed)...), Data: data})
+			contract.Describe(append([]common.Hash{topic}, make([]common.Hash, indexed)...), data)
 		}
 	}
 	_, _ = contract.DecodeDataset(data)
@@ -161,20 +162,4 @@ func exercise(contract *bindings.Contract, data []byte) {
 	_, _ = contract.SubmitCall(lineage.NewUint256(1), common.Hash{}, string(data), common.Address{})
 	contract.UsedArweaveTxIDCall(string(data))
 	contract.RevertName(data)
-}
-
-func BenchmarkDecode(b *testing.B) {
-	log := pack(lineage.Event{Kind: lineage.DatasetSubmitted, ArweaveTxID: string(make([]byte, 43))})
-	b.Run("layout", func(b *testing.B) {
-		for b.Loop() {
-			if _, _, err := reference.Decode(log); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("abigen", func(b *testing.B) {
-		for b.Loop() {
-			must(generated.UnpackDatasetSubmittedEvent(log))
-		}
-	})
 }

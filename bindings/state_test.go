@@ -205,10 +205,3 @@ func TestRecordIsFoundInAnyLayout(t *testing.T) {
 		exercise(contract, spoil(t, ret))
 	})
 }
-
-func BenchmarkDecodeDataset(b *testing.B) {
-	ret := must(referenceABI.Methods["datasets"].Outputs.Pack(big.NewInt(1), common.Hash{}, strings.Repeat("a", 43), common.Address{}, uint8(2)))
-	for b.Loop() {
-		must(reference.DecodeDataset(ret))
-	}
-}
