@@ -10,9 +10,41 @@ const (
 	artifactRulesVersion = 2
 )
 
-// fails reports whether the outcome is a contradiction that no later attempt is expected to heal.
-func (o ArtifactOutcome) fails() bool {
+// Fails reports whether the outcome is a contradiction that no later attempt is expected to heal.
+func (o ArtifactOutcome) Fails() bool {
 	return o == ArtifactMismatchProven || o == ArtifactNoncanonicalID || o == ArtifactManifestInvalid
+}
+
+// Finding is the kind of finding that the outcome opens, or "" if it opens none.
+func (o ArtifactOutcome) Finding() FindingKind {
+	switch o {
+	case ArtifactMismatchProven, ArtifactMismatchUnproven:
+		return FindingArtifactMismatch
+	case ArtifactNoncanonicalID:
+		return FindingNoncanonicalID
+	case ArtifactManifestInvalid:
+		return FindingManifestInvalid
+	case ArtifactManifestUnsupported:
+		return FindingManifestUnsupported
+	case ArtifactTooLarge:
+		return FindingArtifactTooLarge
+	}
+	return ""
+}
+
+// Reason is what a dataset reports while the outcome holds it back. It is "" for ArtifactVerified.
+func (o ArtifactOutcome) Reason() Reason {
+	switch o {
+	case ArtifactInconclusive:
+		return ReasonArtifactUnavailable
+	case ArtifactMismatchUnproven:
+		return ReasonArtifactUnproven
+	case ArtifactManifestUnsupported:
+		return ReasonManifestUnsupported
+	case ArtifactTooLarge:
+		return ReasonArtifactTooLarge
+	}
+	return Reason(o.Finding())
 }
 
 // IsArchived reports whether Arweave is known to have confirmed the artifact.
@@ -55,7 +87,7 @@ func (e *ArtifactEvidence) VerifiedUnder(rules Rules) bool {
 // A signature outranks a gateway's word, whichever came first. Short of that, bytes that had
 // their digest are judged only by reading them: failing to fetch them again is a miss.
 func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidence, changed bool) {
-	concluded := e.HasDigest() || e.Outcome.fails()
+	concluded := e.HasDigest() || e.Outcome.Fails()
 	switch {
 	case prior == nil:
 		return e, true
@@ -63,13 +95,13 @@ func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidenc
 		return *prior, false
 	case prior.HasDigest() && !concluded:
 		return prior.missed(&e)
-	case prior.Outcome.fails() && !concluded:
+	case prior.Outcome.Fails() && !concluded:
 		return *prior, false
 	case prior.Outcome != ArtifactInconclusive && e.Outcome == ArtifactInconclusive && e.Outage:
 		// An outage must not resolve a finding. A 404 may: the other bytes were an error page.
 		return *prior, false
 	}
-	if !e.Outcome.fails() {
+	if !e.Outcome.Fails() {
 		e.SetConfirmation(e.Confirmation().after(prior.Confirmation()))
 	}
 	return e, !e.sameOutcome(prior)

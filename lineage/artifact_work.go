@@ -13,7 +13,7 @@ func (d *decider) artifactDebt(now time.Time) Debt {
 		return OwedNothing
 	case evidence == nil:
 		return OwedFirstTry
-	case evidence.Outcome.fails():
+	case evidence.Outcome.Fails():
 		return OwedNothing
 	case !evidence.HasDigest(), evidence.Misses > 0:
 		return OwedRetry

@@ -5,13 +5,15 @@ import "strings"
 func (d *decider) checkArtifact() Check {
 	evidence := d.ArtifactEvidence
 	verified := evidence != nil && evidence.Outcome == ArtifactVerified
+	fails := evidence != nil && evidence.Outcome.Fails()
 	switch {
-	case d.rejected() && !verified && (evidence == nil || !evidence.Outcome.fails()):
+	case d.rejected() && !verified && !fails:
 		return skipped("rejected before it could be verified", d.changed)
 	case d.Submission == nil:
 		return waiting(ReasonSubmissionMissing, "there is no submission to name the artifact", d.changed)
 	case d.Artifact == nil:
-		return waiting(ReasonArtifactPending, "the log holds only a hash of the Arweave id, which is still to be read from the contract", d.changed)
+		const detail = "the log holds only a hash of the Arweave id, which is still to be read from the contract"
+		return waiting(ReasonArtifactPending, detail, d.changed)
 	case evidence == nil:
 		return waiting(ReasonArtifactPending, "not downloaded yet", d.changed)
 	case evidence.HasDigest():
@@ -75,38 +77,28 @@ func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check
 	return earned
 }
 
-var artifactFaults = map[ArtifactOutcome]struct {
-	kind FindingKind
-	// pending is the reason for outcomes that do not fail the check.
-	pending Reason
-}{
-	ArtifactMismatchProven:   {kind: FindingArtifactMismatch},
-	ArtifactNoncanonicalID:   {kind: FindingNoncanonicalID},
-	ArtifactManifestInvalid:  {kind: FindingManifestInvalid},
-	ArtifactMismatchUnproven: {FindingArtifactMismatch, ReasonArtifactUnproven},
-	ArtifactTooLarge:         {FindingArtifactTooLarge, ReasonArtifactTooLarge},
-}
-
 // faultyArtifact opens the finding at once, so that a validator sees it before paying.
 // Only the dispute of a payment waits for the submission to be proved.
 func (d *decider) faultyArtifact(evidence *ArtifactEvidence) Check {
-	fault, fails := artifactFaults[evidence.Outcome], evidence.Outcome.fails()
+	kind, fails := evidence.Outcome.Finding(), evidence.Outcome.Fails()
 	if d.rejected() {
 		// The validator has already done what the finding would ask.
-		return failed(fault.kind, evidence.Detail, evidence.Time)
+		return failed(kind, evidence.Detail, evidence.Time)
 	}
-	cause := d.artifactCause(fault.kind, evidence.Detail)
-	if fault.kind == FindingArtifactMismatch {
+	cause := d.artifactCause(kind, evidence.Detail)
+	if kind == FindingArtifactMismatch {
 		cause.Proven = &fails
 	}
 	d.report(cause)
 	if !fails {
-		return waiting(fault.pending, evidence.Detail, evidence.Time)
+		return waiting(evidence.Outcome.Reason(), evidence.Detail, evidence.Time)
 	}
-	if proved := d.prove(&d.Submission.Event); !proved && d.Payment != nil && d.horizon.Covers(d.Payment.Block.Number) {
+	proved := d.prove(&d.Submission.Event)
+	paidInFinalBlock := d.Payment != nil && d.horizon.Covers(d.Payment.Block.Number)
+	if paidInFinalBlock && !proved {
 		return d.awaitingProof(evidence.Detail, evidence.Time)
 	}
-	return failed(fault.kind, evidence.Detail, evidence.Time)
+	return failed(kind, evidence.Detail, evidence.Time)
 }
 
 func (d *decider) artifactCause(kind FindingKind, detail string) Cause {

@@ -177,17 +177,19 @@ type shardFailures struct {
 	worst lineage.ArtifactEvidence
 }
 
-var gravity = map[lineage.ArtifactOutcome]int{
-	lineage.ArtifactInconclusive:     1,
-	lineage.ArtifactMismatchUnproven: 2,
-	lineage.ArtifactTooLarge:         3,
-	lineage.ArtifactManifestInvalid:  4,
-	lineage.ArtifactMismatchProven:   4,
+// severity orders the outcomes of shards. All that fail are equal, and above any that is only pending.
+func severity(outcome lineage.ArtifactOutcome) int {
+	pending := []lineage.ArtifactOutcome{lineage.ArtifactInconclusive, lineage.ArtifactMismatchUnproven, lineage.ArtifactTooLarge}
+	if outcome.Fails() {
+		return len(pending)
+	}
+	return slices.Index(pending, outcome)
 }
 
 func (f *shardFailures) add(shards []shard, index int, evidence lineage.ArtifactEvidence) {
 	f.count++
-	if graver := gravity[evidence.Outcome] - gravity[f.worst.Outcome]; graver > 0 || (graver == 0 && index < f.index) {
+	added, worst := severity(evidence.Outcome), severity(f.worst.Outcome)
+	if added > worst || (added == worst && index < f.index) {
 		evidence.Detail = shards[index].name(index, len(shards)) + ": " + evidence.Detail
 		evidence.Shards = len(shards)
 		f.index, f.worst = index, evidence
@@ -195,6 +197,4 @@ func (f *shardFailures) add(shards []shard, index int, evidence lineage.Artifact
 }
 
 // conclusive reports whether the manifest has failed, whatever the other shards hold.
-func (f *shardFailures) conclusive() bool {
-	return gravity[f.worst.Outcome] == gravity[lineage.ArtifactMismatchProven]
-}
+func (f *shardFailures) conclusive() bool { return f.worst.Outcome.Fails() }

@@ -26,10 +26,10 @@ const (
 
 // answerFor says whether evidence shows an artifact to be what was committed.
 func answerFor(outcome lineage.ArtifactOutcome) Answer {
-	switch outcome {
-	case lineage.ArtifactVerified:
+	switch {
+	case outcome == lineage.ArtifactVerified:
 		return Yes
-	case lineage.ArtifactMismatchProven, lineage.ArtifactNoncanonicalID, lineage.ArtifactManifestInvalid:
+	case outcome.Fails():
 		return No
 	default:
 		return Unknown

@@ -150,7 +150,7 @@ func (p Payability) byArtifact(evidence *lineage.ArtifactEvidence, waiver *linea
 	}
 	switch answer := answerFor(evidence.Outcome); {
 	case answer != Yes && p.Waiver == nil:
-		return p.answer(answer, string(artifactReasons[evidence.Outcome]), "%s", evidence.Detail)
+		return p.answer(answer, string(evidence.Outcome.Reason()), "%s", evidence.Detail)
 	case !evidence.IsArchived():
 		return p.answer(Unknown, string(lineage.ReasonNotArchived), "its artifact has the committed digest, but Arweave has not confirmed it yet")
 	case p.Waiver != nil:
@@ -158,16 +158,6 @@ func (p Payability) byArtifact(evidence *lineage.ArtifactEvidence, waiver *linea
 			"were not checked, which %s waived: %s", waiver.By, waiver.Reason)
 	}
 	return p.answer(Yes, "", "it is pending, and its artifact is verified and archived")
-}
-
-var artifactReasons = map[lineage.ArtifactOutcome]lineage.Reason{
-	lineage.ArtifactInconclusive:        lineage.ReasonArtifactUnavailable,
-	lineage.ArtifactMismatchProven:      lineage.Reason(lineage.FindingArtifactMismatch),
-	lineage.ArtifactMismatchUnproven:    lineage.ReasonArtifactUnproven,
-	lineage.ArtifactNoncanonicalID:      lineage.Reason(lineage.FindingNoncanonicalID),
-	lineage.ArtifactManifestInvalid:     lineage.Reason(lineage.FindingManifestInvalid),
-	lineage.ArtifactManifestUnsupported: lineage.ReasonManifestUnsupported,
-	lineage.ArtifactTooLarge:            lineage.ReasonArtifactTooLarge,
 }
 
 // consultLedger answers only if the ledger speaks against paying. It also takes over evidence that still holds.

@@ -40,15 +40,15 @@ func (c *checker) judgeCopy(whose string, evidence *lineage.ArtifactEvidence, di
 		return
 	}
 	verdict := ArtifactVerified
-	switch evidence.Outcome {
-	case lineage.ArtifactVerified:
+	switch {
+	case evidence.Outcome == lineage.ArtifactVerified:
 		if digestDoubt == "" {
 			c.hold(name, whose+" has the submitted digest", "")
 		} else {
 			verdict = ArtifactUnanchored
 			c.hold(name, whose+" has the digest that the file asserts", "that digest is not proved")
 		}
-	case lineage.ArtifactMismatchProven, lineage.ArtifactNoncanonicalID, lineage.ArtifactManifestInvalid:
+	case evidence.Outcome.Fails():
 		c.Artifact = ArtifactFailed
 		c.fail(name, evidence.Outcome, "%s", evidence.Detail)
 		return
