@@ -19,6 +19,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 type outcome struct {
@@ -209,10 +210,11 @@ func TestNativeTransfers(t *testing.T) {
 	} {
 		block := node.Mine(genchain.Pay{Dataset: 5, Force: true, Transfer: transfer})
 		receipt, dataset := block.Receipts()[0], block.Dataset(5)
-		var want []Transfer
+		var want []lineage.Transfer
 		if backed {
 			system := receipt.Logs[slices.IndexFunc(receipt.Logs, func(l *types.Log) bool { return l.Address != node.Registry() })]
-			want = []Transfer{{node.Registry(), dataset.Contributor, common.BigToHash(block.Bounty(dataset.Bounty).Reward), uint64(system.Index)}}
+			reward := lineage.Uint256FromBytes(block.Bounty(dataset.Bounty).Reward.Bytes())
+			want = []lineage.Transfer{{From: node.Registry(), To: dataset.Contributor, Amount: reward, LogIndex: uint64(system.Index)}}
 		}
 		if diff := cmp.Diff(want, NativeTransfers(receipt)); diff != "" {
 			t.Errorf("format %d: %s", transfer, diff)

@@ -4,6 +4,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // transferEvents holds the event that each of Arc's system emitters logs for a native transfer:
@@ -13,18 +15,10 @@ var transferEvents = map[common.Address]common.Hash{
 	common.HexToAddress("0x1800000000000000000000000000000000000000"): crypto.Keccak256Hash([]byte("NativeCoinTransferred(address,address,uint256)")),
 }
 
-// Transfer is a movement of Arc's native USDC.
-type Transfer struct {
-	From, To common.Address
-	// Amount is the log's 32-byte word, with 18 decimals.
-	Amount   common.Hash
-	LogIndex uint64
-}
-
 // NativeTransfers returns the native transfers that a receipt's system logs record, in order.
 // The ERC-20 face of USDC logs the same event with 6 decimals, and is left out by its emitter.
-func NativeTransfers(receipt *types.Receipt) []Transfer {
-	var transfers []Transfer
+func NativeTransfers(receipt *types.Receipt) []lineage.Transfer {
+	var transfers []lineage.Transfer
 	for _, log := range receipt.Logs {
 		event, system := transferEvents[log.Address]
 		if !system || len(log.Topics) != 3 || log.Topics[0] != event || len(log.Data) != wordBytes {
@@ -32,7 +26,8 @@ func NativeTransfers(receipt *types.Receipt) []Transfer {
 		}
 		from, to := common.BytesToAddress(log.Topics[1][:]), common.BytesToAddress(log.Topics[2][:])
 		if common.BytesToHash(from[:]) == log.Topics[1] && common.BytesToHash(to[:]) == log.Topics[2] {
-			transfers = append(transfers, Transfer{From: from, To: to, Amount: common.Hash(log.Data), LogIndex: uint64(log.Index)})
+			amount := lineage.Uint256FromBytes(log.Data)
+			transfers = append(transfers, lineage.Transfer{From: from, To: to, Amount: amount, LogIndex: uint64(log.Index)})
 		}
 	}
 	return transfers

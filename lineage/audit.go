@@ -59,27 +59,3 @@ func (d *Decision) Breach(facts *Facts) (breach Breach) {
 
 // RejectedByState reports whether nothing but an audit's reading of state says that the dataset is rejected.
 func (d *Decision) RejectedByState() bool { return d.Status == StatusRejected && d.Rejection == nil }
-
-// Expects reports whether a record bears out the task's events. One that does not is read again before it counts.
-func (t *ChainTask) Expects(record Record) bool {
-	observed := func(event *Event) *Observation {
-		if event == nil {
-			return nil
-		}
-		return &Observation{Event: *event}
-	}
-	var d decider
-	d.Submission, d.Payment, d.Rejection = observed(t.Submission), observed(t.Payment), observed(t.Rejection)
-	return len(d.compareRecord(record)) == 0
-}
-
-// ExpectsReward reports whether a reward in state is the one that the bounty was created with, or is not told.
-func (t *ChainTask) ExpectsReward(reward *Uint256) bool {
-	return reward == nil || t.Bounty != nil && t.Bounty.Amount == *reward
-}
-
-// IsAheadOf reports whether the task's events are further on than a record, as they are of state that is too old.
-func (t *ChainTask) IsAheadOf(record Record) bool {
-	closed := t.Payment != nil || t.Rejection != nil
-	return record.Status == RecordNone || record.Status == RecordPending && closed
-}

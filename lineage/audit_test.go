@@ -2,12 +2,11 @@ package lineage
 
 import (
 	"testing"
-
-	"github.com/ethereum/go-ethereum/common"
 )
 
 func TestCountersFit(t *testing.T) {
 	counter := func(n uint64) *Uint256 { return new(NewUint256(n)) }
+	huge := Uint256FromBytes([]byte{1, 0, 0, 0, 0, 0, 0, 0, 5})
 	both := BountyRecord{PendingCount: counter(2), PaidCount: counter(5)}
 	for name, test := range map[string]struct {
 		record BountyRecord
@@ -23,7 +22,7 @@ func TestCountersFit(t *testing.T) {
 		"no counters":              {BountyRecord{}, Counters{2, 5}, 0, true},
 		"only one, which differs":  {BountyRecord{PaidCount: counter(5)}, Counters{2, 4}, 0, false},
 		"paid and rejected":        {BountyRecord{PendingCount: counter(0)}, Counters{Pending: -1}, 1, true},
-		"a counter beyond 64 bits": {BountyRecord{PaidCount: new(Uint256FromBytes([]byte{1, 0, 0, 0, 0, 0, 0, 0, 5}))}, Counters{Paid: 5}, 9, false},
+		"a counter beyond 64 bits": {BountyRecord{PaidCount: &huge}, Counters{Paid: 5}, 9, false},
 	} {
 		if got := test.record.Fits(test.held, test.slack); got != test.want {
 			t.Errorf("%s: got %t", name, got)
@@ -33,6 +32,7 @@ func TestCountersFit(t *testing.T) {
 
 func TestBreach(t *testing.T) {
 	one, other := NewUint256(1), NewUint256(2)
+	leftPending := Record{Status: RecordPending, BountyID: one}
 	for name, test := range map[string]struct {
 		events          []EventKind
 		lineage, state  Result
@@ -45,7 +45,7 @@ func TestBreach(t *testing.T) {
 		"paid twice, unproved":  {events: []EventKind{DatasetPaid, DatasetPaid}, bounties: 1},
 		"paid twice":            {events: []EventKind{DatasetPaid, DatasetPaid}, lineage: Fail, slack: 1, bounties: 1},
 		"submitted twice":       {events: []EventKind{DatasetSubmitted}, lineage: Fail, slack: 1, bounties: 1},
-		"left pending":          {events: []EventKind{DatasetPaid}, state: Fail, record: Record{Status: RecordPending, BountyID: one}, slack: 1, bounties: 1},
+		"left pending":          {events: []EventKind{DatasetPaid}, state: Fail, record: leftPending, slack: 1, bounties: 1},
 		"in another bounty":     {state: Fail, record: Record{Status: RecordPending, BountyID: other}, slack: 1, bounties: 2},
 		"announced, not stored": {state: Fail, record: Record{Status: RecordNone}, slack: 1, bounties: 1, unrecorded: true},
 	} {
@@ -61,39 +61,6 @@ func TestBreach(t *testing.T) {
 		got := d.Breach(facts)
 		if got.Slack != int64(test.slack) || len(got.Bounties) != test.bounties || (got.Unrecorded != nil) != test.unrecorded {
 			t.Errorf("%s: got %+v", name, got)
-		}
-	}
-}
-
-func TestWhatRewardATaskExpects(t *testing.T) {
-	created, raised := NewUint256(25), NewUint256(30)
-	known, unknown := ChainTask{Bounty: &Event{Amount: created}}, ChainTask{}
-	if !known.ExpectsReward(&created) || !known.ExpectsReward(nil) || known.ExpectsReward(&raised) || unknown.ExpectsReward(&created) {
-		t.Fail()
-	}
-}
-
-func TestWhatATaskExpectsOfARecord(t *testing.T) {
-	submission, closing := &Event{DataSHA256: common.Hash{1}}, &Event{}
-	open, paid := ChainTask{Submission: submission}, ChainTask{Submission: submission, Payment: closing}
-	rejected := ChainTask{Submission: submission, Rejection: closing}
-	with := func(status RecordStatus) Record { return Record{Status: status, DataSHA256: submission.DataSHA256} }
-	for name, test := range map[string]struct {
-		task           ChainTask
-		record         Record
-		expects, ahead bool
-	}{
-		"open":                  {open, with(RecordPending), true, false},
-		"paid since":            {open, with(RecordPaid), true, false},
-		"no record":             {open, Record{Status: RecordNone}, false, true},
-		"paid":                  {paid, with(RecordPaid), true, false},
-		"paid, but pending":     {paid, with(RecordPending), false, true},
-		"paid, but rejected":    {paid, with(RecordRejected), false, false},
-		"rejected, but pending": {rejected, with(RecordPending), false, true},
-		"another digest":        {paid, Record{Status: RecordPaid}, false, false},
-	} {
-		if expects, ahead := test.task.Expects(test.record), test.task.IsAheadOf(test.record); expects != test.expects || ahead != test.ahead {
-			t.Errorf("%s: expects %t, ahead %t", name, expects, ahead)
 		}
 	}
 }

@@ -1,6 +1,13 @@
 package lineage
 
-import "github.com/arcv-indexer/arcv-indexer/finality"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
 
 // BlockReading is the registry's events in one final, canonical block, as its receipts give them.
 type BlockReading struct {
@@ -12,4 +19,64 @@ type BlockReading struct {
 	Endpoint string
 	// TxHashesProved is set if the events' transaction hashes are proved by the transactions root.
 	TxHashesProved bool
+}
+
+// BlockReport is what an endpoint gave for the canonical block at one height.
+// It keeps the little that the checks need, since a block's receipts may be megabytes.
+type BlockReport struct {
+	// Unread says why the block could not be read. Then nothing else is set.
+	Unread error
+	BlockReading
+	// Unproved says why the receipts cannot be taken. It is nil if the inclusion check is off.
+	Unproved error
+	// Receipts has those that hold a payment, by the index of their transaction.
+	Receipts map[uint64]Receipt
+}
+
+// Receipt is what a transaction's receipt says beside the registry's events.
+type Receipt struct {
+	Succeeded bool
+	// BlockHash is the one that the node put on the receipt. The receipts root does not cover it.
+	BlockHash common.Hash
+	Transfers []Transfer
+}
+
+// Usable reports whether the ledger may take the block's events.
+func (r *BlockReport) Usable() bool { return r.Unread == nil && r.Unproved == nil }
+
+// Conclusive reports whether asking another endpoint could add nothing.
+func (r *BlockReport) Conclusive() bool {
+	for _, receipt := range r.Receipts {
+		if receipt.BlockHash != r.Block.Hash {
+			return false
+		}
+	}
+	return r.Usable()
+}
+
+// Replaces reports whether this report should stand in for an earlier endpoint's, which was not conclusive.
+func (r *BlockReport) Replaces(earlier *BlockReport) bool {
+	firstToBeRead := r.Unread == nil && earlier.Unread != nil
+	return r.Usable() || firstToBeRead
+}
+
+// DisputesTxHash reports whether proved receipts hold a payment under another transaction's hash, which is not proved yet.
+func (r *BlockReport) DisputesTxHash(payment *Event) bool {
+	if !r.Usable() || r.Proof == nil || r.TxHashesProved {
+		return false
+	}
+	return slices.ContainsFunc(r.Events, payment.DiffersOnlyInTxHash)
+}
+
+// obstacle says why this is not a proved reading of the wanted block, or is empty.
+func (r *BlockReport) obstacle(wanted finality.BlockRef) string {
+	switch {
+	case r.Unread != nil:
+		return r.Unread.Error()
+	case r.Block != wanted:
+		return fmt.Sprintf("the canonical block %d is %s, not %s", wanted.Number, r.Block.Hash.Hex(), wanted.Hash.Hex())
+	case r.Unproved != nil:
+		return r.Unproved.Error()
+	}
+	return ""
 }

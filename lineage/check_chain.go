@@ -9,7 +9,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 )
 
-// blockCheck is a check that is read off the payment's block.
+// blockCheck shows one of the outcomes that JudgePayment has read off the payment's block.
 type blockCheck struct {
 	outcome func(PaymentEvidence) Outcome
 	pass    string
@@ -100,19 +100,13 @@ func (d *decider) checkState() Check {
 	case evidence.State == nil:
 		return waiting(ReasonStatePending, evidence.StateObstacle, evidence.Time)
 	}
-	if differences := d.compareRecord(evidence.State.Record); len(differences) > 0 {
-		cause := Cause{
-			Kind:     FindingStateMismatch,
-			Detail:   "the contract's record disagrees with the logs: " + strings.Join(differences, "; "),
-			Evidence: map[string]string{"block_number": strconv.FormatUint(evidence.State.Block.Number, 10), "endpoint": evidence.Endpoint},
-		}
-		var closing []*Event
-		for _, event := range [...]*Observation{d.Payment, d.Rejection} {
-			if event != nil {
-				closing = append(closing, &event.Event)
-			}
-		}
-		return d.contradiction(cause, evidence.Time, closing...)
+	var submission *Event
+	if d.Submission != nil {
+		submission = &d.Submission.Event
+	}
+	differences := recordDifferences(evidence.State.Record, submission, d.Payment != nil, d.Rejection != nil)
+	if len(differences) > 0 {
+		return d.stateMismatch(differences)
 	}
 	switch {
 	case d.Submission == nil:
@@ -125,7 +119,27 @@ func (d *decider) checkState() Check {
 	return passed("the contract says Paid, with the submitted bounty, digest, storage id and contributor", evidence.Time)
 }
 
-func (d *decider) compareRecord(record Record) (differences []string) {
+func (d *decider) stateMismatch(differences []string) Check {
+	evidence := d.ChainEvidence
+	cause := Cause{
+		Kind:   FindingStateMismatch,
+		Detail: "the contract's record disagrees with the logs: " + strings.Join(differences, "; "),
+		Evidence: map[string]string{
+			"block_number": strconv.FormatUint(evidence.State.Block.Number, 10),
+			"endpoint":     evidence.Endpoint,
+		},
+	}
+	var closing []*Event
+	for _, event := range [...]*Observation{d.Payment, d.Rejection} {
+		if event != nil {
+			closing = append(closing, &event.Event)
+		}
+	}
+	return d.contradiction(cause, evidence.Time, closing...)
+}
+
+// recordDifferences says where the contract's record disagrees with a dataset's events. The submission may be nil.
+func recordDifferences(record Record, submission *Event, paid, rejected bool) (differences []string) {
 	differ := func(field string, got, want any) {
 		differences = append(differences, fmt.Sprintf("%s is %v, not %v", field, got, want))
 	}
@@ -134,12 +148,11 @@ func (d *decider) compareRecord(record Record) (differences []string) {
 	}
 	// With neither event any status fits: the record may be newer than the logs. The audit compares those.
 	switch {
-	case d.Rejection != nil && record.Status != RecordRejected:
+	case rejected && record.Status != RecordRejected:
 		differ("its status", record.Status, RecordRejected)
-	case d.Rejection == nil && d.Payment != nil && record.Status != RecordPaid:
+	case paid && !rejected && record.Status != RecordPaid:
 		differ("its status", record.Status, RecordPaid)
 	}
-	submission := d.Submission
 	if submission == nil {
 		return differences
 	}

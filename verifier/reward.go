@@ -74,24 +74,13 @@ func (r *RewardReader) AtPayment(ctx context.Context, bounty lineage.Uint256, pa
 		return failedRewardReading(err), err
 	}
 	if atEnd != nil && *atEnd == payment.Amount {
-		return lineage.RewardReading{Rewards: []lineage.Uint256{*atEnd}}, nil
+		return lineage.JudgeRewardsAtPayment(payment, atEnd, nil), nil
 	}
 	atStart, err := r.atStartOf(ctx, bounty, payment.Block)
 	if err != nil {
 		return failedRewardReading(err), err
 	}
-
-	var reading lineage.RewardReading
-	for _, reward := range []*lineage.Uint256{atEnd, atStart} {
-		if reward != nil {
-			reading.Rewards = append(reading.Rewards, *reward)
-		}
-	}
-	if len(reading.Rewards) == 0 {
-		reading.Unavailable = true
-		reading.Obstacle = fmt.Sprintf("the contract had no such bounty at block %d", payment.Block.Number)
-	}
-	return reading, nil
+	return lineage.JudgeRewardsAtPayment(payment, atEnd, atStart), nil
 }
 
 func failedRewardReading(err error) lineage.RewardReading {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -17,6 +16,27 @@ type stateReading struct {
 	chain.Reading
 	endpoint string
 	err      error
+}
+
+func (s *stateReading) reportFor(task *lineage.ChainTask) lineage.StateReport {
+	if s.err != nil {
+		return lineage.StateReport{Endpoint: s.endpoint, Unread: s.err}
+	}
+	record, bounty := recordsFor(task, s.State)
+	return lineage.StateReport{
+		Endpoint:         s.endpoint,
+		Block:            s.Block.BlockRef,
+		MayPredateEvents: s.MayPredate(task.NewestBlock),
+		Record:           record,
+		Bounty:           bounty,
+	}
+}
+
+func recordsFor(task *lineage.ChainTask, state *chain.State) (record lineage.Record, bounty lineage.BountyRecord) {
+	if task.NeedsBounty() {
+		bounty = state.Bounties[task.Submission.BountyID]
+	}
+	return state.Datasets[task.DatasetID], bounty
 }
 
 // nearHead is how far below the head the final block may be for its state to be asked for. Few nodes keep much more.
@@ -38,7 +58,8 @@ func (v *Chain) readState(ctx context.Context, final *finality.BlockRef, tasks [
 	for _, endpoint := range endpoints {
 		reader := &stateReader{registry: v.registry.On(endpoint), final: final, newest: newest}
 		reading = &stateReading{endpoint: endpoint.Name()}
-		if reading.Reading, reading.err = reader.readTasks(ctx, tasks); reading.err == nil {
+		reading.Reading, reading.err = reader.readTasks(ctx, tasks)
+		if reading.err == nil {
 			break
 		}
 	}
@@ -58,7 +79,7 @@ func queryFor(tasks []lineage.ChainTask) (query chain.StateQuery) {
 	for i := range tasks {
 		task := &tasks[i]
 		query.Datasets = append(query.Datasets, task.DatasetID)
-		if task.Submission != nil && task.Payment != nil {
+		if task.NeedsBounty() {
 			query.Bounties = append(query.Bounties, task.Submission.BountyID)
 		}
 	}
@@ -75,7 +96,7 @@ func (r *stateReader) readTasks(ctx context.Context, tasks []lineage.ChainTask) 
 	}
 	var unsure []lineage.ChainTask
 	for i := range tasks {
-		if needsConfirming(&tasks[i], reading.State) {
+		if tasks[i].NeedsConfirming(recordsFor(&tasks[i], reading.State)) {
 			unsure = append(unsure, tasks[i])
 		}
 	}
@@ -91,19 +112,6 @@ func (r *stateReader) readTasks(ctx context.Context, tasks []lineage.ChainTask) 
 	return reading, nil
 }
 
-// needsConfirming reports whether a false answer would accuse a dataset, clear one that is accused,
-// or settle one with neither a log nor a counter to show otherwise.
-func needsConfirming(task *lineage.ChainTask, state *chain.State) bool {
-	if task.Doubted != "" || !task.Expects(state.Datasets[task.DatasetID]) {
-		return true
-	}
-	if task.Submission == nil || task.Payment == nil {
-		return false
-	}
-	bounty := state.Bounties[task.Submission.BountyID]
-	return bounty.PaidCount == nil || !task.ExpectsReward(bounty.Reward)
-}
-
 // read prefers the final block, which no fork can stand in for.
 func (r *stateReader) read(ctx context.Context, query chain.StateQuery) (chain.Reading, error) {
 	usable, err := r.finalIsUsable(ctx)
@@ -112,7 +120,8 @@ func (r *stateReader) read(ctx context.Context, query chain.StateQuery) (chain.R
 	}
 	if usable {
 		reading, err := r.registry.At(ctx, chain.Header{BlockRef: *r.final}, query)
-		if r.atFinal = err == nil; r.atFinal {
+		r.atFinal = err == nil
+		if r.atFinal {
 			return reading, nil
 		}
 	}
@@ -124,14 +133,18 @@ func (r *stateReader) read(ctx context.Context, query chain.StateQuery) (chain.R
 }
 
 func (r *stateReader) finalIsUsable(ctx context.Context) (bool, error) {
-	if r.final == nil || r.newest > r.final.Number || r.registry.Client.OnlyLatest() {
+	eventsAreFinal := r.final != nil && r.newest <= r.final.Number
+	if !eventsAreFinal || r.registry.Client.OnlyLatest() {
 		return false, nil
 	}
 	if r.atFinal {
 		return true, nil
 	}
 	head, err := r.registry.Client.Tagged(ctx, "latest")
-	return err == nil && head.Number <= r.final.Number+nearHead, err
+	if err != nil {
+		return false, err
+	}
+	return head.Number <= r.final.Number+nearHead, nil
 }
 
 // followsFinal checks that a reading's blocks are on the chain that has the final block.
@@ -143,7 +156,8 @@ func (r *stateReader) followsFinal(ctx context.Context, span chain.Span) error {
 	var heights []uint64
 	for _, block := range slices.Compact([]chain.Header{span.Block, span.Last}) {
 		if block.BlockRef != *r.final && block.Parent != r.final.Hash {
-			unlinked, heights = append(unlinked, block), append(heights, block.Number)
+			unlinked = append(unlinked, block)
+			heights = append(heights, block.Number)
 		}
 	}
 	if len(unlinked) == 0 {
@@ -154,45 +168,4 @@ func (r *stateReader) followsFinal(ctx context.Context, span chain.Span) error {
 		return fmt.Errorf("%s left the block at which it served state, %d", r.registry.Client.Name(), span.Last.Number)
 	}
 	return err
-}
-
-func (s *stateReading) of(task *lineage.ChainTask) (reading *lineage.StateReading, obstacle string) {
-	if s.err != nil {
-		return nil, s.err.Error()
-	}
-	record := s.Datasets[task.DatasetID]
-	if task.IsAheadOf(record) && s.MayPredate(task.NewestBlock) {
-		return nil, fmt.Sprintf("%s calls the dataset %s, but cannot say at which block, and may be behind its events", s.endpoint, record.Status)
-	}
-	reading = &lineage.StateReading{Block: s.Block.BlockRef, Record: record}
-	if task.Submission != nil && task.Payment != nil {
-		reading.Reward = s.Bounties[task.Submission.BountyID].Reward
-	}
-	return reading, ""
-}
-
-// misreadPayments is how many proved payments must all read as unpaid before that is put down to our settings.
-// Fewer may be a faulty contract, and are disputed.
-const misreadPayments = 5
-
-// Misread reports a wrong ABI or enum if many proved payments all have one wrong status in state.
-// It is for a deployment on which no record has yet read as Paid.
-func (g Gathered) Misread() error {
-	statuses := map[lineage.RecordStatus]int{}
-	for _, evidence := range g.Evidence {
-		if evidence.State != nil && evidence.Payment.Receipt.Result == lineage.Pass {
-			statuses[evidence.State.Record.Status]++
-		}
-	}
-	for status, count := range statuses {
-		switch {
-		case len(statuses) > 1, status == lineage.RecordPaid, count < misreadPayments:
-			return nil
-		case status == lineage.RecordNone:
-			return fmt.Errorf("%w: datasets(id) has no record of %d paid datasets: give the contract's own ABI with --abi", bindings.ErrWrongABI, count)
-		default:
-			return fmt.Errorf("%w: %d paid datasets all read as %s: `arcv-indexer doctor` suggests the right --status-enum", bindings.ErrWrongEnum, count, status)
-		}
-	}
-	return nil
 }

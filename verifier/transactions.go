@@ -26,30 +26,22 @@ func (v *Chain) ProveTxHashes(ctx context.Context, reading *lineage.BlockReading
 	return nil
 }
 
-// settleTxHashes proves the transactions of each block that names another one for a payment than the
+// proveDisputedTxHashes proves the transactions of each block that names another one for a payment than the
 // ledger does. The receipts root does not cover a transaction's hash, so either may be the false one.
-func (v *Chain) settleTxHashes(ctx context.Context, blocks map[uint64]*block, tasks []lineage.ChainTask) {
+func (v *Chain) proveDisputedTxHashes(ctx context.Context, blocks map[uint64]*lineage.BlockReport, tasks []lineage.ChainTask) {
 	for i := range tasks {
 		if !tasks[i].ReadPayment {
 			continue
 		}
-		payment := *tasks[i].Payment
-		b := blocks[payment.Block.Number]
-		if b.Proof == nil || !b.usable() || b.TxHashesProved || !slices.ContainsFunc(b.Events, payment.DiffersOnlyInTxHash) {
+		payment := tasks[i].Payment
+		block := blocks[payment.Block.Number]
+		if !block.DisputesTxHash(payment) {
 			continue
 		}
-		err := v.ProveTxHashes(ctx, &b.BlockReading)
-		if errors.Is(err, chain.ErrUnprovable) {
-			// The block's own list of hashes is then the best that there is.
-			continue
-		} else if err != nil {
-			b.unproved = fmt.Errorf("the nodes name two transactions for one log of block %d: %w", b.Block.Number, err)
-			continue
-		}
-		for j := range b.payments {
-			paid := &b.payments[j].Event
-			at := slices.IndexFunc(b.Events, func(e lineage.Event) bool { return e.Position == paid.Position })
-			*paid = b.Events[at]
+		err := v.ProveTxHashes(ctx, &block.BlockReading)
+		// Where no proof can exist, the block's own list of hashes is the best that there is.
+		if err != nil && !errors.Is(err, chain.ErrUnprovable) {
+			block.Unproved = fmt.Errorf("the nodes name two transactions for one log of block %d: %w", block.Block.Number, err)
 		}
 	}
 }

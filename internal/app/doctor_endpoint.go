@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -172,10 +171,11 @@ func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, 
 		e.note("transfer", GradeSkipped, "no payment was found to try it on")
 		return
 	}
-	backs := func(t chain.Transfer) bool {
-		return t.From == registry && t.To == payment.Account && t.Amount == payment.Amount.Bytes32()
+	var transfers []lineage.Transfer
+	if payment.TxIndex < uint64(len(block.Receipts)) {
+		transfers = chain.NativeTransfers(block.Receipts[payment.TxIndex])
 	}
-	if payment.TxIndex < uint64(len(block.Receipts)) && slices.ContainsFunc(chain.NativeTransfers(block.Receipts[payment.TxIndex]), backs) {
+	if lineage.HasTransfer(payment, nil, transfers, registry) {
 		e.note("transfer", GradeOK, "a system log backs the payment of dataset %s", payment.DatasetID)
 		return
 	}

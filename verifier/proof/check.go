@@ -206,20 +206,14 @@ func (c *checker) checkPayment(payment *logged) {
 	}
 }
 
-// transferred reports whether a transfer is left for the payment, once each earlier one like it has taken its own.
+// transferred applies the indexer's own rule to the payment's receipt.
 func (c *checker) transferred(payment *logged) bool {
-	paid, spare := &payment.event, 0
-	for _, transfer := range chain.NativeTransfers(&types.Receipt{Logs: payment.logs}) {
-		if transfer.From == c.dataset.Registry && transfer.To == paid.Account && transfer.Amount == paid.Amount.Bytes32() {
-			spare++
-		}
-	}
+	var earlier []lineage.Event
 	for _, log := range payment.logs[:payment.place] {
-		if earlier := c.read(c.contract, log); earlier.Kind == lineage.DatasetPaid && earlier.Account == paid.Account && earlier.Amount == paid.Amount {
-			spare--
-		}
+		earlier = append(earlier, c.read(c.contract, log))
 	}
-	return spare > 0
+	transfers := chain.NativeTransfers(&types.Receipt{Logs: payment.logs})
+	return lineage.HasTransfer(&payment.event, earlier, transfers, c.dataset.Registry)
 }
 
 // openSubmission is nil if the file has no sound receipt for it.

@@ -1,0 +1,93 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
+)
+
+// JudgePayment makes the four checks that are read off the canonical block at a payment's height:
+// that the block is the payment's, that its receipts are proved, that they hold the payment, and that the money moved.
+func JudgePayment(payment *Event, block *BlockReport, registry common.Address, rules Rules) PaymentEvidence {
+	unknown := Outcome{Result: Pending, Detail: block.obstacle(payment.Block)}
+	evidence := PaymentEvidence{Canonical: unknown, Receipt: unknown, Inclusion: unknown, Transfer: unknown}
+	if block.Unread != nil || block.Block != payment.Block {
+		return evidence
+	}
+	evidence.Canonical = Outcome{Result: Pass}
+
+	if block.Unproved != nil {
+		// Receipts that miss their root are a bad answer, and so neither accuse nor clear anybody.
+		// A pass from them would later be joined to a pass of inclusion from other receipts.
+		return evidence
+	}
+	evidence.Inclusion = Outcome{Result: Pass}
+	if block.Proof == nil {
+		evidence.Inclusion = Outcome{Result: Skipped}
+	}
+
+	evidence.Receipt, evidence.Transfer = judgeReceipt(payment, block, registry)
+	if !rules.Applies(CheckTransfer) || payment.Amount.IsZero() {
+		evidence.Transfer = Outcome{Result: Skipped}
+	}
+	return evidence
+}
+
+// judgeReceipt looks for a transfer only in a receipt that has passed.
+func judgeReceipt(payment *Event, block *BlockReport, registry common.Address) (receiptCheck, transferCheck Outcome) {
+	place := slices.Index(block.Events, *payment)
+	if place < 0 {
+		return Outcome{Result: Fail, Detail: "the block's receipts do not hold this log"},
+			Outcome{Result: Pending, Detail: "there is no receipt to look in"}
+	}
+	receipt := block.Receipts[payment.TxIndex]
+	if receipt.BlockHash != block.Block.Hash {
+		detail := fmt.Sprintf("%s says that the receipt is from block %s, not %s",
+			block.Endpoint, receipt.BlockHash.Hex(), block.Block.Hash.Hex())
+		return Outcome{Result: Pending, Detail: detail}, Outcome{Result: Pending, Detail: detail}
+	}
+	if !receipt.Succeeded {
+		const detail = "the transaction failed"
+		return Outcome{Result: Fail, Detail: detail}, Outcome{Result: Pending, Detail: detail}
+	}
+
+	first := place
+	for first > 0 && block.Events[first-1].TxIndex == payment.TxIndex {
+		first--
+	}
+	if !HasTransfer(payment, block.Events[first:place], receipt.Transfers, registry) {
+		detail := fmt.Sprintf("the receipt has no system log that moves %s from the registry to %s",
+			payment.Amount, hexutil.Encode(payment.Account[:]))
+		return Outcome{Result: Pass}, Outcome{Result: Fail, Detail: detail}
+	}
+	return Outcome{Result: Pass}, Outcome{Result: Pass}
+}
+
+// Transfer is a movement of Arc's native USDC, as a system log records it.
+type Transfer struct {
+	From, To common.Address
+	// Amount has 18 decimals.
+	Amount   Uint256
+	LogIndex uint64
+}
+
+// HasTransfer reports whether one of a receipt's transfers is left for a payment, once each payment among the
+// receipt's earlier events has taken its own. A payment and its transfer need not be adjacent, or in any order:
+// the recipient's own logs can lie between them.
+func HasTransfer(payment *Event, earlier []Event, transfers []Transfer, registry common.Address) bool {
+	left := 0
+	for _, transfer := range transfers {
+		if transfer.From == registry && transfer.To == payment.Account && transfer.Amount == payment.Amount {
+			left++
+		}
+	}
+	for i := range earlier {
+		other := &earlier[i]
+		if other.Kind == DatasetPaid && other.Account == payment.Account && other.Amount == payment.Amount {
+			left--
+		}
+	}
+	return left > 0
+}
