@@ -25,6 +25,10 @@ const (
 // roomyReplyBytes is the reply size from which asking for more at once gains nothing.
 const roomyReplyBytes = 16 << 20
 
+// batchesPerSecond keeps a batch to a tenth of a second's allowance, which is the longest that
+// it can hold up a call for the head. Below 20 calls a second, calls go one by one.
+const batchesPerSecond = 10
+
 // errNull is a decoder's word for a null result: the node does not have the thing.
 var errNull = errors.New("null result")
 
@@ -58,7 +62,7 @@ func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err 
 		batch := queue[:min(len(queue), max(1, e.batchSize()>>max(0, queue[0].outages-1)))]
 		size := uint64(len(batch))
 		replyBytes := e.send(ctx, batch)
-		worst := mostHopeful(batch)
+		worst := mostRetryable(batch)
 		if f := oversized(batch); f != nil {
 			e.batch.refused(size, f)
 			queue = append(unfinished(batch), queue[len(batch):]...)
@@ -83,11 +87,15 @@ func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err 
 			e.batch.accepted(size)
 		}
 	}
-	return progress || len(unfinished(calls)) < owed, mostHopeful(calls)
+	return progress || len(unfinished(calls)) < owed, mostRetryable(calls)
 }
 
 func (e *endpoint) batchSize() int {
-	return min(int(e.batch.current()), e.limiter.burst())
+	size := float64(e.batch.current())
+	if rate := e.limiter.Rate(); rate > 0 {
+		size = min(size, rate/batchesPerSecond)
+	}
+	return max(1, int(size))
 }
 
 func unfinished(calls []*call) []*call {
@@ -113,19 +121,19 @@ func oversized(batch []*call) *failure {
 	return nil
 }
 
-func mostHopeful(calls []*call) (err error) {
+func mostRetryable(calls []*call) (err error) {
 	for _, c := range calls {
-		err = moreHopeful(err, c.err)
+		err = moreRetryable(err, c.err)
 	}
 	return err
 }
 
-// moreHopeful picks the error that gives more reason to try the same endpoint again.
-func moreHopeful(a, b error) error {
+// moreRetryable picks the error that gives more reason to try the same endpoint again.
+func moreRetryable(a, b error) error {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	if ka, kb := kindOf(a), kindOf(b); kb.passing() && !ka.passing() || ka.lasting() && !kb.lasting() {
+	if ka, kb := kindOf(a), kindOf(b); kb.transient() && !ka.transient() || ka.permanent() && !kb.permanent() {
 		return b
 	}
 	return a
@@ -136,7 +144,7 @@ func (e *endpoint) send(ctx context.Context, batch []*call) int {
 	for _, c := range batch {
 		c.err = nil
 	}
-	if err := e.limiter.wait(ctx, len(batch)); err != nil {
+	if err := e.limiter.Wait(ctx, int(priorityOf(ctx)), len(batch)); err != nil {
 		failRest(batch, func(*call) error { return err })
 		return 0
 	}

@@ -27,12 +27,8 @@ const (
 	defaultPatience = 10 * time.Second
 	// impatience divides the patience with one endpoint when there are others to ask.
 	impatience = 5
-	// briefRounds is how often endpoints are asked when they answer, but not usefully. Another
-	// backend may take the next call; more than that is for the caller's own loop.
-	briefRounds = 3
-
-	firstBackoff   = 50 * time.Millisecond
-	longestBackoff = 2 * time.Second
+	// defaultConcurrency is above what any operation needs for a few endpoints.
+	defaultConcurrency = 32
 )
 
 // Config says where the chain is and how to treat its endpoints.
@@ -45,9 +41,10 @@ type Config struct {
 	// Timeout bounds one request. Zero means 15 seconds.
 	Timeout time.Duration
 	// Patience is how long a call keeps trying without progress. Zero means 10 seconds.
-	// Negative makes the client deterministic: one try on each endpoint, one request at a time,
-	// and no sleep, rate or cool-down.
 	Patience time.Duration
+	// Concurrency is the most requests that one operation has in flight. Zero means 32. With 1, requests go in a
+	// fixed order, a slow endpoint holds up the others, and one that has failed is not checked in the background.
+	Concurrency int
 	// Transport replaces the default HTTP transport.
 	Transport http.RoundTripper
 	// Logger hears when an endpoint fails or recovers.
@@ -55,8 +52,6 @@ type Config struct {
 	// Observe is told the outcome of every call, including each one in a batch, from any goroutine.
 	Observe func(endpoint, method string, err error)
 }
-
-func (c *Config) sequential() bool { return c.Patience < 0 }
 
 // Client reads one chain. It is safe for concurrent use.
 type Client struct {
@@ -89,9 +84,14 @@ func Dial(ctx context.Context, config Config) (*Client, error) {
 		return nil, fmt.Errorf("--rpc-rate is %v: give calls a second, such as 2", config.Rate)
 	case config.Timeout < 0:
 		return nil, fmt.Errorf("--rpc-timeout is %v: give a positive time, such as 30s", config.Timeout)
+	case config.Patience < 0:
+		return nil, fmt.Errorf("the RPC patience is %v, which is negative", config.Patience)
+	case config.Concurrency < 0:
+		return nil, fmt.Errorf("the RPC concurrency is %d, which is negative", config.Concurrency)
 	}
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	config.Patience = cmp.Or(config.Patience, defaultPatience)
+	config.Concurrency = cmp.Or(config.Concurrency, defaultConcurrency)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 
 	p := &pool{config: config}
@@ -132,7 +132,7 @@ func (p *pool) background(work func(life context.Context)) {
 // only its own endpoint, shares its rate and learnt limits, and gives up sooner if there are others to ask.
 func (c *Client) Endpoints() []*Client {
 	patience := c.patience
-	if len(c.endpoints) > 1 && patience > 0 {
+	if len(c.endpoints) > 1 {
 		patience /= impatience
 	}
 	var views []*Client
@@ -146,10 +146,10 @@ func (c *Client) Endpoints() []*Client {
 func (c *Client) Name() string { return c.ranked()[0].name }
 
 // Rate is the healthiest endpoint's present limit in calls a second, or 0 if it has none.
-func (c *Client) Rate() float64 { return c.ranked()[0].limiter.current() }
+func (c *Client) Rate() float64 { return c.ranked()[0].limiter.Rate() }
 
-// Sequential reports whether Patience is negative, so that callers too must make one request at a time.
-func (c *Client) Sequential() bool { return c.config.sequential() }
+// Concurrency is the most requests that a caller should have in flight for one operation.
+func (c *Client) Concurrency() int { return c.config.Concurrency }
 
 func (c *Client) ranked() []*endpoint {
 	if len(c.endpoints) == 1 {
@@ -163,113 +163,4 @@ func (c *Client) ranked() []*endpoint {
 		standings[e] = e.standing()
 	}
 	return slices.SortedStableFunc(slices.Values(usable), func(a, b *endpoint) int { return standings[a] - standings[b] })
-}
-
-// attempt is one try on one endpoint. It reports progress if it failed but the next try will have
-// less to ask.
-type attempt func(e *endpoint) (progress bool, err error)
-
-// retry tries the endpoints, healthiest first, in rounds, until one succeeds, all have refused
-// for good, or patience ends.
-func (c *Client) retry(ctx context.Context, try attempt) error {
-	var (
-		verdict  error
-		refused  []*endpoint
-		deadline time.Time
-	)
-	for round := 1; ; round++ {
-		var progressed, answered, passing, open bool
-		for _, e := range c.candidates() {
-			if slices.Contains(refused, e) {
-				continue
-			}
-			// With an answer in hand, an endpoint that is down is not worth a timeout.
-			if answered && e.down() {
-				continue
-			}
-			progress, err := c.tryOn(ctx, e, try)
-			if err == nil {
-				return nil
-			}
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			verdict, progressed = weightier(verdict, err), progressed || progress
-			k := kindOf(err)
-			answered = answered || k.weight() > kindDown.weight()
-			passing, open = passing || k.passing(), open || !k.lasting()
-			if k.lasting() {
-				refused = append(refused, e)
-			}
-		}
-		if progressed || deadline.IsZero() {
-			round, deadline = 1, time.Now().Add(c.patience)
-		}
-		brief := answered || !passing
-		if !open || c.Sequential() || kindOf(verdict) == kindState || brief && round >= briefRounds {
-			return verdict
-		}
-		if progressed {
-			continue
-		}
-		pause := doubled(firstBackoff, round-1, longestBackoff)
-		if kindOf(verdict) == kindTimeout && round == 1 {
-			deadline = deadline.Add(-c.config.Timeout) // that wait counts too
-		}
-		// A long queue for the rate can use up all patience on a single try.
-		if time.Until(deadline) < pause && (kindOf(verdict) != kindRate || round >= briefRounds) {
-			return verdict
-		}
-		if !sleep(ctx, pause) {
-			return ctx.Err()
-		}
-	}
-}
-
-func (c *Client) tryOn(ctx context.Context, e *endpoint, try attempt) (progress bool, err error) {
-	if err = c.verify(ctx, e); err == nil {
-		progress, err = try(e)
-	}
-	e.judge(err)
-	return progress, err
-}
-
-// candidates ranks the endpoints. Those that failed a while ago are checked in the background,
-// so that they can return to their place without a caller waiting on them.
-func (c *Client) candidates() []*endpoint {
-	ranked := c.ranked()
-	if c.Sequential() || !ranked[0].verified.Load() {
-		return ranked
-	}
-	for _, e := range ranked[1:] {
-		if e.verified.Load() || e.resting() || !e.probing.CompareAndSwap(false, true) {
-			continue
-		}
-		c.background(func(life context.Context) {
-			defer e.probing.Store(false)
-			if err := c.verify(life, e); err != nil {
-				e.judge(err)
-			}
-		})
-	}
-	return ranked
-}
-
-// complete makes all the calls, wherever they can be made.
-func (c *Client) complete(ctx context.Context, calls ...*call) error {
-	return c.retry(ctx, func(e *endpoint) (bool, error) { return e.run(ctx, calls...) })
-}
-
-func doubled(first time.Duration, times int, most time.Duration) time.Duration {
-	return min(first<<min(times, 16), most)
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -213,12 +213,13 @@ func TestFailover(t *testing.T) {
 			t.Errorf("took %v", time.Since(start))
 		}
 	})
-	scenario(t, "negative patience tries each once and never waits", func(t *testing.T) {
+	scenario(t, "with no patience left, each is tried once", func(t *testing.T) {
 		node := busyChain(10)
 		a, b := proxy.New(node), proxy.New(node)
 		var observed atomic.Int64
-		c := must(connect(t, Config{Patience: -1, Rate: 1, Observe: func(string, string, error) { observed.Add(1) }}, a, b))
-		a.Add(proxy.TooManyRequests())
+		observe := func(string, string, error) { observed.Add(1) }
+		c := must(connect(t, Config{Patience: time.Nanosecond, Observe: observe}, a, b))
+		a.Add(proxy.ServerError())
 		b.Add(proxy.ServerError())
 		start := time.Now()
 		_, err := c.Tagged(t.Context(), "latest")
@@ -357,7 +358,7 @@ func TestSecretsAppearNowhere(t *testing.T) {
 				var mu sync.Mutex
 				var seen, logged bytes.Buffer
 				config := Config{
-					URLs: []string{scheme + fmt.Sprintf(secretParts, server.Listener.Addr())}, Patience: -1, Timeout: time.Minute,
+					URLs: []string{scheme + fmt.Sprintf(secretParts, server.Listener.Addr())}, Patience: time.Nanosecond, Timeout: time.Minute,
 					Logger: slog.New(slog.NewTextHandler(&logged, nil)),
 					Observe: func(endpoint, method string, err error) {
 						mu.Lock()

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/arcv-indexer/arcv-indexer/throttle"
 )
 
 const (
@@ -21,9 +22,11 @@ const (
 	firstReads = 500  // about 10 million gas for dataset records, a third of an Arc node's cap
 	mostReads  = 1000 // keeps a request under half a megabyte
 
-	// A failed endpoint is passed over for a time that doubles from firstRest to longestRest.
-	firstRest   = time.Second
-	longestRest = 30 * time.Second
+	// A failed endpoint is asked last for a time that doubles with each failure in a row.
+	firstCooldown   = time.Second
+	longestCooldown = 30 * time.Second
+	// longestPause bounds a provider's Retry-After, so that a wrong one cannot stop indexing for hours.
+	longestPause = 30 * time.Second
 
 	// lagBlocks is how far a backend may plausibly trail its endpoint's head. Data that is missing
 	// further back has been pruned.
@@ -39,7 +42,8 @@ type endpoint struct {
 	config    *Config
 	transport transport
 	redactor  redactor
-	limiter   limiter
+	limiter   *throttle.Limiter
+	cooldown  *throttle.Cooldown
 	parser    parser
 	lastID    atomic.Uint64
 
@@ -49,6 +53,7 @@ type endpoint struct {
 	mostLogs               atomic.Uint64 // in any one reply
 
 	verified        atomic.Bool // on our chain, and reachable since that was checked
+	failing         atomic.Bool // has failed as a whole, and no try has succeeded since
 	probing         atomic.Bool
 	forked          atomic.Bool // on a minority fork, so that only votes may ask it
 	behind          atomic.Bool // short of the final block
@@ -58,10 +63,6 @@ type endpoint struct {
 	stateFrom       atomic.Uint64 // below this block, a 429 is known to mean pruned state
 	onlyLatestUntil atomic.Int64  // until this time in nanoseconds, state is asked for only at the tag latest
 	head            atomic.Uint64
-
-	mu        sync.Mutex
-	outages   int
-	restUntil time.Time
 }
 
 func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
@@ -74,6 +75,7 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		address:    addressOf(u),
 		config:     config,
 		redactor:   newRedactor(u),
+		cooldown:   throttle.NewCooldown(firstCooldown, longestCooldown),
 		spanByRule: capacity{size: firstSpan, most: mostSpan},
 		spanByLoad: capacity{size: mostSpan, most: mostSpan},
 		batch:      capacity{size: mostBatch, most: mostBatch},
@@ -92,9 +94,7 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 	if rate == 0 && isArcPublicHost(u.Hostname()) {
 		rate = arcPublicRate
 	}
-	if e.limiter.fixed = config.sequential(); !e.limiter.fixed {
-		e.limiter.ceiling, e.limiter.rate = rate, rate
-	}
+	e.limiter = throttle.NewLimiter(throttle.Config{MaxRate: rate, Shares: shares})
 	return e, nil
 }
 
@@ -121,45 +121,34 @@ func (e *endpoint) account(batch []*call) {
 			e.config.Observe(e.name, c.method, err)
 		}
 	}
-	e.limiter.accepted(answered)
+	e.limiter.Accepted(answered)
 	if limited != nil {
-		e.limiter.refused(limited.wait)
+		e.limiter.Refused(limited.wait)
 	}
 }
 
-// judge updates the endpoint's health after a try.
-func (e *endpoint) judge(err error) {
+// recordHealth updates the endpoint's health after a try.
+func (e *endpoint) recordHealth(err error) {
 	f := failureOf(err)
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	switch {
-	case err == nil && e.outages > 0:
-		e.config.Logger.Info("RPC endpoint answers again", "endpoint", e.name)
-		e.outages, e.restUntil = 0, time.Time{}
+	case err == nil:
+		if e.failing.Swap(false) {
+			e.config.Logger.Info("RPC endpoint answers again", "endpoint", e.name)
+			e.cooldown.Reset()
+		}
 	case f.kind.outage() || f.kind == kindOtherChain:
-		if e.outages == 0 {
+		if !e.failing.Swap(true) {
 			e.config.Logger.Warn("RPC endpoint failed", "endpoint", e.name, "error", err)
 		}
+		e.cooldown.Failed()
 		e.verified.Store(false)
-		e.restUntil = time.Now().Add(doubled(firstRest, e.outages, longestRest))
-		e.outages++
 	case f.kind == kindRate:
-		e.restUntil = time.Now().Add(min(max(f.wait, firstRest), longestRest))
+		e.cooldown.Extend(max(f.wait, firstCooldown))
 	}
-}
-
-func (e *endpoint) resting() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return !e.config.sequential() && time.Now().Before(e.restUntil)
 }
 
 // down reports whether the endpoint has failed, and has not been reached since.
-func (e *endpoint) down() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return !e.config.sequential() && e.outages > 0 && !e.verified.Load()
-}
+func (e *endpoint) down() bool { return e.failing.Load() && !e.verified.Load() }
 
 // standing orders endpoints: lower is healthier.
 func (e *endpoint) standing() int {
@@ -167,7 +156,7 @@ func (e *endpoint) standing() int {
 	if !e.verified.Load() {
 		standing += 2
 	}
-	if e.resting() || e.behind.Load() {
+	if e.cooldown.Active() || e.behind.Load() {
 		standing++
 	}
 	return standing

@@ -73,14 +73,14 @@ func (k kind) outage() bool {
 	return k == kindDown || k == kindTimeout || k == kindDenied
 }
 
-// passing reports whether the failure is worth waiting out, for as long as patience lasts.
-func (k kind) passing() bool {
+// transient reports whether the failure is worth waiting out, for as long as patience lasts.
+func (k kind) transient() bool {
 	return k == kindDown || k == kindTimeout || k == kindRate
 }
 
-// lasting reports whether the same endpoint would refuse the same call again.
-func (k kind) lasting() bool {
-	return !k.passing() && k != kindOther && k != kindBadAnswer && k != kindBehind
+// permanent reports whether the same endpoint would refuse the same call again.
+func (k kind) permanent() bool {
+	return !k.transient() && k != kindOther && k != kindBadAnswer && k != kindBehind
 }
 
 // failure is one endpoint's failure to answer one call. It holds text only, and never wraps
@@ -125,18 +125,18 @@ func failureOf(err error) *failure {
 
 func kindOf(err error) kind { return failureOf(err).kind }
 
-// weightier chooses which of two errors to report. An endpoint's later word replaces its earlier
+// errorToReport chooses which of two errors to report. An endpoint's later word replaces its earlier
 // one. Between endpoints, "pruned" or "unsupported" must hold for all of them, so it gives way
 // to any failure that may pass.
-func weightier(earlier, later error) error {
+func errorToReport(earlier, later error) error {
 	a, b := failureOf(earlier), failureOf(later)
-	if later == nil || a.source != b.source && b.kind != kindNone && a.kind.weight() >= b.kind.weight() {
+	if later == nil || a.source != b.source && b.kind != kindNone && a.kind.precedence() >= b.kind.precedence() {
 		return earlier
 	}
 	return later
 }
 
-func (k kind) weight() int {
+func (k kind) precedence() int {
 	switch {
 	case k == kindNone:
 		return 0
@@ -144,9 +144,9 @@ func (k kind) weight() int {
 		return 5
 	case k == kindOtherChain || k == kindDenied: // says nothing about the call
 		return 1
-	case k.lasting():
+	case k.permanent():
 		return 2
-	case k.passing():
+	case k.transient():
 		return 3
 	default:
 		return 4

@@ -19,46 +19,64 @@ const batchesInFlight = 4
 // first. It calls visit exactly once for each, with a block or an error, from several goroutines.
 // A block that cannot be proved is asked for again before it is handed over as Unproved.
 func (c *Client) EachBlock(ctx context.Context, numbers []uint64, visit func(number uint64, block *Block, err error)) {
-	var (
-		mu     sync.Mutex
-		outage error // spares the remaining blocks the wait that the last ones had
-	)
-	work := func() {
-		for {
-			mu.Lock()
-			chunk := numbers[:min(len(numbers), max(1, c.ranked()[0].batchSize()/2))]
-			numbers = numbers[len(chunk):]
-			err := cmp.Or(ctx.Err(), outage)
-			mu.Unlock()
-			if len(chunk) == 0 {
-				return
-			}
-			if err != nil {
-				for _, number := range chunk {
-					visit(number, nil, err)
-				}
-				continue
-			}
-			// One block can fail like an outage, so ask something else before giving up on the rest.
-			if !c.fetchChunk(ctx, chunk, visit) {
-				err = c.anyAlive(ctx)
-			}
-			if err != nil {
-				mu.Lock()
-				outage = err
-				mu.Unlock()
-			}
-		}
-	}
+	queue := &blockQueue{numbers: numbers}
 	var workers sync.WaitGroup
+	for range min(c.blockWorkers(), len(numbers)) {
+		workers.Go(func() { c.fetchFrom(ctx, queue, visit) })
+	}
+	workers.Wait()
+}
+
+func (c *Client) blockWorkers() int {
 	// Arc's public endpoint takes calls one after another, but not side by side.
-	if rate := c.Rate(); !c.Sequential() && (rate == 0 || rate > arcPublicRate) {
-		for range min(batchesInFlight, len(numbers)) - 1 {
-			workers.Go(work)
+	if rate := c.Rate(); rate > 0 && rate <= arcPublicRate {
+		return 1
+	}
+	return min(batchesInFlight, c.Concurrency())
+}
+
+// blockQueue holds the heights that no worker has taken yet.
+type blockQueue struct {
+	mu      sync.Mutex
+	numbers []uint64
+	outage  error // spares the remaining blocks the wait that the last ones had
+}
+
+func (q *blockQueue) take(most int) (chunk []uint64, outage error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	chunk = q.numbers[:min(len(q.numbers), most)]
+	q.numbers = q.numbers[len(chunk):]
+	return chunk, q.outage
+}
+
+func (q *blockQueue) failRest(outage error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.outage = outage
+}
+
+func (c *Client) fetchFrom(ctx context.Context, queue *blockQueue, visit func(uint64, *Block, error)) {
+	for {
+		blocksPerBatch := max(1, c.ranked()[0].batchSize()/2)
+		chunk, outage := queue.take(blocksPerBatch)
+		if len(chunk) == 0 {
+			return
+		}
+		if err := cmp.Or(ctx.Err(), outage); err != nil {
+			for _, number := range chunk {
+				visit(number, nil, err)
+			}
+			continue
+		}
+		if c.fetchChunk(ctx, chunk, visit) {
+			continue
+		}
+		// One block can fail like an outage, so ask something else before giving up on the rest.
+		if err := c.anyAlive(ctx); err != nil {
+			queue.failRest(err)
 		}
 	}
-	work()
-	workers.Wait()
 }
 
 // anyAlive checks each endpoint that has failed, once, and returns nil as soon as one is in order.
@@ -96,7 +114,7 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 			f := w.fetches[e]
 			switch {
 			case f.block == nil:
-				err, w.verdict = moreHopeful(err, f.err), weightier(w.verdict, f.err)
+				err, w.verdict = moreRetryable(err, f.err), errorToReport(w.verdict, f.err)
 				return false
 			case f.block.Unproved != nil:
 				unproved = append(unproved, f)
@@ -110,7 +128,7 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 	})
 	for _, w := range open {
 		if w.verdict == nil || failureOf(w.verdict).source != failureOf(err).source {
-			w.verdict = weightier(w.verdict, err)
+			w.verdict = errorToReport(w.verdict, err)
 		}
 		visit(w.number, nil, w.verdict)
 	}
@@ -118,7 +136,7 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 	for _, f := range unproved {
 		visit(f.number, f.block, nil)
 	}
-	return c.Sequential() || !kindOf(err).outage()
+	return !kindOf(err).outage()
 }
 
 // secondOpinion asks once on every other healthy endpoint for the unproved blocks, and last where
@@ -128,7 +146,7 @@ func (c *Client) secondOpinion(ctx context.Context, unproved []*fetch) {
 		return
 	}
 	source := unproved[0].source
-	others := slices.DeleteFunc(slices.Clone(c.ranked()), func(e *endpoint) bool { return e == source || e.resting() })
+	others := slices.DeleteFunc(slices.Clone(c.ranked()), func(e *endpoint) bool { return e == source || e.cooldown.Active() })
 	for _, e := range append(others, source) {
 		var doubtful, again []*fetch
 		for _, f := range unproved {
@@ -224,7 +242,7 @@ func (f *fetch) askByTransaction() {
 }
 
 func (f *fetch) finish(e *endpoint) {
-	f.err = cmp.Or(f.topCall.err, mostHopeful(f.receiptCalls))
+	f.err = cmp.Or(f.topCall.err, mostRetryable(f.receiptCalls))
 	if f.err == nil && f.top.lacks(f.receipts) {
 		f.err = e.fail(kindBehind, methodBlockReceipts, fmt.Sprintf("block %d has transactions but no receipts", f.number))
 		f.stale = true

@@ -23,11 +23,12 @@ func (c *Client) Heads(ctx context.Context) <-chan struct{} {
 			watching, stop := context.WithCancel(ctx)
 			defer stop()
 			defer context.AfterFunc(life, stop)()
-			for failures := 0; watching.Err() == nil; failures++ {
+			pauses := newBackoff(longestCooldown)
+			for watching.Err() == nil {
 				if socket.watchHeads(watching, c.config.Timeout, nudges) {
-					failures = 0
+					pauses.Reset()
 				}
-				sleep(watching, doubled(firstBackoff, failures, longestRest))
+				sleep(watching, pauses.NextBackOff())
 			}
 		})
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/valyala/fastjson"
+	"golang.org/x/sync/errgroup"
 )
 
 // stragglerWait is how long Dial waits for the other endpoints once one has named the chain.
@@ -77,7 +77,7 @@ func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
 			id.Genesis = genesis.Hash
 			return id, nil
 		}
-		if !progress || kindOf(err) != kindRate || e.config.sequential() {
+		if !progress || kindOf(err) != kindRate {
 			return Identity{}, cmp.Or(chainID.err, err)
 		}
 	}
@@ -115,7 +115,7 @@ func (c *Client) identify(ctx context.Context) error {
 	}
 	for i, e := range c.all {
 		if claims[i].err != nil {
-			e.judge(claims[i].err)
+			e.recordHealth(claims[i].err)
 		} else if err := c.admit(e, claims[i].Identity); err != nil {
 			return err
 		}
@@ -137,13 +137,10 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 	defer stragglers.Stop()
 
 	claims := make([]claim, len(c.all))
-	var asking sync.WaitGroup
+	var asking errgroup.Group
+	asking.SetLimit(c.Concurrency())
 	for i, e := range c.all {
-		if c.Sequential() {
-			claims[i].Identity, claims[i].err = e.askIdentity(ctx)
-			continue
-		}
-		asking.Go(func() {
+		asking.Go(func() error {
 			claims[i] = c.firstClaim(ctx, e)
 			if errors.Is(claims[i].err, context.Canceled) {
 				claims[i].err = e.fail(kindTimeout, methodChainID, "much slower than the other endpoints")
@@ -151,20 +148,26 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 			if claims[i].Genesis != (common.Hash{}) {
 				stragglers.Reset(stragglerWait)
 			}
+			return nil
 		})
 	}
-	asking.Wait()
+	_ = asking.Wait() // each claim holds its own error
 	return claims
 }
 
 // firstClaim waits out a rate limit, but not a dead endpoint: at the start that is most often a typing error.
 func (c *Client) firstClaim(ctx context.Context, e *endpoint) claim {
 	deadline := time.Now().Add(c.patience)
+	pauses := newBackoff(longestBackoff)
 	for round := 1; ; round++ {
 		id, err := e.askIdentity(ctx)
 		k := kindOf(err)
-		again := k == kindRate || round < briefRounds && !k.lasting() && k != kindTimeout
-		if !again || time.Now().After(deadline) || !sleep(ctx, doubled(firstBackoff, round-1, longestBackoff)) {
+		quickToRepeat := !k.permanent() && k != kindTimeout
+		worthRepeating := k == kindRate || quickToRepeat && round < briefRounds
+		if !worthRepeating || time.Now().After(deadline) {
+			return claim{id, err}
+		}
+		if !sleep(ctx, pauses.NextBackOff()) {
 			return claim{id, err}
 		}
 	}

@@ -215,7 +215,7 @@ func (e *endpoint) readLatest(ctx context.Context, reads []*read) (progress bool
 	for i, c := range calls {
 		reads[i].takeRevert(c)
 	}
-	return len(unanswered(reads)) < len(reads), mostHopeful(calls)
+	return len(unanswered(reads)) < len(reads), mostRetryable(calls)
 }
 
 // confirm asks by number for every block that an answer named.

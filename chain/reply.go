@@ -143,6 +143,7 @@ func (e *endpoint) refusal(method string, outer envelope, problem *fastjson.Valu
 	f.text = fmt.Sprintf("%s [%d]", f.text, code)
 	backoff := min(problem.GetFloat64("data", "rate", "backoff_seconds"), longestPause.Seconds())
 	f.wait = max(f.wait, outer.retryAfter, time.Duration(backoff*float64(time.Second)))
+	f.wait = min(f.wait, longestPause)
 	if f.kind == kindReverted {
 		data := cmp.Or(problem.Get("data", "data"), problem.Get("data"))
 		f.data, _ = decodeBytes(bytes.TrimPrefix(data.GetStringBytes(), []byte("Reverted ")))
@@ -160,7 +161,7 @@ func (e *endpoint) statusFailure(method string, outer envelope, body []byte) *fa
 	f := e.fail(kindDown, method, message)
 	f.kind, f.limit, _ = classify(method, outer.status, 0, message)
 	f.text = fmt.Sprintf("HTTP %d %s", outer.status, cmp.Or(f.text, http.StatusText(outer.status)))
-	f.wait = outer.retryAfter
+	f.wait = min(outer.retryAfter, longestPause)
 	return f
 }
 

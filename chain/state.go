@@ -123,7 +123,7 @@ func (e *endpoint) confirm(ctx context.Context, at finality.BlockRef) error {
 	var header Header
 	c := headerCall(at.Number, &header)
 	_, err := e.run(ctx, c)
-	for round := 1; round < briefRounds && kindOf(err) == kindRate && !e.config.sequential(); round++ {
+	for round := 1; round < briefRounds && kindOf(err) == kindRate; round++ {
 		_, err = e.run(ctx, c)
 	}
 	if err == nil && header.Hash != at.Hash {
@@ -171,7 +171,7 @@ func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, 
 	}
 	_, _ = e.run(ctx, calls...)
 	settle()
-	err := mostHopeful(calls)
+	err := mostRetryable(calls)
 	f := failureOf(err)
 	switch {
 	case f.kind == kindBehind && e.longPast(number):
@@ -179,7 +179,7 @@ func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, 
 	case f.kind != kindRate:
 		return err
 	case len(unfinished(calls)) < len(calls):
-		e.limiter.refused(f.wait)
+		e.limiter.Refused(f.wait)
 		return err
 	case number < e.stateFrom.Load():
 		return f.as(kindState)
@@ -192,7 +192,7 @@ func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, 
 		return err
 	}
 	settle()
-	return mostHopeful(calls)
+	return mostRetryable(calls)
 }
 
 // explainRefusal tells a real rate limit from the 429 with which Arc's public endpoint answers every
@@ -202,7 +202,7 @@ func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, 
 func (e *endpoint) explainRefusal(ctx context.Context, refused *call) error {
 	control := func() error {
 		c := (&read{}).call("", latest)
-		if _, err := e.run(ctx, c); kindOf(err).passing() || ctx.Err() != nil {
+		if _, err := e.run(ctx, c); kindOf(err).transient() || ctx.Err() != nil {
 			return err
 		}
 		return nil
@@ -211,9 +211,9 @@ func (e *endpoint) explainRefusal(ctx context.Context, refused *call) error {
 	if err := control(); err != nil {
 		return err
 	}
-	e.limiter.skip(2)
+	e.limiter.Skip(2)
 	if _, err := e.run(ctx, refused); kindOf(err) != kindRate {
-		e.limiter.refused(wait)
+		e.limiter.Refused(wait)
 		return nil
 	}
 	if err := control(); err != nil {

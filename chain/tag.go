@@ -78,7 +78,7 @@ func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
 	f := failureOf(err)
 	text := strings.ToLower(f.text)
 	namesTag := strings.Contains(text, tag) || strings.Contains(text, "unknown block") || strings.Contains(text, errNull.Error())
-	if tag != "latest" && (f.kind == kindParams || f.kind == kindNoTag || namesTag && !f.kind.passing()) {
+	if tag != "latest" && (f.kind == kindParams || f.kind == kindNoTag || namesTag && !f.kind.transient()) {
 		f = f.as(kindNoTag)
 		f.text = tag + ": " + f.text
 		return Header{}, f

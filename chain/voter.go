@@ -25,9 +25,7 @@ func (c *Client) Voters() []Voter {
 // Impatient is the same view, but gives up as soon as those of Endpoints do.
 func (c *Client) Impatient() *Client {
 	view := *c
-	if view.patience > 0 {
-		view.patience /= impatience
-	}
+	view.patience /= impatience
 	return &view
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -63,10 +64,16 @@ func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) e
 	return ctx.Err()
 }
 
-// fetchRanges starts the reading of each range, and hands on its future result in block order.
+// fetchRanges starts the reading of each range, and hands on its future result in block order. It stops at a failure.
 func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<- chan stretch, running *sync.WaitGroup) {
 	defer close(ranges)
+	inFlight := make(chan struct{}, p.node.Concurrency())
+	var failed atomic.Bool
 	for began := time.Now(); first <= last && time.Since(began) < passLimit; {
+		inFlight <- struct{}{}
+		if failed.Load() {
+			return
+		}
 		result := make(chan stretch, 1)
 		select {
 		case ranges <- result:
@@ -75,14 +82,14 @@ func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<
 		}
 		from, to := first, min(last, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
 		first = to + 1
-		if !p.node.Sequential() {
-			running.Go(func() { result <- p.fetchRange(ctx, from, to) })
-			continue
-		}
-		s := p.fetchRange(ctx, from, to)
-		if result <- s; s.err != nil {
-			return
-		}
+		running.Go(func() {
+			s := p.fetchRange(ctx, from, to)
+			if s.err != nil {
+				failed.Store(true)
+			}
+			result <- s
+			<-inFlight
+		})
 	}
 }
 

@@ -3,8 +3,9 @@ package indexer
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -54,7 +55,7 @@ type Question struct {
 // Its only error is that of ctx.
 func (p *Poller) Vote(ctx context.Context, q Question) (*Election, error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
-	if p.Several() && !p.client.Sequential() {
+	if p.Several() && p.client.Concurrency() > 1 {
 		p.askTogether(ctx, q.Hurried)
 	} else {
 		for _, v := range p.voters {
@@ -120,7 +121,8 @@ func (p *Poller) askInBackground(v *voter) {
 
 // compare asks each endpoint that has answered for those of the heights that it has reached and not yet given.
 func (p *Poller) compare(ctx context.Context, e *Election, heights []uint64) {
-	var asking sync.WaitGroup
+	var asking errgroup.Group
+	asking.SetLimit(p.client.Concurrency())
 	for i, v := range p.voters {
 		ballot := &e.ballots[i]
 		missing := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool {
@@ -130,18 +132,16 @@ func (p *Poller) compare(ctx context.Context, e *Election, heights []uint64) {
 		if len(missing) == 0 {
 			continue
 		}
-		asking.Go(func() {
+		asking.Go(func() error {
 			kept, pruned := v.HeadersKept(ctx, missing)
 			e.note(i, kept)
 			for _, height := range pruned {
 				ballot.Pruned[height] = true
 			}
+			return nil
 		})
-		if p.client.Sequential() {
-			asking.Wait()
-		}
 	}
-	asking.Wait()
+	_ = asking.Wait() // a height that could not be read stays missing
 }
 
 // narrowSplit finds by halving where the endpoints part, so that the blocks that they share can be final.

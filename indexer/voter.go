@@ -80,8 +80,7 @@ func (v *voter) take(a answer) {
 		if v.failingSince.IsZero() {
 			v.failingSince = a.began
 		}
-		// A sequential client must not depend on the clock.
-		v.down = !a.reachable || !v.Sequential() && a.ended.Sub(v.failingSince) >= downAfter
+		v.down = !a.reachable || a.ended.Sub(v.failingSince) >= downAfter
 	}
 }
 

@@ -218,7 +218,7 @@ func TestShardsAreRecordedWhileAnotherDownloads(t *testing.T) {
 func TestShardLogErrorEndsTheAttempt(t *testing.T) {
 	g, log := gateway.New(), newMemoryShardLog()
 	log.err = errors.New("stale")
-	_, err := artifactsFrom(t, arweave.Config{NoWait: true}, g).Check(t.Context(), commitment(g.PutManifest(shardFiles(50)...)), log)
+	_, err := artifactsFrom(t, arweave.Config{ParallelShards: 1}, g).Check(t.Context(), commitment(g.PutManifest(shardFiles(50)...)), log)
 	if !errors.Is(err, log.err) || g.Downloads(gateway.All) != 2 {
 		t.Errorf("got %v after %d downloads", err, g.Downloads(gateway.All))
 	}

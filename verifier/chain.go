@@ -9,7 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -41,13 +42,18 @@ type Gathered struct {
 func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (Gathered, error) {
 	heights := heightsOf(tasks)
 	var blocks map[uint64]*lineage.BlockReport
-	var reading sync.WaitGroup
-	reading.Go(func() { blocks = v.readBlocks(ctx, final, heights) })
-	if v.registry.Client.Sequential() {
-		reading.Wait()
-	}
-	state := v.readState(ctx, final, tasks)
-	reading.Wait()
+	var state *stateReading
+	var reading errgroup.Group
+	reading.SetLimit(v.registry.Client.Concurrency())
+	reading.Go(func() error {
+		blocks = v.readBlocks(ctx, final, heights)
+		return nil
+	})
+	reading.Go(func() error {
+		state = v.readState(ctx, final, tasks)
+		return nil
+	})
+	_ = reading.Wait() // each reading holds its own error
 	v.proveDisputedTxHashes(ctx, blocks, tasks)
 	if err := ctx.Err(); err != nil {
 		return Gathered{}, err

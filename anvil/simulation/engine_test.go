@@ -93,6 +93,7 @@ func (s *simulation) step(p part) { s.stepWith(s.ctx, p, nil) }
 
 func (s *simulation) stepWith(ctx context.Context, p part, i *interruption) {
 	s.clock.Add(int64(s.between(1, 3000)) * int64(time.Millisecond))
+	waitForNextMinute()
 	clean := i == nil && s.endpoints[0].healthy() && s.endpoints[1].healthy()
 	s.stepping, s.interruption = true, i
 	err := s.run(ctx, p)
@@ -104,6 +105,13 @@ func (s *simulation) stepWith(ctx context.Context, p part, i *interruption) {
 		clear:   clean && err == nil && p.name == indexing.name,
 		dubious: s.forkMayWin(i != nil),
 	})
+}
+
+// waitForNextMinute lets the endpoints' cooldowns run out between steps, and hides the few milliseconds
+// for which the last step may have waited to publish its downloads together.
+func waitForNextMinute() {
+	next := time.Now().Truncate(time.Minute).Add(time.Minute)
+	time.Sleep(time.Until(next))
 }
 
 // forkMayWin reports whether an endpoint on a fork faces no healthy one with a higher head.

@@ -121,8 +121,8 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 	// The search starts where it last succeeded, to be quick, and goes on if the stories have changed since.
 	const searched = 2000
 	start := map[lineage.CheckName]uint64{
-		lineage.CheckLineage: 9, lineage.CheckFinality: 459, lineage.CheckReceipt: 102, lineage.CheckInclusion: 482,
-		lineage.CheckState: 227, lineage.CheckTransfer: 43, lineage.CheckAmount: 40, lineage.CheckArtifact: 18,
+		lineage.CheckLineage: 10, lineage.CheckFinality: 1336, lineage.CheckReceipt: 191, lineage.CheckInclusion: 584,
+		lineage.CheckState: 227, lineage.CheckTransfer: 55, lineage.CheckAmount: 50, lineage.CheckArtifact: 18,
 	}
 	for _, check := range lineage.CheckNames {
 		t.Run(string(check), func(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -99,16 +100,22 @@ type failure struct {
 	detail string
 }
 
-// play tells a story in a world of its own, up to its first failure.
+// play tells a story in a world of its own, up to its first failure. It runs on synctest's clock,
+// so the engine's pauses, rates and cooldowns take no time and are the same on every run.
 func play(t *testing.T, setup setup, story func(*simulation)) *simulation {
-	s := &simulation{setup: setup, t: t, ctx: t.Context(), random: rand.New(rand.NewPCG(setup.seed, 1)), doubted: map[uint64]bool{}}
-	var playing sync.WaitGroup
-	playing.Go(func() {
-		defer s.close()
-		s.build()
-		story(s)
+	s := &simulation{setup: setup, t: t, random: rand.New(rand.NewPCG(setup.seed, 1)), doubted: map[uint64]bool{}}
+	// The first database may start a PostgreSQL server, which must outlive the story's clock.
+	location := s.newDatabase()
+	synctest.Test(t, func(t *testing.T) {
+		s.ctx = t.Context()
+		var playing sync.WaitGroup
+		playing.Go(func() {
+			defer s.close()
+			s.build(location)
+			story(s)
+		})
+		playing.Wait()
 	})
-	playing.Wait()
 	return s
 }
 
@@ -139,7 +146,7 @@ func (s *simulation) report() {
 	}
 }
 
-func (s *simulation) build() {
+func (s *simulation) build(location string) {
 	s.tell("%+v", s.setup)
 	s.chain, s.deployed = genchain.New(s.node), s.node.DeployBlock
 	s.blocks, s.served = map[common.Hash]*model.Block{}, map[*model.Block]*genchain.Block{}
@@ -154,18 +161,25 @@ func (s *simulation) build() {
 	s.hosts = gateway.Transport{"gateway-a.test": s.gateways[0], "gateway-b.test": s.gateways[1]}
 	s.endpoints = []*endpoint{s.newEndpoint("node-a.test"), s.newEndpoint("node-b.test")}
 	s.clock.Store(s.head.Time.UnixNano())
-	s.configure()
-	s.engine = s.open(s.config.Store.Location)
+	s.configure(location)
+	s.engine = s.open(location)
 }
 
-func (s *simulation) configure() {
+func (s *simulation) configure(location string) {
 	c := app.Defaults()
 	c.Registry, c.Downloads, c.RefetchEvery = s.chain.Registry(), 1, time.Hour
-	c.RPC = chain.Config{URLs: []string{"http://node-a.test", "http://node-b.test"}, Transport: s.hosts, Patience: -1, Timeout: time.Hour}
-	c.Gateways = arweave.Config{Gateways: []string{"http://gateway-a.test", "http://gateway-b.test"}, Transport: s.hosts, NoWait: true, Stall: time.Hour}
+	// Requests go one by one, so that their order follows from the seed. Little patience keeps the steps short.
+	c.RPC = chain.Config{
+		URLs:      []string{"http://node-a.test", "http://node-b.test"},
+		Transport: s.hosts, Concurrency: 1, Patience: time.Nanosecond,
+	}
+	c.Gateways = arweave.Config{
+		Gateways:  []string{"http://gateway-a.test", "http://gateway-b.test"},
+		Transport: s.hosts, ParallelShards: 1,
+	}
 	c.Spec.ABI = s.abi()
 	c.Store.Now = func() time.Time { return time.Unix(0, s.clock.Load()) }
-	c.Store.Location = s.newDatabase()
+	c.Store.Location = location
 	if s.fromDeploy {
 		c.FromBlock = &s.deployed
 	}
@@ -224,15 +238,25 @@ func (s *simulation) newDatabase() string {
 	if s.postgres {
 		return postgres.NewDatabase(s.t)
 	}
+	path, err := s.newSQLiteFile()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return path
+}
+
+func (s *simulation) newSQLiteFile() (string, error) {
 	content, err := template()
-	s.must(err)
+	if err != nil {
+		return "", err
+	}
 	if s.folder == "" {
-		s.folder, err = newFolder()
-		s.must(err)
+		if s.folder, err = newFolder(); err != nil {
+			return "", err
+		}
 	}
 	path := filepath.Join(s.folder, fmt.Sprintf("%d.db", len(s.story)))
-	s.must(os.WriteFile(path, content, 0o600))
-	return path
+	return path, os.WriteFile(path, content, 0o600)
 }
 
 func (s *simulation) chance(percent int) bool { return s.random.IntN(100) < percent }

@@ -63,9 +63,7 @@ func (n *connection) check(ctx context.Context, config *Config) error {
 	}
 	var hasCode bool
 	group, ctx := errgroup.WithContext(ctx)
-	if n.Sequential() {
-		group.SetLimit(1)
-	}
+	group.SetLimit(n.Concurrency())
 	group.Go(func() (err error) { hasCode, err = n.HasCode(ctx, config.Registry, nil); return err })
 	group.Go(func() (err error) { n.Head, err = n.Client.Head(ctx); return err })
 	if err := group.Wait(); err != nil || hasCode {

@@ -15,7 +15,7 @@ const (
 
 func TestConfirmationFromOneGateway(t *testing.T) {
 	g, data := local.New(), noise(10)
-	c := inProcess(t, Config{NoWait: true}, g)
+	c := inProcess(t, Config{}, g)
 	ids := map[string]string{"transaction": g.PutTransaction(data), "item": g.Put(data), "nested item": g.PutNested(data)}
 	says := func(body string) local.Answer { return local.Answer{Status: http.StatusOK, Body: body} }
 	routes := func(status, graphQL local.Answer) local.Fault { return local.Fault{Status: status, GraphQL: graphQL} }
@@ -97,7 +97,7 @@ func TestConfirmationFromGatewaysOfMixedKinds(t *testing.T) {
 		"GraphQL is there for a GET": {files, staticServer(http.StatusMethodNotAllowed, http.StatusBadRequest), unknown},
 	} {
 		for _, order := range [][]http.Handler{{tc.first, tc.second}, {tc.second, tc.first}} {
-			if got := inProcess(t, Config{NoWait: true}, order...).Confirmation(t.Context(), id, ""); got != tc.want {
+			if got := inProcess(t, Config{}, order...).Confirmation(t.Context(), id, ""); got != tc.want {
 				t.Errorf("%s: got %d, want %d", name, got, tc.want)
 			}
 		}

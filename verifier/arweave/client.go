@@ -33,8 +33,8 @@ const (
 
 	// idleConnections lets every concurrent download keep its connection to a gateway.
 	idleConnections = 384
-	// parallelShards hides a gateway's latency without letting one manifest take all its rate.
-	parallelShards = 4
+	// defaultParallelShards hides a gateway's latency without letting one manifest take all its rate.
+	defaultParallelShards = 4
 )
 
 // Config says which gateways to ask, and how hard.
@@ -47,19 +47,19 @@ type Config struct {
 	MaxSize int64
 	// Stall is how long a request may make no progress. 0 means DefaultStall.
 	Stall time.Duration
+	// ParallelShards is how many of one manifest's shards to download at once. 0 means 4.
+	ParallelShards int
 	// Transport replaces the network.
 	Transport http.RoundTripper
-	// NoWait makes runs repeatable: no pacing, no reordering of gateways, one shard at a time.
-	NoWait bool
 	// Observe is told how each request ended. A 202 or 404 is an answer, and so no error.
 	Observe func(gateway string, err error)
 }
 
 // Client asks a fixed set of gateways. It is safe for concurrent use.
 type Client struct {
-	gateways []*gateway
-	maxSize  int64
-	noWait   bool
+	gateways       []*gateway
+	maxSize        int64
+	parallelShards int
 }
 
 // New checks the configuration. It contacts no gateway.
@@ -73,12 +73,14 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("--max-artifact-size is %d; give a positive size", config.MaxSize)
 	case config.Stall < 0:
 		return nil, fmt.Errorf("--stall-timeout is %s; give a positive duration", config.Stall)
+	case config.ParallelShards < 0:
+		return nil, fmt.Errorf("the number of parallel shards is %d, which is negative", config.ParallelShards)
 	}
 	config.Stall = cmp.Or(config.Stall, DefaultStall)
 	if config.Transport == nil {
 		config.Transport = newTransport(config.Stall)
 	}
-	c := &Client{maxSize: cmp.Or(config.MaxSize, DefaultMaxSize), noWait: config.NoWait}
+	c := &Client{maxSize: cmp.Or(config.MaxSize, DefaultMaxSize), parallelShards: cmp.Or(config.ParallelShards, defaultParallelShards)}
 	for i, text := range config.Gateways {
 		base, err := url.Parse(strings.TrimSpace(text))
 		if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Hostname() == "" {
@@ -118,27 +120,22 @@ func (c *Client) Close() { c.gateways[0].client.CloseIdleConnections() }
 func (c *Client) MaxSize() int64 { return c.maxSize }
 
 // ParallelShards is how many of one manifest's shards to download at once.
-func (c *Client) ParallelShards() int {
-	if c.noWait {
-		return 1
-	}
-	return parallelShards
-}
+func (c *Client) ParallelShards() int { return c.parallelShards }
 
 // byHealth returns the gateways in their given order, with dead and throttling ones last.
 func (c *Client) byHealth() []*gateway {
-	if !slices.ContainsFunc(c.gateways, (*gateway).ailing) {
+	if !slices.ContainsFunc(c.gateways, (*gateway).unhealthy) {
 		return c.gateways
 	}
-	var healthy, ailing []*gateway
+	var healthy, unhealthy []*gateway
 	for _, g := range c.gateways {
-		if g.ailing() {
-			ailing = append(ailing, g)
+		if g.unhealthy() {
+			unhealthy = append(unhealthy, g)
 		} else {
 			healthy = append(healthy, g)
 		}
 	}
-	return append(healthy, ailing...)
+	return append(healthy, unhealthy...)
 }
 
 // GatewayHealth says whether a gateway answered as one.

@@ -70,7 +70,7 @@ func (d *download) run(ctx context.Context, buffer []byte) {
 	}
 	d.hash.Sum(d.digest[:0])
 	if ctx.Err() == nil {
-		d.gateway.pace.downloaded(answered(d.err) || errors.Is(d.err, errTooLarge))
+		d.gateway.recordDownload(d.err)
 	}
 }
 

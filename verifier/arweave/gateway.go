@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/throttle"
 )
 
 const (
@@ -25,26 +27,24 @@ const (
 	maxDrain = 16 << 10
 )
 
-// gateway is one host, with its own pace.
+// gateway is one host, with its own rate and health.
 type gateway struct {
-	name    string
-	base    *url.URL
-	client  *http.Client
-	stall   time.Duration
-	pace    *pace
-	observe func(gateway string, err error)
+	name     string
+	base     *url.URL
+	client   *http.Client
+	stall    time.Duration
+	limiter  *throttle.Limiter
+	cooldown *throttle.Cooldown
+	observe  func(gateway string, err error)
 }
 
 func newGateway(base *url.URL, config Config) *gateway {
 	g := &gateway{name: base.Scheme + "://" + base.Host, base: base, stall: config.Stall, observe: config.Observe}
 	g.client = &http.Client{Transport: config.Transport, CheckRedirect: g.checkRedirect}
-	if !config.NoWait {
-		g.pace = newPace(config.Rate)
-	}
+	g.limiter = throttle.NewLimiter(throttle.Config{MaxRate: config.Rate, MaxPauseWait: maxPauseWait})
+	g.cooldown = throttle.NewCooldown(firstCooldown, longestCooldown)
 	return g
 }
-
-func (g *gateway) ailing() bool { return g.pace.ailing() }
 
 // checkRedirect keeps requests on the gateway's own host or its subdomains, on its port, and on https.
 func (g *gateway) checkRedirect(next *http.Request, via []*http.Request) error {
@@ -85,9 +85,9 @@ type reply struct {
 	err        error
 }
 
-// send makes one request, at the gateway's pace. Its error is a failure, or that of ctx.
+// send makes one request, at the gateway's rate. Its error is a failure, or that of ctx.
 func (g *gateway) send(ctx context.Context, req request) (*reply, error) {
-	if err := cmp.Or(ctx.Err(), g.pace.wait(ctx)); err != nil {
+	if err := g.waitForRate(ctx); err != nil {
 		return nil, err
 	}
 	r := &reply{gateway: g}
@@ -101,12 +101,8 @@ func (g *gateway) send(ctx context.Context, req request) (*reply, error) {
 		return nil, r.err
 	}
 	r.Response = response
-	if r.err = statusFailure(response.StatusCode); r.err == nil {
+	if r.err = g.recordResponse(response); r.err == nil {
 		return r, nil
-	}
-	if retryAfter := response.Header.Get("Retry-After"); errors.Is(r.err, errThrottled) || (retryAfter != "" && !answered(r.err)) {
-		g.pace.refused(retryAfter)
-		r.err = errThrottled
 	}
 	if response.ContentLength > 0 && response.ContentLength <= maxDrain {
 		_, _ = io.Copy(io.Discard, response.Body) // At worst the connection is not reused.

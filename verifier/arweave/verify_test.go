@@ -108,7 +108,7 @@ func TestTwoGatewaysWithFaults(t *testing.T) {
 			second, id := first.Mirror(), first.Put(data)
 			first.SetFault(id, tc.first)
 			second.SetFault(id, tc.second)
-			c := onLoopback(t, Config{MaxSize: 1 << 20, NoWait: true}, first, second)
+			c := onLoopback(t, Config{MaxSize: 1 << 20}, first, second)
 			got := wantOutcome(t, c, id, data, tc.want).Evidence
 			if again := wantOutcome(t, c, id, data, tc.want).Evidence; !strings.Contains(got.Detail, tc.detail) || again.Detail != got.Detail {
 				t.Errorf("details are %q and %q; want both the same, with %q", got.Detail, again.Detail, tc.detail)
@@ -274,8 +274,8 @@ func TestCancellingIsAnErrorAndNotEvidence(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { <-hold.Begun; cancel() }()
 	c := onLoopback(t, Config{}, g)
-	if _, err := c.Verify(ctx, lineage.Artifact{ArweaveTxID: id}, c.MaxSize(), nil); !errors.Is(err, context.Canceled) || c.gateways[0].ailing() {
-		t.Fatalf("got %v, and the gateway was demoted: %t", err, c.gateways[0].ailing())
+	if _, err := c.Verify(ctx, lineage.Artifact{ArweaveTxID: id}, c.MaxSize(), nil); !errors.Is(err, context.Canceled) || c.gateways[0].unhealthy() {
+		t.Fatalf("got %v, and the gateway was demoted: %t", err, c.gateways[0].unhealthy())
 	}
 	hold.Release()
 	wantOutcome(t, c, id, data, lineage.ArtifactVerified)

@@ -8,24 +8,25 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
+	"github.com/arcv-indexer/arcv-indexer/throttle"
 )
 
 func TestPriorities(t *testing.T) {
-	crowd := func(ctx context.Context, l *limiter, p Priority, callers *sync.WaitGroup, served *atomic.Int64) {
+	crowd := func(ctx context.Context, l *throttle.Limiter, p Priority, callers *sync.WaitGroup, served *atomic.Int64) {
 		for range 50 {
 			callers.Go(func() {
-				for l.wait(WithPriority(ctx, p), 1) == nil {
+				for l.Wait(ctx, int(p), 1) == nil {
 					served.Add(1)
 				}
 			})
 		}
 	}
 	scenario(t, "share the rate, and nobody starves", func(t *testing.T) {
-		l := &limiter{rate: 2}
+		l := throttle.NewLimiter(throttle.Config{MaxRate: 2, Shares: shares})
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Second)
 		defer cancel()
 		var callers sync.WaitGroup
-		var served [len(shares)]atomic.Int64
+		served := make([]atomic.Int64, len(shares))
 		for p := range served {
 			crowd(ctx, l, Priority(p), &callers, &served[p])
 		}
@@ -37,7 +38,7 @@ func TestPriorities(t *testing.T) {
 		}
 	})
 	scenario(t, "the head does not wait behind a queue", func(t *testing.T) {
-		l := &limiter{rate: 2}
+		l := throttle.NewLimiter(throttle.Config{MaxRate: 2, Shares: shares})
 		ctx, cancel := context.WithCancel(t.Context())
 		var callers sync.WaitGroup
 		defer callers.Wait()
@@ -47,7 +48,7 @@ func TestPriorities(t *testing.T) {
 		for range 20 {
 			time.Sleep(1300 * time.Millisecond)
 			start := time.Now()
-			if err := l.wait(WithPriority(ctx, PriorityHead), 1); err != nil || time.Since(start) > time.Second {
+			if err := l.Wait(ctx, int(PriorityHead), 1); err != nil || time.Since(start) > time.Second {
 				t.Fatalf("waited %v: %v", time.Since(start), err)
 			}
 		}
@@ -108,7 +109,7 @@ func TestArcPublicHostsGetArcsRate(t *testing.T) {
 		"https://rpc.mainnet.arc.io": 2, "wss://RPC.testnet.arc.io/": 2, "https://rpc.drpc.mainnet.arc.io": 2,
 		"https://rpc.testnet.arc.network": 2, "https://rpc.notarc.io": 0, "http://127.0.0.1:8545": 0,
 	} {
-		if got := must(newEndpoint(url, &Config{})).limiter.current(); got != want {
+		if got := must(newEndpoint(url, &Config{})).limiter.Rate(); got != want {
 			t.Errorf("%s has rate %v, want %v", url, got, want)
 		}
 	}

@@ -85,9 +85,9 @@ func TestSilentGatewayGoesLast(t *testing.T) {
 		for range 20 {
 			wantOutcome(t, c, id, data, lineage.ArtifactVerified)
 		}
-		time.Sleep(maxDemotion)
+		time.Sleep(longestCooldown)
 		if wantOutcome(t, c, id, data, lineage.ArtifactVerified); asked != 2 {
-			t.Errorf("the silent gateway was asked %d times; want once, and once more after its demotion", asked)
+			t.Errorf("the silent gateway was asked %d times; want once, and once more after its cooldown", asked)
 		}
 	})
 }
