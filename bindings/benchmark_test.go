@@ -8,12 +8,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
-
-// supplied encodes what the reference does, and is not decoded by the generated code.
-var supplied = must(bindings.Fit(bindings.Spec{ABI: declare(submitted, paid, datasets)}))
 
 func usualLog(kind lineage.EventKind) *types.Log {
 	return pack(lineage.Event{
@@ -30,7 +26,7 @@ func usualLog(kind lineage.EventKind) *types.Log {
 func BenchmarkDecode(b *testing.B) {
 	outputs := referenceABI.Methods["datasets"].Outputs
 	record := must(outputs.Pack(big.NewInt(1), common.Hash{}, strings.Repeat("a", 43), common.Address{}, uint8(2)))
-	run := func(name string, contract *bindings.Contract) {
+	for name, contract := range bothDecoders {
 		for _, kind := range []lineage.EventKind{lineage.DatasetSubmitted, lineage.DatasetPaid} {
 			log := usualLog(kind)
 			b.Run(name+"/"+string(kind), func(b *testing.B) {
@@ -48,8 +44,6 @@ func BenchmarkDecode(b *testing.B) {
 			}
 		})
 	}
-	run("reference", reference)
-	run("supplied", supplied)
 }
 
 func BenchmarkDescribe(b *testing.B) {

@@ -2,6 +2,8 @@ package bindings
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
@@ -12,8 +14,9 @@ type codec struct {
 	parameters []*parameter
 	// leaves are the parameters with each struct replaced by its members. A field mapping's positions count these.
 	leaves []*parameter
-	// data holds the parameters that are not indexed.
-	data abi.Arguments
+	// indexed has the parameters that a log holds in its topics, and data the others.
+	indexed []*parameter
+	data    abi.Arguments
 }
 
 func newCodec(declared []abi.ArgumentMarshaling) (*codec, error) {
@@ -23,7 +26,9 @@ func newCodec(declared []abi.ArgumentMarshaling) (*codec, error) {
 	}
 	c := &codec{parameters: parameters, leaves: leavesOf(parameters)}
 	for _, p := range parameters {
-		if !p.indexed {
+		if p.indexed {
+			c.indexed = append(c.indexed, p)
+		} else {
 			c.data = append(c.data, abi.Argument{Type: *p.typ})
 		}
 	}
@@ -42,13 +47,41 @@ func leavesOf(parameters []*parameter) []*parameter {
 	return leaves
 }
 
-func (c *codec) indexedCount() int { return len(c.parameters) - len(c.data) }
+// canonical is the list of types as a signature has it.
+func (c *codec) canonical() string {
+	names := make([]string, len(c.parameters))
+	for i, p := range c.parameters {
+		names[i] = p.typ.String()
+	}
+	return "(" + strings.Join(names, ",") + ")"
+}
+
+// topicOf is the index of the topic that holds a parameter, if one does.
+func (c *codec) topicOf(p *parameter) (int, bool) {
+	i := slices.Index(c.indexed, p)
+	return i + 1, i >= 0
+}
+
+// checkLengths fails unless there is a topic for each indexed parameter, and some data for the others.
+func (c *codec) checkLengths(indexed []common.Hash, data []byte) error {
+	if len(indexed) != len(c.indexed) {
+		return fmt.Errorf("it has %d indexed fields, and the ABI %d", len(indexed), len(c.indexed))
+	}
+	if len(data) < word*len(c.data) {
+		return errShort
+	}
+	return nil
+}
+
+func (c *codec) dirtyTopic(i int) error {
+	return fmt.Errorf("topic %d is not a clean %s", i+1, c.indexed[i].typ)
+}
 
 // unpack returns a value for each parameter. indexed are a log's topics after the first.
 // The value of a parameter that is hashed is a common.Hash.
 func (c *codec) unpack(indexed []common.Hash, data []byte) ([]any, error) {
-	if len(indexed) != c.indexedCount() {
-		return nil, fmt.Errorf("it has %d indexed fields, and the ABI %d", len(indexed), c.indexedCount())
+	if err := c.checkLengths(indexed, data); err != nil {
+		return nil, err
 	}
 	fromData, err := unpackExactly(c.data, data)
 	if err != nil {
@@ -61,29 +94,50 @@ func (c *codec) unpack(indexed []common.Hash, data []byte) ([]any, error) {
 			values[i] = fromData[i-topic]
 			continue
 		}
-		values[i], err = unpackTopic(p, &indexed[topic])
-		topic++
-		if err != nil {
-			return nil, fmt.Errorf("topic %d is not a clean %s", topic, p.typ)
+		value, clean := unpackTopic(p, &indexed[topic])
+		if !clean {
+			return nil, c.dirtyTopic(topic)
 		}
+		values[i] = value
+		topic++
 	}
 	return values, nil
 }
 
-func unpackTopic(p *parameter, topic *common.Hash) (any, error) {
-	if p.isHashed() {
-		return *topic, nil
+// unpackTopic treats integers and addresses apart, since nearly every topic is one and that halves the cost of a log.
+func unpackTopic(p *parameter, topic *common.Hash) (value any, clean bool) {
+	switch {
+	case p.isHashed():
+		return *topic, true
+	case p.typ.T == abi.UintTy:
+		integer, err := abi.ReadInteger(*p.typ, topic[:])
+		return integer, err == nil && integersFit(p.typ, integer)
+	case p.typ.T == abi.AddressTy:
+		address := common.BytesToAddress(topic[:])
+		return address, addressTopic(address) == *topic
 	}
 	values, err := unpackExactly(abi.Arguments{{Type: *p.typ}}, topic[:])
 	if err != nil {
+		return nil, false
+	}
+	return values[0], true
+}
+
+// unpackLeaves is unpack with a value for each leaf.
+func (c *codec) unpackLeaves(indexed []common.Hash, data []byte) ([]any, error) {
+	values, err := c.unpack(indexed, data)
+	if err != nil {
 		return nil, err
 	}
-	return values[0], nil
+	return leafValues(c.parameters, values), nil
 }
 
 // leafValues turns a value for each parameter into a value for each leaf.
 func leafValues(parameters []*parameter, values []any) []any {
-	leaves := make([]any, 0, len(values))
+	if !slices.ContainsFunc(parameters, (*parameter).opens) {
+		return values
+	}
+	var leaves []any
 	for i, p := range parameters {
 		if p.opens() {
 			leaves = append(leaves, leafValues(p.members, membersOf(values[i]))...)

@@ -1,73 +1,72 @@
-// Package bindings reads and calls a registry through the reference ABI, or any other that can be
-// fitted to it. A log or return value decodes only if it is the exact encoding of what the ABI
-// declares: anything else is an error that names the cause and the flag to change.
+// Package bindings reads and calls a registry through the reference ABI, or any other that can be fitted to it.
 //
-// registry.gen.go is abigen's output for the reference contract, and the source of the default ABI.
+// abigen's generated code decodes the reference ABI's logs and state. A supplied ABI is decoded by accounts/abi
+// into the same generated types. Either way, a log or return value decodes only if packing it again gives the same bytes.
 package bindings
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
+	"math/big"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/core/types"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Errors that decoding wraps. Neither goes away on a retry.
-var (
-	ErrWrongABI  = errors.New("the ABI does not match the contract")
-	ErrWrongEnum = errors.New("the status enum does not match the contract")
-)
-
-// Spec is what --abi, --abi-field and --status-enum say. The zero value is the reference.
+// Spec says how a contract differs from the reference. The zero value is the reference.
 type Spec struct {
-	ABI        json.RawMessage `json:"abi,omitempty"`
-	Fields     []string        `json:"fields,omitempty"`
-	StatusEnum []string        `json:"status_enum,omitempty"`
+	ABI json.RawMessage `json:"abi,omitempty"`
+	// Fields are mappings of the form OURS=THEIRS, such as dataSha256=payloadHash or datasets.status=4.
+	Fields []string `json:"fields,omitempty"`
+	// StatusEnum names the contract's status values in order.
+	StatusEnum []string `json:"status_enum,omitempty"`
+}
+
+func (s Spec) abiOrReference() json.RawMessage {
+	if len(s.ABI) == 0 {
+		return json.RawMessage(RegistryMetaData.ABI)
+	}
+	return s.ABI
 }
 
 // Contract is a Spec made ready for use. It is safe for concurrent use.
 type Contract struct {
-	spec     Spec
-	enum     []lineage.RecordStatus
-	bound    map[*role]*binding
-	events   []event
+	spec    Spec
+	enum    []lineage.RecordStatus
+	bound   map[*role]*binding
+	decoder decoder
+	// events are the bindings of the roles that are events.
+	events   []*binding
 	declared map[common.Hash]bool
 	reverts  map[[4]byte]string
 	// described has the events for each topic0, the standard ones included.
 	described map[common.Hash][]*describedEvent
 
-	// rewardDenied is set by --abi-field reward=none.
-	rewardDenied     bool
-	rewardCandidates []string
+	// noFixedReward is set by the mapping reward=none.
+	noFixedReward    bool
+	rewardCandidates [][]string
 }
 
-type event struct {
-	*binding
-	kind lineage.EventKind
-}
-
-var eventKinds = map[*role]lineage.EventKind{
-	createdRole:   lineage.BountyCreated,
-	submittedRole: lineage.DatasetSubmitted,
-	paidRole:      lineage.DatasetPaid,
-	rejectedRole:  lineage.DatasetRejected,
+// decoder reads logs and return values into the generated types, and refuses any that is not an exact encoding.
+// Each method may be called only if its role is bound.
+type decoder interface {
+	bountyCreated(log *types.Log) (*RegistryBountyCreated, error)
+	datasetSubmitted(log *types.Log) (*RegistryDatasetSubmitted, error)
+	datasetPaid(log *types.Log) (*RegistryDatasetPaid, error)
+	datasetRejected(log *types.Log) (*RegistryDatasetRejected, error)
+	datasets(ret []byte) (DatasetsOutput, error)
+	bounties(ret []byte) (BountiesOutput, error)
+	datasetCount(ret []byte) (*big.Int, error)
 }
 
 // Fit finds our events, functions and fields in an ABI. An optional part that is absent or does
-// not fit is left out of Features, unless an --abi-field names it: then it is an error.
+// not fit is left out of Features, unless a field mapping names it: then it is an error.
 func Fit(spec Spec) (*Contract, error) {
-	document := spec.ABI
-	if len(document) == 0 {
-		document = json.RawMessage(RegistryMetaData.ABI)
-	}
-	entries, err := parseEntries(document)
+	entries, err := parseEntries(spec.abiOrReference())
 	if err != nil {
-		return nil, fmt.Errorf("--abi: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrBadABI, err)
 	}
 	m, err := parseMapping(spec.Fields)
 	if err != nil {
@@ -77,91 +76,65 @@ func Fit(spec Spec) (*Contract, error) {
 	if c.enum, err = parseEnum(spec.StatusEnum); err != nil {
 		return nil, err
 	}
-	m, c.rewardDenied = m.withoutDeniedReward()
-	for _, r := range roles {
-		b, err := match(r, entries, m)
-		if err == nil {
-			err = c.adopt(b)
-		}
-		if err != nil && (r.required || m.mentions(r) || b != nil) {
-			return nil, err
-		}
-	}
-	if err := m.checkUsed(); err != nil {
+	m, c.noFixedReward = m.withoutRewardNone()
+	if err := c.bindRoles(entries, m); err != nil {
 		return nil, err
 	}
 	if c.described, err = c.describeEvents(entries); err != nil {
 		return nil, err
 	}
 	c.rewardCandidates = c.findRewardCandidates(entries, m)
-	for _, e := range entries {
-		switch {
-		case e.signature == "":
-		case e.Type == eventEntry && !e.Anonymous:
-			c.declared[e.hash] = true
-		case e.Type == errorEntry:
-			c.reverts[e.selector()] = e.Name
-		}
+	c.indexSignatures(entries)
+
+	if len(spec.ABI) == 0 && len(m) == 0 {
+		c.decoder = referenceDecoder{registry: referenceRegistry(), bound: c.bound}
+	} else {
+		c.decoder = suppliedDecoder{bound: c.bound}
 	}
 	return c, nil
 }
 
-func (c *Contract) adopt(b *binding) error {
-	for _, other := range c.bound {
-		if other.hash == b.hash {
-			return fmt.Errorf("--abi-field makes %s both %s and %s: map each to its own", b.Name, other.role.name, b.role.name)
+func (c *Contract) bindRoles(entries []entry, m mapping) error {
+	for _, r := range roles {
+		b, err := match(r, entries, m)
+		if err != nil {
+			if r.required || m.mentions(r) {
+				return err
+			}
+			continue
+		}
+		for _, other := range c.bound {
+			if other.hash == b.hash {
+				return fmt.Errorf("%w: it makes %s both %s and %s, and each needs its own", ErrBadMapping, b.Name, other.role.name, r.name)
+			}
+		}
+		c.bound[r] = b
+		if r.entryType == eventEntry {
+			c.events = append(c.events, b)
 		}
 	}
-	c.bound[b.role] = b
-	if kind, ok := eventKinds[b.role]; ok {
-		c.events = append(c.events, event{b, kind})
+	return m.checkUsed()
+}
+
+func (c *Contract) indexSignatures(entries []entry) {
+	for _, e := range entries {
+		switch {
+		case e.hasTopic():
+			c.declared[e.hash] = true
+		case e.Type == errorEntry && e.signature != "":
+			c.reverts[e.selector()] = e.Name
+		}
 	}
-	return nil
 }
 
 // Spec returns what the contract was fitted from.
 func (c *Contract) Spec() Spec { return c.spec }
 
-// Selectors is a digest of how events and dataset records decode: their signatures, what is
-// indexed, and where each field lies. Two contracts with one digest read the same facts from a
-// chain, whatever their enums, spelling or other entries.
-func (c *Contract) Selectors() common.Hash {
-	return c.selectorsOf(submittedRole, paidRole, rejectedRole, createdRole, datasetsRole)
-}
-
-// SelectorsWithoutBounties is what Selectors would be if no event fitted BountyCreated.
-func (c *Contract) SelectorsWithoutBounties() common.Hash {
-	return c.selectorsOf(submittedRole, paidRole, rejectedRole, datasetsRole)
-}
-
-func (c *Contract) selectorsOf(decoded ...*role) common.Hash {
-	var description []byte
-	for _, r := range decoded {
-		b := c.bound[r]
-		if b == nil {
-			continue
-		}
-		l := b.in
-		if r == datasetsRole {
-			l = b.out
-		}
-		description = fmt.Appendf(description, "\n%s %s", r.name, b.signature)
-		for _, p := range l.leaves {
-			name := "_"
-			if f := slices.Index(l.fields[:], p); f >= 0 {
-				name = field(f).String()
-			}
-			description = fmt.Append(description, " ", name, ":", p.canonical, p.topic, p.pointers, p.offset)
-		}
-	}
-	return crypto.Keccak256Hash(description)
-}
-
 // Topic is topic0 of an event, if the ABI has it.
 func (c *Contract) Topic(kind lineage.EventKind) (common.Hash, bool) {
-	for _, e := range c.events {
-		if e.kind == kind {
-			return e.hash, true
+	for _, event := range c.events {
+		if event.role.kind == kind {
+			return event.hash, true
 		}
 	}
 	return common.Hash{}, false
@@ -169,12 +142,3 @@ func (c *Contract) Topic(kind lineage.EventKind) (common.Hash, bool) {
 
 // Declares reports whether any event of the ABI, ours or not, has this topic0.
 func (c *Contract) Declares(topic0 common.Hash) bool { return c.declared[topic0] }
-
-// wrongABI explains why something that the contract produced does not decode.
-func (c *Contract) wrongABI(subject string, cause error) error {
-	advice := "check --abi and --abi-field against the deployed contract"
-	if len(c.spec.ABI) == 0 {
-		advice = "give the deployed contract's own ABI with --abi"
-	}
-	return fmt.Errorf("%w: %s: %w; %s", ErrWrongABI, subject, cause, advice)
-}

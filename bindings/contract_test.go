@@ -20,20 +20,30 @@ func TestFitNamesTheCauseAndTheFlag(t *testing.T) {
 	}
 	fields := func(flags ...string) bindings.Spec { return bindings.Spec{Fields: flags} }
 	for want, spec := range map[string]bindings.Spec{
-		`no event "DatasetPaid": name the one that does its job with --abi-field DatasetPaid=NAME`: {ABI: declare(submitted, datasets)},
-		`no function "datasets"`: {ABI: declare(submitted, paid)},
-		"--abi-field DatasetSubmitted.dataSha256=… from (0: uint256 datasetId, 1: uint256 bountyId, 2: bytes32 digest,": {ABI: edit("dataSha256", "digest")},
-		"--abi-field datasets.status=…":                    {ABI: edit("uint8 status", "uint8")},
-		"has int256 for amount, which must be an unsigned": {ABI: edit("uint256 amount", "int256 amount")},
-		"has 2 fields that could be amount":                {ABI: edit("uint256 amount", "uint256 amount, uint256 _amount")},
-		"is anonymous":                                     {ABI: edit("DatasetPaid", "DatasetPaid anonymous")},
-		"more than three indexed":                          {ABI: edit("bytes32", "bytes32 indexed")},
-		"must take one unsigned integer":                   {ABI: edit("uint256 ->", "address ->")},
-		`"uint7" is not an ABI type`:                       {ABI: edit("uint8", "uint7")},
-		"larger than 16 MiB":                               {ABI: edit("amount", "amount, bool[4000000000][4000000000] flags")},
-		"nest more than 16 deep":                           {ABI: edit("amount", "amount, bool"+strings.Repeat("[]", 1000))},
-		"more than one event":                              {ABI: declare(submitted, paid, paid+", bool late", datasets)},
-		"event DatasetRejected has no field for datasetId": {ABI: declare(submitted, paid, datasets, "event DatasetRejected: uint256 id"), Fields: []string{"DatasetRejected.datasetId=key"}},
+		`no event "DatasetPaid" (it has: DatasetSubmitted)`: {ABI: declare(submitted, datasets)},
+		"its job with --abi-field DatasetPaid=NAME":         {ABI: declare(submitted, datasets)},
+		`no function "datasets"`:                            {ABI: declare(submitted, paid)},
+		"1: uint256 bountyId, 2: bytes32 digest,":           {ABI: edit("dataSha256", "digest")},
+		"--abi-field DatasetSubmitted.dataSha256=…":         {ABI: edit("dataSha256", "digest")},
+		"name another with --abi-field datasets=NAME":       {ABI: edit("uint256 ->", "->")},
+		"choose with --abi-field DatasetPaid=SELECTOR":      {ABI: declare(submitted, paid, paid+", bool", datasets)},
+		"more than 1000 parameters":                         {ABI: edit("amount", "amount"+strings.Repeat(", bool", 1000))},
+		"is larger than 16 MiB":                             {ABI: edit("amount", "amount, string[500000][500000] notes")},
+		"declares no event or function: check --abi":        {ABI: json.RawMessage("[]")},
+		"--abi-field datasets.status=…":                     {ABI: edit("uint8 status", "uint8")},
+		"has int256 for amount, which must be an unsigned":  {ABI: edit("uint256 amount", "int256 amount")},
+		"has 2 fields that could be amount":                 {ABI: edit("uint256 amount", "uint256 amount, uint256 _amount")},
+		"is anonymous":                                      {ABI: edit("DatasetPaid", "DatasetPaid anonymous")},
+		"more than three indexed":                           {ABI: edit("bytes32", "bytes32 indexed")},
+		"must take one unsigned integer":                    {ABI: edit("uint256 ->", "address ->")},
+		`"uint7" is not an ABI type`:                        {ABI: edit("uint8", "uint7")},
+		"larger than 16 MiB":                                {ABI: edit("amount", "amount, bool[4000000000][4000000000] flags")},
+		"nest more than 16 deep":                            {ABI: edit("amount", "amount, bool"+strings.Repeat("[]", 1000))},
+		"more than one event":                               {ABI: declare(submitted, paid, paid+", bool late", datasets)},
+		"event DatasetRejected has no field for datasetId": {
+			ABI:    declare(submitted, paid, datasets, "event DatasetRejected: uint256 id"),
+			Fields: []string{"DatasetRejected.datasetId=key"},
+		},
 
 		"write OURS=THEIRS":                       fields("dataSha256"),
 		"the left side takes the reference's":     fields("payloadHash=dataSha256"),
@@ -52,6 +62,9 @@ func TestFitNamesTheCauseAndTheFlag(t *testing.T) {
 	} {
 		_, err := bindings.Fit(spec)
 		wantError(t, err, "--", want)
+		if strings.Contains(fmt.Sprint(err), "--") {
+			t.Errorf("the library's own error names a flag: %v", err)
+		}
 	}
 }
 
@@ -84,8 +97,11 @@ func TestAnOptionalPartThatDoesNotFitIsSwitchedOffAndNamed(t *testing.T) {
 		t.Errorf("got %q", missing)
 	}
 	rejected := crypto.Keccak256Hash([]byte("DatasetRejected(uint256)"))
-	if _, ok := contract.Topic(lineage.DatasetRejected); ok || !contract.Declares(rejected) || contract.Declares(crypto.Keccak256Hash([]byte("datasetCount()"))) {
-		t.Error("the unfitted event must be declared and not ours, and a function neither")
+	if _, ours := contract.Topic(lineage.DatasetRejected); ours || !contract.Declares(rejected) {
+		t.Error("the event that does not fit must be declared, and not ours")
+	}
+	if contract.Declares(crypto.Keccak256Hash([]byte("datasetCount()"))) {
+		t.Error("a function is declared as an event")
 	}
 	_, err := contract.DecodeBounty(make([]byte, 160))
 	wantError(t, err, "--abi-field bounties=")

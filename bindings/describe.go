@@ -106,37 +106,33 @@ func (c *Contract) describeEvents(entries []entry) (map[common.Hash][]*described
 		return nil, err
 	}
 	described := map[common.Hash][]*describedEvent{}
-	add := func(e entry, mapped *binding) {
-		parameters, err := newCodec(e.Inputs)
-		if err != nil {
-			return
-		}
+	add := func(e entry, mapped map[field]int) {
 		described[e.hash] = append(described[e.hash], &describedEvent{
 			name:        e.Name,
-			codec:       parameters,
-			fields:      jsonFields(parameters.parameters),
-			datasetLeaf: c.idLeaf(datasetID, parameters, mapped),
-			bountyLeaf:  c.idLeaf(bountyID, parameters, mapped),
+			codec:       e.in,
+			fields:      jsonFields(e.in.parameters),
+			datasetLeaf: c.idLeaf(datasetID, e.in.leaves, mapped),
+			bountyLeaf:  c.idLeaf(bountyID, e.in.leaves, mapped),
 		})
 	}
 	for _, event := range c.events {
-		add(event.entry, event.binding)
+		add(event.entry, event.positions)
 	}
 	for _, e := range slices.Concat(entries, standard) {
-		if e.Type == eventEntry && !e.Anonymous {
+		if e.hasTopic() {
 			add(e, nil)
 		}
 	}
 	return described, nil
 }
 
-// idLeaf is the position of the first leaf that holds the dataset's or the bounty's id, or -1.
-// mapped is nil for an event that plays no role.
-func (c *Contract) idLeaf(id field, parameters *codec, mapped *binding) int {
-	if mapped != nil && mapped.in.fields[id] != nil {
-		return slices.Index(mapped.in.leaves, mapped.in.fields[id])
+// idLeaf is the position of the leaf that holds the dataset's or the bounty's id: the mapped one,
+// or else the first with the id's name. It is -1 if there is none.
+func (c *Contract) idLeaf(id field, leaves []*parameter, mapped map[field]int) int {
+	if position, ok := mapped[id]; ok {
+		return position
 	}
-	return slices.IndexFunc(parameters.leaves, func(p *parameter) bool {
+	return slices.IndexFunc(leaves, func(p *parameter) bool {
 		return p.typ.T == abi.UintTy && c.namesID(id, p.name)
 	})
 }
@@ -147,16 +143,15 @@ func (c *Contract) namesID(id field, name string) bool {
 	if id == datasetID {
 		other = bountyID
 	}
-	if name == "" || c.eventsCall(other, name) {
+	if name == "" || c.isMappedName(other, name) {
 		return false
 	}
-	return c.eventsCall(id, name) || sameName(id.String(), name)
+	return c.isMappedName(id, name) || sameName(id.String(), name)
 }
 
-// eventsCall reports whether a mapped event has the field under this name.
-func (c *Contract) eventsCall(f field, name string) bool {
-	return slices.ContainsFunc(c.events, func(e event) bool {
-		p := e.in.fields[f]
-		return p != nil && sameName(p.name, name)
+// isMappedName reports whether a mapped event has the field under this name.
+func (c *Contract) isMappedName(f field, name string) bool {
+	return slices.ContainsFunc(c.events, func(event *binding) bool {
+		return event.has(f) && sameName(event.parameter(f).name, name)
 	})
 }

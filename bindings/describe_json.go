@@ -10,8 +10,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
-
-	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // jsonField is a parameter as a member of a JSON object.
@@ -133,8 +131,3 @@ func appendText(out []byte, text string) []byte {
 
 // withoutNUL replaces the one character that PostgreSQL's jsonb cannot hold.
 func withoutNUL(text string) string { return strings.ReplaceAll(text, "\x00", "\uFFFD") }
-
-func toUint256(n *big.Int) lineage.Uint256 {
-	var buffer [word]byte
-	return lineage.Uint256FromBytes(n.FillBytes(buffer[:]))
-}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math/big"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,20 +17,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
-
-// words encodes each integer as one word, and pads each string to whole words.
-func words(values ...any) []byte {
-	var data []byte
-	for _, value := range values {
-		switch value := value.(type) {
-		case int:
-			data = append(data, math.U256Bytes(big.NewInt(int64(value)))...)
-		case string:
-			data = append(data, common.RightPadBytes([]byte(value), (len(value)+31)/32*32)...)
-		}
-	}
-	return data
-}
 
 func topicsOf(signature string, indexed ...any) []common.Hash {
 	return append([]common.Hash{crypto.Keccak256Hash([]byte(signature))}, toTopics(words(indexed...))...)
@@ -74,7 +59,7 @@ var manyEvents = func() *bindings.Contract {
 		"event Transfer: address indexed from, uint256 indexed token",
 		"event Hidden anonymous: uint8 a",
 	)
-	return must(bindings.Fit(bindings.Spec{ABI: fmt.Appendf(nil, "[%s,%s", structEvents, plain[1:])}))
+	return must(bindings.Fit(bindings.Spec{ABI: prepend(structEvents, plain)}))
 }()
 
 const (

@@ -16,17 +16,18 @@ func parseEnum(names []string) ([]lineage.RecordStatus, error) {
 	if len(names) == 0 {
 		return referenceEnum, nil
 	}
-	flag := strings.Join(names, ",")
+	joined := strings.Join(names, ",")
 	var enum []lineage.RecordStatus
-	for name := range strings.SplitSeq(flag, ",") {
+	for name := range strings.SplitSeq(joined, ",") {
 		value := lineage.RecordStatus(strings.ToLower(strings.TrimSpace(name)))
 		if !slices.Contains(referenceEnum, value) {
-			return nil, fmt.Errorf("--status-enum %q: %q is not a status; for each of the contract's values in order, give one of %v", flag, name, referenceEnum)
+			return nil, fmt.Errorf("%w %q: %q is not a status; each of the contract's values, in order, must be one of %v",
+				ErrBadEnum, joined, name, referenceEnum)
 		}
 		enum = append(enum, value)
 	}
 	if !slices.Contains(enum, lineage.RecordPending) || !slices.Contains(enum, lineage.RecordPaid) {
-		return nil, fmt.Errorf("--status-enum %q needs both pending and paid, as in pending,paid,rejected", flag)
+		return nil, fmt.Errorf("%w %q: it needs both pending and paid, as in pending,paid,rejected", ErrBadEnum, joined)
 	}
 	return enum, nil
 }
@@ -38,9 +39,4 @@ func (c *Contract) StatusEnum() []string {
 		names[i] = string(value)
 	}
 	return names
-}
-
-func (c *Contract) wrongEnum(value lineage.Uint256, meaning string) error {
-	return fmt.Errorf("%w: a registered dataset has status %s, which --status-enum %s %s; give the contract's statuses in order, as doctor suggests",
-		ErrWrongEnum, value, strings.Join(c.StatusEnum(), ","), meaning)
 }

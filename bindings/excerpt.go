@@ -8,16 +8,17 @@ import (
 // Excerpt is a Spec that stands alone and reads submissions and payments as this contract does:
 // its ABI is spelt out, and holds only the entries that Fit needs.
 func (c *Contract) Excerpt() (Spec, error) {
-	spec := c.spec
-	if len(spec.ABI) == 0 {
-		spec.ABI = json.RawMessage(RegistryMetaData.ABI)
+	var declared, needed []json.RawMessage
+	if err := json.Unmarshal(c.spec.abiOrReference(), &declared); err != nil {
+		return Spec{}, err
 	}
-	var declared []json.RawMessage
-	err := json.Unmarshal(spec.ABI, &declared)
-	if err == nil {
-		spec.ABI, err = json.Marshal(slices.DeleteFunc(declared, func(declaration json.RawMessage) bool { return !c.needs(declaration) }))
+	for _, declaration := range declared {
+		if c.needs(declaration) {
+			needed = append(needed, declaration)
+		}
 	}
-	return spec, err
+	excerpt, err := json.Marshal(needed)
+	return Spec{ABI: excerpt, Fields: c.spec.Fields, StatusEnum: c.spec.StatusEnum}, err
 }
 
 func (c *Contract) needs(declaration json.RawMessage) bool {
@@ -26,9 +27,9 @@ func (c *Contract) needs(declaration json.RawMessage) bool {
 		return false
 	}
 	for r, b := range c.bound {
-		// A field mapping is refused unless the entry that it is about is there.
-		if b.Type == parsed[0].Type && b.hash == parsed[0].hash && (r.required || len(c.spec.Fields) > 0) {
-			return true
+		if b.Type == parsed[0].Type && b.hash == parsed[0].hash {
+			// A field mapping is refused unless the entry that it is about is there.
+			return r.required || len(c.spec.Fields) > 0
 		}
 	}
 	return false

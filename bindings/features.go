@@ -40,13 +40,15 @@ func (f Features) Missing() []string {
 		present bool
 		effect  string
 	}{
-		{f.BountyEvent, "no event fits BountyCreated(bountyId, sponsor, reward, targetCount): the creation of bounties is not indexed"},
+		{f.BountyEvent, "no event fits BountyCreated(bountyId, sponsor, reward, targetCount): " +
+			"the creation of bounties is not indexed"},
 		{f.RejectionEvent, "no event fits DatasetRejected(datasetId): rejections are read from final contract state"},
 		{f.DatasetCount, "no function fits datasetCount(): completeness is checked by probing the next id"},
 		{f.Bounties, "no function fits bounties(id): rewards and counters are not read from contract state"},
 		{f.UsedHashes, "no function fits usedHashes(digest): preflight needs --sender to find a reserved digest"},
 		{f.UsedArweaveTxIDs, "no function fits usedArweaveTxIds(key): preflight needs --sender to find a reserved storage id"},
-		{f.Submit, "no function fits submitDataset(bountyId, dataSha256, arweaveTxId, contributor): preflight cannot simulate a submission"},
+		{f.Submit, "no function fits submitDataset(bountyId, dataSha256, arweaveTxId, contributor): " +
+			"preflight cannot simulate a submission"},
 	} {
 		if !part.present {
 			missing = append(missing, part.effect)

@@ -9,7 +9,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
-// MaxABIFile bounds the file behind --abi. An ABI is tens of kilobytes, and a build artifact that
+// MaxABIFile bounds the file that ReadABI takes. An ABI is tens of kilobytes, and a build artifact that
 // carries its syntax tree a few megabytes.
 const MaxABIFile = 32 << 20
 

@@ -3,11 +3,17 @@ package bindings_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
+	"math/big"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/math"
+
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 )
 
 // Property tests draw the same cases on every run, unless -rapid.seed or RAPID_SEED asks for others.
@@ -27,8 +33,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// wantError checks what a user of the command reads: the error with its advice.
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
+	err = advice.Add(err)
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("got %v, want an error with %q", err, part)
@@ -36,13 +44,40 @@ func wantError(t *testing.T, err error, parts ...string) {
 	}
 }
 
-var reference = must(bindings.Fit(bindings.Spec{}))
+var (
+	reference = must(bindings.Fit(bindings.Spec{}))
+	// bothDecoders read the reference contract, with the generated code and with accounts/abi.
+	bothDecoders = map[string]*bindings.Contract{
+		"reference": reference,
+		"supplied":  must(bindings.Fit(bindings.Spec{ABI: json.RawMessage(bindings.RegistryMetaData.ABI)})),
+	}
+)
+
+// prepend puts entries that are written in JSON in front of an ABI.
+func prepend(entries string, abi json.RawMessage) json.RawMessage {
+	return fmt.Appendf(nil, "[%s,%s", entries, abi[1:])
+}
+
+// words encodes each integer as one word, and pads each string to whole words.
+func words(values ...any) []byte {
+	var data []byte
+	for _, value := range values {
+		switch value := value.(type) {
+		case int:
+			data = append(data, math.U256Bytes(big.NewInt(int64(value)))...)
+		case string:
+			data = append(data, common.RightPadBytes([]byte(value), (len(value)+31)/32*32)...)
+		}
+	}
+	return data
+}
 
 // The required entries, in the notation of declare.
 const (
-	submitted = "event DatasetSubmitted: uint256 indexed datasetId, uint256 indexed bountyId, bytes32 dataSha256, string arweaveTxId, address indexed contributor"
-	paid      = "event DatasetPaid: uint256 indexed datasetId, address indexed contributor, uint256 amount"
-	datasets  = "function datasets: uint256 -> uint256 bountyId, bytes32 dataSha256, string arweaveTxId, address contributor, uint8 status"
+	submitted = "event DatasetSubmitted: uint256 indexed datasetId, uint256 indexed bountyId, " +
+		"bytes32 dataSha256, string arweaveTxId, address indexed contributor"
+	paid     = "event DatasetPaid: uint256 indexed datasetId, address indexed contributor, uint256 amount"
+	datasets = "function datasets: uint256 -> uint256 bountyId, bytes32 dataSha256, string arweaveTxId, address contributor, uint8 status"
 )
 
 // declare builds a JSON ABI from lines of the form "TYPE NAME: INPUTS -> OUTPUTS".

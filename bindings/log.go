@@ -13,50 +13,80 @@ import (
 // that has one and is not its exact encoding is ErrWrongABI. The caller checks who emitted the
 // log and whether it was removed.
 func (c *Contract) Decode(log *types.Log) (event lineage.Event, ours bool, err error) {
-	if len(log.Topics) == 0 {
+	b := c.eventOf(log)
+	if b == nil {
 		return lineage.Event{}, false, nil
 	}
-	for _, e := range c.events {
-		if e.hash != log.Topics[0] {
-			continue
-		}
-		if event, err = e.decode(log); err != nil {
-			subject := fmt.Sprintf("log %d of block %d is %s but does not decode", log.Index, log.BlockNumber, e.signature)
-			return lineage.Event{}, true, c.wrongABI(subject, err)
-		}
-		return event, true, nil
+	event, err = c.decodeFields(b, log)
+	if err != nil {
+		subject := fmt.Sprintf("log %d of block %d is %s but does not decode", log.Index, log.BlockNumber, b.signature)
+		return lineage.Event{}, true, c.wrongABI(subject, err)
 	}
-	return lineage.Event{}, false, nil
+	event.Kind = b.role.kind
+	event.Position = lineage.Position{
+		Block:    finality.BlockRef{Number: log.BlockNumber, Hash: log.BlockHash},
+		TxIndex:  uint64(log.TxIndex),
+		LogIndex: uint64(log.Index),
+	}
+	event.TxHash = log.TxHash
+	event.Timestamp = int64(log.BlockTimestamp)
+	return event, true, nil
 }
 
-func (e event) decode(log *types.Log) (lineage.Event, error) {
-	if got, want := len(log.Topics)-1, len(e.in.topics); got != want {
-		return lineage.Event{}, fmt.Errorf("it has %d indexed fields, and the ABI %d", got, want)
+func (c *Contract) eventOf(log *types.Log) *binding {
+	if len(log.Topics) == 0 {
+		return nil
 	}
-	v, err := e.in.check(log.Topics, log.Data)
-	if err != nil {
-		return lineage.Event{}, err
+	for _, event := range c.events {
+		if event.hash == log.Topics[0] {
+			return event
+		}
 	}
-	account, value := contributor, amount
-	if e.kind == lineage.BountyCreated {
-		account, value = sponsor, reward
+	return nil
+}
+
+// decodeFields decodes a log into its generated type, and converts that.
+func (c *Contract) decodeFields(b *binding, log *types.Log) (lineage.Event, error) {
+	switch b.role {
+	case createdRole:
+		created, err := c.decoder.bountyCreated(log)
+		if err != nil {
+			return lineage.Event{}, err
+		}
+		return lineage.Event{
+			BountyID:    toUint256(created.BountyId),
+			Account:     created.Sponsor,
+			Amount:      toUint256(created.Reward),
+			TargetCount: toUint256(created.TargetCount),
+		}, nil
+	case submittedRole:
+		submitted, err := c.decoder.datasetSubmitted(log)
+		if err != nil {
+			return lineage.Event{}, err
+		}
+		event := lineage.Event{
+			DatasetID:   toUint256(submitted.DatasetId),
+			BountyID:    toUint256(submitted.BountyId),
+			Account:     submitted.Contributor,
+			DataSHA256:  submitted.DataSha256,
+			ArweaveTxID: submitted.ArweaveTxId,
+		}
+		// The generated type has no place for the hash that an indexed id leaves.
+		if topic, indexed := b.codec.topicOf(b.parameter(arweaveTxID)); indexed {
+			event.ArweaveTxIDHash = log.Topics[topic]
+		}
+		return event, nil
+	case paidRole:
+		paid, err := c.decoder.datasetPaid(log)
+		if err != nil {
+			return lineage.Event{}, err
+		}
+		return lineage.Event{DatasetID: toUint256(paid.DatasetId), Account: paid.Contributor, Amount: toUint256(paid.Amount)}, nil
+	default:
+		rejected, err := c.decoder.datasetRejected(log)
+		if err != nil {
+			return lineage.Event{}, err
+		}
+		return lineage.Event{DatasetID: toUint256(rejected.DatasetId)}, nil
 	}
-	decoded := lineage.Event{
-		Position: lineage.Position{
-			Block:    finality.BlockRef{Number: log.BlockNumber, Hash: log.BlockHash},
-			TxIndex:  uint64(log.TxIndex),
-			LogIndex: uint64(log.Index),
-		},
-		Kind:        e.kind,
-		TxHash:      log.TxHash,
-		Timestamp:   int64(log.BlockTimestamp),
-		DatasetID:   v.number(datasetID),
-		BountyID:    v.number(bountyID),
-		Account:     v.address(account),
-		Amount:      v.number(value),
-		TargetCount: v.number(targetCount),
-		DataSHA256:  v.hash(dataSHA256),
-	}
-	decoded.ArweaveTxID, decoded.ArweaveTxIDHash = v.text(arweaveTxID)
-	return decoded, nil
 }

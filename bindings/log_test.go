@@ -3,7 +3,6 @@ package bindings_test
 import (
 	"bytes"
 	"errors"
-	"math/big"
 	"slices"
 	"testing"
 
@@ -25,7 +24,8 @@ var (
 func pack(e lineage.Event) *types.Log {
 	build := func(name string, topics []common.Hash, data ...any) *types.Log {
 		declared := referenceABI.Events[name]
-		return &types.Log{Topics: append([]common.Hash{declared.ID}, topics...), Data: must(declared.Inputs.NonIndexed().Pack(data...))}
+		packed := must(declared.Inputs.NonIndexed().Pack(data...))
+		return &types.Log{Topics: append([]common.Hash{declared.ID}, topics...), Data: packed}
 	}
 	dataset, bounty, account := e.DatasetID.Bytes32(), e.BountyID.Bytes32(), common.BytesToHash(e.Account[:])
 	switch e.Kind {
@@ -40,38 +40,27 @@ func pack(e lineage.Event) *types.Log {
 	}
 }
 
-func number(n *big.Int) lineage.Uint256 {
-	if n == nil {
-		return lineage.Uint256{}
+// checkExact fails if the decoders disagree about a log, or accept one that is not the encoding of what they read.
+func checkExact(t rapid.TB, log *types.Log) (decoded bool) {
+	event, ours, err := reference.Decode(log)
+	other, otherOurs, otherErr := bothDecoders["supplied"].Decode(log)
+	if other != event || otherOurs != ours || (otherErr == nil) != (err == nil) {
+		t.Fatalf("log %x %x:\nreference %+v, %v\nsupplied  %+v, %v", log.Topics, log.Data, event, err, other, otherErr)
 	}
-	return lineage.Uint256FromBytes(n.Bytes())
+	if err != nil && !errors.Is(err, bindings.ErrWrongABI) {
+		t.Fatalf("got %v, want ErrWrongABI", err)
+	}
+	if !ours || err != nil {
+		return false
+	}
+	if again := pack(event); !sameContent(again, log) {
+		t.Fatalf("log %x %x is not the encoding of %+v", log.Topics, log.Data, event)
+	}
+	return true
 }
 
-// abigenDecode is the slow way to a strict decoder: abigen's, then packing again and comparing.
-func abigenDecode(log *types.Log) (event lineage.Event, exact bool) {
-	if e, err := generated.UnpackBountyCreatedEvent(log); err == nil {
-		event = lineage.Event{Kind: lineage.BountyCreated, BountyID: number(e.BountyId), Account: e.Sponsor, Amount: number(e.Reward), TargetCount: number(e.TargetCount)}
-	} else if e, err := generated.UnpackDatasetSubmittedEvent(log); err == nil {
-		event = lineage.Event{Kind: lineage.DatasetSubmitted, DatasetID: number(e.DatasetId), BountyID: number(e.BountyId), DataSHA256: e.DataSha256, ArweaveTxID: e.ArweaveTxId, Account: e.Contributor}
-	} else if e, err := generated.UnpackDatasetPaidEvent(log); err == nil {
-		event = lineage.Event{Kind: lineage.DatasetPaid, DatasetID: number(e.DatasetId), Account: e.Contributor, Amount: number(e.Amount)}
-	} else if e, err := generated.UnpackDatasetRejectedEvent(log); err == nil {
-		event = lineage.Event{Kind: lineage.DatasetRejected, DatasetID: number(e.DatasetId)}
-	} else {
-		return lineage.Event{}, false
-	}
-	if again := pack(event); !slices.Equal(again.Topics, log.Topics) || !bytes.Equal(again.Data, log.Data) {
-		return lineage.Event{}, false
-	}
-	return event, true
-}
-
-func agreeWithAbigen(t rapid.TB, log *types.Log) {
-	want, exact := abigenDecode(log)
-	got, ours, err := reference.Decode(log)
-	if got != want || exact != (ours && err == nil) || err != nil && !errors.Is(err, bindings.ErrWrongABI) {
-		t.Fatalf("log %x %x:\ngot  %+v, ours %t, %v\nwant %+v, exact %t", log.Topics, log.Data, got, ours, err, want, exact)
-	}
+func sameContent(a, b *types.Log) bool {
+	return slices.Equal(a.Topics, b.Topics) && bytes.Equal(a.Data, b.Data)
 }
 
 // spoil changes data in one of the ways that a wrong ABI does, or leaves it alone.
@@ -88,7 +77,7 @@ func spoil(t *rapid.T, data []byte) []byte {
 	return data
 }
 
-func TestDecodeAgreesWithAbigen(t *testing.T) {
+func TestBothDecodersAcceptExactLogsAndNoOthers(t *testing.T) {
 	blob := func(t *rapid.T, size int) []byte { return rapid.SliceOfN(rapid.Byte(), 0, size).Draw(t, "bytes") }
 	rapid.Check(t, func(t *rapid.T) {
 		for _, kind := range kinds {
@@ -97,9 +86,11 @@ func TestDecodeAgreesWithAbigen(t *testing.T) {
 				Amount: lineage.Uint256FromBytes(blob(t, 32)), TargetCount: lineage.Uint256FromBytes(blob(t, 32)),
 				Account: common.BytesToAddress(blob(t, 20)), DataSHA256: common.BytesToHash(blob(t, 32)), ArweaveTxID: string(blob(t, 100)),
 			})
-			agreeWithAbigen(t, log)
-			agreeWithAbigen(t, &types.Log{Topics: log.Topics, Data: spoil(t, bytes.Clone(log.Data))})
-			agreeWithAbigen(t, &types.Log{Topics: toTopics(spoil(t, fromTopics(log.Topics))), Data: log.Data})
+			if !checkExact(t, log) {
+				t.Fatalf("log %x %x does not decode", log.Topics, log.Data)
+			}
+			checkExact(t, &types.Log{Topics: log.Topics, Data: spoil(t, bytes.Clone(log.Data))})
+			checkExact(t, &types.Log{Topics: toTopics(spoil(t, fromTopics(log.Topics))), Data: log.Data})
 		}
 	})
 }
@@ -110,7 +101,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(fromTopics(log.Topics), log.Data)
 	}
 	f.Fuzz(func(t *testing.T, topics, data []byte) {
-		agreeWithAbigen(t, &types.Log{Topics: toTopics(topics), Data: data})
+		checkExact(t, &types.Log{Topics: toTopics(topics), Data: data})
 	})
 }
 
@@ -133,15 +124,17 @@ func TestWhatAbigenLetsPassIsRefused(t *testing.T) {
 		"ends too early":                      func(log *types.Log) { log.Data = nil },
 		"32 bytes are left over":              func(log *types.Log) { log.Data = append(log.Data, make([]byte, 32)...) },
 		"topic 3 is not a clean address":      func(log *types.Log) { log.Topics[3][0] = 1 },
-		"bits set beyond its type":            func(log *types.Log) { log.Data[len(log.Data)-1] = 1 },
-		"an offset does not point":            func(log *types.Log) { log.Data[63] = 0 },
+		"word 3 of the data has stray bits":   func(log *types.Log) { log.Data[len(log.Data)-1] = 1 },
+		"word 1 of the data":                  func(log *types.Log) { log.Data[63] = 0 },
 		"has 2 indexed fields, and the ABI 3": func(log *types.Log) { log.Topics = log.Topics[:3] },
 	} {
 		log := pack(lineage.Event{Kind: lineage.DatasetSubmitted, ArweaveTxID: "id"})
 		log.BlockNumber, log.Index = 12, 3
 		change(log)
-		_, _, err := reference.Decode(log)
-		wantError(t, err, want, "log 3 of block 12", "--abi")
+		for _, contract := range bothDecoders {
+			_, _, err := contract.Decode(log)
+			wantError(t, err, want, "log 3 of block 12", "--abi")
+		}
 	}
 }
 
@@ -150,8 +143,9 @@ func exercise(contract *bindings.Contract, data []byte) {
 	for _, kind := range kinds {
 		topic, _ := contract.Topic(kind)
 		for indexed := range 4 {
-			_, _, _ = contract.Decode(&types.Log{Topics: append([]common.Hash{topic}, make([]common.Hash, indexed)...), Data: data})
-			contract.Describe(append([]common.Hash{topic}, make([]common.Hash, indexed)...), data)
+			topics := append([]common.Hash{topic}, make([]common.Hash, indexed)...)
+			_, _, _ = contract.Decode(&types.Log{Topics: topics, Data: data})
+			contract.Describe(topics, data)
 		}
 	}
 	_, _ = contract.DecodeDataset(data)

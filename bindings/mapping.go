@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// target is the left side of an --abi-field: a role, a field of one role, or a field of all.
+// target is the left side of a field mapping: a role, a field of one role, or a field of all.
 type target struct {
 	role  *role
 	field field
@@ -17,62 +17,72 @@ type target struct {
 // wholeEntry is the field of a target that names an event or function.
 const wholeEntry field = -1
 
-// rename is one --abi-field.
+// rename is one field mapping.
 type rename struct {
 	target
-	flag, theirs string
+	// text is the mapping as it was written.
+	text, theirs string
 	// used is set once the ABI is seen to have the name, so that a typo cannot pass.
 	used bool
 }
 
 type mapping []*rename
 
-func parseMapping(flags []string) (mapping, error) {
+func parseMapping(texts []string) (mapping, error) {
 	var m mapping
-	for _, flag := range flags {
-		r, err := parseRename(flag)
+	for _, text := range texts {
+		r, err := parseRename(text)
 		if err != nil {
-			return nil, fmt.Errorf("--abi-field %q: %w", flag, err)
+			return nil, fmt.Errorf("%w %q: %w", ErrBadMapping, text, err)
 		}
 		switch earlier := m.find(r.role, r.field); {
 		case earlier == nil:
 			m = append(m, r)
 		case earlier.theirs != r.theirs:
-			return nil, fmt.Errorf("--abi-field %q contradicts %q: keep one", flag, earlier.flag)
+			return nil, fmt.Errorf("%w %q: it contradicts %q", ErrBadMapping, text, earlier.text)
 		}
 	}
 	return m, nil
 }
 
-func parseRename(flag string) (*rename, error) {
-	ours, theirs, _ := strings.Cut(strings.Join(strings.Fields(flag), ""), "=")
+func parseRename(text string) (*rename, error) {
+	withoutSpaces := strings.Join(strings.Fields(text), "")
+	ours, theirs, _ := strings.Cut(withoutSpaces, "=")
 	if ours == "" || theirs == "" {
 		return nil, errors.New("write OURS=THEIRS, as in dataSha256=payloadHash or datasets.status=4")
 	}
-	r := &rename{flag: flag, theirs: theirs}
-	roleName, fieldName, qualified := strings.Cut(ours, ".")
-	r.role = roleNamed(roleName)
-	var known bool
-	switch {
-	case r.role != nil && !qualified:
-		r.field = wholeEntry
-	case r.role != nil:
-		if r.field, known = fieldNamed(fieldName); !known || !slices.Contains(r.role.fields, r.field) {
-			return nil, fmt.Errorf("the fields of %s are %v", r.role.name, r.role.fields)
-		}
-	default:
-		if r.field, known = fieldNamed(ours); !known {
-			var names []string
-			for _, role := range roles {
-				names = append(names, role.name)
-			}
-			return nil, fmt.Errorf("the left side takes the reference's name for an event or function %v, or for a field %v", names, fieldNames)
-		}
-		if _, err := strconv.Atoi(theirs); err == nil {
-			return nil, errors.New("a position needs its event or function, as in datasets.status=4")
-		}
+	t, err := parseTarget(ours)
+	if err != nil {
+		return nil, err
 	}
-	return r, nil
+	if _, err := strconv.Atoi(theirs); err == nil && t.role == nil {
+		return nil, errors.New("a position needs its event or function, as in datasets.status=4")
+	}
+	return &rename{target: t, text: text, theirs: theirs}, nil
+}
+
+func parseTarget(ours string) (target, error) {
+	if f, known := fieldNamed(ours); known {
+		return target{field: f}, nil
+	}
+	roleName, fieldName, qualified := strings.Cut(ours, ".")
+	r := roleNamed(roleName)
+	if r == nil {
+		var names []string
+		for _, role := range roles {
+			names = append(names, role.name)
+		}
+		return target{}, fmt.Errorf("the left side takes the reference's name for an event or function %v, or for a field %v",
+			names, fieldNames)
+	}
+	if !qualified {
+		return target{role: r, field: wholeEntry}, nil
+	}
+	f, known := fieldNamed(fieldName)
+	if !known || !slices.Contains(r.fields, f) {
+		return target{}, fmt.Errorf("the fields of %s are %v", r.name, r.fields)
+	}
+	return target{role: r, field: f}, nil
 }
 
 func (m mapping) find(r *role, f field) *rename {
@@ -84,36 +94,43 @@ func (m mapping) find(r *role, f field) *rename {
 	return nil
 }
 
-// withoutDeniedReward takes out reward=none, which names no field, and reports whether it was there.
-func (m mapping) withoutDeniedReward() (mapping, bool) {
-	denial := m.find(nil, reward)
-	if denial == nil || !strings.EqualFold(denial.theirs, noReward) {
+// withoutRewardNone takes out reward=none, which names no field, and reports whether it was there.
+func (m mapping) withoutRewardNone() (mapping, bool) {
+	none := m.find(nil, reward)
+	if none == nil || !strings.EqualFold(none.theirs, noReward) {
 		return m, false
 	}
-	return slices.DeleteFunc(m, func(r *rename) bool { return r == denial }), true
+	return slices.DeleteFunc(m, func(r *rename) bool { return r == none }), true
 }
 
-// names reports whether an entry has the name under which the role is looked for.
-func (m mapping) names(r *role, e entry) bool {
-	name := r.name
-	if renamed := m.find(r, wholeEntry); renamed != nil {
-		name = renamed.theirs
+// entryName is the name or selector under which a role is looked for.
+func (m mapping) entryName(r *role) string {
+	renamed := m.find(r, wholeEntry)
+	if renamed == nil {
+		return r.name
 	}
-	return len(candidates(r, name, []entry{e})) > 0
+	renamed.used = true
+	return renamed.theirs
 }
 
-// mentions reports whether a flag names the role, which shows that the user expects it to work.
+// names reports whether a role is looked for under this entry's name.
+func (m mapping) names(r *role, e entry) bool {
+	return e.Type == r.entryType && e.answersTo(m.entryName(r))
+}
+
+// mentions reports whether a mapping names the role, which shows that the user expects it to work.
 func (m mapping) mentions(r *role) bool {
 	return slices.ContainsFunc(m, func(candidate *rename) bool { return candidate.role == r })
 }
 
-// locate finds the parameters that could be a role's field. A mapping for that role is the only
+// locate finds the positions of the leaves that could be a role's field. A mapping for that role is the only
 // choice. One for all roles yields to our own name where the entry does not have theirs.
-func (m mapping) locate(r *role, f field, leaves []*leaf) []*leaf {
+func (m mapping) locate(r *role, f field, leaves []*parameter) []int {
 	if specific := m.find(r, f); specific != nil {
 		specific.used = true
-		if i, err := strconv.Atoi(specific.theirs); err == nil && i >= 0 && i < len(leaves) {
-			return leaves[i : i+1]
+		position, err := strconv.Atoi(specific.theirs)
+		if err == nil && position >= 0 && position < len(leaves) {
+			return []int{position}
 		}
 		return leavesNamed(specific.theirs, leaves)
 	}
@@ -126,11 +143,11 @@ func (m mapping) locate(r *role, f field, leaves []*leaf) []*leaf {
 	return leavesNamed(f.String(), leaves)
 }
 
-func leavesNamed(name string, leaves []*leaf) []*leaf {
-	var found []*leaf
-	for _, p := range leaves {
+func leavesNamed(name string, leaves []*parameter) []int {
+	var found []int
+	for position, p := range leaves {
 		if p.name != "" && sameName(p.name, name) {
-			found = append(found, p)
+			found = append(found, position)
 		}
 	}
 	return found
@@ -139,7 +156,7 @@ func leavesNamed(name string, leaves []*leaf) []*leaf {
 func (m mapping) checkUsed() error {
 	for _, r := range m {
 		if !r.used {
-			return fmt.Errorf("--abi-field %q: no event or function that needs %s has a field %q; correct or remove the flag", r.flag, r.field, r.theirs)
+			return fmt.Errorf("%w %q: no event or function that needs %s has a field %q", ErrBadMapping, r.text, r.field, r.theirs)
 		}
 	}
 	return nil

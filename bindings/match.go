@@ -1,18 +1,38 @@
 package bindings
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/ethereum/go-ethereum/accounts/abi"
 )
 
 // binding is an ABI entry that plays a role.
 type binding struct {
 	entry
 	role *role
-	// in holds an event's parameters or a function's inputs, and out a function's outputs.
-	in, out *layout
+	// codec has the role's fields: it is the entry's outputs for a getter, and otherwise its inputs.
+	codec *codec
+	// positions says which of codec's leaves carries each field.
+	positions map[field]int
+}
+
+func (b *binding) has(f field) bool {
+	_, ok := b.positions[f]
+	return ok
+}
+
+// parameter is the leaf that carries a field which the binding has.
+func (b *binding) parameter(f field) *parameter { return b.codec.leaves[b.positions[f]] }
+
+// fieldAt is the field that a leaf carries, if any.
+func (b *binding) fieldAt(position int) (field, bool) {
+	for f, taken := range b.positions {
+		if taken == position {
+			return f, true
+		}
+	}
+	return 0, false
 }
 
 // maxListed keeps an error message about a large ABI readable.
@@ -20,42 +40,39 @@ const maxListed = 40
 
 // match finds the one entry that plays a role.
 func match(r *role, entries []entry, m mapping) (*binding, error) {
-	name := r.name
-	if renamed := m.find(r, wholeEntry); renamed != nil {
-		name, renamed.used = renamed.theirs, true
+	name := m.entryName(r)
+	named := entriesNamed(r.entryType, name, entries)
+	if len(named) == 0 {
+		return nil, entryError(r, EntryMissing, "the ABI has no %s %q (it has: %s)", r.entryType, name, listNames(r.entryType, entries))
 	}
 	var (
 		fitting []*binding
 		misfit  error
 	)
-	named := candidates(r, name, entries)
 	for _, e := range named {
 		if b, err := bindEntry(r, e, m); err != nil {
-			misfit = fmt.Errorf("--abi: %s %s %w", e.Type, e.Name, err)
+			misfit = err
 		} else {
 			fitting = append(fitting, b)
 		}
 	}
-	switch {
-	case len(named) == 0:
-		return nil, fmt.Errorf("--abi has no %s %q: name the one that does its job with --abi-field %s=NAME, or if this is a proxy's ABI give its implementation's. It has: %s",
-			r.entryType, name, r.name, list(entries, r.entryType, func(e entry) string { return e.Name }))
 	// An overloaded event is never settled by what fits: the other might announce payments too.
-	case len(fitting) > 1, len(named) > 1 && r.entryType == eventEntry:
-		return nil, fmt.Errorf("--abi has more than one %s %q: choose with --abi-field %s=SELECTOR among: %s",
-			r.entryType, name, r.name, list(named, r.entryType, func(e entry) string { return fmt.Sprintf("%#x for %s", e.selector(), e.signature) }))
-	case len(fitting) == 0:
+	overloadedEvent := r.entryType == eventEntry && len(named) > 1
+	if overloadedEvent || len(fitting) > 1 {
+		return nil, entryError(r, EntryOverloaded, "the ABI has more than one %s %q (%s)", r.entryType, name, listSelectors(named))
+	}
+	if len(fitting) == 0 {
 		return nil, misfit
 	}
 	return fitting[0], nil
 }
 
-// candidates are the entries with this name or selector. Merged ABIs repeat entries: those count once.
-func candidates(r *role, name string, entries []entry) []entry {
+// entriesNamed are the entries with this name or selector. Merged ABIs repeat entries: those count once.
+func entriesNamed(entryType, name string, entries []entry) []entry {
 	var found []entry
 	seen := map[string]bool{}
 	for _, e := range entries {
-		if e.Type != r.entryType || !sameName(e.Name, name) && !strings.EqualFold(fmt.Sprintf("%#x", e.selector()), name) {
+		if e.Type != entryType || !e.answersTo(name) {
 			continue
 		}
 		if key := fmt.Sprint(e.Name, e.Anonymous, e.Inputs, e.Outputs); !seen[key] {
@@ -66,123 +83,132 @@ func candidates(r *role, name string, entries []entry) []entry {
 	return found
 }
 
-func list(entries []entry, entryType string, describe func(entry) string) string {
-	var parts []string
+func listNames(entryType string, entries []entry) string {
+	var names []string
 	for _, e := range entries {
-		if e.Type != entryType {
-			continue
+		if e.Type == entryType {
+			names = append(names, e.Name)
 		}
-		if len(parts) == maxListed {
-			parts = append(parts, "and more")
-			break
-		}
-		parts = append(parts, describe(e))
 	}
-	if parts == nil {
+	if names == nil {
 		return "none"
 	}
-	return strings.Join(parts, ", ")
+	return shortList(names)
 }
 
-// bindEntry lays an entry out for a role. Its error continues a sentence that names the entry.
+func listSelectors(entries []entry) string {
+	var selectors []string
+	for _, e := range entries {
+		selectors = append(selectors, fmt.Sprintf("%#x for %s", e.selector(), e.signature))
+	}
+	return shortList(selectors)
+}
+
+// listLeaves lists parameters with the positions that a field mapping takes.
+func listLeaves(c *codec) string {
+	var leaves []string
+	for position, p := range c.leaves {
+		leaf := fmt.Sprintf("%d: %s", position, p.typ)
+		if identifier.MatchString(p.name) {
+			leaf += " " + p.name
+		}
+		leaves = append(leaves, leaf)
+	}
+	return "(" + shortList(leaves) + ")"
+}
+
+func shortList(items []string) string {
+	if len(items) > maxListed {
+		return strings.Join(items[:maxListed], ", ") + ", and more"
+	}
+	return strings.Join(items, ", ")
+}
+
+// bindEntry checks that an entry can play a role, and finds the role's fields in it.
 func bindEntry(r *role, e entry, m mapping) (*binding, error) {
-	in, inErr := newLayout(e.Inputs)
-	out, outErr := newLayout(e.Outputs)
-	if err := errors.Join(inErr, outErr); err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
+	if problem := e.problem(); problem != "" {
+		return nil, fmt.Errorf("%w: %s %s %s", ErrBadABI, e.Type, e.Name, problem)
 	}
-	b := &binding{entry: e, role: r, in: in, out: out}
-	if r.entryType == eventEntry {
-		return b, b.fitEvent(m)
+	b := &binding{entry: e, role: r, codec: e.in, positions: map[field]int{}}
+	if r.entryType == functionEntry {
+		if ok, want := suitsFunction(r, e); !ok {
+			return nil, entryError(r, EntryUnsuitable, "the ABI's function %s takes %s and returns %s, but %s must %s",
+				e.Name, listLeaves(e.in), listLeaves(e.out), r.name, want)
+		}
+		if r != submitRole {
+			b.codec = e.out
+		}
 	}
-	if len(in.topics)+len(out.topics) > 0 {
-		return nil, errors.New("has an indexed parameter, which only an event can")
-	}
-	return b, b.fitFunction(m)
+	return b, b.placeFields(m)
 }
 
-func (b *binding) fitEvent(m mapping) error {
-	switch {
-	case b.Anonymous:
-		return errors.New("is anonymous, so its logs cannot be told from others")
-	case len(b.in.topics) > 3:
-		return errors.New("has more than three indexed parameters, which no log can hold")
-	}
-	return b.place(b.in, m)
-}
-
-func (b *binding) fitFunction(m mapping) error {
-	wrong := func(want string) error {
-		return fmt.Errorf("takes %s and returns %s, but %s must %s; name another with --abi-field %[3]s=NAME",
-			b.in.describe(), b.out.describe(), b.role.name, want)
-	}
-	switch b.role {
+// suitsFunction reports whether a function takes and returns what a role needs, and says what that is.
+func suitsFunction(r *role, e entry) (ok bool, want string) {
+	switch r {
 	case countRole:
-		if len(b.in.leaves) > 0 || !b.out.isOnly(datasetID) {
-			return wrong("take nothing and return an unsigned integer")
-		}
+		return len(e.in.leaves) == 0 && e.out.isOnly(datasetID), "take nothing and return an unsigned integer"
 	case usedHashesRole, usedIDsRole:
-		keyed := b.in.isOnly(dataSHA256) || b.role == usedIDsRole && b.in.isOnly(arweaveTxID)
-		if !keyed || len(b.out.leaves) != 1 || b.out.leaves[0].form != boolForm {
-			return wrong("take one key and return a bool")
-		}
+		takesHash := e.in.isOnly(dataSHA256)
+		takesID := r == usedIDsRole && e.in.isOnly(arweaveTxID)
+		returnsBool := len(e.out.leaves) == 1 && e.out.leaves[0].typ.T == abi.BoolTy
+		return (takesHash || takesID) && returnsBool, "take one key and return a bool"
 	case submitRole:
-		if len(b.in.leaves) != len(b.role.fields) {
-			return wrong(fmt.Sprintf("take exactly %v", b.role.fields))
-		}
-		return b.place(b.in, m)
+		return len(e.in.leaves) == len(r.fields), fmt.Sprintf("take exactly %v", r.fields)
 	default:
-		if !b.in.isOnly(datasetID) {
-			return wrong("take one unsigned integer")
-		}
-		return b.place(b.out, m)
+		return e.in.isOnly(datasetID), "take one unsigned integer"
 	}
-	return nil
 }
 
-// isOnly reports whether the layout has one parameter, of a type that could carry the field.
-func (l *layout) isOnly(f field) bool {
-	if len(l.leaves) != 1 {
+// isOnly reports whether there is one leaf, of a type that could carry the field.
+func (c *codec) isOnly(f field) bool {
+	if len(c.leaves) != 1 {
 		return false
 	}
-	ok, _ := f.accepts(l.leaves[0].shape)
+	ok, _ := f.accepts(c.leaves[0].typ)
 	return ok
 }
 
-// place gives each of the role's fields its parameter.
-func (b *binding) place(l *layout, m mapping) error {
+// placeFields gives each of the role's fields its parameter.
+func (b *binding) placeFields(m mapping) error {
 	var lacking error
 	for _, f := range b.role.fields {
-		problem := b.placeField(l, f, m)
+		problem := b.placeField(f, m)
 		if problem == "" {
 			continue
 		}
-		lacking = fmt.Errorf("%s: give its name or position with --abi-field %s.%s=… from %s", problem, b.role.name, f, l.describe())
+		lacking = &FieldError{
+			Role:    b.role.name,
+			Field:   f.String(),
+			message: fmt.Sprintf("the ABI's %s %s %s; its fields are %s", b.Type, b.Name, problem, listLeaves(b.codec)),
+		}
 		// Each part of a bounty is of use alone.
-		if b.role != bountiesRole || m.find(b.role, f) != nil {
+		optional := b.role == bountiesRole && m.find(b.role, f) == nil
+		if !optional {
 			return lacking
 		}
 	}
-	if l.fields == [fieldCount]*leaf{} {
+	if len(b.positions) == 0 {
 		return lacking
 	}
 	return nil
 }
 
-func (b *binding) placeField(l *layout, f field, m mapping) (problem string) {
-	found := m.locate(b.role, f, l.leaves)
+func (b *binding) placeField(f field, m mapping) (problem string) {
+	found := m.locate(b.role, f, b.codec.leaves)
 	if len(found) == 0 {
 		return fmt.Sprintf("has no field for %s", f)
 	}
 	if len(found) > 1 {
 		return fmt.Sprintf("has %d fields that could be %s", len(found), f)
 	}
-	if ok, want := f.accepts(found[0].shape); !ok {
-		return fmt.Sprintf("has %s for %s, which must be %s", found[0].canonical, f, want)
+	position := found[0]
+	typ := b.codec.leaves[position].typ
+	if ok, want := f.accepts(typ); !ok {
+		return fmt.Sprintf("has %s for %s, which must be %s", typ, f, want)
 	}
-	if other := slices.Index(l.fields[:], found[0]); other >= 0 {
-		return fmt.Sprintf("has one field for both %s and %s", field(other), f)
+	if other, taken := b.fieldAt(position); taken {
+		return fmt.Sprintf("has one field for both %s and %s", other, f)
 	}
-	l.fields[f] = found[0]
+	b.positions[f] = position
 	return ""
 }

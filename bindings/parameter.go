@@ -4,10 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/accounts/abi"
+)
+
+const (
+	word = 32
+	// maxNesting bounds recursion on structs and arrays. Real ABIs stay under five.
+	maxNesting = 16
+	// maxMembers bounds a struct or a list of parameters, since accounts/abi takes quadratic time over one.
+	maxMembers = 1000
+	// maxTypeSize bounds a fixed-size type, and so keeps sizes from overflowing. A log this large would
+	// cost over 130 million gas.
+	maxTypeSize = 16 << 20
+)
+
+var (
+	errTooDeep  = fmt.Errorf("types nest more than %d deep", maxNesting)
+	errTooMany  = fmt.Errorf("it has more than %d parameters, or members of one struct", maxMembers)
+	errTooLarge = fmt.Errorf("a fixed-size type is larger than %d MiB", maxTypeSize>>20)
 )
 
 // parameter is a parameter of an event or function, or a member of a struct.
@@ -60,6 +78,9 @@ func newParameter(declared abi.ArgumentMarshaling, typ *abi.Type) *parameter {
 
 // checkMembers returns parameters as accounts/abi takes them, and the least size of their encoding.
 func checkMembers(declared []abi.ArgumentMarshaling, depth int) ([]abi.ArgumentMarshaling, int, error) {
+	if len(declared) > maxMembers {
+		return nil, 0, errTooMany
+	}
 	var checked []abi.ArgumentMarshaling
 	total := 0
 	for i, argument := range declared {
@@ -68,7 +89,7 @@ func checkMembers(declared []abi.ArgumentMarshaling, depth int) ([]abi.ArgumentM
 			return nil, 0, err
 		}
 		total += size
-		if total > maxHead {
+		if total > maxTypeSize {
 			return nil, 0, errTooLarge
 		}
 		member.Name = "Member" + strconv.Itoa(i)
@@ -115,20 +136,20 @@ func leastArraySize(length string, elementSize int) (int, error) {
 	if err != nil || count < 1 {
 		return 0, fmt.Errorf("%.40q is not an array's length", length)
 	}
-	if count > maxHead/elementSize {
+	if count > maxTypeSize/elementSize {
 		return 0, errTooLarge
 	}
 	return count * elementSize, nil
 }
 
-var sizedTypeName = regexp.MustCompile(`^(uint|int|bytes)([1-9][0-9]{0,2})$`)
+var sizedType = regexp.MustCompile(`^(uint|int|bytes)([1-9][0-9]{0,2})$`)
 
 func isElementary(name string) bool {
 	switch name {
 	case "string", "bytes", "address", "bool", "function":
 		return true
 	}
-	match := sizedTypeName.FindStringSubmatch(name)
+	match := sizedType.FindStringSubmatch(name)
 	if match == nil {
 		return false
 	}
@@ -150,12 +171,7 @@ func isDynamic(t *abi.Type) bool {
 	case abi.ArrayTy:
 		return isDynamic(t.Elem)
 	}
-	for _, member := range t.TupleElems {
-		if isDynamic(member) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.TupleElems, isDynamic)
 }
 
 // headSize is the room that a value takes among its neighbours: all of it, or only its offset.

@@ -3,7 +3,6 @@ package bindings
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
@@ -16,28 +15,23 @@ import (
 func (c *Contract) SubmitCall(bounty lineage.Uint256, digest common.Hash, arweaveID string, recipient common.Address) ([]byte, error) {
 	b := c.bound[submitRole]
 	if b == nil {
-		return nil, absent(submitRole)
+		return nil, noFunction(submitRole)
 	}
-	id := bounty.Bytes32()
-	if p := b.in.fields[bountyID]; !p.holds(id[:]) {
-		return nil, fmt.Errorf("bounty id %s does not fit the contract's %s", bounty, p.canonical)
+	if typ := b.parameter(bountyID).typ; !integerFits(typ, bounty.Big()) {
+		return nil, fmt.Errorf("bounty id %s does not fit the contract's %s", bounty, typ)
 	}
-	arguments := make([][]byte, len(b.in.leaves))
-	for f, value := range map[field][]byte{
-		bountyID:    id[:],
-		dataSHA256:  digest[:],
-		arweaveTxID: encodeText(arweaveID),
-		contributor: common.LeftPadBytes(recipient[:], word),
-	} {
-		arguments[slices.Index(b.in.leaves, b.in.fields[f])] = value
-	}
+	arguments := make([]any, len(b.in.leaves))
+	arguments[b.positions[bountyID]] = bounty.Big()
+	arguments[b.positions[dataSHA256]] = digest
+	arguments[b.positions[arweaveTxID]] = arweaveID
+	arguments[b.positions[contributor]] = recipient
 	return b.call(arguments...), nil
 }
 
 // UsedHashCall is the calldata of usedHashes(digest), or nil if the ABI lacks it.
 func (c *Contract) UsedHashCall(digest common.Hash) []byte {
 	if b := c.bound[usedHashesRole]; b != nil {
-		return b.call(digest[:])
+		return b.call(digest)
 	}
 	return nil
 }
@@ -49,18 +43,19 @@ func (c *Contract) UsedArweaveTxIDCall(arweaveID string) []byte {
 	case b == nil:
 		return nil
 	case b.in.isOnly(arweaveTxID):
-		return b.call(encodeText(arweaveID))
+		return b.call(arweaveID)
 	default:
-		return b.call(crypto.Keccak256([]byte(arweaveID)))
+		return b.call(crypto.Keccak256Hash([]byte(arweaveID)))
 	}
 }
 
 // DecodeBool reads what usedHashes or usedArweaveTxIds returned.
 func (c *Contract) DecodeBool(ret []byte) (bool, error) {
-	if (&shape{form: boolForm}).exactly(ret) != nil {
+	values, err := unpackExactly(abi.Arguments{{Type: abi.Type{T: abi.BoolTy}}}, ret)
+	if err != nil {
 		return false, c.wrongABI("the answer about a reservation", errors.New("it is not a bool"))
 	}
-	return ret[word-1] == 1, nil
+	return values[0].(bool), nil
 }
 
 // RevertName names the error in revert data: a custom error of the ABI by its name, a require's

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ethereum/go-ethereum/accounts/abi"
 )
 
-// noReward is the right side of the --abi-field that says that bounties have no fixed reward.
+// noReward is the right side of the field mapping that says that bounties have no fixed reward.
 const noReward = "none"
 
 // RewardSources says where a bounty's reward can be read.
@@ -18,13 +20,13 @@ func (s RewardSources) Any() bool { return s.Log || s.State }
 
 // RewardSources has neither source under reward=none.
 func (c *Contract) RewardSources() RewardSources {
-	if c.rewardDenied {
+	if c.noFixedReward {
 		return RewardSources{}
 	}
 	getter := c.bound[bountiesRole]
 	return RewardSources{
 		Log:   c.bound[createdRole] != nil,
-		State: getter != nil && getter.out.fields[reward] != nil,
+		State: getter != nil && getter.has(reward),
 	}
 }
 
@@ -34,93 +36,87 @@ func (c *Contract) RewardGetter() string {
 		return ""
 	}
 	getter := c.bound[bountiesRole]
-	return fmt.Sprint(getter.signature, slices.Index(getter.out.leaves, getter.out.fields[reward]))
+	return fmt.Sprint(getter.signature, getter.positions[reward])
 }
 
-// CheckReward fails if the ABI tells of bounties and no field is known to be their reward.
+// CheckReward returns a *RewardError if the ABI tells of bounties and no field is known to be their reward.
 // Going on would let any amount settle. Fit leaves this out, so that a stored ABI can always be read.
 func (c *Contract) CheckReward() error {
-	if c.rewardDenied || c.RewardSources().Any() || len(c.rewardCandidates) == 0 {
+	if c.noFixedReward || c.RewardSources().Any() || len(c.rewardCandidates) == 0 {
 		return nil
 	}
-	candidates := c.rewardCandidates[:min(len(c.rewardCandidates), maxListed)]
-	return fmt.Errorf("--abi has bounties, but no field fits their reward, so no payment's amount could be checked. "+
-		"Name the reward of one dataset with --abi-field reward=NAME, or say that there is none with --abi-field reward=none. "+
-		"The candidates are:\n  %s", strings.Join(candidates, "\n  "))
+	return &RewardError{Candidates: c.rewardCandidates}
 }
 
-// findRewardCandidates gives a line of flags for each number that a bounty's getter or event holds, and that has no other use.
-func (c *Contract) findRewardCandidates(entries []entry, m mapping) []string {
-	var candidates []string
+// findRewardCandidates gives the field mappings for each number that a bounty's getter or event holds, and that has no other use.
+func (c *Contract) findRewardCandidates(entries []entry, m mapping) [][]string {
+	var candidates [][]string
 	for _, e := range entries {
-		r, l := c.bountyRoleOf(e, m)
-		if r == nil {
-			continue
-		}
-		for position, p := range l.leaves {
-			if p.form != unsignedForm || hasOtherUse(r, p, l, m) {
+		r, leaves := c.bountyRoleOf(e, m)
+		for position, p := range leaves {
+			if p.typ.T != abi.UintTy || hasOtherUse(r, position, leaves, m) {
 				continue
 			}
-			line := rewardFlags(r, e, p, position, m)
-			if !slices.Contains(candidates, line) {
-				candidates = append(candidates, line)
+			mappings := rewardMappings(r, e, p, position, m)
+			listed := slices.ContainsFunc(candidates, func(other []string) bool { return slices.Equal(other, mappings) })
+			if !listed && len(candidates) < maxListed {
+				candidates = append(candidates, mappings)
 			}
 		}
 	}
 	return candidates
 }
 
-// bountyRoleOf is the role that an entry would play if it tells of a bounty, with its fields. It is nil for any other entry.
-func (c *Contract) bountyRoleOf(e entry, m mapping) (*role, *layout) {
+// bountyRoleOf is the role that an entry would play if it tells of a bounty, with its fields. Both are nil for any other entry.
+func (c *Contract) bountyRoleOf(e entry, m mapping) (*role, []*parameter) {
+	if e.unreadable != nil {
+		return nil, nil
+	}
 	for r, b := range c.bound {
 		if b.hash == e.hash && r != bountiesRole {
 			return nil, nil
 		}
 	}
-	in, inErr := newLayout(e.Inputs)
-	out, outErr := newLayout(e.Outputs)
-	if inErr != nil || outErr != nil {
-		return nil, nil
-	}
 	mentionsBounty := strings.Contains(strings.ToLower(e.Name), "bount")
+	takesBountyID := func(r *role) bool { return len(m.locate(r, bountyID, e.in.leaves)) > 0 }
 	switch e.Type {
 	case eventEntry:
-		if mentionsBounty || len(m.locate(createdRole, bountyID, in.leaves)) > 0 {
-			return createdRole, in
+		if mentionsBounty || takesBountyID(createdRole) {
+			return createdRole, e.in.leaves
 		}
 	case functionEntry:
-		if !in.isOnly(bountyID) || !e.isReadOnly() {
+		if !e.in.isOnly(bountyID) || !e.isReadOnly() {
 			return nil, nil
 		}
-		if mentionsBounty || m.names(bountiesRole, e) || len(m.locate(bountiesRole, bountyID, in.leaves)) > 0 {
-			return bountiesRole, out
+		if mentionsBounty || m.names(bountiesRole, e) || takesBountyID(bountiesRole) {
+			return bountiesRole, e.out.leaves
 		}
 	}
 	return nil, nil
 }
 
-func hasOtherUse(r *role, p *leaf, l *layout, m mapping) bool {
+func hasOtherUse(r *role, position int, leaves []*parameter, m mapping) bool {
 	for _, f := range []field{datasetID, bountyID, targetCount, pendingCount, paidCount} {
-		if slices.Contains(m.locate(r, f, l.leaves), p) {
+		if slices.Contains(m.locate(r, f, leaves), position) {
 			return true
 		}
 	}
 	return false
 }
 
-func rewardFlags(r *role, e entry, p *leaf, position int, m mapping) string {
-	var flags []string
+func rewardMappings(r *role, e entry, p *parameter, position int, m mapping) []string {
+	var mappings []string
 	if !m.names(r, e) {
-		flags = append(flags, r.name+"="+e.Name)
+		mappings = append(mappings, r.name+"="+e.Name)
 	}
 	if !identifier.MatchString(p.name) {
-		flags = append(flags, r.name+".reward="+strconv.Itoa(position))
+		mappings = append(mappings, r.name+".reward="+strconv.Itoa(position))
 	} else if !sameName(p.name, reward.String()) {
-		flags = append(flags, "reward="+p.name)
+		mappings = append(mappings, "reward="+p.name)
 	}
-	if len(flags) == 0 {
+	if len(mappings) == 0 {
 		// Another of the entry's fields does not fit. Naming the entry makes the error say which.
-		flags = append(flags, r.name+"="+e.Name)
+		mappings = append(mappings, r.name+"="+e.Name)
 	}
-	return "--abi-field " + strings.Join(flags, " --abi-field ")
+	return mappings
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 )
 
 const (
@@ -46,7 +47,7 @@ func TestAnUnnamedRewardIsRefusedWithFlagsThatMendIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			listed := "candidates are:\n  --abi-field " + strings.Join(c.candidates, "\n  --abi-field ")
-			err := fitWith(c.entries).CheckReward()
+			err := advice.Add(fitWith(c.entries).CheckReward())
 			if err == nil || !strings.HasSuffix(err.Error(), listed) {
 				t.Fatalf("got %v, want it to end in %q", err, listed)
 			}

@@ -3,6 +3,10 @@ package bindings
 import (
 	"slices"
 	"strings"
+
+	"github.com/ethereum/go-ethereum/accounts/abi"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // field is a value that we read from an event or a getter, or pass to a function.
@@ -31,17 +35,17 @@ var fieldNames = []string{
 
 func (f field) String() string { return fieldNames[f] }
 
-// accepts reports whether a parameter of this shape can carry the field, and says what can.
-func (f field) accepts(s *shape) (ok bool, want string) {
+// accepts reports whether a parameter of this type can carry the field, and says what can.
+func (f field) accepts(t *abi.Type) (ok bool, want string) {
 	switch f {
 	case dataSHA256:
-		return s.canonical == "bytes32", "bytes32"
+		return t.T == abi.FixedBytesTy && t.Size == word, "bytes32"
 	case arweaveTxID:
-		return s.form == textForm, "string or bytes"
+		return t.T == abi.StringTy || t.T == abi.BytesTy, "string or bytes"
 	case contributor, sponsor:
-		return s.form == addressForm, "address"
+		return t.T == abi.AddressTy, "address"
 	default:
-		return s.form == unsignedForm, "an unsigned integer"
+		return t.T == abi.UintTy, "an unsigned integer"
 	}
 }
 
@@ -51,16 +55,18 @@ type role struct {
 	// fields are matched to an event's parameters, a getter's outputs or submitDataset's inputs.
 	fields   []field
 	required bool
+	// kind is set for an event.
+	kind lineage.EventKind
 }
 
 var (
-	submittedRole = &role{name: "DatasetSubmitted", entryType: eventEntry, required: true,
+	submittedRole = &role{name: "DatasetSubmitted", entryType: eventEntry, kind: lineage.DatasetSubmitted, required: true,
 		fields: []field{datasetID, bountyID, dataSHA256, arweaveTxID, contributor}}
-	paidRole = &role{name: "DatasetPaid", entryType: eventEntry, required: true,
+	paidRole = &role{name: "DatasetPaid", entryType: eventEntry, kind: lineage.DatasetPaid, required: true,
 		fields: []field{datasetID, contributor, amount}}
-	rejectedRole = &role{name: "DatasetRejected", entryType: eventEntry,
+	rejectedRole = &role{name: "DatasetRejected", entryType: eventEntry, kind: lineage.DatasetRejected,
 		fields: []field{datasetID}}
-	createdRole = &role{name: "BountyCreated", entryType: eventEntry,
+	createdRole = &role{name: "BountyCreated", entryType: eventEntry, kind: lineage.BountyCreated,
 		fields: []field{bountyID, sponsor, reward, targetCount}}
 	datasetsRole = &role{name: "datasets", entryType: functionEntry, required: true,
 		fields: []field{bountyID, dataSHA256, arweaveTxID, contributor, status}}

@@ -1,7 +1,6 @@
 package bindings_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -30,7 +29,7 @@ const nestedEntries = `
 			{"name": "contributor", "type": "address"}]},
 		{"name": "status", "type": "uint256"}]}`
 
-var nestedSpec = bindings.Spec{ABI: fmt.Appendf(nil, "[%s,%s", nestedEntries, declare(submitted)[1:])}
+var nestedSpec = bindings.Spec{ABI: prepend(nestedEntries, declare(submitted))}
 
 // Released ledgers hold these digests in their scope. With another value, each would refuse to go on.
 func TestSelectorsAreThoseOfReleasedLedgers(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func TestStatusFollowsTheEnum(t *testing.T) {
 			t.Errorf("%+v: got %q, %v", c, record.Status, err)
 		}
 		if c.want == wrong {
-			wantError(t, err, "--status-enum "+c.enum)
+			wantError(t, err, "the enum "+c.enum, "--status-enum")
 		}
 		if _, raw, err := contract.RawDataset(ret); err != nil || uint64(raw) != uint64(c.status) {
 			t.Errorf("%+v: the raw status is %d", c, raw)
@@ -57,16 +58,43 @@ func TestStatusFollowsTheEnum(t *testing.T) {
 	}
 }
 
-func TestEmptyAnswersAreNeverValues(t *testing.T) {
-	_, dataset := reference.DecodeDataset(nil)
-	_, count := reference.DecodeCount(nil)
-	_, bounty := reference.DecodeBounty(nil)
-	_, used := reference.DecodeBool(nil)
-	_, two := reference.DecodeBool(common.LeftPadBytes([]byte{2}, 32))
-	for i, err := range []error{dataset, count, bounty, used, two} {
-		if !errors.Is(err, bindings.ErrWrongABI) {
-			t.Errorf("answer %d: got %v", i, err)
+func TestAStatusTooLargeForAnEnumIsNeverCutShort(t *testing.T) {
+	contract := must(bindings.Fit(bindings.Spec{ABI: declare(submitted, paid, strings.Replace(datasets, "uint8", "uint256", 1))}))
+	ret := words(1, 0, 160, 0, 256+2, 0)
+	_, err := contract.DecodeDataset(ret)
+	wantError(t, err, bindings.ErrWrongEnum.Error(), "has status 258")
+	_, _, err = contract.RawDataset(ret)
+	wantError(t, err, bindings.ErrWrongABI.Error(), "258 is too large for an enum")
+}
+
+func TestOnlyExactAnswersDecode(t *testing.T) {
+	for name, contract := range bothDecoders {
+		for _, c := range []struct {
+			decode       func([]byte) error
+			exact, dirty []byte
+		}{
+			{errorOf(contract.DecodeDataset), words(1, 0, 160, 9, 2, 2, "id"), words(1, 0, 160, 9, 2, 1, "id")},
+			{errorOf(contract.DecodeDataset), words(1, 0, 160, 9, 2, 0), words(1, 0, 160, -9, 2, 0)},
+			{errorOf(contract.DecodeBounty), words(9, 1, 2, 3, 4), words(-9, 1, 2, 3, 4)},
+			{errorOf(contract.DecodeCount), words(3), nil},
+			{errorOf(contract.DecodeBool), words(1), words(2)},
+		} {
+			if err := c.decode(c.exact); err != nil {
+				t.Errorf("%s: %x gave %v", name, c.exact, err)
+			}
+			for _, inexact := range [][]byte{nil, c.dirty, c.exact[:len(c.exact)-1], slices.Concat(c.exact, words(0))} {
+				if err := c.decode(inexact); !errors.Is(err, bindings.ErrWrongABI) {
+					t.Errorf("%s: %x gave %v", name, inexact, err)
+				}
+			}
 		}
+	}
+}
+
+func errorOf[T any](decode func([]byte) (T, error)) func([]byte) error {
+	return func(ret []byte) error {
+		_, err := decode(ret)
+		return err
 	}
 }
 
@@ -162,8 +190,16 @@ func fill(t *rapid.T, value reflect.Value, known map[string]any) {
 
 // go-ethereum encodes a record among random extra fields, in any order and nesting.
 func TestRecordIsFoundInAnyLayout(t *testing.T) {
-	want := lineage.Record{Status: lineage.RecordPaid, BountyID: lineage.NewUint256(7), DataSHA256: common.Hash{1}, ArweaveTxID: "id", Contributor: common.Address{2}}
-	known := map[string]any{"Status": 2, "BountyId": 7, "DataSha256": want.DataSHA256, "ArweaveTxId": "id", "Contributor": want.Contributor}
+	want := lineage.Record{
+		Status:      lineage.RecordPaid,
+		BountyID:    lineage.NewUint256(7),
+		DataSHA256:  common.Hash{1},
+		ArweaveTxID: "id",
+		Contributor: common.Address{2},
+	}
+	known := map[string]any{
+		"Status": 2, "BountyId": 7, "DataSha256": want.DataSHA256, "ArweaveTxId": "id", "Contributor": want.Contributor,
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		outputs := []abi.ArgumentMarshaling{
 			{Name: "status", Type: "uint8"}, {Name: "bountyId", Type: "uint32"}, {Name: "dataSha256", Type: "bytes32"},
@@ -176,7 +212,8 @@ func TestRecordIsFoundInAnyLayout(t *testing.T) {
 			outputs = rapid.Permutation(outputs).Draw(t, "order")
 			if i > 0 {
 				cut := rapid.IntRange(0, len(outputs)-1).Draw(t, "cut")
-				outputs = append(outputs[:cut:cut], abi.ArgumentMarshaling{Name: fmt.Sprint("group", i), Type: "tuple", Components: outputs[cut:]})
+				group := abi.ArgumentMarshaling{Name: fmt.Sprint("group", i), Type: "tuple", Components: outputs[cut:]}
+				outputs = append(outputs[:cut:cut], group)
 			}
 		}
 		all := must(abi.NewType("tuple", "", outputs))
@@ -191,9 +228,8 @@ func TestRecordIsFoundInAnyLayout(t *testing.T) {
 		}
 		ret := must(arguments.Pack(values...))
 
-		events := declare(submitted, paid)
-		document := fmt.Appendf(nil, `[{"name":"datasets","inputs":[{"type":"uint256"}],"outputs":%s},%s`, must(json.Marshal(outputs)), events[1:])
-		contract := must(bindings.Fit(bindings.Spec{ABI: document}))
+		getter := fmt.Sprintf(`{"name":"datasets","inputs":[{"type":"uint256"}],"outputs":%s}`, must(json.Marshal(outputs)))
+		contract := must(bindings.Fit(bindings.Spec{ABI: prepend(getter, declare(submitted, paid))}))
 		if got, err := contract.DecodeDataset(ret); got != want {
 			t.Fatalf("%s: got %+v, %v", all, got, err)
 		}
@@ -204,4 +240,19 @@ func TestRecordIsFoundInAnyLayout(t *testing.T) {
 		}
 		exercise(contract, spoil(t, ret))
 	})
+}
+
+func TestCallsFillStructsNarrowIntegersAndBytes(t *testing.T) {
+	const submit = `{"name": "submitDataset", "inputs": [
+		{"name": "contributor", "type": "address"},
+		{"name": "entry", "type": "tuple", "components": [
+			{"name": "arweaveTxId", "type": "bytes"}, {"name": "bountyId", "type": "uint16"}, {"name": "dataSha256", "type": "bytes32"}]}]}`
+	contract := must(bindings.Fit(bindings.Spec{ABI: prepend(submit, declare(submitted, paid, datasets))}))
+	selector := crypto.Keccak256([]byte("submitDataset(address,(bytes,uint16,bytes32))"))[:4]
+	got := must(contract.SubmitCall(lineage.NewUint256(7), common.Hash{31: 1}, "id", common.Address{19: 2}))
+	if want := slices.Concat(selector, words(2, 64, 96, 7, 1, 2, "id")); !bytes.Equal(got, want) {
+		t.Errorf("got %x, want %x", got, want)
+	}
+	_, err := contract.SubmitCall(lineage.NewUint256(1<<16), common.Hash{}, "id", common.Address{})
+	wantError(t, err, "65536 does not fit the contract's uint16")
 }

@@ -11,16 +11,13 @@ import (
 )
 
 var (
-	errNoData  = errors.New("its data is empty")
+	errShort   = errors.New("the data ends too early")
 	errTooWide = errors.New("an integer has bits set beyond its type")
 )
 
 // unpackExactly unpacks data that is the one canonical encoding of its values.
 // Alone, accounts/abi accepts trailing bytes, stray bits in padding and offsets that point anywhere.
 func unpackExactly(arguments abi.Arguments, data []byte) ([]any, error) {
-	if len(data) == 0 && len(arguments) > 0 {
-		return nil, errNoData
-	}
 	if err := checkUnpackedSize(arguments, data); err != nil {
 		return nil, err
 	}
@@ -47,7 +44,7 @@ func checkPacksTo(data []byte, arguments abi.Arguments, values ...any) error {
 	case bytes.HasPrefix(data, packed):
 		return fmt.Errorf("%d bytes are left over", len(data)-len(packed))
 	case bytes.HasPrefix(packed, data):
-		return errors.New("the data ends too early")
+		return errShort
 	}
 	first := 0
 	for data[first] == packed[first] {

@@ -14,7 +14,8 @@ type Clues map[uint8][]lineage.RecordStatus
 // Add narrows a value's meanings, and reports whether any is left.
 func (clues Clues) Add(value uint8, allowed ...lineage.RecordStatus) bool {
 	if before, seen := clues[value]; seen {
-		allowed = slices.DeleteFunc(slices.Clone(before), func(s lineage.RecordStatus) bool { return !slices.Contains(allowed, s) })
+		ruledOut := func(s lineage.RecordStatus) bool { return !slices.Contains(allowed, s) }
+		allowed = slices.DeleteFunc(slices.Clone(before), ruledOut)
 	}
 	clues[value] = allowed
 	return len(allowed) > 0
@@ -32,7 +33,7 @@ func (clues Clues) Allow(enum []string) bool {
 
 var usualEnums = []string{"none,pending,paid,rejected", "pending,paid,rejected", "none,pending,rejected,paid", "pending,rejected,paid"}
 
-// Suggest is a --status-enum that fits clues that do not contradict each other. Values that no dataset showed are guesses.
+// Suggest is a status enum that fits clues that do not contradict each other. Values that no dataset showed are guesses.
 func (clues Clues) Suggest() string {
 	for _, usual := range usualEnums {
 		if clues.Allow(strings.Split(usual, ",")) {
@@ -40,7 +41,8 @@ func (clues Clues) Suggest() string {
 		}
 	}
 	// Taking an unseen value for none stops the run when it turns up, where any other guess could mislead.
-	enum := slices.Repeat([]string{string(lineage.RecordNone)}, int(slices.Max(slices.Collect(maps.Keys(clues))))+1)
+	highest := slices.Max(slices.Collect(maps.Keys(clues)))
+	enum := slices.Repeat([]string{string(lineage.RecordNone)}, int(highest)+1)
 	for value, allowed := range clues {
 		enum[value] = string(allowed[0])
 	}

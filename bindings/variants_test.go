@@ -31,7 +31,12 @@ func tell(t *testing.T, variant anvil.Variant) story {
 	s.registry = must(s.node.Deploy(variant))
 	bounty := must(s.registry.CreateBounty(big.NewInt(500), 9))
 	for _, letter := range []byte("abc") {
-		submission := anvil.Submission{BountyID: bounty, DataSHA256: common.Hash{letter}, ArweaveTxID: strings.Repeat(string(letter), 43), Contributor: common.Address{letter}}
+		submission := anvil.Submission{
+			BountyID:    bounty,
+			DataSHA256:  common.Hash{letter},
+			ArweaveTxID: strings.Repeat(string(letter), 43),
+			Contributor: common.Address{letter},
+		}
 		must(s.registry.Submit(submission))
 		s.submissions = append(s.submissions, submission)
 	}
@@ -77,10 +82,23 @@ func (s story) checkEvents(t *testing.T, contract *bindings.Contract) {
 	var got, want []lineage.Event
 	reward := lineage.NewUint256(500)
 	if contract.Features().BountyEvent {
-		want = append(want, lineage.Event{Kind: lineage.BountyCreated, BountyID: s.id(0), Account: s.node.Accounts[0], Amount: reward, TargetCount: lineage.NewUint256(9)})
+		want = append(want, lineage.Event{
+			Kind:        lineage.BountyCreated,
+			BountyID:    s.id(0),
+			Account:     s.node.Accounts[0],
+			Amount:      reward,
+			TargetCount: lineage.NewUint256(9),
+		})
 	}
 	for n, sent := range s.submissions {
-		e := lineage.Event{Kind: lineage.DatasetSubmitted, DatasetID: s.id(n), BountyID: s.id(0), Account: sent.Contributor, DataSHA256: sent.DataSHA256, ArweaveTxID: sent.ArweaveTxID}
+		e := lineage.Event{
+			Kind:        lineage.DatasetSubmitted,
+			DatasetID:   s.id(n),
+			BountyID:    s.id(0),
+			Account:     sent.Contributor,
+			DataSHA256:  sent.DataSHA256,
+			ArweaveTxID: sent.ArweaveTxID,
+		}
 		if s.registry.Variant.Name == anvil.Reordered.Name {
 			e.ArweaveTxID, e.ArweaveTxIDHash = "", crypto.Keccak256Hash([]byte(sent.ArweaveTxID))
 		}
@@ -100,7 +118,8 @@ func (s story) checkEvents(t *testing.T, contract *bindings.Contract) {
 		if !ours {
 			continue
 		}
-		position := lineage.Position{Block: finality.BlockRef{Number: log.BlockNumber, Hash: log.BlockHash}, TxIndex: 5, LogIndex: uint64(log.Index)}
+		block := finality.BlockRef{Number: log.BlockNumber, Hash: log.BlockHash}
+		position := lineage.Position{Block: block, TxIndex: 5, LogIndex: uint64(log.Index)}
 		if e.Position != position || e.TxHash != log.TxHash || e.Timestamp == 0 || e.Timestamp != int64(log.BlockTimestamp) {
 			t.Errorf("log %+v became %+v", log, e)
 		}
@@ -117,7 +136,8 @@ func (s story) checkState(t *testing.T, contract *bindings.Contract) {
 		want := lineage.Record{Status: status}
 		if status != lineage.RecordNone {
 			sent := s.submissions[n]
-			want.BountyID, want.DataSHA256, want.ArweaveTxID, want.Contributor = s.id(0), sent.DataSHA256, sent.ArweaveTxID, sent.Contributor
+			want.BountyID, want.Contributor = s.id(0), sent.Contributor
+			want.DataSHA256, want.ArweaveTxID = sent.DataSHA256, sent.ArweaveTxID
 		}
 		call, _ := contract.DatasetCall(s.id(n))
 		if got, err := contract.DecodeDataset(must(s.read(call))); got != want {
@@ -132,7 +152,8 @@ func (s story) checkState(t *testing.T, contract *bindings.Contract) {
 	if call, ok := contract.BountyCall(s.id(0)); ok {
 		want := lineage.BountyRecord{Sponsor: &s.node.Accounts[0], Reward: new(lineage.NewUint256(500))}
 		if s.registry.Variant.Name != anvil.Renamed.Name {
-			want.TargetCount, want.PendingCount, want.PaidCount = new(lineage.NewUint256(9)), new(lineage.NewUint256(1)), new(lineage.NewUint256(1))
+			want.TargetCount = new(lineage.NewUint256(9))
+			want.PendingCount, want.PaidCount = new(lineage.NewUint256(1)), new(lineage.NewUint256(1))
 		}
 		if diff := cmp.Diff(want, must(contract.DecodeBounty(must(s.read(call))))); diff != "" {
 			t.Error(diff)
@@ -142,6 +163,7 @@ func (s story) checkState(t *testing.T, contract *bindings.Contract) {
 
 func (s story) checkPreflight(t *testing.T, contract *bindings.Contract) {
 	taken, freshDigest, freshID := s.submissions[0], common.Hash{'z'}, strings.Repeat("z", 43)
+	isUsed := func(call []byte) bool { return must(contract.DecodeBool(must(s.read(call)))) }
 	for _, c := range []struct {
 		digest       common.Hash
 		id, reverted string
@@ -151,14 +173,17 @@ func (s story) checkPreflight(t *testing.T, contract *bindings.Contract) {
 		{freshDigest, taken.ArweaveTxID, "DuplicateArweaveTxId"},
 	} {
 		_, err := s.read(must(contract.SubmitCall(s.id(0), c.digest, c.id, taken.Contributor)))
-		revert, refused := errors.AsType[*anvil.RevertError](err)
-		if refused != (c.reverted != "") || refused && contract.RevertName(revert.Data) != c.reverted || !refused && err != nil {
+		reverted := ""
+		if revert, refused := errors.AsType[*anvil.RevertError](err); refused {
+			reverted = contract.RevertName(revert.Data)
+		}
+		if reverted != c.reverted || (err == nil) != (c.reverted == "") {
 			t.Errorf("got %v, want revert %q", err, c.reverted)
 		}
-		if call := contract.UsedHashCall(c.digest); call != nil && must(contract.DecodeBool(must(s.read(call)))) != (c.digest != freshDigest) {
+		if call := contract.UsedHashCall(c.digest); call != nil && isUsed(call) != (c.digest != freshDigest) {
 			t.Errorf("wrong reservation of %s", c.digest)
 		}
-		if call := contract.UsedArweaveTxIDCall(c.id); call != nil && must(contract.DecodeBool(must(s.read(call)))) != (c.id != freshID) {
+		if call := contract.UsedArweaveTxIDCall(c.id); call != nil && isUsed(call) != (c.id != freshID) {
 			t.Errorf("wrong reservation of %s", c.id)
 		}
 	}

@@ -1,5 +1,5 @@
 // Command generate compiles the contracts and writes what is derived from them: the reference ABI,
-// its Go bindings, and the harness's bytecode. With -check it writes nothing and fails on a stale file.
+// Go bindings for it and for Multicall3, and the harness's bytecode. With -check it writes nothing and fails on a stale file.
 package main
 
 import (
@@ -10,13 +10,17 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ethereum/go-ethereum/accounts/abi/abigen"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 )
 
-const reference = "Registry"
+const (
+	reference = "Registry"
+	multicall = "Multicall3"
+)
 
 // compiled is one contract in solc's output, and the content of a file in anvil/compiled.
 type compiled struct {
@@ -69,18 +73,18 @@ func generate(check bool) error {
 
 // derive returns the generated files by path.
 func derive(contracts map[string]compiled) (map[string][]byte, error) {
-	// The bindings get no bytecode, so none reaches the binary.
-	code, err := abigen.BindV2([]string{reference}, []string{string(contracts[reference].ABI)}, []string{""}, "bindings", nil, nil)
-	if err != nil {
-		return nil, fmt.Errorf("abigen: %w", err)
-	}
 	abi, err := json.MarshalIndent(contracts[reference].ABI, "", "  ")
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{
-		"bindings/registry.gen.go":    []byte(code),
-		"contracts/abi/Registry.json": append(abi, '\n'),
+	files := map[string][]byte{"contracts/abi/Registry.json": append(abi, '\n')}
+	for _, name := range []string{reference, multicall} {
+		// The bindings get no bytecode, so none reaches the binary.
+		code, err := abigen.BindV2([]string{name}, []string{string(contracts[name].ABI)}, []string{""}, "bindings", nil, nil)
+		if err != nil {
+			return nil, fmt.Errorf("abigen for %s: %w", name, err)
+		}
+		files["bindings/"+strings.ToLower(name)+".gen.go"] = []byte(code)
 	}
 	for name, contract := range contracts {
 		artifact, err := json.Marshal(contract)
