@@ -156,8 +156,7 @@ func (r *latestReading) readAtTag(ctx context.Context) error {
 
 // aggregateAtTag asks for the block in the same call as the reads, so no other backend or block can come between.
 func (r *latestReading) aggregateAtTag(ctx context.Context, group []*read) ([]CallResult, error) {
-	methods := multicallABI().Methods
-	blockReads := newReads(Multicall3, [][]byte{methods["getBlockNumber"].ID, methods["getLastBlockHash"].ID})
+	blockReads := newReads(Multicall3, [][]byte{multicall3().PackGetBlockNumber(), multicall3().PackGetLastBlockHash()})
 	results, err := aggregate(append(blockReads, group...), func(outer *read) error {
 		_, err := r.endpoint.readLatest(ctx, []*read{outer})
 		return err

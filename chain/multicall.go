@@ -3,37 +3,18 @@ package chain
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync"
 
-	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
-
-const wordBytes = 32
 
 // Multicall3 has this address on every chain that has it.
 var Multicall3 = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
 
-const multicallJSON = `[
-	{"type": "function", "name": "aggregate3",
-	 "inputs": [{"name": "calls", "type": "tuple[]", "components": [
-		{"name": "target", "type": "address"}, {"name": "allowFailure", "type": "bool"}, {"name": "callData", "type": "bytes"}]}],
-	 "outputs": [{"name": "results", "type": "tuple[]", "components": [
-		{"name": "success", "type": "bool"}, {"name": "returnData", "type": "bytes"}]}]},
-	{"type": "function", "name": "getBlockNumber", "outputs": [{"name": "number", "type": "uint256"}]},
-	{"type": "function", "name": "getLastBlockHash", "outputs": [{"name": "hash", "type": "bytes32"}]}
-]`
-
-var multicallABI = sync.OnceValue(func() abi.ABI {
-	parsed, err := abi.JSON(strings.NewReader(multicallJSON))
-	if err != nil {
-		panic(err)
-	}
-	return parsed
-})
+var multicall3 = sync.OnceValue(bindings.NewMulticall3)
 
 var (
 	// errNoMulticall means that nothing, or some other contract, is at Multicall3's address.
@@ -120,25 +101,16 @@ func takeResults(group []*read, results []CallResult) {
 }
 
 func packAggregate(reads []*read) ([]byte, error) {
-	type call3 struct {
-		Target       common.Address
-		AllowFailure bool
-		CallData     []byte
-	}
-	calls := make([]call3, len(reads))
+	calls := make([]bindings.Multicall3Call3, len(reads))
 	for i, r := range reads {
-		calls[i] = call3{Target: r.to, AllowFailure: true, CallData: r.calldata}
+		calls[i] = bindings.Multicall3Call3{Target: r.to, AllowFailure: true, CallData: r.calldata}
 	}
-	return multicallABI().Pack("aggregate3", calls)
+	return multicall3().TryPackAggregate3(calls)
 }
 
 // unpackAggregate reads exactly count results.
 func unpackAggregate(data []byte, count int) ([]CallResult, bool) {
-	var answers []struct {
-		Success    bool
-		ReturnData []byte
-	}
-	err := multicallABI().UnpackIntoInterface(&answers, "aggregate3", data)
+	answers, err := multicall3().UnpackAggregate3(data)
 	if err != nil || len(answers) != count {
 		return nil, false
 	}

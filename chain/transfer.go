@@ -21,7 +21,7 @@ func NativeTransfers(receipt *types.Receipt) []lineage.Transfer {
 	var transfers []lineage.Transfer
 	for _, log := range receipt.Logs {
 		event, system := transferEvents[log.Address]
-		if !system || len(log.Topics) != 3 || log.Topics[0] != event || len(log.Data) != wordBytes {
+		if !system || len(log.Topics) != 3 || log.Topics[0] != event || len(log.Data) != common.HashLength {
 			continue
 		}
 		from, to := common.BytesToAddress(log.Topics[1][:]), common.BytesToAddress(log.Topics[2][:])
