@@ -11,6 +11,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -50,7 +51,13 @@ type notebook struct {
 	observations    []Observation
 }
 
+// note records an observation. An error among the arguments is shown with its next step.
 func (n *notebook) note(name string, result Grade, format string, args ...any) {
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = advice.Add(err)
+		}
+	}
 	n.observations = append(n.observations, Observation{n.subject, n.target, name, result, fmt.Sprintf(format, args...)})
 }
 
