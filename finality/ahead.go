@@ -1,7 +1,16 @@
 package finality
 
-// farAhead is more blocks than a node that is merely restarting trails by: over an hour of Arc's.
-const farAhead = 10_000
+const (
+	// backendSpread is more blocks than a load balancer's backends differ by.
+	backendSpread = 16
+	// farAhead is more blocks than a node that is merely restarting trails by: over an hour of Arc's.
+	farAhead = 10_000
+)
+
+// StillSyncing reports whether a node lacks final blocks, and is too far behind the cursor to have them soon.
+func (h Horizon) StillSyncing(head, cursor uint64) bool {
+	return head+backendSpread < cursor && h.Covers(head+1)
+}
 
 // Lead is how far a ledger's final block lies above the head of every endpoint.
 type Lead struct {
@@ -19,6 +28,9 @@ func (l Lead) Impossible() bool {
 	olderThanHead := l.FinalTime != 0 && l.FinalTime < l.HeadTime
 	return l.Final > l.Head && (atAnotherHeight || olderThanHead)
 }
+
+// NeedsNodeHeight reports whether it is worth a call to ask the node for the final block by its hash.
+func (l Lead) NeedsNodeHeight() bool { return !l.Impossible() && l.Final > l.Head+backendSpread }
 
 // NeedsOperator reports whether indexing will not go on soon by itself.
 func (l Lead) NeedsOperator() bool { return l.Impossible() || l.Final >= l.Head+farAhead }

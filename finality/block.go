@@ -16,6 +16,14 @@ func (b BlockRef) String() string {
 	return fmt.Sprintf("%d (%s)", b.Number, b.Hash.Hex())
 }
 
+// Ref makes a BlockRef a Header, and so any type that embeds one.
+func (b BlockRef) Ref() BlockRef { return b }
+
+// Contradicts reports whether the two are different blocks at one height. Nothing else shows a fork.
+func (b BlockRef) Contradicts(other BlockRef) bool {
+	return b.Number == other.Number && b.Hash != other.Hash
+}
+
 // Horizon is how far a ledger holds the chain to be final. The zero value holds nothing final.
 type Horizon struct {
 	// Final is the highest block that is both indexed and final.
@@ -40,6 +48,16 @@ type Violation struct {
 // Covers reports whether the block at this height was held final.
 func (h Horizon) Covers(number uint64) bool {
 	return h.Final != nil && number <= h.Final.Number
+}
+
+// NextFinal is the block to hold final, given the one that a vote made final and the last one that is indexed.
+// It reports false if that is no higher than the present one: the final block never moves down by a vote.
+func (h Horizon) NextFinal(voted, indexed BlockRef) (next BlockRef, rises bool) {
+	next = voted
+	if indexed.Number < voted.Number {
+		next = indexed
+	}
+	return next, !h.Covers(next.Number)
 }
 
 // Revoked reports whether the block at this height was held final and may have been replaced.

@@ -1,4 +1,3 @@
-// Package finality says when a block can no longer be replaced. It is pure: it does no I/O.
 package finality
 
 import (

@@ -30,7 +30,8 @@ type Verdict struct {
 	Agreed *uint64
 	// Split is the lowest height at which voting endpoints are known to differ with no majority, or nil.
 	Split *uint64
-	// Standings has an entry for each ballot.
+	// Ballots are those that were cast, and Standings has an entry for each. An endpoint is named by its index in both.
+	Ballots   []Ballot
 	Standings []Standing
 	// Voters counts the voting endpoints, and Needed how many of them must agree.
 	Voters, Needed int
@@ -42,6 +43,7 @@ type Verdict struct {
 // tally is a verdict in the making.
 type tally struct {
 	Verdict
+	// ballots are the cast ones, with the dissents that are remembered of silent endpoints.
 	ballots []Ballot
 	records []Record
 	heights []uint64
@@ -52,7 +54,7 @@ type tally struct {
 // Vote decides which block is final. More than half of the voting endpoints must have finalized
 // it, or quorum of them if that is not 0. The order of the ballots does not change that block.
 func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
-	t := tally{ballots: slices.Clone(ballots), quorum: quorum, now: now}
+	t := tally{Verdict: Verdict{Ballots: ballots}, ballots: slices.Clone(ballots), quorum: quorum, now: now}
 	t.recall(memory)
 	t.timeStandstills()
 	t.admitVoters()

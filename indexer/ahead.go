@@ -2,46 +2,43 @@ package indexer
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
-// FarBehind is more blocks than a load balancer's backends differ by.
-const FarBehind = 16
-
-// examineLead reports a final block that the node will not reach soon, or ever. It changes nothing else:
+// checkCursorAhead reports a final block that the node will not reach soon, or ever. It changes nothing else:
 // only the operator can tell a ledger that a false reply has misled from a node that is still syncing.
-func (p *pass) examineLead(ctx context.Context) error {
+func (p *pass) checkCursorAhead(ctx context.Context) error {
 	final := p.held.FinalBlock()
 	if final == nil || final.Number <= p.head.Number {
 		return p.reportAhead(ctx, nil)
 	}
-	if p.election.mayReach(final.Number) {
+	if p.vote.MayReach(final.Number) {
 		return nil
 	}
 	lead := finality.Lead{Final: final.Number, FinalTime: final.Timestamp, Head: p.head.Number, HeadTime: p.head.Timestamp}
-	if !lead.Impossible() && final.Number > p.head.Number+FarBehind {
+	if lead.NeedsNodeHeight() {
 		lead.NodeHeight = p.node.HeightOf(ctx, final.Hash)
 	}
 	if !lead.NeedsOperator() {
 		return p.reportAhead(ctx, nil)
 	}
+
 	ahead := &ledger.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
 	if p.final != nil {
-		f, err := p.locateFork(ctx, p.final.Number)
+		fork, err := p.findFork(ctx, finality.NewForkSearch(p.final.Number))
 		if err != nil {
 			return err
 		}
-		if f.ancestor != nil {
-			ahead.FirstUnshared = f.ancestor.Number + 1
-		}
+		ahead.FirstUnshared = fork.FirstUnshared()
 	}
 	return p.reportAhead(ctx, ahead)
 }
 
 func (p *pass) reportAhead(ctx context.Context, ahead *ledger.Ahead) error {
-	if ahead == p.ahead || ahead != nil && p.ahead != nil && *ahead == *p.ahead {
+	if reflect.DeepEqual(ahead, p.ahead) {
 		return nil
 	}
 	p.ahead = ahead

@@ -238,8 +238,3 @@ func (a *audit) record(tx *ledger.Tx, c *census, found *discrepancies) error {
 	a.memory.Watched = found.watched
 	return a.remember(tx)
 }
-
-// mustStop tells the errors that end a repair from a node's failures, after which it tries another way.
-func mustStop(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || Fatal(err) || errors.Is(err, ledger.ErrStale))
-}

@@ -22,101 +22,113 @@ const (
 	passLimit = time.Minute
 )
 
-// stretch is some ranges in a row, ready to commit.
-type stretch struct {
+// batch is the logs of one range, or of several in a row.
+type batch struct {
 	reading
+	// end is the header of its last block. It is set once the batch is ready to commit.
 	end chain.Header
 	err error
 }
 
 // indexBulk indexes up to a block that the node has finalized, and holds it final if the vote has too. These blocks
 // do not change, so their logs need no headers here: the verifier reads the canonical header of each one that holds a payment.
+//
+// It is a pipeline: fetchRanges reads ranges side by side, joinRanges makes batches of them in order, and this commits each.
 func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer cancel()
 
-	ranges, stretches := make(chan chan stretch, readAhead-1), make(chan stretch)
+	ranges := make(chan chan batch, readAhead-1)
+	batches := make(chan batch)
 	scan := p.resume()
 	first, cursor := scan.FirstBlock, scan.Prior
 	running.Go(func() { p.fetchRanges(ctx, first, target.Number, ranges, &running) })
-	running.Go(func() { p.joinRanges(ctx, cursor, target, ranges, stretches) })
+	running.Go(func() { p.joinRanges(ctx, cursor, target, ranges, batches) })
 
 	began := time.Now()
-	for s := range stretches {
-		if s.err != nil {
-			return s.err
+	for b := range batches {
+		if b.err != nil {
+			return b.err
 		}
-		p.pace.note(s.through-scan.FirstBlock+1, time.Since(began))
+		p.speed.note(b.through-scan.FirstBlock+1, time.Since(began))
 		began = time.Now()
-		advance := ledger.Advance{Sighting: s.sighting(scan), Blocks: []finality.BlockRef{s.end.BlockRef}}
+		advance := ledger.Advance{Sighting: b.sighting(scan), Blocks: []finality.BlockRef{b.end.BlockRef}}
 		if voted {
-			advance.Final = new(blockOf(s.end))
+			advance.Final = new(blockOf(b.end))
 		}
 		if err := p.commit(ctx, advance); err != nil {
 			return err
 		}
 		p.notify(p.progress())
 		// Within a pass, one range begins where the last ended.
-		scan = lineage.Scan{Scope: scan.Scope, Prior: p.held.Cursor, FirstBlock: s.through + 1}
+		scan = lineage.Scan{Scope: scan.Scope, Prior: p.held.Cursor, FirstBlock: b.through + 1}
 	}
 	return ctx.Err()
 }
 
 // fetchRanges starts the reading of each range, and hands on its future result in block order. It stops at a failure.
-func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<- chan stretch, running *sync.WaitGroup) {
+func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<- chan batch, running *sync.WaitGroup) {
 	defer close(ranges)
 	inFlight := make(chan struct{}, p.node.Concurrency())
 	var failed atomic.Bool
-	for began := time.Now(); first <= last && time.Since(began) < passLimit; {
+	began := time.Now()
+	for first <= last && time.Since(began) < passLimit {
 		inFlight <- struct{}{}
 		if failed.Load() {
 			return
 		}
-		result := make(chan stretch, 1)
+		result := make(chan batch, 1)
 		select {
 		case ranges <- result:
 		case <-ctx.Done():
 			return
 		}
-		from, to := first, min(last, first+max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)-1)
+		// The first range must reach beyond the overlap, or the cursor would not move.
+		width := max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)
+		from, to := first, min(last, first+width-1)
 		first = to + 1
 		running.Go(func() {
-			s := p.fetchRange(ctx, from, to)
-			if s.err != nil {
+			b := p.fetchRange(ctx, from, to)
+			if b.err != nil {
 				failed.Store(true)
 			}
-			result <- s
+			result <- b
 			<-inFlight
 		})
 	}
 }
 
-func (p *pass) fetchRange(ctx context.Context, first, last uint64) (s stretch) {
-	s.reading, s.err = p.readAll(ctx, p.node, first, last)
-	if errors.Is(s.err, chain.ErrHistoryUnavailable) {
-		s.reading, s.err = p.readAroundPruned(ctx, p.Registry.Client, first, last)
+func (p *pass) fetchRange(ctx context.Context, first, last uint64) batch {
+	logs, err := p.readAll(ctx, p.node, first, last)
+	if errors.Is(err, chain.ErrHistoryUnavailable) {
+		logs, err = p.readAroundPruned(ctx, p.Registry.Client, first, last)
 	}
-	if s.err == nil {
-		s.err = fillTimes(ctx, p.node, s.events)
+	if err == nil {
+		err = fillTimes(ctx, p.node, logs.events)
 	}
-	return s
+	return batch{reading: logs, err: err}
 }
 
-// joinRanges gathers ranges into stretches, and gives each the header that becomes the cursor.
-func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, target chain.Header, ranges <-chan chan stretch, stretches chan<- stretch) {
-	defer close(stretches)
-	var open *stretch
+// joinRanges gathers ranges into batches, and gives each the header that becomes the cursor.
+func (p *pass) joinRanges(
+	ctx context.Context, cursor *finality.BlockRef, target chain.Header, ranges <-chan chan batch, batches chan<- batch,
+) {
+	defer close(batches)
+	var open *batch
 	began := time.Now()
-	send := func(s stretch) bool {
-		if s.err == nil {
-			s.end, s.err = p.endOf(ctx, s.through, cursor, target)
+	// send reports whether to go on.
+	send := func(b batch) bool {
+		if b.err == nil {
+			b.end, b.err = p.endOf(ctx, b.through, cursor, target)
 		}
-		cursor, open, began = &s.end.BlockRef, nil, time.Now()
+		cursor = &b.end.BlockRef
+		open = nil
+		began = time.Now()
 		select {
-		case stretches <- s:
-			return s.err == nil
+		case batches <- b:
+			return b.err == nil
 		case <-ctx.Done():
 			return false
 		}
@@ -131,12 +143,12 @@ func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, target
 			return
 		}
 		if open != nil {
-			next.events = append(open.events, next.events...) //nolint:gocritic // The joined stretch replaces both.
+			next.events = append(open.events, next.events...) //nolint:gocritic // The joined batch replaces both.
 		}
-		if open = &next; len(open.events) >= rangeLogs/4 || time.Since(began) >= commitEvery {
-			if !send(*open) {
-				return
-			}
+		open = &next
+		due := len(open.events) >= rangeLogs/4 || time.Since(began) >= commitEvery
+		if due && !send(*open) {
+			return
 		}
 	}
 	if open != nil {
@@ -144,29 +156,31 @@ func (p *pass) joinRanges(ctx context.Context, cursor *finality.BlockRef, target
 	}
 }
 
-// endOf reads the header that ends a stretch, and then makes sure that the cursor before it is on the same chain.
+// endOf reads the header that ends a batch, and then makes sure that the cursor before it is on the same chain.
 func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef, target chain.Header) (chain.Header, error) {
+	endsAtTarget := height == target.Number
+	linked := cursor == nil || (endsAtTarget && target.Parent == cursor.Hash)
+	if endsAtTarget && linked {
+		return target, nil
+	}
+
 	var heights []uint64
-	if height != target.Number {
+	if !endsAtTarget {
 		heights = append(heights, height)
 	}
-	linked := cursor == nil || height == target.Number && target.Parent == cursor.Hash
 	if !linked {
 		heights = append(heights, cursor.Number)
-	}
-	if len(heights) == 0 {
-		return target, nil
 	}
 	headers, err := p.headersUnderVote(ctx, target.BlockRef, heights)
 	switch {
 	case err != nil:
-		return target, err
-	case !linked && headers[len(headers)-1].Hash != cursor.Hash:
-		return target, errForked
-	case height != target.Number:
-		return headers[0], nil
+		return chain.Header{}, err
+	case !linked && headers[len(headers)-1].Contradicts(*cursor):
+		return chain.Header{}, errForked
+	case endsAtTarget:
+		return target, nil
 	}
-	return target, nil
+	return headers[0], nil
 }
 
 // headersUnderVote makes sure that the node has not left for a fork since the others agreed with it on a block.

@@ -8,20 +8,26 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
-// finalUpTo is the block to hold final once the cursor is at this header, or nil if that changes nothing.
-func (p *pass) finalUpTo(ctx context.Context, cursor chain.Header) (*ledger.Block, error) {
-	final := p.final
-	if final != nil && final.Number > cursor.Number {
-		final = &cursor
-	}
-	if final == nil || p.held.Horizon.Covers(final.Number) {
+// nextFinal is the block to hold final once the cursor is at this header, or nil if that changes nothing.
+func (p *pass) nextFinal(ctx context.Context, cursor chain.Header) (*ledger.Block, error) {
+	if p.final == nil {
 		return nil, nil
 	}
-	return new(blockOf(*final)), p.leadsToCursor(ctx, final.BlockRef)
+	next, rises := p.held.Horizon.NextFinal(p.final.BlockRef, cursor.BlockRef)
+	if !rises {
+		return nil, nil
+	}
+	if err := p.checkLeadsToCursor(ctx, next); err != nil {
+		return nil, err
+	}
+	if next == p.final.BlockRef {
+		return new(blockOf(*p.final)), nil
+	}
+	return new(blockOf(cursor)), nil
 }
 
-// leadsToCursor returns an error if the ledger's chain has another block at this height.
-func (p *pass) leadsToCursor(ctx context.Context, block finality.BlockRef) error {
+// checkLeadsToCursor returns errForked if the ledger's chain has another block at this height.
+func (p *pass) checkLeadsToCursor(ctx context.Context, block finality.BlockRef) error {
 	if p.held.Cursor == nil || block.Number > p.held.Cursor.Number {
 		return nil
 	}
@@ -37,7 +43,7 @@ func (p *pass) leadsToCursor(ctx context.Context, block finality.BlockRef) error
 		}
 		held = &headers[0].BlockRef
 	}
-	if held.Hash != block.Hash {
+	if held.Contradicts(block) {
 		return errForked
 	}
 	return nil
@@ -56,11 +62,13 @@ func (p *pass) updateFinal(ctx context.Context, final *ledger.Block, write func(
 // updateAgreed also records how far the endpoints agreed, so that a settlement's first announcement says so.
 func (p *pass) updateAgreed(ctx context.Context, write func(*ledger.Tx) error) error {
 	return p.update(ctx, func(tx *ledger.Tx) error {
-		err := write(tx)
-		if p.final != nil && p.election.Agreed != nil {
-			tx.Agree(*p.election.Agreed)
+		if err := write(tx); err != nil {
+			return err
 		}
-		return err
+		if p.final != nil && p.vote.Agreed != nil {
+			tx.Agree(*p.vote.Agreed)
+		}
+		return nil
 	})
 }
 
@@ -72,11 +80,14 @@ func (p *pass) finalizeBacklog(ctx context.Context, below uint64) error {
 			from = final.Number + maxTail
 		}
 		if from >= below || from > p.held.Cursor.Number {
-			break
+			return nil
 		}
 		next, err := ledger.Get(ctx, p.Ledger, func(s *ledger.Snapshot) (*finality.BlockRef, error) { return s.BlockAtOrAbove(from) })
-		if err != nil || next == nil || next.Number >= below {
+		if err != nil {
 			return err
+		}
+		if next == nil || next.Number >= below {
+			return nil
 		}
 		err = p.updateAgreed(ctx, func(tx *ledger.Tx) error { return tx.Finalize(p.held.Cursor, ledger.Block{BlockRef: *next}) })
 		if err != nil {

@@ -7,9 +7,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -26,48 +24,40 @@ const (
 	catchUpTries = 5
 )
 
-// Fatal reports whether an error needs the operator, so that trying again is of no use.
-func Fatal(err error) bool {
-	for _, fatal := range []error{bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, ledger.ErrScopeChanged, ledger.ErrNoLedger} {
-		if errors.Is(err, fatal) {
-			return true
-		}
-	}
-	return false
-}
-
-// unsteady reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.
-func unsteady(err error) bool {
-	return errors.Is(err, errUnsteady) || errors.Is(err, errForked) || errors.Is(err, chain.ErrUnconfirmed) || errors.Is(err, ledger.ErrStale)
-}
-
 // CatchUp indexes up to the head as it is now, or to a halt. It gives up when several steps in a row fail without progress.
 func (ix *Indexer) CatchUp(ctx context.Context) (Progress, error) {
 	var target *uint64
 	var indexed uint64
-	for failures := 0; ; {
+	var failures int
+	for {
 		progress, err := ix.Step(ctx)
-		if err != nil {
-			if held, _ := ix.Ledger.Deployment(ctx); held.Cursor != nil && held.Cursor.Number > indexed {
-				indexed, failures = held.Cursor.Number, 0
+		if err == nil {
+			failures = 0
+			if target == nil {
+				target = &progress.Head
 			}
-			failures++
-			if !unsteady(err) {
-				// The client has already been patient with this one.
-				failures++
+			reachedTarget := progress.Indexed >= *target && !progress.Rescanning
+			if reachedTarget || progress.CaughtUp || progress.Halted {
+				return progress, nil
 			}
-			if failures >= catchUpTries || Fatal(err) || errors.Is(err, chain.ErrNoTag) || ctx.Err() != nil {
-				return progress, err
-			}
-			ix.Logger.Warn("indexing failed; trying again", "error", err)
 			continue
 		}
-		if failures = 0; target == nil {
-			target = &progress.Head
+
+		// A step that fails may have committed some ranges first.
+		if held, _ := ix.Ledger.Deployment(ctx); held.Cursor != nil && held.Cursor.Number > indexed {
+			indexed = held.Cursor.Number
+			failures = 0
 		}
-		if progress.Halted || progress.CaughtUp || progress.Indexed >= *target && !progress.Rescanning {
-			return progress, nil
+		failures++
+		if !transient(err) {
+			// The client has already tried this one again.
+			failures++
 		}
+		hopeless := Fatal(err) || errors.Is(err, chain.ErrNoTag)
+		if hopeless || failures >= catchUpTries || ctx.Err() != nil {
+			return progress, err
+		}
+		ix.Logger.Warn("indexing failed; trying again", "error", err)
 	}
 }
 
@@ -81,27 +71,37 @@ func (ix *Indexer) Follow(ctx context.Context) error {
 		began := time.Now()
 		err := f.poll(ctx)
 		// A node that has served the tag before may just have a backend that is starting up.
-		if ctx.Err() != nil || Fatal(err) || errors.Is(err, chain.ErrNoTag) && f.stepped.IsZero() {
+		neverHadTag := errors.Is(err, chain.ErrNoTag) && f.stepped.IsZero()
+		if ctx.Err() != nil || Fatal(err) || neverHadTag {
 			return errors.Join(ctx.Err(), err)
 		}
-		var least, most time.Duration
-		switch {
-		case err != nil:
+		if err != nil {
 			ix.Logger.Warn("indexing failed; trying again", "error", err)
-			least = retry.NextBackOff()
+			pause(ctx, time.Until(began.Add(retry.NextBackOff())), nil)
+			continue
+		}
+
+		retry.Reset()
+		switch {
 		case f.last.Halted:
-			least = slowestPoll
+			pause(ctx, time.Until(began.Add(slowestPoll)), nil)
 		case f.last.CaughtUp:
-			least, most = f.rateShare(), f.untilNextBlock()
+			nextBlock := began.Add(f.untilNextBlock())
+			pause(ctx, time.Until(began.Add(ix.timeForCalls(stepCalls))), nil)
+			pause(ctx, time.Until(nextBlock), announced)
 		}
-		if err == nil {
-			retry.Reset()
-		}
-		pause(ctx, time.Until(began.Add(least)), nil)
-		pause(ctx, time.Until(began.Add(most)), announced)
 	}
 }
 
+// timeForCalls is how long the rate limit takes to allow so many calls, or 0 if there is none.
+func (ix *Indexer) timeForCalls(calls float64) time.Duration {
+	if rate := ix.Registry.Client.Rate(); rate > 0 {
+		return time.Duration(calls / rate * float64(time.Second))
+	}
+	return 0
+}
+
+// pause waits, unless ctx ends or wake, which may be nil, delivers first.
 func pause(ctx context.Context, wait time.Duration, wake <-chan struct{}) {
 	if wait <= 0 {
 		return
@@ -113,7 +113,7 @@ func pause(ctx context.Context, wait time.Duration, wake <-chan struct{}) {
 	}
 }
 
-// follower learns the chain's rhythm, so as to poll when a block is likely and not before.
+// follower learns the chain's block time, so as to poll when a block is likely and not before.
 type follower struct {
 	*Indexer
 	last    Progress
@@ -144,14 +144,22 @@ func (f *follower) poll(ctx context.Context) error {
 		return err
 	}
 	if head.Number > f.head.Number {
-		// Guessing low costs a poll and guessing high costs latency, so the estimate falls at once and rises slowly.
-		if sample := now.Sub(f.headSeen) / time.Duration(head.Number-f.head.Number); !f.headSeen.IsZero() {
-			f.interval = min(sample, f.interval+(min(sample, 2*f.interval+fastestPoll)-f.interval)/4)
-		}
-		f.headSeen = now
+		f.noteNewBlocks(head.Number-f.head.Number, now)
 	}
 	f.head, f.stepped = head, now
 	return nil
+}
+
+// noteNewBlocks updates the interval. Guessing low costs a poll and guessing high costs latency,
+// so the estimate falls at once and rises slowly.
+func (f *follower) noteNewBlocks(blocks uint64, now time.Time) {
+	if !f.headSeen.IsZero() {
+		sample := now.Sub(f.headSeen) / time.Duration(blocks)
+		capped := min(sample, 2*f.interval+fastestPoll)
+		smoothed := f.interval + (capped-f.interval)/4
+		f.interval = min(sample, smoothed)
+	}
+	f.headSeen = now
 }
 
 // idle reports whether a step could bring nothing new.
@@ -170,11 +178,4 @@ func (f *follower) untilNextBlock() time.Duration {
 	}
 	// A chain that has been quiet for minutes is asked less often.
 	return min(max(quiet/300, fastestPoll), slowestPoll/2)
-}
-
-func (f *follower) rateShare() time.Duration {
-	if rate := f.Registry.Client.Rate(); rate > 0 {
-		return time.Duration(stepCalls / rate * float64(time.Second))
-	}
-	return 0
 }

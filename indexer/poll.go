@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"context"
+
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ type Poller struct {
 func NewPoller(client *chain.Client, policy finality.Policy, quorum int) *Poller {
 	p := &Poller{client: client, policy: policy, quorum: quorum}
 	for _, endpoint := range client.Voters() {
-		p.voters = append(p.voters, &voter{Voter: endpoint, down: !endpoint.Reachable()})
+		p.voters = append(p.voters, &voter{Voter: endpoint, health: finality.Health{Down: !endpoint.Reachable()}})
 	}
 	p.answers = make(chan answer, len(p.voters))
 	return p
@@ -53,48 +54,62 @@ type Question struct {
 
 // Vote asks each endpoint for its head and final block, and then for its hash at the others'.
 // Its only error is that of ctx.
-func (p *Poller) Vote(ctx context.Context, q Question) (*Election, error) {
+func (p *Poller) Vote(ctx context.Context, q Question) (*VoteResult, error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
 	if p.Several() && p.client.Concurrency() > 1 {
-		p.askTogether(ctx, q.Hurried)
+		p.askAll(q.Hurried)
+		p.awaitAnswers(ctx, q.Hurried)
 	} else {
 		for _, v := range p.voters {
-			v.take(v.question(p.policy, q.latest)(ctx))
+			ask := v.request(p.policy, q.latest)
+			v.take(ask(ctx))
 		}
 	}
-	e := newElection(p.voters)
-	p.compare(ctx, e, finality.Heights(e.ballots, q.Memory))
-	e.Verdict = finality.Vote(e.ballots, q.Memory, p.quorum, q.Now)
-	p.narrowSplit(ctx, e, q)
+	result := collectBallots(p.voters)
+	p.voteAt(ctx, result, q, finality.Heights(result.Ballots, q.Memory))
+	p.narrowSplit(ctx, result, q)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	p.mark(e)
-	return e, nil
+	p.markEndpoints(result)
+	return result, nil
 }
 
-func (p *Poller) askTogether(ctx context.Context, hurried bool) {
+// askAll asks each endpoint that has no answer at hand or on its way. Only a hurried vote makes do with an old one.
+func (p *Poller) askAll(hurried bool) {
 	for len(p.answers) > 0 {
 		a := <-p.answers
 		a.voter.take(a)
 	}
 	for _, v := range p.voters {
-		if v.answer != nil && !hurried && time.Since(v.answer.ended) > answerWait {
+		old := v.answer != nil && time.Since(v.answer.Ended) > answerWait
+		if old && !hurried {
 			v.answer = nil
 		}
 		if v.answer == nil && !v.asking {
 			p.askInBackground(v)
 		}
 	}
+}
 
+func (p *Poller) askInBackground(v *voter) {
+	ask := v.request(p.policy, nil)
+	if v.health.Down {
+		ask = untilAnswered(ask)
+	}
+	v.asking = true
+	p.client.Go(func(ctx context.Context) { p.answers <- ask(ctx) })
+}
+
+// awaitAnswers waits for the endpoints that are up. Once a hurried vote has one good answer, it leaves out the slow ones.
+func (p *Poller) awaitAnswers(ctx context.Context, hurried bool) {
 	var deadline <-chan time.Time
 	for {
-		canGoOn := hurried && slices.ContainsFunc(p.voters, func(v *voter) bool { return v.answer != nil && !v.forked })
-		awaited := func(v *voter) bool { return v.asking && !v.down && (!canGoOn || !v.slow) }
-		if !slices.ContainsFunc(p.voters, awaited) {
+		skipSlow := hurried && p.hasGoodAnswer()
+		if !p.awaitsAny(skipSlow) {
 			return
 		}
-		if canGoOn && deadline == nil {
+		if skipSlow && deadline == nil {
 			deadline = time.After(answerWait)
 		}
 		select {
@@ -110,31 +125,30 @@ func (p *Poller) askTogether(ctx context.Context, hurried bool) {
 	}
 }
 
-func (p *Poller) askInBackground(v *voter) {
-	ask := v.question(p.policy, nil)
-	if v.down {
-		ask = untilAnswered(ask)
-	}
-	v.asking = true
-	p.client.Go(func(ctx context.Context) { p.answers <- ask(ctx) })
+func (p *Poller) hasGoodAnswer() bool {
+	return slices.ContainsFunc(p.voters, func(v *voter) bool { return v.answer != nil && !v.forked })
 }
 
-// compare asks each endpoint that has answered for those of the heights that it has reached and not yet given.
-func (p *Poller) compare(ctx context.Context, e *Election, heights []uint64) {
+func (p *Poller) awaitsAny(skipSlow bool) bool {
+	return slices.ContainsFunc(p.voters, func(v *voter) bool {
+		skipped := v.health.Down || (skipSlow && v.slow)
+		return v.asking && !skipped
+	})
+}
+
+// voteAt fetches the endpoints' hashes at some more heights, and counts the ballots again.
+func (p *Poller) voteAt(ctx context.Context, result *VoteResult, q Question, heights []uint64) {
 	var asking errgroup.Group
 	asking.SetLimit(p.client.Concurrency())
 	for i, v := range p.voters {
-		ballot := &e.ballots[i]
-		missing := slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool {
-			_, known := ballot.Hashes[height]
-			return known || ballot.Reply != finality.Answered || height > ballot.Head
-		})
+		ballot := &result.Ballots[i]
+		missing := missingHeights(ballot, heights)
 		if len(missing) == 0 {
 			continue
 		}
 		asking.Go(func() error {
 			kept, pruned := v.HeadersKept(ctx, missing)
-			e.note(i, kept)
+			result.addHeaders(i, kept)
 			for _, height := range pruned {
 				ballot.Pruned[height] = true
 			}
@@ -142,36 +156,48 @@ func (p *Poller) compare(ctx context.Context, e *Election, heights []uint64) {
 		})
 	}
 	_ = asking.Wait() // a height that could not be read stays missing
+	result.Verdict = finality.Vote(result.Ballots, q.Memory, p.quorum, q.Now)
+}
+
+// missingHeights picks those that an endpoint that has answered has reached, and not yet given.
+func missingHeights(ballot *finality.Ballot, heights []uint64) (missing []uint64) {
+	if ballot.Reply != finality.Answered {
+		return nil
+	}
+	for _, height := range heights {
+		if _, known := ballot.Hashes[height]; !known && height <= ballot.Head {
+			missing = append(missing, height)
+		}
+	}
+	return missing
 }
 
 // narrowSplit finds by halving where the endpoints part, so that the blocks that they share can be final.
-func (p *Poller) narrowSplit(ctx context.Context, e *Election, q Question) {
+func (p *Poller) narrowSplit(ctx context.Context, result *VoteResult, q Question) {
+	if !result.SplitMayLieLower() {
+		return
+	}
 	var low uint64
-	for _, shared := range []*finality.BlockRef{q.Final, e.Final} {
+	for _, shared := range []*finality.BlockRef{q.Final, result.Final} {
 		if shared != nil {
 			low = max(low, shared.Number+1)
 		}
 	}
-	if e.Split == nil || e.comparedAt(max(*e.Split, 1)-1) {
-		return
-	}
-	for e.Split != nil && low < *e.Split && ctx.Err() == nil {
-		middle := low + (*e.Split-low)/2
-		p.compare(ctx, e, []uint64{middle})
-		e.Verdict = finality.Vote(e.ballots, q.Memory, p.quorum, q.Now)
-		if e.Split != nil && *e.Split > middle {
+	for result.Split != nil && low < *result.Split && ctx.Err() == nil {
+		middle := low + (*result.Split-low)/2
+		p.voteAt(ctx, result, q, []uint64{middle})
+		if result.Split != nil && *result.Split > middle {
 			low = middle + 1
 		}
 	}
 }
 
-func (p *Poller) mark(e *Election) {
+// markEndpoints tells the client which endpoints to avoid until the next vote.
+func (p *Poller) markEndpoints(result *VoteResult) {
 	marks := make([]chain.Mark, len(p.voters))
 	for i, v := range p.voters {
-		ballot := &e.ballots[i]
-		v.forked = e.Standings[i] == finality.Forked
-		shortOfFinal := ballot.Reply == finality.Answered && e.Final != nil && ballot.Head < e.Final.Number
-		marks[i] = chain.Mark{Forked: v.forked, Behind: shortOfFinal || e.Standings[i] == finality.Stuck}
+		v.forked = result.Standings[i] == finality.Forked
+		marks[i] = chain.Mark{Forked: v.forked, Behind: result.IsBehind(i)}
 	}
 	p.client.Mark(marks)
 }

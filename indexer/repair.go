@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -172,11 +170,9 @@ func (a *audit) examine(ctx context.Context, g *gap, heights []uint64) (bool, er
 func (a *audit) blame(g *gap) error {
 	switch {
 	case g.firstOfKind && g.located != nil:
-		return fmt.Errorf("%w: state changed in block %d as if by %s, but the block has no such log: give the contract's own ABI with --abi, and check --status-enum",
-			bindings.ErrWrongABI, *g.located, g.subject())
+		return &UnloggedChangeError{Block: *g.located, Log: g.subject()}
 	case g.firstOfKind && g.kind == lineage.DatasetSubmitted && a.sawUnknownEvent.Load():
-		return fmt.Errorf("%w: the contract has datasets and emits events, but none since block %d is this ABI's DatasetSubmitted: give its own ABI with --abi or, if the datasets are older, lower --from-block",
-			bindings.ErrWrongABI, a.held.FromBlock)
+		return &NoSubmissionsError{FromBlock: a.held.FromBlock}
 	}
 	g.predatesStart = g.mayPredateStart && g.located == nil
 	return nil
@@ -213,7 +209,7 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 		}
 		if g.lastBlock >= a.held.Horizon.Final.Number {
 			// The answer that began the search was wrong.
-			return nil, errUnsteady
+			return nil, errChainChanged
 		}
 		g.lastBlock = a.held.Horizon.Final.Number
 	}
@@ -232,11 +228,11 @@ func (a *audit) locateByState(ctx context.Context, g *gap) ([]uint64, error) {
 func changesAt(height uint64, happened func(uint64) (bool, error)) error {
 	if height > 0 {
 		if earlier, err := happened(height - 1); err != nil || earlier {
-			return cmp.Or(err, errUnsteady)
+			return cmp.Or(err, errChainChanged)
 		}
 	}
 	if done, err := happened(height); err != nil || !done {
-		return cmp.Or(err, errUnsteady)
+		return cmp.Or(err, errChainChanged)
 	}
 	return nil
 }

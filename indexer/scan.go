@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -19,9 +18,6 @@ const (
 	maxTail = 256
 )
 
-// errUnsteady means that the node's answers did not describe one chain. The next step starts afresh.
-var errUnsteady = errors.New("the chain changed during the scan")
-
 // resume describes a scan from the cursor on.
 func (p *pass) resume() lineage.Scan {
 	scan := lineage.Scan{Scope: p.held.Digest(), Prior: p.held.Cursor, Overlap: overlap, FirstBlock: p.held.FromBlock}
@@ -33,33 +29,16 @@ func (p *pass) resume() lineage.Scan {
 
 // indexTail indexes blocks above the final one. Their headers must link by parent hash, and their logs must match those.
 func (p *pass) indexTail(ctx context.Context) error {
-	base := p.held.Cursor
-	floor := p.final
-	if p.nodeFinal != nil && p.farBelow(*p.nodeFinal) {
-		floor = p.nodeFinal
-	}
-	if floor != nil && !p.reached(*floor) {
-		// Nothing is wanted from before --from-block, which lies above the final block.
-		if err := p.cursorStillCanonical(ctx); err != nil {
-			return err
-		}
-		base = &floor.BlockRef
-	}
-	var first uint64
-	if base != nil {
-		first = base.Number + 1
-	}
-	headers, err := p.headers(ctx, first, min(p.head.Number, first+maxTail-1))
+	base, err := p.tailBase(ctx)
 	if err != nil {
 		return err
 	}
-	if len(headers) == 0 {
-		headers = []chain.Header{p.head}
-	} else if err := p.link(base, headers); err != nil {
+	headers, err := p.tailHeaders(ctx, base)
+	if err != nil {
 		return err
 	}
 	last := headers[len(headers)-1]
-	final, err := p.finalUpTo(ctx, last)
+	final, err := p.nextFinal(ctx, last)
 	if err != nil {
 		return err
 	}
@@ -82,16 +61,58 @@ func (p *pass) indexTail(ctx context.Context) error {
 	return p.commit(ctx, ledger.Advance{Sighting: logs.sighting(scan), Blocks: blocks, Final: final})
 }
 
-func (p *pass) link(base *finality.BlockRef, headers []chain.Header) error {
+// tailBase is the block that the tail must follow, or nil.
+func (p *pass) tailBase(ctx context.Context) (*finality.BlockRef, error) {
+	finalized := p.final
+	if p.nodeFinal != nil && p.farBelow(*p.nodeFinal) {
+		finalized = p.nodeFinal
+	}
+	if finalized == nil || p.reached(*finalized) {
+		return p.held.Cursor, nil
+	}
+	// The deployment's first block lies above the finalized one, and nothing is wanted from before it.
+	if err := p.checkCursorIsCanonical(ctx); err != nil {
+		return nil, err
+	}
+	return &finalized.BlockRef, nil
+}
+
+// tailHeaders reads and links the headers that follow a block. If that is the head, it returns the head alone.
+func (p *pass) tailHeaders(ctx context.Context, base *finality.BlockRef) ([]chain.Header, error) {
+	var first uint64
+	if base != nil {
+		first = base.Number + 1
+	}
+	if first > p.head.Number {
+		return []chain.Header{p.head}, nil
+	}
+	last := min(p.head.Number, first+maxTail-1)
+
+	// The head's own header is at hand.
+	var heights []uint64
+	for height := first; height <= last && height < p.head.Number; height++ {
+		heights = append(heights, height)
+	}
+	headers, err := p.node.Headers(ctx, heights)
+	if err != nil {
+		return nil, err
+	}
+	if last == p.head.Number {
+		headers = append(headers, p.head)
+	}
+	return headers, p.checkLinks(base, headers)
+}
+
+func (p *pass) checkLinks(base *finality.BlockRef, headers []chain.Header) error {
 	if base != nil && headers[0].Parent != base.Hash {
 		if base == p.held.Cursor {
 			return errForked
 		}
-		return fmt.Errorf("%w: block %d does not follow the final block", errUnsteady, headers[0].Number)
+		return fmt.Errorf("%w: block %d does not follow the final block", errChainChanged, headers[0].Number)
 	}
 	for i := 1; i < len(headers); i++ {
 		if headers[i].Parent != headers[i-1].Hash {
-			return fmt.Errorf("%w: block %d does not follow block %s", errUnsteady, headers[i].Number, headers[i-1].BlockRef)
+			return fmt.Errorf("%w: block %d does not follow block %s", errChainChanged, headers[i].Number, headers[i-1].BlockRef)
 		}
 	}
 	return nil
@@ -106,22 +127,22 @@ func matchHeaders(events []lineage.Event, headers []chain.Header) error {
 		}
 		header := headers[event.Block.Number-headers[0].Number]
 		if event.Block != header.BlockRef {
-			return fmt.Errorf("%w: a log is from block %s, and the header there is %s", errUnsteady, event.Block, header.Hash.Hex())
+			return fmt.Errorf("%w: a log is from block %s, and the header there is %s", errChainChanged, event.Block, header.Hash.Hex())
 		}
 		event.Timestamp = header.Timestamp
 	}
 	return nil
 }
 
-func (p *pass) cursorStillCanonical(ctx context.Context) error {
+func (p *pass) checkCursorIsCanonical(ctx context.Context) error {
 	if p.held.Cursor == nil {
 		return nil
 	}
-	headers, err := p.node.Headers(ctx, []uint64{p.held.Cursor.Number})
+	header, err := headerAt(ctx, p.node, p.held.Cursor.Number)
 	if err != nil {
 		return err
 	}
-	return p.agrees(ctx, headers[0].BlockRef)
+	return p.checkNotForked(ctx, header.BlockRef)
 }
 
 func (r reading) sighting(scan lineage.Scan) ledger.Sighting {
@@ -134,46 +155,12 @@ func (p *pass) commit(ctx context.Context, advance ledger.Advance) error {
 		run.First = cursor.Number + 1
 	}
 	return p.updateFinal(ctx, advance.Final, func(tx *ledger.Tx) error {
-		if err := tx.Advance(advance); err != nil || !p.Poller.Several() {
+		if err := tx.Advance(advance); err != nil {
 			return err
+		}
+		if !p.Poller.Several() {
+			return nil
 		}
 		return tx.NoteFirstReading(run)
-	})
-}
-
-// rescanRange reads one range of the oldest rescan, so that the head is followed between ranges.
-func (p *pass) rescanRange(ctx context.Context) error {
-	rescan := *p.rescan
-	// What a rewind has taken away is read again as the cursor moves on.
-	last, through := min(rescan.LastBlock, p.held.Cursor.Number), rescan.LastBlock
-	var logs reading
-	if rescan.NextBlock <= last {
-		var err error
-		end := min(last, rescan.NextBlock+p.span.Load()-1)
-		if logs, err = p.read(ctx, p.node, rescan.NextBlock, end); errors.Is(err, chain.ErrHistoryUnavailable) {
-			// A rescan that waited for pruned history would fail every step from now on.
-			logs, err = p.readAroundPruned(ctx, p.Registry.Client, rescan.NextBlock, end)
-		}
-		if err != nil {
-			return err
-		}
-		if err := fillTimes(ctx, p.node, logs.events); err != nil {
-			return err
-		}
-		if logs.through < last {
-			through = logs.through
-		}
-	}
-	return p.update(ctx, func(tx *ledger.Tx) (err error) {
-		if rescan.NextBlock <= last {
-			if _, err := tx.Reobserve(p.held.Epoch, logs.sighting(lineage.Scan{Scope: tx.Digest(), FirstBlock: rescan.NextBlock})); err != nil {
-				return err
-			}
-		}
-		if err := tx.Rescanned(rescan, through); err != nil {
-			return err
-		}
-		p.rescan, err = tx.NextRescan()
-		return err
 	})
 }

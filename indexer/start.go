@@ -16,7 +16,8 @@ func DeploymentBlock(ctx context.Context, registry chain.Registry, head uint64) 
 	if head <= shortChain {
 		return 0, true, nil
 	}
-	block, err = lowestWhere(0, head, func(height uint64) (bool, error) { return registry.Client.HasCode(ctx, registry.Address, &height) })
+	hasCode := func(height uint64) (bool, error) { return registry.Client.HasCode(ctx, registry.Address, &height) }
+	block, err = lowestWhere(0, head, hasCode)
 	if errors.Is(err, chain.ErrStateUnavailable) || errors.Is(err, chain.ErrHistoryUnavailable) {
 		return 0, false, nil
 	}

@@ -1,12 +1,8 @@
 package indexer
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -16,8 +12,8 @@ import (
 
 // stepper is what one step leaves for the next.
 type stepper struct {
-	// unreached is a vote whose final block a backfill has yet to reach, or nil. No new vote is needed until then.
-	unreached *Election
+	// backfillVote is a vote whose final block a backfill has yet to reach, or nil. No new vote is needed until then.
+	backfillVote *VoteResult
 	// followed is the endpoint that was last indexed from.
 	followed int
 	// reported are the causes that the last vote wrote, once hasReported is set.
@@ -42,89 +38,94 @@ func (ix *Indexer) step(ctx context.Context, question Question) (Progress, error
 	}); err != nil {
 		return Progress{}, err
 	}
-	election := ix.unreached
-	ix.unreached = nil
-	if election == nil {
-		var err error
-		if election, err = ix.vote(ctx, question); err != nil {
-			return Progress{}, err
-		}
-	}
-	progress, err := ix.index(ctx, election, cursor)
+	vote, err := ix.nextVote(ctx, question)
 	if err != nil {
-		return progress, err
+		return Progress{}, err
 	}
-	if ix.Poller.Several() && !progress.Halted && election.Final != nil && progress.Indexed < election.Final.Number {
-		ix.unreached = election
+	progress, err := ix.index(ctx, vote, cursor)
+	if err != nil {
+		return Progress{}, err
+	}
+
+	backfillUnfinished := vote.Final != nil && progress.Indexed < vote.Final.Number
+	if backfillUnfinished && !progress.Halted && ix.Poller.Several() {
+		ix.backfillVote = vote
 	}
 	ix.notify(progress)
 	return progress, nil
 }
 
-// vote holds a vote, and keeps its memory and its findings in the ledger.
-func (ix *Indexer) vote(ctx context.Context, question Question) (*Election, error) {
+// nextVote holds a vote, unless the last step has left one to go on with.
+func (ix *Indexer) nextVote(ctx context.Context, question Question) (*VoteResult, error) {
+	if vote := ix.backfillVote; vote != nil {
+		ix.backfillVote = nil
+		return vote, nil
+	}
 	question.Now = ix.Ledger.Store().Now().UTC()
-	election, err := ix.Poller.Vote(ctx, question)
+	vote, err := ix.Poller.Vote(ctx, question)
 	if err != nil {
 		return nil, err
 	}
-	causes := election.Causes()
-	if !ix.hasReported || !reflect.DeepEqual(causes, ix.reported) || !reflect.DeepEqual(election.Memory, question.Memory) {
-		if err := ix.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.Voted(election.Memory, causes) }); err != nil {
-			return nil, err
-		}
-		ix.reported, ix.hasReported = causes, true
+	if err := ix.recordVote(ctx, vote, question.Memory); err != nil {
+		return nil, err
 	}
-	if err = election.failure(); errors.Is(err, chain.ErrNoTag) {
-		err = fmt.Errorf("%w; choose a policy that this node supports, such as --finality confirmations:N", err)
+	return vote, vote.failure()
+}
+
+// recordVote keeps a vote's memory and its findings in the ledger, if either has changed.
+func (ix *Indexer) recordVote(ctx context.Context, vote *VoteResult, stored finality.Memory) error {
+	causes := vote.Causes()
+	sameCauses := ix.hasReported && reflect.DeepEqual(causes, ix.reported)
+	if sameCauses && reflect.DeepEqual(vote.Memory, stored) {
+		return nil
 	}
-	return election, err
+	if err := ix.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.Voted(vote.Memory, causes) }); err != nil {
+		return err
+	}
+	ix.reported, ix.hasReported = causes, true
+	return nil
 }
 
 // index makes a pass on the first endpoint that can serve one, and then on any that is further ahead on the same chain.
-func (ix *Indexer) index(ctx context.Context, e *Election, cursor *finality.BlockRef) (progress Progress, err error) {
+func (ix *Indexer) index(ctx context.Context, vote *VoteResult, cursor *finality.BlockRef) (Progress, error) {
+	var progress Progress
 	var succeeded bool
-	for _, i := range ix.sources(e, cursor) {
-		source := e.endpoints[i]
-		if succeeded && source.head.Number <= progress.Indexed {
+	var failure error
+	for _, i := range vote.Sources(cursor, ix.followed) {
+		p := ix.newPass(vote, i)
+		if succeeded && p.head.Number <= progress.Indexed {
 			continue
 		}
-		p := &pass{
-			Indexer: ix, election: e, node: source.node, nodeID: e.ballots[i].Node,
-			head: source.head, final: e.finalAt(i), nodeFinal: source.final,
-		}
-		if ix.Poller.Several() {
-			p.node = p.node.Impatient()
-		}
-		if err = p.run(ctx); err != nil {
+		if err := p.run(ctx); err != nil {
+			failure = err
 			continue
 		}
-		succeeded, progress, ix.followed = true, p.progress(), i
-		if !progress.CaughtUp || progress.Halted || e.Split != nil {
+		succeeded = true
+		progress = p.progress()
+		ix.followed = i
+		if !progress.CaughtUp || progress.Halted || vote.Split != nil {
 			break
 		}
 	}
-	if succeeded {
-		return progress, nil
+	if !succeeded {
+		return Progress{}, failure
 	}
-	return progress, err
+	return progress, nil
 }
 
-// sources orders the endpoints to index from. Those with new blocks keep the order in which they were given, so that
-// a fallback is not used just because it is a block ahead. While there is no majority, the ledger stays on one side.
-func (ix *Indexer) sources(e *Election, cursor *finality.BlockRef) []int {
-	var next uint64
-	if cursor != nil {
-		next = cursor.Number + 1
+func (ix *Indexer) newPass(vote *VoteResult, i int) *pass {
+	endpoint := vote.endpoints[i]
+	p := &pass{
+		Indexer:   ix,
+		vote:      vote,
+		node:      endpoint.node,
+		nodeID:    vote.Ballots[i].Node,
+		head:      endpoint.tags.Head,
+		final:     vote.finalHeader(i),
+		nodeFinal: endpoint.tags.Final,
 	}
-	shortfall := func(i int) uint64 {
-		head := e.ballots[i].Head
-		if e.Split != nil && i == ix.followed && head+1 >= next {
-			return 0
-		}
-		return 1 + next - min(head, next)
+	if ix.Poller.Several() {
+		p.node = p.node.Impatient()
 	}
-	sources := e.readable()
-	slices.SortStableFunc(sources, func(a, b int) int { return cmp.Compare(shortfall(a), shortfall(b)) })
-	return sources
+	return p
 }

@@ -9,55 +9,83 @@ import (
 )
 
 // Disagreements lists what a vote leaves for the operator. names has the endpoint of each ballot.
-func Disagreements(names []string, ballots []finality.Ballot, verdict finality.Verdict) (causes []Cause) {
-	report := func(key string, endpoints []string, format string, args ...any) {
-		causes = append(causes, Cause{
-			Kind: FindingEndpointsDisagree, Key: key, Detail: fmt.Sprintf(format, args...),
-			Evidence: map[string]string{"endpoint": strings.Join(endpoints, ", ")},
-		})
-	}
-	var dissenting, sides, abstaining, reasons, trailing []string
-	for i, ballot := range ballots {
-		record, standing := verdict.Memory.Endpoints[ballot.Endpoint], verdict.Standings[i]
-		switch standing {
+func Disagreements(names []string, verdict finality.Verdict) (causes []Cause) {
+	for i, ballot := range verdict.Ballots {
+		switch verdict.Standings[i] {
 		case finality.Forked:
-			report("fork "+ballot.Endpoint, names[i:i+1],
+			forkedAt := *verdict.Memory.Endpoints[ballot.Endpoint].ForkedAt
+			causes = append(causes, disagreement("fork "+ballot.Endpoint, names[i:i+1],
 				"%s is on another fork than most endpoints, by block %d. It has no vote and is not read from until it rejoins: "+
-					"resync that node, or remove its --rpc", names[i], *record.ForkedAt)
+					"resync that node, or remove its --rpc", names[i], forkedAt))
 		case finality.Stuck:
-			report("stuck "+ballot.Endpoint, names[i:i+1],
+			causes = append(causes, disagreement("stuck "+ballot.Endpoint, names[i:i+1],
 				"%s has stood still for over five minutes while others advance. It abstains until it moves: "+
-					"restart that node, or remove its --rpc", names[i])
-		}
-		if record.Dissent != nil {
-			dissenting = append(dissenting, names[i])
-			sides = append(sides, names[i]+" has "+record.Dissent.Hash.Hex())
-		}
-		if standing != finality.Voting {
-			abstaining = append(abstaining, names[i])
-			reasons = append(reasons, fmt.Sprintf("%s is %s", names[i], standing))
-		} else if verdict.Overdue && (ballot.Final == nil || *ballot.Final < verdict.Memory.Awaited.Height) {
-			trailing = append(trailing, names[i])
+					"restart that node, or remove its --rpc", names[i]))
 		}
 	}
 
-	switch {
+	switch trailing := trailingVoters(names, verdict); {
 	case verdict.Split != nil:
-		report("split", dissenting,
-			"the endpoints differ at block %d and none has a majority, so finality waits: %s. "+
-				"Compare that block on an independent node, and remove the --rpc that is wrong or add another",
-			*verdict.Split, strings.Join(sides, "; "))
-	case verdict.Voters < verdict.Needed && verdict.Needed > 1:
-		report("quorum", abstaining,
-			"--quorum is %d and only %d can vote, so finality waits: %s. Mend or replace them, or lower --quorum",
-			verdict.Needed, verdict.Voters, strings.Join(reasons, "; "))
+		causes = append(causes, splitCause(names, verdict))
+	case verdict.Needed > 1 && verdict.Voters < verdict.Needed:
+		causes = append(causes, quorumCause(names, verdict))
 	case len(trailing) > 0:
-		report("behind", trailing,
+		causes = append(causes, disagreement("behind", trailing,
 			"finality has waited over five minutes for %s to finalize block %d, as another endpoint has. "+
 				"Compare that block on an independent node, and let them catch up or remove the --rpc that is wrong",
-			strings.Join(trailing, " and "), verdict.Memory.Awaited.Height)
+			strings.Join(trailing, " and "), verdict.Memory.Awaited.Height))
 	}
 	return causes
+}
+
+func disagreement(key string, endpoints []string, format string, args ...any) Cause {
+	return Cause{
+		Kind:     FindingEndpointsDisagree,
+		Key:      key,
+		Detail:   fmt.Sprintf(format, args...),
+		Evidence: map[string]string{"endpoint": strings.Join(endpoints, ", ")},
+	}
+}
+
+func splitCause(names []string, verdict finality.Verdict) Cause {
+	var dissenting, sides []string
+	for i, ballot := range verdict.Ballots {
+		if dissent := verdict.Memory.Endpoints[ballot.Endpoint].Dissent; dissent != nil {
+			dissenting = append(dissenting, names[i])
+			sides = append(sides, names[i]+" has "+dissent.Hash.Hex())
+		}
+	}
+	return disagreement("split", dissenting,
+		"the endpoints differ at block %d and none has a majority, so finality waits: %s. "+
+			"Compare that block on an independent node, and remove the --rpc that is wrong or add another",
+		*verdict.Split, strings.Join(sides, "; "))
+}
+
+func quorumCause(names []string, verdict finality.Verdict) Cause {
+	var abstaining, reasons []string
+	for i, standing := range verdict.Standings {
+		if standing != finality.Voting {
+			abstaining = append(abstaining, names[i])
+			reasons = append(reasons, fmt.Sprintf("%s is %s", names[i], standing))
+		}
+	}
+	return disagreement("quorum", abstaining,
+		"--quorum is %d and only %d can vote, so finality waits: %s. Mend or replace them, or lower --quorum",
+		verdict.Needed, verdict.Voters, strings.Join(reasons, "; "))
+}
+
+// trailingVoters names those that finality has waited too long for.
+func trailingVoters(names []string, verdict finality.Verdict) (trailing []string) {
+	if !verdict.Overdue {
+		return nil
+	}
+	for i, ballot := range verdict.Ballots {
+		finalized := ballot.Final != nil && *ballot.Final >= verdict.Memory.Awaited.Height
+		if verdict.Standings[i] == finality.Voting && !finalized {
+			trailing = append(trailing, names[i])
+		}
+	}
+	return trailing
 }
 
 // UnsettledLogs is the finding for blocks whose logs two endpoints give differently, while no proof can be had.

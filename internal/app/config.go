@@ -4,7 +4,6 @@ package app
 import (
 	"errors"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -12,6 +11,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -60,7 +60,7 @@ func Defaults() Config {
 	return Config{
 		Store:      ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
 		Gateways:   arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
-		StallAfter: 24 * time.Hour,
+		StallAfter: indexer.DefaultStallAfter,
 		Downloads:  jobs.DefaultDownloads, Lease: jobs.DefaultLease,
 		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
 		Logger: slog.New(slog.DiscardHandler),
@@ -92,29 +92,21 @@ func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, erro
 	return contract, WrongSettings(contract.CheckReward())
 }
 
-// scope is what a ledger made with these settings is valid for.
-func (c *Config) scope(identity chain.Identity, contract *bindings.Contract) ledger.Scope {
-	return ledger.Scope{
-		ChainID: identity.ChainID, Genesis: identity.Genesis, Registry: c.Registry, Selectors: contract.Selectors(),
-		Policy: ledger.Policy{
-			Finality: c.Finality.String(), NoInclusion: c.NoInclusion, RequireArchived: c.RequireArchived,
-			StatusEnum: strings.Join(contract.StatusEnum(), ","),
-		},
-	}
-}
-
-func (c *Config) rules(chainID uint64) lineage.Rules {
-	rules := lineage.Rules{RequireArchived: c.RequireArchived, ListsArePlain: c.ListsArePlain, StallAfter: c.StallAfter}
-	if c.NoInclusion {
-		rules.Off = append(rules.Off, lineage.CheckInclusion)
-	}
-	if !chain.IsArc(chainID) {
-		rules.Off = append(rules.Off, lineage.CheckTransfer)
-	}
+// binding is how these settings follow a registry.
+func (c *Config) binding(registry chain.Registry, fromBlock uint64) ledger.Binding {
+	binding := indexer.Options{
+		FromBlock:       fromBlock,
+		Finality:        c.Finality,
+		NoInclusion:     c.NoInclusion,
+		RequireArchived: c.RequireArchived,
+		ListsArePlain:   c.ListsArePlain,
+		StallAfter:      c.StallAfter,
+		Rescope:         c.Rescope,
+	}.Binding(registry)
 	if c.AdjustRules != nil {
-		c.AdjustRules(&rules)
+		c.AdjustRules(&binding.Rules)
 	}
-	return rules
+	return binding
 }
 
 // settingsError is ErrSettings with its own words.

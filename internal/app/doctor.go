@@ -11,6 +11,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
@@ -145,7 +146,8 @@ func (d *doctor) examineScope(ctx context.Context) {
 		d.database.note("scope", GradeSkipped, "it takes a working endpoint and ABI to compare")
 		return
 	}
-	scope := d.config.scope(d.node.Identity(), d.contract)
+	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
+	scope := d.config.binding(registry, 0).Scope
 	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
 	case errors.Is(err, ledger.ErrScopeChanged) && d.config.Rescope:
 		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")

@@ -122,17 +122,13 @@ func (e *Engine) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rules := config.rules(identity.ChainID)
-	e.Ledger, err = e.store.Bind(ctx, ledger.Binding{
-		Scope: config.scope(identity, contract),
-		Rules: rules,
-		Spec:  contract.Spec(), FromBlock: fromBlock, Rescope: config.Rescope,
-	})
+	binding := config.binding(registry, fromBlock)
+	e.Ledger, err = e.store.Bind(ctx, binding)
 	if err != nil {
 		return err
 	}
 
-	evidence := verifier.NewChain(registry, rules)
+	evidence := verifier.NewChain(registry, binding.Rules)
 	e.progress.Store(&indexer.Progress{})
 	reachHead := sync.OnceFunc(func() { close(e.reachedHead) })
 	e.Indexer = indexer.New(indexer.Config{

@@ -13,6 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -97,7 +98,7 @@ func (q *question) ask(ctx context.Context) (Payability, error) {
 		p := q.blank
 		record, head, err := q.record(ctx, p.DatasetID)
 		if errors.Is(err, indexer.ErrEndpointsDisagree) {
-			return p.answer(Unknown, string(lineage.FindingEndpointsDisagree), "%v", err), nil
+			return p.answer(Unknown, string(lineage.FindingEndpointsDisagree), "%v", advice.Add(err)), nil
 		} else if err != nil {
 			return p, err
 		}

@@ -22,7 +22,7 @@ func (e *Engine) Sync(ctx context.Context) error {
 		return err
 	}
 	// A backend that trails by a few blocks soon has them. A node that is still syncing could only say "not yet".
-	if progress.Head+indexer.FarBehind < progress.Indexed && held.Horizon.Covers(progress.Head+1) {
+	if held.Horizon.StillSyncing(progress.Head, progress.Indexed) {
 		e.config.Logger.Warn("the node is far behind the ledger, so nothing was checked: sync again when it has caught up",
 			"head_block", progress.Head, "indexed_block", progress.Indexed)
 		return nil

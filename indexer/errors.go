@@ -1,0 +1,78 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+)
+
+var (
+	// ErrEndpointsDisagree means that the endpoints give no one chain to read from.
+	ErrEndpointsDisagree = errors.New("the endpoints disagree")
+	// ErrEndpointDown means that an endpoint cannot be reached, and no other can be read from.
+	ErrEndpointDown = errors.New("down")
+
+	// errForked means that the node has another hash at a height that the ledger holds.
+	errForked = errors.New("the node is on a fork")
+	// errChainChanged means that the node's answers did not describe one chain. The next step starts afresh.
+	errChainChanged = errors.New("the chain changed during the scan")
+)
+
+// SplitError is an ErrEndpointsDisagree for endpoints that have different blocks, and no majority.
+type SplitError struct{ Height uint64 }
+
+func (e *SplitError) Error() string {
+	return fmt.Sprintf("%v: they have different blocks at height %d, and none has a majority", e.Unwrap(), e.Height)
+}
+
+func (e *SplitError) Unwrap() error { return ErrEndpointsDisagree }
+
+// UnloggedChangeError is a bindings.ErrWrongABI for a change of state whose block has no log for it.
+type UnloggedChangeError struct {
+	Block uint64
+	// Log describes the one that was looked for.
+	Log string
+}
+
+func (e *UnloggedChangeError) Error() string {
+	return fmt.Sprintf("%v: state changed in block %d as if by %s, but the block has no such log", e.Unwrap(), e.Block, e.Log)
+}
+
+func (e *UnloggedChangeError) Unwrap() error { return bindings.ErrWrongABI }
+
+// NoSubmissionsError is a bindings.ErrWrongABI for a contract with datasets, none of whose logs reads as a submission.
+type NoSubmissionsError struct{ FromBlock uint64 }
+
+func (e *NoSubmissionsError) Error() string {
+	return fmt.Sprintf("%v: the contract has datasets and emits events, but none since block %d is this ABI's DatasetSubmitted",
+		e.Unwrap(), e.FromBlock)
+}
+
+func (e *NoSubmissionsError) Unwrap() error { return bindings.ErrWrongABI }
+
+// Fatal reports whether an error needs the operator, so that trying again is of no use.
+func Fatal(err error) bool {
+	return isAny(err, bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, ledger.ErrScopeChanged, ledger.ErrNoLedger)
+}
+
+// transient reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.
+func transient(err error) bool {
+	return isAny(err, errChainChanged, errForked, chain.ErrUnconfirmed, ledger.ErrStale)
+}
+
+// mustStop tells the errors that end a repair from a node's failures, after which it tries another way.
+func mustStop(ctx context.Context, err error) bool {
+	if err == nil {
+		return false
+	}
+	return ctx.Err() != nil || Fatal(err) || errors.Is(err, ledger.ErrStale)
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
