@@ -60,6 +60,28 @@ func TestACutListOfLogsIsNoShortList(t *testing.T) {
 	}
 }
 
+// FuzzTakeItems holds the cutting of a list to encoding/json.
+func FuzzTakeItems(f *testing.F) {
+	for _, seed := range []string{`[]`, `[ ]`, ` [ 1 , [2,[3]] ,{"a":[4,5]} ] `, `["],","\"]","\\",{"}":"{"}]`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, list []byte) {
+		reply := slices.Concat([]byte(`{"id":{"result":[0]},"result":`), list, []byte(`,"last":1}`))
+		got := 0
+		rest := new(parser).takeItems(reply, func(int, *fastjson.Value) { got++ })
+
+		var want []json.RawMessage
+		isList := json.Unmarshal(list, &want) == nil && want != nil
+		// fastjson refuses deep nesting, which encoding/json takes.
+		if _, err := fastjson.ParseBytes(reply); err != nil || !isList {
+			return
+		}
+		if got != len(want) || fastjson.GetInt(rest, "last") != 1 || fastjson.Exists(rest, "result", "0") {
+			t.Errorf("got %d items and the rest %s, want %d items", got, rest, len(want))
+		}
+	})
+}
+
 // paymentBlock mines a block with one payment and returns its header and receipts.
 func paymentBlock(node *genchain.Chain) (header, receipts []byte) {
 	number := quantity(node.Mine(genchain.Pay{Dataset: 5}).Number)
@@ -139,27 +161,6 @@ func FuzzUnpackAggregate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, count uint8) {
 		if results, ok := unpackAggregate(data, int(count)); ok && len(results) != int(count) {
 			t.Errorf("got %d results, want %d", len(results), count)
-		}
-	})
-}
-
-func BenchmarkDecodeLogs(b *testing.B) {
-	node := busyChain(9000)
-	text := logsResult(node)
-	b.Run("ours", func(b *testing.B) {
-		b.SetBytes(int64(len(text)))
-		b.ReportAllocs()
-		for b.Loop() {
-			must(readLogs(logList{address: node.Registry(), to: math.MaxInt64}, text))
-		}
-	})
-	b.Run("go-ethereum", func(b *testing.B) {
-		b.SetBytes(int64(len(text)))
-		b.ReportAllocs()
-		for b.Loop() {
-			if err := json.Unmarshal(text, new([]types.Log)); err != nil {
-				b.Fatal(err)
-			}
 		}
 	})
 }

@@ -3,6 +3,7 @@ package chain
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -67,6 +68,8 @@ var remedies = map[kind]string{
 	kindFullBlock:  "add an --rpc with higher limits",
 	kindOtherChain: "point every --rpc at the same chain",
 }
+
+func (k kind) oneOf(kinds ...kind) bool { return slices.Contains(kinds, k) }
 
 // outage reports whether the endpoint as a whole failed, not just this call.
 func (k kind) outage() bool {

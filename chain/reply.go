@@ -6,71 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fastjson"
 )
 
-const (
-	// maxReplyValues bounds the parser's memory. Real replies spend over 30 bytes on a value.
-	maxReplyValues = maxReplyBytes / 24
-	// maxMessageBytes is how much of a provider's message is read at all.
-	maxMessageBytes = 4096
-	// keptReplyBytes is the largest reply whose tree is kept for the next one.
-	keptReplyBytes = 8 << 20
-)
-
-// parser reads one reply at a time. Its tree is several times the size of the reply and costs
-// several times more again to grow, so an endpoint's requests take turns with one.
-type parser struct {
-	sync.Mutex
-	tree fastjson.Parser
-}
-
-// parse's result is valid until the next call.
-func (p *parser) parse(text []byte) (*fastjson.Value, error) {
-	if len(text) <= keptReplyBytes {
-		return p.tree.ParseBytes(text)
-	}
-	if bytes.Count(text, []byte(","))+bytes.Count(text, []byte("[")) > maxReplyValues {
-		return nil, errReplyTooLarge
-	}
-	return fastjson.ParseBytes(text)
-}
-
-// takeItems hands over the items of a reply's result one by one, so that a long list never becomes one tree.
-// It returns the reply without them, or nothing if it is not JSON.
-func (p *parser) takeItems(reply []byte, take func(int, *fastjson.Value)) []byte {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(reply), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return reply
-		}
-		if decoder.StackDepth() == 1 && token.Kind() == '"' && token.String() == "result" && decoder.PeekKind() == '[' {
-			break
-		}
-	}
-	_, err := decoder.ReadToken()
-	start := decoder.InputOffset()
-	for i := 0; err == nil && decoder.PeekKind() != ']'; i++ {
-		var text jsontext.Value
-		var item *fastjson.Value
-		if text, err = decoder.ReadValue(); err == nil {
-			item, err = p.parse(text)
-		}
-		if err == nil {
-			take(i, item)
-		}
-	}
-	if err != nil {
-		return nil
-	}
-	return slices.Concat(reply[:start], reply[decoder.InputOffset():])
-}
+// maxMessageBytes is how much of a provider's message is read at all.
+const maxMessageBytes = 4096
 
 // readReply matches answers to calls by id. An error without a known id, or else the HTTP status,
 // speaks for every call that has no answer of its own.
@@ -84,33 +26,29 @@ func (e *endpoint) readReply(body []byte, outer envelope, batch []*call, firstID
 	if errors.Is(err, errReplyTooLarge) {
 		return err
 	}
+	isObject := err == nil && root.Type() == fastjson.TypeObject
 	answers := root.GetArray()
-	single := err == nil && root.Type() == fastjson.TypeObject
-	if single {
+	if isObject {
 		answers = []*fastjson.Value{root}
 	}
+	oneForWholeBatch := isObject && len(batch) > 1
+
 	var general *fastjson.Value
 	for _, answer := range answers {
-		problem, i := present(answer.Get("error")), answer.GetUint64("id")-firstID
-		switch {
-		case i >= uint64(len(batch)) || single && len(batch) > 1:
-			general = cmp.Or(general, problem)
-		case batch[i].done || batch[i].err != nil:
-		case problem != nil:
-			batch[i].err = e.refusal(batch[i].method, outer, problem)
-		case answer.Exists("result") && outer.status < http.StatusMultipleChoices:
-			e.deliver(batch[i], answer.Get("result"))
+		i := answer.GetUint64("id") - firstID
+		if oneForWholeBatch || i >= uint64(len(batch)) {
+			general = cmp.Or(general, present(answer.Get("error")))
+			continue
 		}
+		e.takeAnswer(batch[i], outer, answer)
 	}
 	failRest(batch, func(c *call) error {
 		switch {
+		case general != nil && oneForWholeBatch:
+			return e.batchRefusal(c.method, outer, general)
 		case general != nil:
-			f := e.refusal(c.method, outer, general)
-			if single && len(batch) > 1 && (f.kind == kindOther || f.kind == kindParams || f.kind == kindNoMethod) {
-				return f.as(kindBatch) // how a node without batches answers one
-			}
-			return f
-		case outer.status >= http.StatusMultipleChoices:
+			return e.refusal(c.method, outer, general)
+		case outer.failed():
 			return e.statusFailure(c.method, outer, body)
 		case err != nil:
 			return e.fail(kindDown, c.method, "the reply is not JSON")
@@ -119,6 +57,27 @@ func (e *endpoint) readReply(body []byte, outer envelope, batch []*call, firstID
 		}
 	})
 	return nil
+}
+
+// takeAnswer gives a call its outcome, unless an earlier answer had the same id.
+func (e *endpoint) takeAnswer(c *call, outer envelope, answer *fastjson.Value) {
+	if c.done || c.err != nil {
+		return
+	}
+	if problem := present(answer.Get("error")); problem != nil {
+		c.err = e.refusal(c.method, outer, problem)
+	} else if answer.Exists("result") && !outer.failed() {
+		e.deliver(c, answer.Get("result"))
+	}
+}
+
+// batchRefusal reads the one error with which a whole batch was answered.
+func (e *endpoint) batchRefusal(method string, outer envelope, problem *fastjson.Value) *failure {
+	f := e.refusal(method, outer, problem)
+	if f.kind.oneOf(kindOther, kindParams, kindNoMethod) {
+		return f.as(kindBatch) // how a node without batches answers one
+	}
+	return f
 }
 
 func (e *endpoint) deliver(c *call, result *fastjson.Value) {

@@ -29,7 +29,7 @@ func (t socketTransport) exchange(ctx context.Context, request []byte, reply *by
 	default:
 	}
 	conn, refusal, err := t.dial(ctx)
-	if refusal.status >= http.StatusMultipleChoices {
+	if refusal.failed() {
 		reply.Reset()
 		return refusal, nil
 	}

@@ -29,6 +29,8 @@ type envelope struct {
 	retryAfter time.Duration
 }
 
+func (e envelope) failed() bool { return e.status >= http.StatusMultipleChoices }
+
 func envelopeOf(response *http.Response) envelope {
 	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
 	return envelope{status: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
