@@ -37,24 +37,24 @@ func addressOf(u *url.URL) address {
 func newEndpoints(config *Config) ([]*endpoint, error) {
 	var endpoints []*endpoint
 	places := map[*endpoint]int{}
-	namesakes := map[string]int{}
+	nameCounts := map[string]int{}
 	for i, rawURL := range config.URLs {
 		e, err := newEndpoint(rawURL, config)
 		if err != nil {
-			return nil, fmt.Errorf("--rpc number %d is %w", i+1, err)
+			return nil, &URLError{Position: i + 1}
 		}
 		if slices.ContainsFunc(endpoints, func(other *endpoint) bool { return other.address == e.address }) {
 			continue
 		}
 		endpoints = append(endpoints, e)
 		places[e] = i + 1
-		namesakes[e.name]++
+		nameCounts[e.name]++
 	}
 	for _, e := range endpoints {
 		// Two bytes tell a few URLs apart, and are too few to confirm a guess at a key.
 		digest := sha256.Sum256([]byte(e.address.node))
 		e.id = fmt.Sprintf("%s %x", e.name, digest[:2])
-		if namesakes[e.name] > 1 {
+		if nameCounts[e.name] > 1 {
 			e.name = fmt.Sprintf("%s#%d", e.name, places[e])
 		}
 	}

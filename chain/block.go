@@ -52,7 +52,7 @@ func ParseBlock(header, receipts []byte) (*Block, error) {
 	if err != nil {
 		return nil, fmt.Errorf("header: %w", err)
 	}
-	top, err := decodeBlockTop(v, known)
+	outline, err := decodeBlockOutline(v, known)
 	if err != nil {
 		return nil, fmt.Errorf("header: %w", err)
 	}
@@ -63,65 +63,67 @@ func ParseBlock(header, receipts []byte) (*Block, error) {
 	if err != nil {
 		return nil, err
 	}
-	if top.lacks(list) {
-		return nil, fmt.Errorf("%w: block %d has transactions but no receipts", ErrBehind, top.Number)
+	if outline.lacks(list) {
+		return nil, fmt.Errorf("%w: block %d has transactions but no receipts", ErrBehind, outline.Number)
 	}
-	return top.assemble(list), nil
+	return outline.assemble(list), nil
 }
 
-// blockTop is a block as eth_getBlockByNumber gives it.
-type blockTop struct {
+// blockOutline is a block as eth_getBlockByNumber gives it.
+type blockOutline struct {
 	Header
 	consensus    *types.Header
 	malformed    error // why consensus is incomplete
 	transactions []common.Hash
 }
 
-func decodeBlockTop(v *fastjson.Value, known Header) (*blockTop, error) {
+func decodeBlockOutline(v *fastjson.Value, known Header) (*blockOutline, error) {
 	items := v.GetArray("transactions")
-	top := &blockTop{Header: known, transactions: make([]common.Hash, len(items))}
-	top.consensus, top.malformed = decodeConsensusHeader(v, known)
+	outline := &blockOutline{Header: known, transactions: make([]common.Hash, len(items))}
+	outline.consensus, outline.malformed = decodeConsensusHeader(v, known)
 	for i, item := range items {
-		if err := decodeFixed(top.transactions[i][:], cmp.Or(item.Get("hash"), item)); err != nil {
+		if err := decodeFixed(outline.transactions[i][:], cmp.Or(item.Get("hash"), item)); err != nil {
 			return nil, fmt.Errorf("the hash of transaction %d %w", i, err)
 		}
 	}
-	return top, nil
+	return outline, nil
 }
 
 // lacks reports whether the list is empty although the block is not.
-func (top *blockTop) lacks(receipts []encodedReceipt) bool {
-	root := top.consensus.ReceiptHash
-	return len(receipts) == 0 && (len(top.transactions) > 0 || root != types.EmptyReceiptsHash && root != common.Hash{})
+func (outline *blockOutline) lacks(receipts []encodedReceipt) bool {
+	root := outline.consensus.ReceiptHash
+	rootHasReceipts := root != types.EmptyReceiptsHash && root != common.Hash{}
+	blockHasReceipts := rootHasReceipts || len(outline.transactions) > 0
+	return blockHasReceipts && len(receipts) == 0
 }
 
-func (top *blockTop) assemble(receipts []encodedReceipt) *Block {
-	block := &Block{Header: top.Header, Receipts: make(types.Receipts, len(receipts)), Encoded: make([][]byte, len(receipts))}
+func (outline *blockOutline) assemble(receipts []encodedReceipt) *Block {
+	block := &Block{Header: outline.Header, Receipts: make(types.Receipts, len(receipts)), Encoded: make([][]byte, len(receipts))}
 	var logIndex uint
 	var gasBefore uint64
 	for i, r := range receipts {
-		if len(top.transactions) == len(receipts) {
-			r.TxHash = top.transactions[i]
+		if len(outline.transactions) == len(receipts) {
+			r.TxHash = outline.transactions[i]
 		}
-		r.BlockNumber, r.TransactionIndex = top.consensus.Number, uint(i)
+		r.BlockNumber, r.TransactionIndex = outline.consensus.Number, uint(i)
 		r.GasUsed, gasBefore = r.CumulativeGasUsed-gasBefore, r.CumulativeGasUsed
 		for _, log := range r.Logs {
-			log.BlockNumber, log.BlockHash, log.BlockTimestamp = top.Number, top.Hash, uint64(top.Timestamp)
+			log.BlockNumber, log.BlockHash, log.BlockTimestamp = outline.Number, outline.Hash, uint64(outline.Timestamp)
 			log.TxHash, log.TxIndex, log.Index = r.TxHash, uint(i), logIndex
 			logIndex++
 		}
 		block.Receipts[i], block.Encoded[i] = r.Receipt, r.encoded
 	}
 
-	raw, err := rlp.EncodeToBytes(top.consensus)
+	raw, err := rlp.EncodeToBytes(outline.consensus)
 	block.RawHeader = raw
-	if err = cmp.Or(top.malformed, err); err != nil {
+	if err = cmp.Or(outline.malformed, err); err != nil {
 		block.Unproved = fmt.Errorf("%w: %w", ErrHeaderHash, err)
-	} else if hash := crypto.Keccak256Hash(raw); hash != top.Hash {
-		block.Unproved = fmt.Errorf("%w: got %s, want %s; it may have a field that is not Ethereum's", ErrHeaderHash, hash, top.Hash)
+	} else if hash := crypto.Keccak256Hash(raw); hash != outline.Hash {
+		block.Unproved = fmt.Errorf("%w: got %s, want %s; it may have a field that is not Ethereum's", ErrHeaderHash, hash, outline.Hash)
 	}
-	if root := types.DeriveSha(trieValues(block.Encoded), trie.NewStackTrie(nil)); root != top.consensus.ReceiptHash {
-		missed := fmt.Errorf("%w: got %s, want %s", ErrReceiptsRoot, root, top.consensus.ReceiptHash)
+	if root := types.DeriveSha(trieValues(block.Encoded), trie.NewStackTrie(nil)); root != outline.consensus.ReceiptHash {
+		missed := fmt.Errorf("%w: got %s, want %s", ErrReceiptsRoot, root, outline.consensus.ReceiptHash)
 		if block.Unproved != nil {
 			missed = fmt.Errorf("%w; %w", block.Unproved, missed)
 		}

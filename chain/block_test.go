@@ -124,16 +124,20 @@ func TestOneBadBlockLeavesTheOthers(t *testing.T) {
 	onBad := func(a proxy.Answer) proxy.Fault {
 		return proxy.Respond(a).When(func(c proxy.Call) bool { return c.Block() == bad.Number }).On(methodBlockReceipts)
 	}
+	failsWith := func(want error) func(outcome) bool {
+		return func(o outcome) bool { return errors.Is(o.err, want) }
+	}
+	crash := proxy.Answer{Status: 500, Whole: true, Error: &proxy.Error{Code: -32603, Message: "panic"}}
 	for name, test := range map[string]struct {
 		fault proxy.Fault
 		check func(outcome) bool
 	}{
 		"altered":             {failReceiptsOf(bad), func(o outcome) bool { return errors.Is(o.Unproved, ErrReceiptsRoot) }},
-		"null":                {onBad(proxy.Result(nil)), func(o outcome) bool { return errors.Is(o.err, ErrBehind) }},
-		"empty":               {onBad(proxy.Result([]int{})), func(o outcome) bool { return errors.Is(o.err, ErrBehind) }},
+		"null":                {onBad(proxy.Result(nil)), failsWith(ErrBehind)},
+		"empty":               {onBad(proxy.Result([]int{})), failsWith(ErrBehind)},
 		"garbled":             {onBad(proxy.Result([]int{1})), func(o outcome) bool { return kindOf(o.err) == kindBadAnswer }},
-		"pruned":              {onBad(proxy.Refusal(4444, "gone")), func(o outcome) bool { return errors.Is(o.err, ErrHistoryUnavailable) }},
-		"crashes the request": {onBad(proxy.Answer{Status: 500, Whole: true, Error: &proxy.Error{Code: -32603, Message: "panic"}}), func(o outcome) bool { return kindOf(o.err) == kindDown }},
+		"pruned":              {onBad(proxy.Refusal(4444, "gone")), failsWith(ErrHistoryUnavailable)},
+		"crashes the request": {onBad(crash), failsWith(ErrUnreachable)},
 		"names another block": {proxy.ReceiptNamesBlock(bad.Receipts()[0].TxHash, common.Hash{1}), func(o outcome) bool {
 			return o.Unproved == nil && o.Receipts[0].BlockHash == common.Hash{1} && o.Receipts[1].BlockHash == bad.Hash
 		}},
@@ -161,7 +165,8 @@ func TestUnprovableBlocks(t *testing.T) {
 		want := node.Mine(genchain.Pay{Dataset: 5})
 		p := proxy.New(node)
 		got := fetchAll(t, dial(t, p), want.Number)[want.Number]
-		if wantError(t, got.Unproved, ErrHeaderHash); got.Hash != want.Hash || errors.Is(got.Unproved, ErrReceiptsRoot) || p.Calls()[methodBlock] != 1 {
+		wantError(t, got.Unproved, ErrHeaderHash)
+		if got.Hash != want.Hash || errors.Is(got.Unproved, ErrReceiptsRoot) || p.Calls()[methodBlock] != 1 {
 			t.Errorf("got %s, %v after %v", got.Hash, got.Unproved, p.Calls())
 		}
 	})
@@ -176,7 +181,7 @@ func TestUnprovableBlocks(t *testing.T) {
 		c, start := dial(t, p), time.Now()
 		p.Add(proxy.ServerError())
 		for _, got := range fetchAll(t, c, upTo(5000)...) {
-			wantText(t, got.err, "check --rpc")
+			wantError(t, got.err, ErrUnreachable)
 		}
 		if waited := time.Since(start); waited > 2*defaultPatience {
 			t.Errorf("took %v", waited)
@@ -186,16 +191,20 @@ func TestUnprovableBlocks(t *testing.T) {
 
 func TestReceiptEncodings(t *testing.T) {
 	plain := []any{uint64(1), uint64(21000), types.Bloom{}, []any{}}
+	encode := func(prefix []byte, items ...any) []byte { return append(prefix, must(rlp.EncodeToBytes(items))...) }
+	const deposit = `"status":"0x1","type":"0x7e","depositNonce":"0x5"`
+	root := common.Hash{7}
 	for fields, want := range map[string][]byte{
-		`"status":"0x1"`:                                    must(rlp.EncodeToBytes(plain)),
-		`"status":"0x1","type":"0x78"`:                      must(rlp.EncodeToBytes(plain)),
-		`"status":"0x1","type":"0x6a"`:                      append([]byte{0x6a}, must(rlp.EncodeToBytes(plain))...),
-		`"status":"0x1","type":"0x7e","depositNonce":"0x5"`: append([]byte{0x7e}, must(rlp.EncodeToBytes(plain))...),
-		`"status":"0x1","type":"0x7e","depositNonce":"0x5","depositReceiptVersion":"0x1"`: append([]byte{0x7e}, must(rlp.EncodeToBytes(append(plain, uint64(5), uint64(1))))...),
-		`"root":"` + common.Hash{7}.Hex() + `"`:                                           must(rlp.EncodeToBytes(append([]any{common.Hash{7}}, plain[1:]...))),
-		`"type":"0x2"`:                                                                    nil,
+		`"status":"0x1"`:                           encode(nil, plain...),
+		`"status":"0x1","type":"0x78"`:             encode(nil, plain...),
+		`"status":"0x1","type":"0x6a"`:             encode([]byte{0x6a}, plain...),
+		deposit:                                    encode([]byte{0x7e}, plain...),
+		deposit + `,"depositReceiptVersion":"0x1"`: encode([]byte{0x7e}, append(plain, uint64(5), uint64(1))...),
+		`"root":"` + root.Hex() + `"`:              encode(nil, append([]any{root}, plain[1:]...)...),
+		`"type":"0x2"`:                             nil,
 	} {
-		text := fmt.Sprintf(`{%s,"cumulativeGasUsed":"0x5208","logs":[],"blockHash":"%s","transactionHash":"%[2]s"}`, fields, common.Hash{1}.Hex())
+		const format = `{%s,"cumulativeGasUsed":"0x5208","logs":[],"blockHash":"%s","transactionHash":"%[2]s"}`
+		text := fmt.Sprintf(format, fields, common.Hash{1}.Hex())
 		got, err := decodeReceipt(fastjson.MustParse(text))
 		if !bytes.Equal(got.encoded, want) || want == nil && !strings.Contains(fmt.Sprint(err), "status is missing") {
 			t.Errorf("%s: got %x, %v", fields, got.encoded, err)

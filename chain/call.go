@@ -22,14 +22,14 @@ const (
 	methodCode          = "eth_getCode"
 )
 
-// roomyReplyBytes is the reply size from which asking for more at once gains nothing.
-const roomyReplyBytes = 16 << 20
+// ampleReplyBytes is the reply size from which asking for more at once gains nothing.
+const ampleReplyBytes = 16 << 20
 
 // batchesPerSecond keeps a batch to a tenth of a second's allowance, which is the longest that
 // it can hold up a call for the head. Below 20 calls a second, calls go one by one.
 const batchesPerSecond = 10
 
-// errNull is a decoder's word for a null result: the node does not have the thing.
+// errNull is what a decoder returns for a null result: the node does not have the thing.
 var errNull = errors.New("null result")
 
 // call is one JSON-RPC call and its outcome.
@@ -54,40 +54,42 @@ var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // It reports whether it got any further, and the failure that is most worth another try.
 func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err error) {
 	queue := unfinished(calls)
-	owed := len(queue)
+	asked := len(queue)
 	// A call that takes its request down with it must not keep the others from going,
-	// so suspects go last and in ever smaller company.
+	// so calls whose requests have failed go last, in ever smaller batches.
 	slices.SortStableFunc(queue, func(a, b *call) int { return a.outages - b.outages })
 	for len(queue) > 0 {
-		batch := queue[:min(len(queue), max(1, e.batchSize()>>max(0, queue[0].outages-1)))]
+		halvings := max(0, queue[0].outages-1)
+		batchSize := max(1, e.batchSize()>>halvings)
+		batch := queue[:min(len(queue), batchSize)]
 		size := uint64(len(batch))
 		replyBytes := e.send(ctx, batch)
-		worst := mostRetryable(batch)
+		batchErr := mostRetryable(batch)
 		if f := oversized(batch); f != nil {
 			e.batch.refused(size, f)
 			queue = append(unfinished(batch), queue[len(batch):]...)
 			continue
 		}
 		queue = queue[len(batch):]
-		k := kindOf(worst)
+		k := kindOf(batchErr)
 		if k.outage() || k == kindRate || ctx.Err() != nil {
 			if k.outage() {
 				// The identity check's two calls say nothing about size.
-				progress = size > 2 && e.batch.doubt(size)
+				progress = size > 2 && e.batch.failed(size)
 				for _, c := range batch {
 					c.outages++
 				}
 			}
 			for _, c := range queue {
-				c.err = worst
+				c.err = batchErr
 			}
 			break
 		}
-		if replyBytes < roomyReplyBytes {
+		if replyBytes < ampleReplyBytes {
 			e.batch.accepted(size)
 		}
 	}
-	return progress || len(unfinished(calls)) < owed, mostRetryable(calls)
+	return progress || len(unfinished(calls)) < asked, mostRetryable(calls)
 }
 
 func (e *endpoint) batchSize() int {
@@ -109,7 +111,7 @@ func unfinished(calls []*call) []*call {
 }
 
 // oversized returns the failure that blames the size of a batch, if there is one.
-func oversized(batch []*call) *failure {
+func oversized(batch []*call) *CallError {
 	for _, c := range batch {
 		if c.err == nil || len(batch) == 1 {
 			continue
@@ -133,7 +135,10 @@ func moreRetryable(a, b error) error {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	if ka, kb := kindOf(a), kindOf(b); kb.transient() && !ka.transient() || ka.permanent() && !kb.permanent() {
+	ka, kb := kindOf(a), kindOf(b)
+	onlyBTransient := kb.transient() && !ka.transient()
+	onlyAPermanent := ka.permanent() && !kb.permanent()
+	if onlyBTransient || onlyAPermanent {
 		return b
 	}
 	return a

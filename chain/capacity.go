@@ -5,9 +5,9 @@ import "sync"
 // How many full-size successes pass before a size that failed is tried again. Each failed retry
 // doubles the wait.
 const (
-	holdAfterSize  = 4    // results thin out along the chain
-	holdAfterDoubt = 16   // the failure may have had another cause, but trying costs a timeout
-	holdAfterCap   = 1024 // a provider's rule seldom changes
+	holdAfterSize    = 4    // results thin out along the chain
+	holdAfterFailure = 16   // the failure may have had another cause, but trying costs a timeout
+	holdAfterCap     = 1024 // a provider's rule seldom changes
 )
 
 // capacity learns how much an endpoint takes at once: blocks in a range, calls in a batch or reads
@@ -21,9 +21,9 @@ type capacity struct {
 	bad     uint64 // the smallest size that failed, or 0
 	exact   bool   // do not search between good and bad
 	probing bool   // bad is being tried again
-	hold    int
-	streak  int
-	doubted bool
+	hold    int    // how many successes pass before bad is tried again
+	streak  int    // successes since the last cut
+	forgave bool   // a failure has been forgiven since the last success
 }
 
 func (c *capacity) current() uint64 {
@@ -36,7 +36,7 @@ func (c *capacity) current() uint64 {
 func (c *capacity) accepted(n uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.good, c.doubted = max(c.good, n), false
+	c.good, c.forgave = max(c.good, n), false
 	if c.bad > 0 && n >= c.bad {
 		c.bad, c.hold, c.probing = 0, 0, false
 	}
@@ -53,8 +53,8 @@ func (c *capacity) accepted(n uint64) {
 	}
 }
 
-// lighten forgets a refusal of size, when there is reason to think that it would not be repeated.
-func (c *capacity) lighten() {
+// forgetRefusal forgets a refusal of size, when there is reason to think that it would not be repeated.
+func (c *capacity) forgetRefusal() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.exact {
@@ -63,7 +63,7 @@ func (c *capacity) lighten() {
 }
 
 // refused records that n is too much. The next size is smaller whatever the provider suggests.
-func (c *capacity) refused(n uint64, f *failure) {
+func (c *capacity) refused(n uint64, f *CallError) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if f.kind == kindSize {
@@ -72,21 +72,26 @@ func (c *capacity) refused(n uint64, f *failure) {
 		c.cut(n, n/2, holdAfterCap)
 	}
 	// A suggestion that barely shrinks the request would take for ever to follow.
-	if f.limit > 0 && f.limit < n && (f.kind != kindSize || f.limit < n-n/4-1) {
-		c.size, c.good, c.exact = f.limit, min(c.good, f.limit), f.kind != kindSize
+	suggestsLess := f.limit > 0 && f.limit < n
+	barelyLess := f.kind == kindSize && f.limit >= n-n/4-1
+	if suggestsLess && !barelyLess {
+		c.size = f.limit
+		c.good = min(c.good, f.limit)
+		c.exact = f.kind != kindSize
 	}
 }
 
-// doubt records that n failed for no stated reason, and reports whether the size shrank.
+// failed records that n failed for no stated reason, and reports whether the size shrank.
 // A size that has worked is forgiven once.
-func (c *capacity) doubt(n uint64) bool {
+func (c *capacity) failed(n uint64) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if n <= 1 || n <= c.good && !c.doubted {
-		c.doubted = true
+	forgiven := n <= c.good && !c.forgave
+	if n <= 1 || forgiven {
+		c.forgave = true
 		return false
 	}
-	c.cut(n, n/10, holdAfterDoubt)
+	c.cut(n, n/10, holdAfterFailure)
 	c.exact = true
 	return true
 }

@@ -48,9 +48,10 @@ var (
 	revertWords = regexp.MustCompile(`revert|invalid opcode|invalidfeopcode|vm execution error`)
 	// anvil has one message for a block past its head and for one whose state it has dropped.
 	anvilHeights = regexp.MustCompile(`block height is (\d+) but requested was (\d+)`)
-	statedLimit  = regexp.MustCompile(`(?:limit of|limited to a|up to a|maximum of|set to|ranges over|more than|batch limit|range of|range:?|filter:) (\d[\d,]*)\b`)
-	statedRange  = regexp.MustCompile(`(?:range (\d+)-(\d+))|(?:\[(0x[0-9a-f]+), ?(0x[0-9a-f]+)\])`)
-	statedWait   = regexp.MustCompile(`retry in (\d+m?s)`)
+	statedLimit  = regexp.MustCompile(`(?:limit of|limited to a|up to a|maximum of|set to|ranges over|` +
+		`more than|batch limit|range of|range:?|filter:) (\d[\d,]*)\b`)
+	statedRange = regexp.MustCompile(`(?:range (\d+)-(\d+))|(?:\[(0x[0-9a-f]+), ?(0x[0-9a-f]+)\])`)
+	statedWait  = regexp.MustCompile(`retry in (\d+m?s)`)
 )
 
 // classify reads a refusal: an HTTP status, and a JSON-RPC code and message if there were any.
@@ -58,7 +59,8 @@ var (
 func classify(method string, status, code int, message string) (k kind, limit uint64, wait time.Duration) {
 	message = strings.ToLower(message)
 	k = kindOfRefusal(method, status, code, message)
-	if k == kindHistory && (method == methodCall || method == methodCode) {
+	readsState := method == methodCall || method == methodCode
+	if k == kindHistory && readsState {
 		k = kindState
 	}
 	if m := statedWait.FindStringSubmatch(message); m != nil {
@@ -70,7 +72,7 @@ func classify(method string, status, code int, message string) (k kind, limit ui
 			limit = max(last-first, 1)
 		}
 	}
-	if all := statedLimit.FindAllStringSubmatch(message, -1); all != nil && (k == kindRange || k == kindBatch) {
+	if all := statedLimit.FindAllStringSubmatch(message, -1); all != nil && k.oneOf(kindRange, kindBatch) {
 		limit = number(all[len(all)-1][1])
 	}
 	return k, limit, wait
@@ -78,7 +80,7 @@ func classify(method string, status, code int, message string) (k kind, limit ui
 
 func kindOfRefusal(method string, status, code int, message string) kind {
 	// A revert comes first, as its reason is the contract's text and may hold any words.
-	if method == methodCall && (code == 3 || code != 0 && revertWords.MatchString(message)) {
+	if method == methodCall && isRevert(code, message) {
 		return kindReverted
 	}
 	if status == http.StatusTooManyRequests || code == http.StatusTooManyRequests {
@@ -103,11 +105,21 @@ func kindOfRefusal(method string, status, code int, message string) kind {
 		return kindSize
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return kindDenied
-	case status >= http.StatusInternalServerError || code == 0 && status >= http.StatusMultipleChoices:
+	case status >= http.StatusInternalServerError:
+		return kindDown
+	case code == 0 && status >= http.StatusMultipleChoices: // not from a JSON-RPC server
 		return kindDown
 	default:
 		return kindOther
 	}
+}
+
+// isRevert goes by the words only in a JSON-RPC error, since other replies do not come from the EVM.
+func isRevert(code int, message string) bool {
+	if code == 3 {
+		return true
+	}
+	return code != 0 && revertWords.MatchString(message)
 }
 
 // number reads 10000, 10,000 or 0x2710, and gives 0 for anything else.

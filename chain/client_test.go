@@ -108,10 +108,11 @@ func TestDial(t *testing.T) {
 			wantText(t, err, "http://a")
 		})
 	}
-	scenario(t, "all dead is quick and says what to do", func(t *testing.T) {
+	scenario(t, "all dead is quick", func(t *testing.T) {
 		start := time.Now()
 		_, err := connect(t, Config{}, proxy.New(local(), proxy.ServerError()), proxy.New(local(), proxy.ServerError()))
-		wantText(t, err, "none of the 2", "check --rpc")
+		wantText(t, err, "none of the 2")
+		wantError(t, err, ErrUnreachable)
 		if waited := time.Since(start); waited > time.Second {
 			t.Errorf("took %v", waited)
 		}
@@ -120,7 +121,7 @@ func TestDial(t *testing.T) {
 		good, late := proxy.New(local()), proxy.New(genchain.New(genchain.Config{ChainID: 8}), proxy.Hang())
 		start := time.Now()
 		c := dial(t, late, good)
-		if waited := time.Since(start); waited > stragglerWait {
+		if waited := time.Since(start); waited > slowEndpointWait {
 			t.Errorf("waited %v for a hanging endpoint", waited)
 		}
 		late.Clear()
@@ -140,7 +141,8 @@ func TestDial(t *testing.T) {
 			t.Errorf("beside a full node: got %v", c.Identity())
 		}
 		arc := must(NetworkByName("arc"))
-		if c := dial(t, proxy.New(genchain.New(genchain.Config{}), withoutGenesis())); c.Identity() != (Identity{arc.ChainID, arc.Genesis}) {
+		arcNode := genchain.New(genchain.Config{})
+		if c := dial(t, proxy.New(arcNode, withoutGenesis())); c.Identity() != (Identity{arc.ChainID, arc.Genesis}) {
 			t.Errorf("on Arc: got %v", c.Identity())
 		}
 		_, err := connect(t, Config{}, proxy.New(node, withoutGenesis()))
@@ -156,11 +158,13 @@ func TestDial(t *testing.T) {
 
 func TestBadConfigIsNamed(t *testing.T) {
 	for want, config := range map[string]Config{
-		"--network":      {},
-		"--rpc number 2": {URLs: []string{"http://127.0.0.1:1", "localhost:8545/SECRET"}},
-		"http://, https": {URLs: []string{"ftp://127.0.0.1/SECRET"}},
-		"--rpc-rate":     {URLs: []string{"http://127.0.0.1:1"}, Rate: -1},
-		"--rpc-timeout":  {URLs: []string{"http://127.0.0.1:1"}, Timeout: -1},
+		"no RPC endpoint": {},
+		"endpoint 2":      {URLs: []string{"http://127.0.0.1:1", "localhost:8545/SECRET"}},
+		"http://, https":  {URLs: []string{"ftp://127.0.0.1/SECRET"}},
+		"rate -1":         {URLs: []string{"http://127.0.0.1:1"}, Rate: -1},
+		"patience -1ns":   {URLs: []string{"http://127.0.0.1:1"}, Patience: -1},
+		"concurrency -1":  {URLs: []string{"http://127.0.0.1:1"}, Concurrency: -1},
+		"timeout -1ns":    {URLs: []string{"http://127.0.0.1:1"}, Timeout: -1},
 	} {
 		_, err := Dial(t.Context(), config)
 		if wantText(t, err, want); strings.Contains(err.Error(), "SECRET") {
@@ -170,7 +174,8 @@ func TestBadConfigIsNamed(t *testing.T) {
 }
 
 func TestFailover(t *testing.T) {
-	for name, fault := range map[string]proxy.Fault{"a hang": proxy.Hang(), "HTTP 500": proxy.ServerError(), "429": proxy.TooManyRequests()} {
+	faults := map[string]proxy.Fault{"a hang": proxy.Hang(), "HTTP 500": proxy.ServerError(), "429": proxy.TooManyRequests()}
+	for name, fault := range faults {
 		scenario(t, "leaves an endpoint on "+name+" and returns to it", func(t *testing.T) {
 			node := busyChain(10)
 			first := proxy.New(node)
@@ -197,7 +202,7 @@ func TestFailover(t *testing.T) {
 		heal := p.Add(proxy.Hang())
 		start := time.Now()
 		_, err := c.Logs(t.Context(), common.Address{}, 0, 10)
-		wantText(t, err, "--rpc-timeout")
+		wantError(t, err, ErrTimeout)
 		if waited := time.Since(start); waited > 2*defaultTimeout {
 			t.Errorf("took %v", waited)
 		}
@@ -257,7 +262,8 @@ func TestHeaders(t *testing.T) {
 			node := busyChain(300)
 			for i, header := range must(dial(t, proxy.New(node, fault)).Headers(t.Context(), upTo(300))) {
 				want := node.Block(uint64(i + 1))
-				if header.Hash != want.Hash || header.Parent != want.Parent().Hash || header.Timestamp != want.Time().Unix() || header.Bloom != want.Header().Bloom {
+				sameHashes := header.Hash == want.Hash && header.Parent == want.Parent().Hash
+				if !sameHashes || header.Timestamp != want.Time().Unix() || header.Bloom != want.Header().Bloom {
 					t.Fatalf("header %d is %v, want %s", i+1, header.BlockRef, want.Hash)
 				}
 			}
@@ -266,7 +272,7 @@ func TestHeaders(t *testing.T) {
 	scenario(t, "batches grow back", func(t *testing.T) {
 		c := dial(t, proxy.New(busyChain(300)))
 		c.all[0].batch.size = 10
-		if must(c.Headers(t.Context(), upTo(300))); c.all[0].batchSize() != mostBatch {
+		if must(c.Headers(t.Context(), upTo(300))); c.all[0].batchSize() != maxBatch {
 			t.Errorf("batches hold %d", c.all[0].batchSize())
 		}
 	})
@@ -308,7 +314,6 @@ func TestMissingTag(t *testing.T) {
 			p.Add(proxy.Respond(answer))
 			_, err := c.Tagged(t.Context(), "finalized")
 			wantError(t, err, ErrNoTag)
-			wantText(t, err, "--finality")
 		})
 	}
 	scenario(t, "a backend that is behind still has the tag", func(t *testing.T) {
@@ -358,7 +363,8 @@ func TestSecretsAppearNowhere(t *testing.T) {
 				var mu sync.Mutex
 				var seen, logged bytes.Buffer
 				config := Config{
-					URLs: []string{scheme + fmt.Sprintf(secretParts, server.Listener.Addr())}, Patience: time.Nanosecond, Timeout: time.Minute,
+					URLs:     []string{scheme + fmt.Sprintf(secretParts, server.Listener.Addr())},
+					Patience: time.Nanosecond, Timeout: time.Minute,
 					Logger: slog.New(slog.NewTextHandler(&logged, nil)),
 					Observe: func(endpoint, method string, err error) {
 						mu.Lock()

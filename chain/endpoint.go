@@ -14,13 +14,13 @@ import (
 
 const (
 	firstSpan = 10_000    // what Arc's public endpoint and most providers take
-	mostSpan  = 1_000_000 // wider ranges save no time worth having, and delay the first rows
+	maxSpan   = 1_000_000 // wider ranges save no time worth having, and delay the first rows
 
-	// mostBatch is an Arc node's default cap. Larger batches save little, and finding that they are refused wastes their calls.
-	mostBatch = 100
+	// maxBatch is an Arc node's default cap. Larger batches save little, and finding that they are refused wastes their calls.
+	maxBatch = 100
 
 	firstReads = 500  // about 10 million gas for dataset records, a third of an Arc node's cap
-	mostReads  = 1000 // keeps a request under half a megabyte
+	maxReads   = 1000 // keeps a request under half a megabyte
 
 	// A failed endpoint is asked last for a time that doubles with each failure in a row.
 	firstCooldown   = time.Second
@@ -76,10 +76,10 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		config:     config,
 		redactor:   newRedactor(u),
 		cooldown:   throttle.NewCooldown(firstCooldown, longestCooldown),
-		spanByRule: capacity{size: firstSpan, most: mostSpan},
-		spanByLoad: capacity{size: mostSpan, most: mostSpan},
-		batch:      capacity{size: mostBatch, most: mostBatch},
-		reads:      capacity{size: firstReads, most: mostReads},
+		spanByRule: capacity{size: firstSpan, most: maxSpan},
+		spanByLoad: capacity{size: maxSpan, most: maxSpan},
+		batch:      capacity{size: maxBatch, most: maxBatch},
+		reads:      capacity{size: firstReads, most: maxReads},
 	}
 	client := newHTTPClient(config.Transport)
 	switch u.Scheme {
@@ -98,16 +98,16 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 	return e, nil
 }
 
-var errBadURL = errors.New("not a valid URL: give one that starts with http://, https://, ws:// or wss://")
+var errBadURL = errors.New("not a valid URL")
 
-func (e *endpoint) fail(k kind, method, text string) *failure {
-	return &failure{kind: k, source: e, method: method, text: e.redactor.quote(text)}
+func (e *endpoint) fail(k kind, method, text string) *CallError {
+	return &CallError{kind: k, source: e, method: method, text: e.redactor.quote(text)}
 }
 
 // account tells the limiter and the observer how a request went.
 func (e *endpoint) account(batch []*call) {
 	var answered int
-	var limited *failure
+	var limited *CallError
 	for _, c := range batch {
 		err := c.err
 		if c.done {

@@ -21,6 +21,16 @@ var (
 	ErrStateUnavailable = errors.New("state unavailable")
 	// ErrTooManyLogs means that the logs of a single block are refused as too large.
 	ErrTooManyLogs = errors.New("too many logs in one block")
+	// ErrUnreachable means that there is no connection, or no JSON-RPC behind it.
+	ErrUnreachable = errors.New("endpoint is unreachable")
+	// ErrTimeout means that our timeout or the node's ran out.
+	ErrTimeout = errors.New("request timed out")
+	// ErrDenied means that the endpoint's key is wrong or missing.
+	ErrDenied = errors.New("access denied")
+	// ErrRateLimited means that the endpoint went on refusing our rate.
+	ErrRateLimited = errors.New("rate limited")
+	// ErrNoMethod means that the endpoint does not offer the method.
+	ErrNoMethod = errors.New("method not offered")
 )
 
 // kind is what a failure means for the next try.
@@ -55,40 +65,33 @@ var sentinels = map[kind]error{
 	kindNoTag:      ErrNoTag,
 	kindFullBlock:  ErrTooManyLogs,
 	kindOtherChain: ErrOtherChain,
-}
-
-var remedies = map[kind]string{
-	kindDown:       "check --rpc and that the node is running",
-	kindTimeout:    "check the node, or raise --rpc-timeout",
-	kindDenied:     "check the key in --rpc",
-	kindRate:       "lower --rpc-rate, or add another --rpc",
-	kindHistory:    "add an --rpc that keeps full history",
-	kindNoMethod:   "add an --rpc that offers this method",
-	kindNoTag:      "use --finality confirmations:N, or another --rpc",
-	kindFullBlock:  "add an --rpc with higher limits",
-	kindOtherChain: "point every --rpc at the same chain",
+	kindDown:       ErrUnreachable,
+	kindTimeout:    ErrTimeout,
+	kindDenied:     ErrDenied,
+	kindRate:       ErrRateLimited,
+	kindNoMethod:   ErrNoMethod,
 }
 
 func (k kind) oneOf(kinds ...kind) bool { return slices.Contains(kinds, k) }
 
 // outage reports whether the endpoint as a whole failed, not just this call.
 func (k kind) outage() bool {
-	return k == kindDown || k == kindTimeout || k == kindDenied
+	return k.oneOf(kindDown, kindTimeout, kindDenied)
 }
 
 // transient reports whether the failure is worth waiting out, for as long as patience lasts.
 func (k kind) transient() bool {
-	return k == kindDown || k == kindTimeout || k == kindRate
+	return k.oneOf(kindDown, kindTimeout, kindRate)
 }
 
 // permanent reports whether the same endpoint would refuse the same call again.
 func (k kind) permanent() bool {
-	return !k.transient() && k != kindOther && k != kindBadAnswer && k != kindBehind
+	return !k.transient() && !k.oneOf(kindOther, kindBadAnswer, kindBehind)
 }
 
-// failure is one endpoint's failure to answer one call. It holds text only, and never wraps
+// CallError is one endpoint's failure to answer one call. It holds text only, and never wraps
 // a transport error, because those carry the URL.
-type failure struct {
+type CallError struct {
 	kind   kind
 	source *endpoint
 	method string
@@ -98,32 +101,30 @@ type failure struct {
 	data   []byte        // revert data
 }
 
-func (f *failure) Error() string {
+func (f *CallError) Error() string {
 	text := f.text
-	if sentinel := sentinels[f.kind]; sentinel != nil {
+	selfExplanatory := f.kind.outage() || f.kind.oneOf(kindRate, kindNoMethod)
+	if sentinel := sentinels[f.kind]; sentinel != nil && !selfExplanatory {
 		text = fmt.Sprintf("%v (%s)", sentinel, text)
-	}
-	if remedy := remedies[f.kind]; remedy != "" {
-		text += ": " + remedy
 	}
 	return fmt.Sprintf("%s at %s: %s", f.method, f.source.name, text)
 }
 
-func (f *failure) Unwrap() error { return sentinels[f.kind] }
+func (f *CallError) Unwrap() error { return sentinels[f.kind] }
 
 // as returns the same failure with another meaning.
-func (f *failure) as(k kind) *failure {
+func (f *CallError) as(k kind) *CallError {
 	changed := *f
 	changed.kind = k
 	return &changed
 }
 
 // failureOf returns the failure in err, or an empty one of kindNone.
-func failureOf(err error) *failure {
-	if f, ok := errors.AsType[*failure](err); ok {
+func failureOf(err error) *CallError {
+	if f, ok := errors.AsType[*CallError](err); ok {
 		return f
 	}
-	return &failure{}
+	return &CallError{}
 }
 
 func kindOf(err error) kind { return failureOf(err).kind }
@@ -132,13 +133,20 @@ func kindOf(err error) kind { return failureOf(err).kind }
 // one. Between endpoints, "pruned" or "unsupported" must hold for all of them, so it gives way
 // to any failure that may pass.
 func errorToReport(earlier, later error) error {
-	a, b := failureOf(earlier), failureOf(later)
-	if later == nil || a.source != b.source && b.kind != kindNone && a.kind.precedence() >= b.kind.precedence() {
+	if later == nil {
 		return earlier
 	}
-	return later
+	a, b := failureOf(earlier), failureOf(later)
+	if a.source == b.source || b.kind == kindNone {
+		return later
+	}
+	if b.kind.precedence() > a.kind.precedence() {
+		return later
+	}
+	return earlier
 }
 
+// precedence is higher for the failure that tells a caller more.
 func (k kind) precedence() int {
 	switch {
 	case k == kindNone:

@@ -94,7 +94,7 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 	type wanted struct {
 		number  uint64
 		fetches map[*endpoint]*fetch
-		verdict error
+		err     error
 	}
 	var open []*wanted
 	for _, number := range numbers {
@@ -105,7 +105,8 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 		fetches, repeated := make([]*fetch, len(open)), false
 		for i, w := range open {
 			if f := w.fetches[e]; f == nil || f.stale {
-				w.fetches[e], repeated = newFetch(e, w.number), repeated || f != nil
+				repeated = repeated || f != nil
+				w.fetches[e] = newFetch(e, w.number)
 			}
 			fetches[i] = w.fetches[e]
 		}
@@ -114,7 +115,8 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 			f := w.fetches[e]
 			switch {
 			case f.block == nil:
-				err, w.verdict = moreRetryable(err, f.err), errorToReport(w.verdict, f.err)
+				err = moreRetryable(err, f.err)
+				w.err = errorToReport(w.err, f.err)
 				return false
 			case f.block.Unproved != nil:
 				unproved = append(unproved, f)
@@ -127,21 +129,21 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 		return progress, err
 	})
 	for _, w := range open {
-		if w.verdict == nil || failureOf(w.verdict).source != failureOf(err).source {
-			w.verdict = errorToReport(w.verdict, err)
+		if w.err == nil || failureOf(w.err).source != failureOf(err).source {
+			w.err = errorToReport(w.err, err)
 		}
-		visit(w.number, nil, w.verdict)
+		visit(w.number, nil, w.err)
 	}
-	c.secondOpinion(ctx, unproved)
+	c.refetchUnproved(ctx, unproved)
 	for _, f := range unproved {
 		visit(f.number, f.block, nil)
 	}
 	return !kindOf(err).outage()
 }
 
-// secondOpinion asks once on every other healthy endpoint for the unproved blocks, and last where
+// refetchUnproved asks once on every other healthy endpoint for the unproved blocks, and last where
 // they came from if the receipts were at fault. It replaces those that it can prove.
-func (c *Client) secondOpinion(ctx context.Context, unproved []*fetch) {
+func (c *Client) refetchUnproved(ctx context.Context, unproved []*fetch) {
 	if len(unproved) == 0 {
 		return
 	}
@@ -150,8 +152,10 @@ func (c *Client) secondOpinion(ctx context.Context, unproved []*fetch) {
 	for _, e := range append(others, source) {
 		var doubtful, again []*fetch
 		for _, f := range unproved {
-			if f.block.Unproved != nil && (f.source != e || errors.Is(f.block.Unproved, ErrReceiptsRoot)) {
-				doubtful, again = append(doubtful, f), append(again, newFetch(e, f.number))
+			mayDiffer := f.source != e || errors.Is(f.block.Unproved, ErrReceiptsRoot)
+			if f.block.Unproved != nil && mayDiffer {
+				doubtful = append(doubtful, f)
+				again = append(again, newFetch(e, f.number))
 			}
 		}
 		if len(again) == 0 || c.verify(ctx, e) != nil {
@@ -172,9 +176,9 @@ type fetch struct {
 	number uint64
 	source *endpoint
 
-	topCall      *call
+	outlineCall  *call
 	receiptCalls []*call
-	top          *blockTop
+	outline      *blockOutline
 	receipts     []encodedReceipt
 
 	stale bool // every call was answered, but the answers do not make a block
@@ -187,7 +191,7 @@ type fetch struct {
 func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress bool) {
 	var calls []*call
 	for _, f := range fetches {
-		calls = append(append(calls, f.topCall), f.receiptCalls...)
+		calls = append(append(calls, f.outlineCall), f.receiptCalls...)
 	}
 	progress, _ = e.run(ctx, calls...)
 
@@ -198,11 +202,11 @@ func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress 
 			case k == kindNoMethod:
 				e.noBlockReceipts.Store(true)
 				f.receiptCalls = nil
-			case k == kindSize && f.topCall.done:
+			case k == kindSize && f.outlineCall.done:
 				f.receiptCalls = nil
 			}
 		}
-		if f.receiptCalls == nil && f.topCall.done {
+		if f.receiptCalls == nil && f.outlineCall.done {
 			f.askByTransaction()
 			calls = append(calls, f.receiptCalls...)
 		}
@@ -217,39 +221,41 @@ func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress 
 
 func newFetch(e *endpoint, number uint64) *fetch {
 	f := &fetch{number: number, source: e}
-	f.topCall = blockCall(number, func(v *fastjson.Value, header Header) (err error) {
-		f.top, err = decodeBlockTop(v, header)
+	f.outlineCall = blockCall(number, func(v *fastjson.Value, header Header) (err error) {
+		f.outline, err = decodeBlockOutline(v, header)
 		return err
 	})
 	if e.noBlockReceipts.Load() {
 		return f
 	}
-	f.receiptCalls = []*call{{method: methodBlockReceipts, params: "[" + quantity(f.number) + "]", decode: func(v *fastjson.Value) (err error) {
+	decode := func(v *fastjson.Value) (err error) {
 		f.receipts, err = decodeReceipts(v)
 		return err
-	}}}
+	}
+	f.receiptCalls = []*call{{method: methodBlockReceipts, params: "[" + quantity(f.number) + "]", decode: decode}}
 	return f
 }
 
 func (f *fetch) askByTransaction() {
-	f.receipts = make([]encodedReceipt, len(f.top.transactions))
-	for i, hash := range f.top.transactions {
-		f.receiptCalls = append(f.receiptCalls, &call{method: methodReceipt, params: `["` + hash.Hex() + `"]`, decode: func(v *fastjson.Value) (err error) {
+	f.receipts = make([]encodedReceipt, len(f.outline.transactions))
+	for i, hash := range f.outline.transactions {
+		decode := func(v *fastjson.Value) (err error) {
 			f.receipts[i], err = decodeReceipt(v)
 			return err
-		}})
+		}
+		f.receiptCalls = append(f.receiptCalls, &call{method: methodReceipt, params: `["` + hash.Hex() + `"]`, decode: decode})
 	}
 }
 
 func (f *fetch) finish(e *endpoint) {
-	f.err = cmp.Or(f.topCall.err, mostRetryable(f.receiptCalls))
-	if f.err == nil && f.top.lacks(f.receipts) {
+	f.err = cmp.Or(f.outlineCall.err, mostRetryable(f.receiptCalls))
+	if f.err == nil && f.outline.lacks(f.receipts) {
 		f.err = e.fail(kindBehind, methodBlockReceipts, fmt.Sprintf("block %d has transactions but no receipts", f.number))
 		f.stale = true
 	}
 	switch {
 	case f.err == nil:
-		f.block = f.top.assemble(f.receipts)
+		f.block = f.outline.assemble(f.receipts)
 		f.block.Endpoint = e.name
 	case kindOf(f.err) == kindBehind && e.longPast(f.number):
 		f.err = failureOf(f.err).as(kindHistory)

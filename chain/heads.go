@@ -9,35 +9,35 @@ import (
 	"github.com/valyala/fastjson"
 )
 
-// Heads nudges its reader whenever a ws(s) endpoint announces a block, until ctx ends or the client
-// is closed. Nudges that are not read merge into one. The channel is never closed, and never fires
+// Heads signals to its reader whenever a ws(s) endpoint announces a block, until ctx ends or the client
+// is closed. Signals that are not read merge into one. The channel is never closed, and never fires
 // if all endpoints are http(s), so poll as well.
 func (c *Client) Heads(ctx context.Context) <-chan struct{} {
-	nudges := make(chan struct{}, 1)
+	signals := make(chan struct{}, 1)
 	for _, e := range c.endpoints {
 		socket, ok := e.transport.(socketTransport)
 		if !ok {
 			continue
 		}
-		c.background(func(life context.Context) {
+		c.background(func(lifetime context.Context) {
 			watching, stop := context.WithCancel(ctx)
 			defer stop()
-			defer context.AfterFunc(life, stop)()
+			defer context.AfterFunc(lifetime, stop)()
 			pauses := newBackoff(longestCooldown)
 			for watching.Err() == nil {
-				if socket.watchHeads(watching, c.config.Timeout, nudges) {
+				if socket.watchHeads(watching, c.config.Timeout, signals) {
 					pauses.Reset()
 				}
 				sleep(watching, pauses.NextBackOff())
 			}
 		})
 	}
-	return nudges
+	return signals
 }
 
 // watchHeads follows one subscription until it fails or is quiet for too long, and reports whether
 // it brought any head.
-func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, nudges chan<- struct{}) (heard bool) {
+func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, signals chan<- struct{}) (heard bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	watchdog := time.AfterFunc(quiet, cancel)
@@ -54,14 +54,14 @@ func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, nu
 	}
 	var message bytes.Buffer
 	for readMessage(ctx, conn, &message) == nil {
-		// A message too long to parse safely counts as a head: a needless nudge costs one poll.
+		// A message too long to parse safely counts as a head: a needless signal costs one poll.
 		if message.Len() < maxReplyValues && fastjson.GetString(message.Bytes(), "method") != "eth_subscription" {
 			continue
 		}
 		heard = true
 		watchdog.Reset(quiet)
 		select {
-		case nudges <- struct{}{}:
+		case signals <- struct{}{}:
 		default:
 		}
 	}

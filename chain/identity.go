@@ -12,9 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// stragglerWait is how long Dial waits for the other endpoints once one has named the chain.
+// slowEndpointWait is how long Dial waits for the other endpoints once one has named the chain.
 // One that takes longer starts as down and abstains, so this must outlast an endpoint that is only slow.
-const stragglerWait = 5 * time.Second
+const slowEndpointWait = 5 * time.Second
+
+// ErrNoGenesis means that no endpoint has block 0, on a chain that is not a known Network.
+var ErrNoGenesis = errors.New("pruned block 0, which identifies the chain")
 
 // Identity tells chains apart. The ID alone does not: every anvil has the same one.
 type Identity struct {
@@ -25,7 +28,8 @@ type Identity struct {
 // admits reports whether an endpoint that says other is on this chain.
 // One that has pruned block 0 has a zero genesis, and is judged by its chain ID.
 func (id Identity) admits(other Identity) bool {
-	return other.ChainID == id.ChainID && (other.Genesis == id.Genesis || other.Genesis == common.Hash{})
+	genesisFits := other.Genesis == id.Genesis || other.Genesis == common.Hash{}
+	return other.ChainID == id.ChainID && genesisFits
 }
 
 // Identity is the chain that Dial found.
@@ -73,7 +77,8 @@ func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
 	first := headerCall(0, &genesis)
 	for {
 		progress, err := e.run(ctx, chainID, first)
-		if k := kindOf(first.err); chainID.done && (first.done || k == kindHistory || k == kindBehind) {
+		genesisAnswered := first.done || kindOf(first.err).oneOf(kindHistory, kindBehind)
+		if chainID.done && genesisAnswered {
 			id.Genesis = genesis.Hash
 			return id, nil
 		}
@@ -123,7 +128,7 @@ func (c *Client) identify(ctx context.Context) error {
 	if c.identity.Genesis == (common.Hash{}) {
 		network, known := NetworkByID(c.identity.ChainID)
 		if !known {
-			return fmt.Errorf("%s has pruned block 0, which identifies the chain: add an --rpc that has it", c.Name())
+			return fmt.Errorf("%s has %w", c.Name(), ErrNoGenesis)
 		}
 		c.identity.Genesis = network.Genesis
 	}
@@ -133,8 +138,8 @@ func (c *Client) identify(ctx context.Context) error {
 func (c *Client) gatherClaims(ctx context.Context) []claim {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stragglers := time.AfterFunc(time.Hour, cancel)
-	defer stragglers.Stop()
+	giveUp := time.AfterFunc(time.Hour, cancel)
+	defer giveUp.Stop()
 
 	claims := make([]claim, len(c.all))
 	var asking errgroup.Group
@@ -146,7 +151,7 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 				claims[i].err = e.fail(kindTimeout, methodChainID, "much slower than the other endpoints")
 			}
 			if claims[i].Genesis != (common.Hash{}) {
-				stragglers.Reset(stragglerWait)
+				giveUp.Reset(slowEndpointWait)
 			}
 			return nil
 		})

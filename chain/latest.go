@@ -45,12 +45,14 @@ func (e *endpoint) errOnlyLatest(method string) error {
 
 // LatestCalls is Calls on the newest state, at block lowest or above. It works also where state is
 // served only at the tag `latest`.
-func (c *Client) LatestCalls(ctx context.Context, lowest uint64, to common.Address, calldata [][]byte) (results []CallResult, span Span, err error) {
+func (c *Client) LatestCalls(ctx context.Context, lowest uint64, to common.Address, calldata [][]byte) ([]CallResult, Span, error) {
+	var err error
 	for _, view := range c.Endpoints() {
 		reading := &latestReading{client: view, endpoint: view.endpoints[0], lowest: lowest}
 		var failed error
 		for range briefRounds {
 			reading.reads, reading.claims, reading.bracketed = newReads(to, calldata), nil, false
+			var span Span
 			if span, failed = reading.read(ctx); failed == nil {
 				return resultsOf(reading.reads), span, nil
 			}
@@ -88,7 +90,10 @@ type blockClaim struct {
 }
 
 func (c blockClaim) fits(header Header) bool {
-	return c.hash == header.Hash || c.hash == common.Hash{} && c.parent == header.Parent
+	if c.hash == (common.Hash{}) {
+		return c.parent == header.Parent
+	}
+	return c.hash == header.Hash
 }
 
 func (r *latestReading) read(ctx context.Context) (Span, error) {

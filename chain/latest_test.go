@@ -21,7 +21,8 @@ func submitBeforeEachCall(node *genchain.Chain) proxy.Fault {
 	node.Mine(genchain.CreateBounty{Target: 1 << 20})
 	return proxy.Rewrite("", func(c proxy.Call, next proxy.Next) proxy.Answer {
 		n := node.Head().Number
-		node.Mine(genchain.Submit{Bounty: 1, Digest: common.BigToHash(new(big.Int).SetUint64(n)), ArweaveID: fmt.Sprintf("%043d", n), Contributor: common.Address{1}})
+		digest := common.BigToHash(new(big.Int).SetUint64(n))
+		node.Mine(genchain.Submit{Bounty: 1, Digest: digest, ArweaveID: fmt.Sprintf("%043d", n), Contributor: common.Address{1}})
 		return next(c)
 	})
 }

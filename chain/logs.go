@@ -15,8 +15,8 @@ const (
 	// maxLogs bounds one reply, and so one database transaction. A block of 30 million gas holds at
 	// most 80,000 logs.
 	maxLogs = 100_000
-	// roomyLogs is the count from which a wider range gains nothing.
-	roomyLogs = 20_000
+	// ampleLogs is the count from which a wider range gains nothing.
+	ampleLogs = 20_000
 	// busyLogs is the count from which replies say something about how dense the logs are.
 	busyLogs = 100
 	// maxTopics is the EVM's limit.
@@ -66,17 +66,17 @@ func (e *endpoint) logs(ctx context.Context, address common.Address, from, to ui
 		case err == nil:
 			e.spanAccepted(span, uint64(len(logs.Items)))
 			return logs, false, nil
-		case span == 1 && (f.kind == kindRange || f.kind == kindSize):
+		case span == 1 && f.kind.oneOf(kindRange, kindSize):
 			return Logs{}, false, f.as(kindFullBlock)
 		case f.kind == kindRange:
 			e.spanByRule.refused(span, f)
 		case f.kind == kindSize:
 			e.spanByLoad.refused(span, f)
-		case f.kind == kindTimeout || f.kind == kindDown || f.kind == kindOther:
+		case f.kind.oneOf(kindTimeout, kindDown, kindOther):
 			// Some endpoints enforce their cap by hanging, or with an error that does not name it.
-			return Logs{}, e.spanByLoad.doubt(span), err
+			return Logs{}, e.spanByLoad.failed(span), err
 		case f.kind == kindParams:
-			return Logs{}, e.spanByLoad.doubt(span), f.as(kindOther)
+			return Logs{}, e.spanByLoad.failed(span), f.as(kindOther)
 		default:
 			return Logs{}, false, err
 		}
@@ -85,10 +85,12 @@ func (e *endpoint) logs(ctx context.Context, address common.Address, from, to ui
 
 func (e *endpoint) spanAccepted(span, logs uint64) {
 	raise(&e.mostLogs, logs)
-	if most := e.mostLogs.Load(); most >= busyLogs && logs < most/4 && span >= e.spanByLoad.current() {
-		e.spanByLoad.lighten() // the busy stretch of the chain is behind us
+	most := e.mostLogs.Load()
+	thinnedOut := most >= busyLogs && logs < most/4
+	if thinnedOut && span >= e.spanByLoad.current() {
+		e.spanByLoad.forgetRefusal() // the busy stretch of the chain is behind us
 	}
-	if logs < roomyLogs {
+	if logs < ampleLogs {
 		e.spanByRule.accepted(span)
 		e.spanByLoad.accepted(span)
 	}
@@ -120,7 +122,8 @@ func (l *logList) take(index int, item *fastjson.Value) {
 	}
 	f := fields{object: item}
 	log := decodeLogContent(&f)
-	if f.err == nil && (log.Address != l.address || item.GetBool("removed")) {
+	unwanted := log.Address != l.address || item.GetBool("removed")
+	if f.err == nil && unwanted {
 		return
 	}
 	log.BlockNumber = f.uint64("blockNumber")

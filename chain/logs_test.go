@@ -90,7 +90,7 @@ func TestSpanAdaptsBothWays(t *testing.T) {
 		if first := c.LogSpan(); first != 10_000 {
 			t.Errorf("starts at %d", first)
 		}
-		if read(t, c, 8); c.LogSpan() != mostSpan {
+		if read(t, c, 8); c.LogSpan() != maxSpan {
 			t.Errorf("span is %d", c.LogSpan())
 		}
 	})
@@ -103,7 +103,7 @@ func TestSpanAdaptsBothWays(t *testing.T) {
 			t.Errorf("%d calls, span %d", p.Calls()[methodLogs], c.LogSpan())
 		}
 		heal()
-		if read(t, c, holdAfterCap); c.LogSpan() != mostSpan {
+		if read(t, c, holdAfterCap); c.LogSpan() != maxSpan {
 			t.Errorf("span is %d", c.LogSpan())
 		}
 	})
@@ -125,7 +125,7 @@ func TestLogsRefusals(t *testing.T) {
 		"pruned":             {proxy.PruneHistory(15), ErrHistoryUnavailable.Error()},
 		"full block":         {proxy.CapResults(1), ErrTooManyLogs.Error()},
 		"behind":             {proxy.LagHead(10), ErrBehind.Error()},
-		"endless rate limit": {proxy.TooManyRequests(), "--rpc-rate"},
+		"endless rate limit": {proxy.TooManyRequests(), "request limit reached"},
 		"null":               {proxy.Respond(proxy.Result(nil)), "not a list"},
 		"outside the range":  {alter(func(l *types.Log) { l.BlockNumber = 99 }), "outside"},
 		"no block hash":      {alter(func(l *types.Log) { l.BlockHash = common.Hash{} }), "blockHash"},
@@ -147,7 +147,8 @@ func TestLogsRefusals(t *testing.T) {
 		}
 		archive.Add(proxy.ServerError())
 		_, err := c.Logs(t.Context(), node.Registry(), 0, 20)
-		wantText(t, err, "http://b", "check --rpc")
+		wantText(t, err, "http://b")
+		wantError(t, err, ErrUnreachable)
 	})
 }
 

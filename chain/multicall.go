@@ -20,7 +20,7 @@ var (
 	// errNoMulticall means that nothing, or some other contract, is at Multicall3's address.
 	errNoMulticall = errors.New("no Multicall3")
 	// errAggregateGas stands for a revert of the whole call. Every read may fail, so only gas can cause one.
-	errAggregateGas = &failure{kind: kindSize}
+	errAggregateGas = &CallError{kind: kindSize}
 )
 
 // multicall answers as many reads as it can through Multicall3 at one block. Without an error, the
@@ -56,7 +56,7 @@ func (e *endpoint) inGroups(reads []*read, fewest int, ask func([]*read) ([]Call
 		case f.kind == kindSize, f.kind == kindOther && size <= 2:
 			return false, nil
 		case f.kind.outage(), f.kind == kindOther:
-			return size > 2 && e.reads.doubt(size), err
+			return size > 2 && e.reads.failed(size), err
 		case err != nil:
 			return false, err
 		}

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const (
 	arcPublicRate = 2
 )
 
-// Network is a chain that --network can name.
+// Network is a chain that is known by name.
 type Network struct {
 	Name    string
 	ChainID uint64
@@ -39,6 +40,9 @@ var networks = []Network{
 	},
 }
 
+// ErrUnknownNetwork means that no Network has the name.
+var ErrUnknownNetwork = errors.New("unknown network")
+
 // NetworkByName finds "arc" or "arc-testnet".
 func NetworkByName(name string) (Network, error) {
 	for _, network := range networks {
@@ -46,8 +50,8 @@ func NetworkByName(name string) (Network, error) {
 			return network, nil
 		}
 	}
-	// The name is not repeated: it may be a URL with a key, given to the wrong flag.
-	return Network{}, fmt.Errorf("unknown --network: use %s or %s, or give --rpc for any other chain", networks[0].Name, networks[1].Name)
+	// The name is not repeated: it may be a URL with a key, given in the wrong place.
+	return Network{}, fmt.Errorf("%w, neither %s nor %s", ErrUnknownNetwork, networks[0].Name, networks[1].Name)
 }
 
 // NetworkByID finds the network with this chain ID.
@@ -65,5 +69,6 @@ func IsArc(chainID uint64) bool {
 
 func isArcPublicHost(host string) bool {
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	return strings.HasPrefix(host, "rpc.") && (strings.HasSuffix(host, ".arc.io") || strings.HasSuffix(host, ".arc.network"))
+	inArcDomain := strings.HasSuffix(host, ".arc.io") || strings.HasSuffix(host, ".arc.network")
+	return inArcDomain && strings.HasPrefix(host, "rpc.")
 }

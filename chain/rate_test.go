@@ -64,7 +64,7 @@ func TestRate(t *testing.T) {
 			for time.Since(start) < 30*time.Second || answered < 300 {
 				answered += float64(len(must(c.Headers(t.Context(), upTo(100)))))
 			}
-			got, refused := answered/time.Since(start).Seconds(), float64(p.Calls()[methodBlock]-mostBatch)/answered-1
+			got, refused := answered/time.Since(start).Seconds(), float64(p.Calls()[methodBlock]-maxBatch)/answered-1
 			t.Logf("%.1f calls a second, %.0f%% refused", got, 100*refused)
 			if got < 0.7*limit || refused > 0.25 {
 				t.Error("too slow, or refused too often")

@@ -12,6 +12,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
+// ErrCountReverts is a bindings.ErrWrongABI that may also mean a wrong address.
+var ErrCountReverts = fmt.Errorf("%w: datasetCount() reverts", bindings.ErrWrongABI)
+
 // Registry reads one deployed registry's state, in bulk.
 type Registry struct {
 	Client   *Client
@@ -82,23 +85,29 @@ func (r Registry) read(query StateQuery, ask func(calls [][]byte) ([]CallResult,
 }
 
 func (r Registry) readOnce(query StateQuery, ask func(calls [][]byte) ([]CallResult, error)) (*State, error) {
-	state := &State{Datasets: make(map[lineage.Uint256]lineage.Record, len(query.Datasets)), Bounties: map[lineage.Uint256]lineage.BountyRecord{}}
+	state := &State{
+		Datasets: make(map[lineage.Uint256]lineage.Record, len(query.Datasets)),
+		Bounties: map[lineage.Uint256]lineage.BountyRecord{},
+	}
 	var calls [][]byte
 	var decoders []func(CallResult) error
 	for _, id := range query.Datasets {
 		state.Datasets[id] = lineage.Record{Status: lineage.RecordNone}
 		if call, fits := r.Contract.DatasetCall(id); fits {
-			calls, decoders = append(calls, call), append(decoders, func(result CallResult) error { return r.takeDataset(state, id, result) })
+			calls = append(calls, call)
+			decoders = append(decoders, func(result CallResult) error { return r.takeDataset(state, id, result) })
 		}
 	}
 	features := r.Contract.Features()
 	for _, id := range query.Bounties {
 		if call, fits := r.Contract.BountyCall(id); fits && features.Bounties {
-			calls, decoders = append(calls, call), append(decoders, func(result CallResult) error { return r.takeBounty(state, id, result) })
+			calls = append(calls, call)
+			decoders = append(decoders, func(result CallResult) error { return r.takeBounty(state, id, result) })
 		}
 	}
 	if query.Count && features.DatasetCount {
-		calls, decoders = append(calls, r.Contract.CountCall()), append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
+		calls = append(calls, r.Contract.CountCall())
+		decoders = append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
 	}
 	results, err := ask(calls)
 	if err != nil {
@@ -142,7 +151,7 @@ func (r Registry) takeBounty(state *State, id lineage.Uint256, result CallResult
 func (r Registry) takeCount(state *State, result CallResult) (err error) {
 	state.Count = &lineage.Uint256{}
 	if result.Reverted {
-		return fmt.Errorf("%w: datasetCount() reverts: check --registry, or give the contract's own ABI with --abi", bindings.ErrWrongABI)
+		return ErrCountReverts
 	}
 	if !result.absent() {
 		*state.Count, err = r.Contract.DecodeCount(result.Data)

@@ -72,7 +72,7 @@ func (e *endpoint) takeAnswer(c *call, outer envelope, answer *fastjson.Value) {
 }
 
 // batchRefusal reads the one error with which a whole batch was answered.
-func (e *endpoint) batchRefusal(method string, outer envelope, problem *fastjson.Value) *failure {
+func (e *endpoint) batchRefusal(method string, outer envelope, problem *fastjson.Value) *CallError {
 	f := e.refusal(method, outer, problem)
 	if f.kind.oneOf(kindOther, kindParams, kindNoMethod) {
 		return f.as(kindBatch) // how a node without batches answers one
@@ -94,7 +94,7 @@ func (e *endpoint) deliver(c *call, result *fastjson.Value) {
 }
 
 // refusal reads a JSON-RPC error.
-func (e *endpoint) refusal(method string, outer envelope, problem *fastjson.Value) *failure {
+func (e *endpoint) refusal(method string, outer envelope, problem *fastjson.Value) *CallError {
 	code := problem.GetInt("code")
 	message := clip(problem.GetStringBytes("message")) + clip(problem.GetStringBytes())
 	f := e.fail(kindOther, method, message)
@@ -112,7 +112,7 @@ func (e *endpoint) refusal(method string, outer envelope, problem *fastjson.Valu
 
 // statusFailure reads an HTTP error that holds no JSON-RPC error. A web page is not read at all,
 // since it could hold any of the words that we look for.
-func (e *endpoint) statusFailure(method string, outer envelope, body []byte) *failure {
+func (e *endpoint) statusFailure(method string, outer envelope, body []byte) *CallError {
 	message := clip(body)
 	if bytes.ContainsRune(body, '<') {
 		message = ""

@@ -100,13 +100,15 @@ func (r round) worthRepeating(rounds int) bool {
 	if r.transient && !r.answered {
 		return true
 	}
-	return (r.transient || r.inconclusive) && rounds < briefRounds
+	mayChange := r.transient || r.inconclusive
+	return mayChange && rounds < briefRounds
 }
 
 func (f *failover) askEach(ctx context.Context) round {
 	var r round
 	for _, e := range f.client.candidates() {
-		if slices.Contains(f.refused, e) || r.answered && e.down() {
+		notWorthTimeout := r.answered && e.down()
+		if notWorthTimeout || slices.Contains(f.refused, e) {
 			continue
 		}
 		progress, err := f.client.tryOn(ctx, e, f.try)
@@ -156,9 +158,9 @@ func (c *Client) probeInBackground(e *endpoint) {
 	if !e.probing.CompareAndSwap(false, true) {
 		return
 	}
-	c.background(func(life context.Context) {
+	c.background(func(lifetime context.Context) {
 		defer e.probing.Store(false)
-		if err := c.verify(life, e); err != nil {
+		if err := c.verify(lifetime, e); err != nil {
 			e.recordHealth(err)
 		}
 	})

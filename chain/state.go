@@ -18,7 +18,7 @@ type CallResult struct {
 	Reverted bool
 }
 
-// read is one eth_call that Calls owes.
+// read is one eth_call that Calls has to make.
 type read struct {
 	to       common.Address
 	calldata []byte
@@ -87,14 +87,14 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 	var hashErr error
 	if !e.noBlockHashes.Load() {
 		hashErr = e.readAt(ctx, at.Number, `{"blockHash":"`+at.Hash.Hex()+`","requireCanonical":true}`, reads)
-		if k := kindOf(hashErr); k != kindParams && k != kindOther && k != kindNoTag {
+		if !kindOf(hashErr).oneOf(kindParams, kindOther, kindNoTag) {
 			return hashErr
 		}
 	}
 	reads = unanswered(reads)
 	err := e.readAt(ctx, at.Number, quantity(at.Number), reads)
 	if len(unanswered(reads)) == len(reads) {
-		return e.blameAge(at.Number, err)
+		return e.prunedIfOld(at.Number, err)
 	}
 	if kindOf(hashErr) == kindParams {
 		e.noBlockHashes.Store(true)
@@ -108,9 +108,9 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 	return err
 }
 
-// blameAge reads an unknown error about a block long past as pruned state, for which every provider
+// prunedIfOld reads an unknown error about a block long past as pruned state, for which every provider
 // has its own words. If that is wrong, the caller only reads a later block.
-func (e *endpoint) blameAge(number uint64, err error) error {
+func (e *endpoint) prunedIfOld(number uint64, err error) error {
 	if f := failureOf(err); f.kind == kindOther && e.longPast(number) {
 		return f.as(kindState)
 	}
@@ -255,7 +255,7 @@ func (c *Client) HasCode(ctx context.Context, address common.Address, number *ui
 		if e.onlyLatest() {
 			return false, e.errOnlyLatest(methodCode)
 		}
-		return false, e.blameAge(*number, e.runPinned(ctx, *number, []*call{get}, func() {}))
+		return false, e.prunedIfOld(*number, e.runPinned(ctx, *number, []*call{get}, func() {}))
 	})
 	return len(code) > 0, err
 }

@@ -3,6 +3,7 @@ package chain
 import (
 	"bytes"
 	"math/big"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,7 +65,8 @@ func TestCalls(t *testing.T) {
 					t.Fatalf("read %d gave %+v", i, result)
 				}
 			}
-			if now := must(c.Simulate(t.Context(), common.Address{}, node.Registry(), datasetReads(5)[4])); bytes.Equal(now.Data, results[4].Data) {
+			now := must(c.Simulate(t.Context(), common.Address{}, node.Registry(), datasetReads(5)[4]))
+			if bytes.Equal(now.Data, results[4].Data) {
 				t.Error("the read was not pinned: it shows a later payment")
 			}
 			if !results[600].Reverted {
@@ -140,7 +142,7 @@ func TestOnAnvil(t *testing.T) {
 	registry := must(node.Deploy(anvil.Reference))
 	bounty := must(registry.CreateBounty(big.NewInt(5), 2))
 	dataset := must(registry.Submit(anvil.Submission{
-		BountyID: bounty, DataSHA256: common.Hash{7}, ArweaveTxID: "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA", Contributor: node.Accounts[1],
+		BountyID: bounty, DataSHA256: common.Hash{7}, ArweaveTxID: strings.Repeat("A", 43), Contributor: node.Accounts[1],
 	}))
 	must(registry.Pay(dataset))
 	before := must(node.Head())
@@ -182,7 +184,8 @@ func TestOnAnvil(t *testing.T) {
 		_, err := c.Calls(t.Context(), finality.BlockRef{Number: head.Number, Hash: common.Hash{1}}, registry.Address, reads)
 		wantError(t, err, ErrBehind)
 
-		if result := must(c.Simulate(t.Context(), node.Accounts[0], registry.Address, calldata("rejectDataset(uint256)", dataset))); !result.Reverted || len(result.Data) < 4 {
+		result := must(c.Simulate(t.Context(), node.Accounts[0], registry.Address, calldata("rejectDataset(uint256)", dataset)))
+		if !result.Reverted || len(result.Data) < 4 {
 			t.Errorf("rejecting a paid dataset gave %+v", result)
 		}
 		if must(c.HasCode(t.Context(), registry.Address, new(registry.Block-1))) || !must(c.HasCode(t.Context(), registry.Address, nil)) {

@@ -51,15 +51,14 @@ func (c *Client) Confirm(ctx context.Context, tagged ...Header) error {
 		heights[i] = header.Number
 	}
 	headers, err := c.Headers(ctx, heights)
-	if k := kindOf(err); k == kindBehind || k == kindBadAnswer || k == kindParams {
-		return fmt.Errorf("%w: %w: if this lasts, use another --rpc", ErrUnconfirmed, err)
+	if kindOf(err).oneOf(kindBehind, kindBadAnswer, kindParams) {
+		return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
 	} else if err != nil {
 		return err
 	}
 	for i, header := range headers {
 		if header != tagged[i] {
-			return fmt.Errorf("%w: %s named block %s, and then gave another: if this lasts, use another --rpc",
-				ErrUnconfirmed, c.Name(), tagged[i].BlockRef)
+			return fmt.Errorf("%w: %s named block %s, and then gave another", ErrUnconfirmed, c.Name(), tagged[i].BlockRef)
 		}
 	}
 	return nil
@@ -67,21 +66,31 @@ func (c *Client) Confirm(ctx context.Context, tagged ...Header) error {
 
 func (e *endpoint) tagged(ctx context.Context, tag string) (Header, error) {
 	var header Header
-	_, err := e.run(ctx, &call{method: methodBlock, params: "[" + strconv.Quote(tag) + ",false]", decode: func(v *fastjson.Value) (err error) {
+	decode := func(v *fastjson.Value) (err error) {
 		header, err = decodeHeader(v)
 		return err
-	}})
+	}
+	_, err := e.run(ctx, &call{method: methodBlock, params: "[" + strconv.Quote(tag) + ",false]", decode: decode})
 	if err == nil {
 		e.head.Store(header.Number)
 		return header, nil
 	}
-	f := failureOf(err)
-	text := strings.ToLower(f.text)
-	namesTag := strings.Contains(text, tag) || strings.Contains(text, "unknown block") || strings.Contains(text, errNull.Error())
-	if tag != "latest" && (f.kind == kindParams || f.kind == kindNoTag || namesTag && !f.kind.transient()) {
+	if f := failureOf(err); refusesTag(f, tag) {
 		f = f.as(kindNoTag)
 		f.text = tag + ": " + f.text
 		return Header{}, f
 	}
 	return Header{}, err
+}
+
+// refusesTag reports whether a failure means that the endpoint does not know the tag. Every node knows latest.
+func refusesTag(f *CallError, tag string) bool {
+	if tag == "latest" || f.kind.transient() {
+		return false
+	}
+	if f.kind.oneOf(kindParams, kindNoTag) {
+		return true
+	}
+	text := strings.ToLower(f.text)
+	return strings.Contains(text, tag) || strings.Contains(text, "unknown block") || strings.Contains(text, errNull.Error())
 }

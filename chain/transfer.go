@@ -11,9 +11,11 @@ import (
 // transferEvents holds the event that each of Arc's system emitters logs for a native transfer:
 // EIP-7708's since the Zero5 fork, and Arc's own before it. No contract can log from these addresses.
 var transferEvents = map[common.Address]common.Hash{
-	common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe"): crypto.Keccak256Hash([]byte("Transfer(address,address,uint256)")),
-	common.HexToAddress("0x1800000000000000000000000000000000000000"): crypto.Keccak256Hash([]byte("NativeCoinTransferred(address,address,uint256)")),
+	common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe"): topicOf("Transfer(address,address,uint256)"),
+	common.HexToAddress("0x1800000000000000000000000000000000000000"): topicOf("NativeCoinTransferred(address,address,uint256)"),
 }
+
+func topicOf(signature string) common.Hash { return crypto.Keccak256Hash([]byte(signature)) }
 
 // NativeTransfers returns the native transfers that a receipt's system logs record, in order.
 // The ERC-20 face of USDC logs the same event with 6 decimals, and is left out by its emitter.

@@ -25,7 +25,7 @@ func (c *Client) Voters() []Voter {
 // Impatient is the same view, but gives up as soon as those of Endpoints do.
 func (c *Client) Impatient() *Client {
 	view := *c
-	view.patience /= impatience
+	view.patience /= patienceDivisor
 	return &view
 }
 

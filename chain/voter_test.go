@@ -74,7 +74,8 @@ func TestTransactionHashes(t *testing.T) {
 	bounty := genchain.CreateBounty{Target: 1}
 	ask := func(t *testing.T, node *genchain.Chain, faults ...proxy.Fault) error {
 		block := node.Head()
-		hashes, err := dial(t, proxy.New(node, faults...)).TransactionHashes(t.Context(), finality.BlockRef{Number: block.Number, Hash: block.Hash})
+		c := dial(t, proxy.New(node, faults...))
+		hashes, err := c.TransactionHashes(t.Context(), finality.BlockRef{Number: block.Number, Hash: block.Hash})
 		for i, receipt := range block.Receipts() {
 			if err == nil && hashes[i] != receipt.TxHash {
 				t.Errorf("transaction %d is %s, want %s", i, hashes[i], receipt.TxHash)

@@ -34,7 +34,8 @@ type Secret struct{ signer *standardwebhooks.Webhook }
 func ParseSecret(text string) (Secret, error) {
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(text, "whsec_"))
 	if err != nil || len(key) < minSecret {
-		return Secret{}, fmt.Errorf("the secret is not whsec_ and %d or more bytes in base64: make one with `echo whsec_$(openssl rand -base64 32)`", minSecret)
+		return Secret{}, fmt.Errorf("the secret is not whsec_ and %d or more bytes in base64: "+
+			"make one with `echo whsec_$(openssl rand -base64 32)`", minSecret)
 	}
 	signer, err := standardwebhooks.NewWebhookRaw(key)
 	return Secret{signer}, err

@@ -27,7 +27,8 @@ import (
 const (
 	// idlePoll is how soon another process's change is noticed.
 	idlePoll = 500 * time.Millisecond
-	// The wait between tries doubles. Everything queues behind a message, so it stays short enough for a mended receiver to catch up soon.
+	// The wait between tries doubles. Everything queues behind a message, so it stays
+	// short enough for a mended receiver to catch up soon.
 	firstRetry   = 250 * time.Millisecond
 	longestRetry = 5 * time.Minute
 )
@@ -65,7 +66,8 @@ func (s *Sender) Register(ctx context.Context) error {
 		return err
 	})
 	for _, webhook := range unclaimed {
-		s.logger.Warn("messages are kept for a webhook that is no longer configured: give its --webhook again, or run `arcv-indexer webhook forget`",
+		s.logger.Warn("messages are kept for a webhook that is no longer configured: "+
+			"give its --webhook again, or run `arcv-indexer webhook forget`",
 			"webhook", webhook.Name, "undelivered", webhook.Undelivered)
 	}
 	return err

@@ -107,7 +107,9 @@ func (r *receiver) want(t *testing.T, prefix string, want ...string) {
 func awaitDelivery(t *testing.T, w *world.Indexer, url string) {
 	t.Helper()
 	world.Eventually(t, "nothing waits for the webhook", func() bool {
-		return slices.ContainsFunc(webhooks(t, w), func(hook ledger.Webhook) bool { return hook.Name == webhook.Name(url) && hook.Undelivered == 0 })
+		return slices.ContainsFunc(webhooks(t, w), func(hook ledger.Webhook) bool {
+			return hook.Name == webhook.Name(url) && hook.Undelivered == 0
+		})
 	})
 }
 

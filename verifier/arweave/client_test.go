@@ -10,22 +10,23 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-func TestNewNamesTheFlagAtFault(t *testing.T) {
+func TestNewNamesTheSettingAtFault(t *testing.T) {
 	local := []string{"https://a.test"}
 	for _, tc := range []struct {
 		config Config
-		flag   string
+		want   string
 	}{
-		{Config{}, "--gateway"},
-		{Config{Gateways: []string{"a.test/SECRET"}}, "--gateway number 1"},
-		{Config{Gateways: []string{"https://a.test", "https://SECRET:%zz@a.test"}}, "--gateway number 2"},
-		{Config{Gateways: local, Rate: -1}, "--gateway-rate"},
-		{Config{Gateways: local, Rate: math.NaN()}, "--gateway-rate"},
-		{Config{Gateways: local, MaxSize: -1}, "--max-artifact-size"},
-		{Config{Gateways: local, Stall: -1}, "--stall-timeout"},
+		{Config{}, "no Arweave gateway"},
+		{Config{Gateways: []string{"a.test/SECRET"}}, "gateway 1"},
+		{Config{Gateways: []string{"https://a.test", "https://SECRET:%zz@a.test"}}, "gateway 2"},
+		{Config{Gateways: local, Rate: -1}, "rate -1"},
+		{Config{Gateways: local, Rate: math.NaN()}, "rate NaN"},
+		{Config{Gateways: local, MaxSize: -1}, "size, -1"},
+		{Config{Gateways: local, Stall: -1}, "stall timeout"},
+		{Config{Gateways: local, ParallelShards: -1}, "shards"},
 	} {
-		if _, err := New(tc.config); err == nil || !strings.Contains(err.Error(), tc.flag) || strings.Contains(err.Error(), "SECRET") {
-			t.Errorf("%+v: got %v; want an error naming %s", tc.config, err, tc.flag)
+		if _, err := New(tc.config); err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "SECRET") {
+			t.Errorf("%+v: got %v; want an error naming %s", tc.config, err, tc.want)
 		}
 	}
 }
@@ -51,9 +52,11 @@ func TestIDs(t *testing.T) {
 	}
 	g := local.New()
 	c := inProcess(t, Config{}, g)
-	for _, id := range []string{"", canonical[1:], canonical + "=", canonical[:42] + "x", canonical[:42] + "\n", "../" + canonical[3:], canonical[:42] + "\xff"} {
+	stem := canonical[:42]
+	for _, id := range []string{"", canonical[1:], canonical + "=", stem + "x", stem + "\n", "../" + canonical[3:], stem + "\xff"} {
 		detail := wantOutcome(t, c, id, nil, lineage.ArtifactNoncanonicalID).Evidence.Detail
-		if strings.ContainsFunc(detail, func(r rune) bool { return r < ' ' || r > '~' }) || c.Confirmation(t.Context(), id, "") != lineage.ConfirmationUnknown {
+		unprintable := strings.ContainsFunc(detail, func(r rune) bool { return r < ' ' || r > '~' })
+		if unprintable || c.Confirmation(t.Context(), id, "") != lineage.ConfirmationUnknown {
 			t.Errorf("%q: detail %q", id, detail)
 		}
 	}

@@ -56,12 +56,16 @@ func (d *download) run(ctx context.Context, buffer []byte) {
 	for fruitless := 0; ; {
 		d.err = d.fetchRest(ctx, buffer)
 		advanced := d.size >= furthest+minProgress
-		if fruitless++; advanced {
+		fruitless++
+		if advanced {
 			furthest, fruitless = d.size, 0
 		}
-		begun := d.size > 0 || furthest > 0
-		if d.err == nil || !begun || ctx.Err() != nil || errors.Is(d.err, errTooLarge) ||
-			fruitless > maxFruitlessResumes || (errors.Is(d.err, errStalled) && !advanced) {
+		if d.err == nil || ctx.Err() != nil || errors.Is(d.err, errTooLarge) {
+			break
+		}
+		neverBegan := d.size == 0 && furthest == 0
+		stalledInPlace := errors.Is(d.err, errStalled) && !advanced
+		if neverBegan || stalledInPlace || fruitless > maxFruitlessResumes {
 			break
 		}
 		if errors.Is(d.err, errBadRange) {
@@ -95,7 +99,8 @@ func (d *download) fetchRest(ctx context.Context, buffer []byte) error {
 	defer r.close()
 	if r.StatusCode == http.StatusPartialContent {
 		start, length := contentRange(r.Header)
-		if start != d.size || length < 0 || (d.length != unknownLength && length != d.length) {
+		lengthChanged := d.length != unknownLength && length != d.length
+		if start != d.size || length < 0 || lengthChanged {
 			return errBadRange
 		}
 		d.length, d.unframed = length, false

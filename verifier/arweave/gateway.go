@@ -49,22 +49,35 @@ func newGateway(base *url.URL, config Config) *gateway {
 // checkRedirect keeps requests on the gateway's own host or its subdomains, on its port, and on https.
 func (g *gateway) checkRedirect(next *http.Request, via []*http.Request) error {
 	to, from := next.URL, via[len(via)-1].URL
-	host, own := strings.ToLower(to.Hostname()), strings.ToLower(g.base.Hostname())
-	ownHost := host == own || (strings.HasSuffix(host, "."+own) && net.ParseIP(own) == nil && !strings.Contains(host, ":"))
-	secure := to.Scheme == "https" || (to.Scheme == "http" && from.Scheme == "http")
-	if !ownHost || !secure || unusualPort(to) != unusualPort(g.base) || len(via) > maxRedirects {
+	secure := to.Scheme == "https"
+	wasInsecure := to.Scheme == "http" && from.Scheme == "http"
+	schemeAllowed := secure || wasInsecure
+	sameServer := withinHost(to.Hostname(), g.base.Hostname()) && unusualPort(to) == unusualPort(g.base)
+	if !schemeAllowed || !sameServer || len(via) > maxRedirects {
 		return errRedirect
 	}
 	next.Header.Del("Referer") // It would carry the secrets in the gateway's URL.
 	return nil
 }
 
+// withinHost reports whether host is own or a subdomain of it. An IP address has none, and is none.
+func withinHost(host, own string) bool {
+	host, own = strings.ToLower(host), strings.ToLower(own)
+	if host == own {
+		return true
+	}
+	eitherIsAddress := net.ParseIP(own) != nil || strings.Contains(host, ":")
+	return !eitherIsAddress && strings.HasSuffix(host, "."+own)
+}
+
+var usualPorts = map[string]string{"http": "80", "https": "443"}
+
 // unusualPort is empty for the scheme's own port.
 func unusualPort(u *url.URL) string {
-	if port := u.Port(); (u.Scheme != "http" || port != "80") && (u.Scheme != "https" || port != "443") {
-		return port
+	if u.Port() == usualPorts[u.Scheme] {
+		return ""
 	}
-	return ""
+	return u.Port()
 }
 
 type request struct {

@@ -36,8 +36,11 @@ func (a *attempt) prove(ctx context.Context) *download {
 			continue
 		}
 		header := source.gateway.origin(ctx, source.id, source.place)
+		if header == nil {
+			continue
+		}
 		for _, d := range bodies {
-			if header != nil && header.allows(d.size) && a.summarize(ctx, d) && header.binds(d.payload) {
+			if header.allows(d.size) && a.summarize(ctx, d) && header.binds(d.payload) {
 				return d
 			}
 		}

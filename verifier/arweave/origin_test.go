@@ -48,7 +48,8 @@ func TestMismatchIsProvenOnlyForSignedBytes(t *testing.T) {
 			uploads[g.PutItem(signer, data)] = data
 		}
 	}
-	for _, size := range []int{1, maxChunk - 1, maxChunk, maxChunk + 1, maxChunk + minChunk - 1, maxChunk + minChunk, 5*maxChunk + 7, 6 * maxChunk} {
+	sizes := []int{1, maxChunk - 1, maxChunk, maxChunk + 1, maxChunk + minChunk - 1, maxChunk + minChunk, 5*maxChunk + 7, 6 * maxChunk}
+	for _, size := range sizes {
 		uploads[g.PutTransaction(noise(size), local.Tag{Name: "App", Value: "tides"})] = noise(size)
 	}
 	c := inProcess(t, Config{}, g)

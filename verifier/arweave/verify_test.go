@@ -85,19 +85,23 @@ func TestTwoGatewaysWithFaults(t *testing.T) {
 		want          lineage.ArtifactOutcome
 		detail        string
 	}{
-		"cut again and again":         {fault{CutAfter: 70_000}, hidden, lineage.ArtifactVerified, ""},
-		"false gzip label":            {fault{GzipLabel: true}, hidden, lineage.ArtifactVerified, ""},
-		"wrong bytes on one":          {wrong, fault{}, lineage.ArtifactVerified, ""},
-		"endless body on one":         {fault{Endless: true}, fault{}, lineage.ArtifactVerified, ""},
-		"huge length on one":          {fault{Length: 1 << 50}, fault{}, lineage.ArtifactVerified, ""},
-		"short length on one":         {fault{Length: 100}, fault{}, lineage.ArtifactVerified, ""},
-		"long length on one":          {fault{Length: 400_000}, fault{}, lineage.ArtifactVerified, ""},
-		"always cut, never resumed":   {fault{CutAfter: 70_000, IgnoreRange: true}, hidden, lineage.ArtifactInconclusive, "cut the transfer short"},
-		"a byte for each request":     {fault{CutAfter: 1}, hidden, lineage.ArtifactInconclusive, "cut the transfer short"},
-		"wrong bytes and a 404":       {wrong, hidden, lineage.ArtifactInconclusive, "served other bytes"},
-		"different wrong bytes":       {wrong, fault{Body: []byte("worse")}, lineage.ArtifactInconclusive, "served other bytes"},
-		"empty bodies":                {fault{Answer: local.Empty}, fault{Answer: local.Empty}, lineage.ArtifactInconclusive, "empty body"},
-		"500 and 402":                 {fault{Answer: local.ServerError}, fault{Answer: local.PaymentRequired}, lineage.ArtifactInconclusive, "status 500"},
+		"cut again and again": {fault{CutAfter: 70_000}, hidden, lineage.ArtifactVerified, ""},
+		"false gzip label":    {fault{GzipLabel: true}, hidden, lineage.ArtifactVerified, ""},
+		"wrong bytes on one":  {wrong, fault{}, lineage.ArtifactVerified, ""},
+		"endless body on one": {fault{Endless: true}, fault{}, lineage.ArtifactVerified, ""},
+		"huge length on one":  {fault{Length: 1 << 50}, fault{}, lineage.ArtifactVerified, ""},
+		"short length on one": {fault{Length: 100}, fault{}, lineage.ArtifactVerified, ""},
+		"long length on one":  {fault{Length: 400_000}, fault{}, lineage.ArtifactVerified, ""},
+		"always cut, never resumed": {
+			fault{CutAfter: 70_000, IgnoreRange: true}, hidden, lineage.ArtifactInconclusive, "cut the transfer short",
+		},
+		"a byte for each request": {fault{CutAfter: 1}, hidden, lineage.ArtifactInconclusive, "cut the transfer short"},
+		"wrong bytes and a 404":   {wrong, hidden, lineage.ArtifactInconclusive, "served other bytes"},
+		"different wrong bytes":   {wrong, fault{Body: []byte("worse")}, lineage.ArtifactInconclusive, "served other bytes"},
+		"empty bodies":            {fault{Answer: local.Empty}, fault{Answer: local.Empty}, lineage.ArtifactInconclusive, "empty body"},
+		"500 and 402": {
+			fault{Answer: local.ServerError}, fault{Answer: local.PaymentRequired}, lineage.ArtifactInconclusive, "status 500",
+		},
 		"too large against a body":    {fault{Length: 1 << 50}, wrong, lineage.ArtifactInconclusive, "size limit"},
 		"the same wrong bytes":        {wrong, wrong, lineage.ArtifactMismatchUnproven, "no signature"},
 		"long wrong bytes":            {fault{Body: data[1:]}, fault{Body: data[1:]}, lineage.ArtifactMismatchUnproven, "no signature"},
@@ -110,7 +114,8 @@ func TestTwoGatewaysWithFaults(t *testing.T) {
 			second.SetFault(id, tc.second)
 			c := onLoopback(t, Config{MaxSize: 1 << 20}, first, second)
 			got := wantOutcome(t, c, id, data, tc.want).Evidence
-			if again := wantOutcome(t, c, id, data, tc.want).Evidence; !strings.Contains(got.Detail, tc.detail) || again.Detail != got.Detail {
+			again := wantOutcome(t, c, id, data, tc.want).Evidence
+			if !strings.Contains(got.Detail, tc.detail) || again.Detail != got.Detail {
 				t.Errorf("details are %q and %q; want both the same, with %q", got.Detail, again.Detail, tc.detail)
 			}
 		})
@@ -260,7 +265,8 @@ func TestSecretsAreSentButNeverShown(t *testing.T) {
 				Observe:  func(name string, err error) { fmt.Fprintln(&shown, "observed", name, err) },
 			})
 			result, health := wantOutcome(t, c, local.ID(nil), noise(1), lineage.ArtifactInconclusive), c.Probe(t.Context())
-			if fmt.Fprint(&shown, result, health); strings.Contains(shown.String(), "SECRET") || !strings.Contains(shown.String(), "observed "+server.URL) {
+			fmt.Fprint(&shown, result, health)
+			if strings.Contains(shown.String(), "SECRET") || !strings.Contains(shown.String(), "observed "+server.URL) {
 				t.Error(shown.String())
 			}
 		})
@@ -274,7 +280,8 @@ func TestCancellingIsAnErrorAndNotEvidence(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { <-hold.Begun; cancel() }()
 	c := onLoopback(t, Config{}, g)
-	if _, err := c.Verify(ctx, lineage.Artifact{ArweaveTxID: id}, c.MaxSize(), nil); !errors.Is(err, context.Canceled) || c.gateways[0].unhealthy() {
+	_, err := c.Verify(ctx, lineage.Artifact{ArweaveTxID: id}, c.MaxSize(), nil)
+	if !errors.Is(err, context.Canceled) || c.gateways[0].unhealthy() {
 		t.Fatalf("got %v, and the gateway was demoted: %t", err, c.gateways[0].unhealthy())
 	}
 	hold.Release()
