@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
@@ -14,9 +13,9 @@ import (
 const (
 	// A batch is sized to take about batchTime, so that on a slow endpoint a new payment does not wait
 	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
-	batchTime  = 10 * time.Second
-	leastBatch = 16
-	mostBatch  = 2048
+	batchTime = 10 * time.Second
+	minBatch  = 16
+	maxBatch  = 2048
 )
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
@@ -28,7 +27,7 @@ type ChainChecks struct {
 
 // NewChainChecks returns the worker for a ledger's chain checks.
 func NewChainChecks(ledger *ledger.Ledger, verifier *verifier.Chain) *ChainChecks {
-	return &ChainChecks{ledger: ledger, verifier: verifier, batch: leastBatch}
+	return &ChainChecks{ledger: ledger, verifier: verifier, batch: minBatch}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
@@ -78,16 +77,19 @@ func (c *ChainChecks) misread(ctx context.Context, gathered verifier.Gathered) e
 }
 
 func (c *ChainChecks) resize(done int, took time.Duration) {
-	if fits := int(float64(done) * float64(batchTime) / float64(took+1)); done >= c.batch || took > batchTime {
-		c.batch = max(leastBatch, min(fits, 8*c.batch, mostBatch))
+	// A short batch that was quick says nothing about how large one could be.
+	if done < c.batch && took <= batchTime {
+		return
 	}
+	fits := int(float64(done) * float64(batchTime) / float64(took+1))
+	c.batch = max(minBatch, min(fits, 8*c.batch, maxBatch))
 }
 
 // Drain tries once everything that waits for no clock.
 func (c *ChainChecks) Drain(ctx context.Context) error {
 	for {
 		busy, err := c.Step(ctx, ledger.Untried)
-		if !busy || err != nil && !errors.Is(err, ledger.ErrStale) {
+		if !busy || unlessStale(err) != nil {
 			return err
 		}
 	}

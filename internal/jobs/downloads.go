@@ -29,7 +29,7 @@ type Downloads struct {
 type feeder struct {
 	ledger *ledger.Ledger
 	pool   *pool
-	// finished is nudged as downloads end.
+	// finished is signalled as downloads end.
 	finished chan struct{}
 
 	mu       sync.Mutex
@@ -38,7 +38,12 @@ type feeder struct {
 }
 
 func (d Downloads) feeder(ctx context.Context, l *ledger.Ledger) *feeder {
-	return &feeder{ledger: l, pool: newPool(ctx, d.Artifacts, d.Places), finished: make(chan struct{}, 1), underWay: map[ledger.Ticket]bool{}}
+	return &feeder{
+		ledger:   l,
+		pool:     newPool(ctx, d.Artifacts, d.Places),
+		finished: make(chan struct{}, 1),
+		underWay: map[ledger.Ticket]bool{},
+	}
 }
 
 // feed starts what is due, and reports how many it started and how many were running before.
@@ -61,7 +66,7 @@ func (f *feeder) feed(ctx context.Context, dueBy time.Time) (started, running in
 		f.mu.Lock()
 		f.underWay[download.Ticket] = true
 		f.mu.Unlock()
-		f.pool.start(ctx, errand{download, f.ledger, f.finish})
+		f.pool.start(ctx, task{download, f.ledger, f.finish})
 	}
 	return len(downloads), len(underWay), err
 }
@@ -70,11 +75,12 @@ func (f *feeder) finish(ticket ledger.Ticket, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.underWay, ticket)
-	f.failure = cmp.Or(f.failure, lost(err))
-	nudge(f.finished)
+	f.failure = cmp.Or(f.failure, unlessStale(err))
+	signal(f.finished)
 }
 
-func nudge(wake chan<- struct{}) {
+// signal does not wait: signals that are not read merge into one.
+func signal(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:
 	default:
@@ -102,7 +108,8 @@ func (d Downloads) Drain(ctx context.Context, l *ledger.Ledger) error {
 func (d Downloads) Run(ctx context.Context, ledger *ledger.Ledger) error {
 	if ledger.Store().Postgres() != nil {
 		// Sharing ends early only if the database was out of reach as it began.
-		return keepWorking(ctx, d.Logger, "starting the job queue", never, func(ctx context.Context) (bool, error) { return false, d.share(ctx, ledger) })
+		share := func(ctx context.Context) (bool, error) { return false, d.share(ctx, ledger) }
+		return keepWorking(ctx, d.Logger, "starting the job queue", never, share)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	f := d.feeder(ctx, ledger)

@@ -1,5 +1,4 @@
-// Package jobs does the work that the ledger says is owed: chain checks, downloads, and the rota
-// that fetches final artifacts again.
+// Package jobs does the work that the ledger says is due: chain checks, downloads, and fetching final artifacts again.
 //
 // It keeps no queue of its own that could be lost: what is due, and when, is always in the ledger,
 // and doing a piece twice is harmless. On PostgreSQL it shares downloads among processes through River.
@@ -7,30 +6,32 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // idlePoll is how soon a retry that falls due, or another process's request, is noticed.
 const idlePoll = 500 * time.Millisecond
 
+// stepFunc does one piece of work, and reports whether there was any.
+type stepFunc func(context.Context) (busy bool, err error)
+
 // keepWorking repeats a step for as long as it finds work, and then whenever there may be more.
 // It returns when ctx ends or an error needs the operator.
-func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake func() <-chan struct{}, step func(context.Context) (busy bool, err error)) error {
+func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake func() <-chan struct{}, step stepFunc) error {
 	retry := &backoff.ExponentialBackOff{InitialInterval: idlePoll, MaxInterval: 30 * time.Second, Multiplier: 2}
 	for ctx.Err() == nil {
 		woken, wait := wake(), idlePoll
 		busy, err := step(ctx)
+		failed := unlessStale(err) != nil && ctx.Err() == nil
 		switch {
 		case indexer.Fatal(err):
 			return err
-		case err != nil && !errors.Is(err, ledger.ErrStale) && ctx.Err() == nil:
+		case failed:
 			logger.Warn(what+" failed; trying again", "error", err)
 			woken, wait = nil, retry.NextBackOff()
 		case busy:

@@ -20,28 +20,30 @@ const (
 // pool downloads artifacts concurrently, and publishes what it finds.
 type pool struct {
 	artifacts *verifier.Artifacts
-	window    *window
+	slots     *slots
 	results   chan result
 	running   sync.WaitGroup
 	published chan struct{}
 }
 
-// errand is a download for some ledger. finished is called once its result is published or lost.
-type errand struct {
+// task is a download for some ledger. finished is called once its result is published or lost.
+type task struct {
 	ledger.Download
 	ledger   *ledger.Ledger
 	finished func(ledger.Ticket, error)
 }
 
 type result struct {
-	errand
+	task
 	evidence lineage.ArtifactEvidence
 }
 
-func newPool(ctx context.Context, artifacts *verifier.Artifacts, places int) *pool {
+func newPool(ctx context.Context, artifacts *verifier.Artifacts, maxSlots int) *pool {
 	p := &pool{
-		artifacts: artifacts, window: newWindow(places),
-		results: make(chan result, maxResults), published: make(chan struct{}),
+		artifacts: artifacts,
+		slots:     newSlots(maxSlots),
+		results:   make(chan result, maxResults),
+		published: make(chan struct{}),
 	}
 	go p.publishResults(ctx)
 	return p
@@ -54,27 +56,27 @@ func (p *pool) close() {
 	<-p.published
 }
 
-// start begins a download as soon as a place is free.
-func (p *pool) start(ctx context.Context, e errand) {
-	leave := p.window.enter()
+// start begins a download as soon as a slot is free.
+func (p *pool) start(ctx context.Context, t task) {
+	slot := p.slots.acquire()
 	p.running.Go(func() {
-		evidence, err := p.fetch(ctx, e)
+		evidence, err := p.fetch(ctx, t)
 		if err != nil {
-			e.finished(e.Ticket, err)
+			t.finished(t.Ticket, err)
 		} else {
-			p.results <- result{e, evidence}
+			p.results <- result{t, evidence}
 		}
-		leave(evidence.Outcome != lineage.ArtifactInconclusive)
+		slot.release(evidence.Outcome != lineage.ArtifactInconclusive)
 	})
 }
 
-func (p *pool) fetch(ctx context.Context, e errand) (lineage.ArtifactEvidence, error) {
-	if e.OnlyAwaitsArchive() {
-		evidence := *e.Prior
-		evidence.SetConfirmation(p.artifacts.Confirmation(ctx, e.Artifact.ArweaveTxID))
+func (p *pool) fetch(ctx context.Context, t task) (lineage.ArtifactEvidence, error) {
+	if t.OnlyAwaitsArchive() {
+		evidence := *t.Prior
+		evidence.SetConfirmation(p.artifacts.Confirmation(ctx, t.Artifact.ArweaveTxID))
 		return evidence, ctx.Err()
 	}
-	return p.artifacts.Check(ctx, e.Artifact, e.ledger.ShardLog(e.Dataset, e.Artifact))
+	return p.artifacts.Check(ctx, t.Artifact, t.ledger.ShardLog(t.Dataset, t.Artifact))
 }
 
 func (p *pool) publishResults(ctx context.Context) {
@@ -109,7 +111,7 @@ func (p *pool) gather(first result) []result {
 			}
 			results = append(results, r)
 		default:
-			if p.window.isEmpty() || time.Now().After(deadline) {
+			if p.slots.allFree() || time.Now().After(deadline) {
 				return results
 			}
 			time.Sleep(linger / 50)
@@ -118,8 +120,8 @@ func (p *pool) gather(first result) []result {
 	return results
 }
 
-// lost is the error of a finished download, unless it only went stale.
-func lost(err error) error {
+// unlessStale is the error of a finished download, unless it only went stale.
+func unlessStale(err error) error {
 	if errors.Is(err, ledger.ErrStale) {
 		return nil
 	}

@@ -33,7 +33,7 @@ func (downloadJob) Kind() string { return "download" }
 
 func queueOf(ledger *ledger.Ledger) string { return fmt.Sprintf("downloads_%d", ledger.ID()) }
 
-// A job ends once its downloads have begun, so two at a time keep a process's places full: one starts while the other loads.
+// A job ends once its downloads have begun, so two at a time keep a process's slots full: one starts while the other loads.
 var queueConfig = river.QueueConfig{MaxWorkers: 2}
 
 // Migrate creates or upgrades River's tables. On SQLite there are none.
@@ -133,14 +133,22 @@ func (d Downloads) Work(ctx context.Context, s *ledger.Store, selector ledger.Se
 		joined := map[int64]bool{}
 		return keepWorking(ctx, d.Logger, "listing deployments", never, func(ctx context.Context) (bool, error) {
 			deployments, err := s.Deployments(ctx)
-			for i := range deployments {
-				if ledger := s.Ledger(&deployments[i]); err == nil && selector.Matches(&deployments[i]) && !joined[ledger.ID()] {
-					d.Logger.Info("taking downloads", "deployment", deployments[i].String())
-					err = client.Queues().Add(queueOf(ledger), queueConfig)
-					joined[ledger.ID()] = err == nil
-				}
+			if err != nil {
+				return false, err
 			}
-			return false, err
+			for i := range deployments {
+				deployment := &deployments[i]
+				l := s.Ledger(deployment)
+				if joined[l.ID()] || !selector.Matches(deployment) {
+					continue
+				}
+				d.Logger.Info("taking downloads", "deployment", deployment.String())
+				if err := client.Queues().Add(queueOf(l), queueConfig); err != nil {
+					return false, err
+				}
+				joined[l.ID()] = true
+			}
+			return false, nil
 		})
 	})
 }

@@ -9,39 +9,39 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// The rota's defaults cost what no gateway minds. A round takes a week, or a day for each GiB if that is longer.
+// The defaults for refetching cost what no gateway minds. A round takes a week, or a day for each GiB if that is longer.
 const (
 	DefaultRefetchBudget = 1 << 30
 	DefaultRefetchEvery  = 7 * 24 * time.Hour
 )
 
 const (
-	// leastCharge is what a fetch counts for however small it is, so that the budget bounds requests too.
-	leastCharge = 64 << 10
-	rotaPage    = 100
-	// upkeepEvery is the longest wait between two looks at the rota and at stalled checks.
+	// minCharge is what a fetch counts for however small it is, so that the budget bounds requests too.
+	minCharge   = 64 << 10
+	refetchPage = 100
+	// upkeepEvery is the longest wait between two looks at what to refetch and at stalled checks.
 	upkeepEvery = time.Minute
 )
 
-// Upkeep is the slow work on a ledger: the rota that fetches final artifacts again, and noticing stalled checks.
+// Upkeep is the slow work on a ledger: fetching final artifacts again, and noticing stalled checks.
 type Upkeep struct {
 	Ledger *ledger.Ledger
-	// RefetchBudget is the bytes a day that the rota may fetch. Zero switches it off.
+	// RefetchBudget is the bytes a day that refetching may take. Zero switches it off.
 	RefetchBudget int64
-	// RefetchEvery is the least time between two rounds of the rota.
+	// RefetchEvery is the least time between two rounds of refetching.
 	RefetchEvery time.Duration
 	StallAfter   time.Duration
 }
 
-// rota is how far the present round has come.
-type rota struct {
+// refetchRound is how far the present round has come. It is stored, so its JSON names must not change.
+type refetchRound struct {
 	Began time.Time        `json:"began"`
 	After *lineage.Uint256 `json:"after"`
-	// Resting is set between rounds.
-	Resting bool `json:"resting"`
-	// Debt is the bytes asked for that the budget had not covered at the time Reckoned.
-	Debt     float64   `json:"debt"`
-	Reckoned time.Time `json:"reckoned"`
+	// Finished is set between rounds.
+	Finished bool `json:"resting"`
+	// BytesAhead is the bytes asked for that the budget had not covered at the time Updated.
+	BytesAhead float64   `json:"debt"`
+	Updated    time.Time `json:"reckoned"`
 }
 
 // Step reports stalled checks, and asks for the next final artifacts as far as the budget allows.
@@ -51,16 +51,19 @@ func (u Upkeep) Step(ctx context.Context) error {
 	}
 	return u.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		now := u.Ledger.Store().Now()
-		r := rota{Began: now, Resting: true}
+		r := refetchRound{Began: now, Finished: true}
 		if err := tx.Bookmark(ledger.BookmarkRota, &r); err != nil {
 			return err
 		}
-		r.Debt, r.Reckoned = max(0, r.Debt-u.budgetFor(now.Sub(r.Reckoned))), now
-		if r.Resting && now.Sub(r.Began) >= u.RefetchEvery {
-			r.Began, r.After, r.Resting = now, nil, false
+		r.BytesAhead = max(0, r.BytesAhead-u.budgetFor(now.Sub(r.Updated)))
+		r.Updated = now
+		if r.Finished && now.Sub(r.Began) >= u.RefetchEvery {
+			r.Began = now
+			r.After = nil
+			r.Finished = false
 		}
-		if !r.Resting && r.Debt == 0 {
-			if err := u.turn(tx, &r); err != nil {
+		if !r.Finished && r.BytesAhead == 0 {
+			if err := u.refetchNext(tx, &r); err != nil {
 				return err
 			}
 		}
@@ -70,22 +73,23 @@ func (u Upkeep) Step(ctx context.Context) error {
 
 func (u Upkeep) budgetFor(d time.Duration) float64 { return float64(u.RefetchBudget) * d.Hours() / 24 }
 
-// turn spends the budget until the next step. An artifact above that is still fetched, and the rota then waits the longer.
-func (u Upkeep) turn(tx *ledger.Tx, r *rota) error {
-	artifacts, err := tx.FinalArtifacts(r.After, rotaPage)
+// refetchNext spends the budget until the next step. An artifact above that is still fetched, and the next then waits longer.
+func (u Upkeep) refetchNext(tx *ledger.Tx, r *refetchRound) error {
+	artifacts, err := tx.FinalArtifacts(r.After, refetchPage)
 	if err != nil {
 		return err
 	}
 	for _, artifact := range artifacts {
-		if r.Debt >= u.budgetFor(upkeepEvery) {
+		if r.BytesAhead >= u.budgetFor(upkeepEvery) {
 			return nil
 		}
 		if err := tx.Refetch(artifact.Dataset); err != nil {
 			return err
 		}
-		r.After, r.Debt = &artifact.Dataset, r.Debt+float64(max(artifact.Size, leastCharge))
+		r.After = &artifact.Dataset
+		r.BytesAhead += float64(max(artifact.Size, minCharge))
 	}
-	r.Resting = len(artifacts) < rotaPage
+	r.Finished = len(artifacts) < refetchPage
 	return nil
 }
 

@@ -10,15 +10,15 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
-// farewell bounds the wait for the database as a process stops and gives its leases back.
-const farewell = 3 * time.Second
+// releaseTimeout bounds the wait for the database as a process stops and gives its leases back.
+const releaseTimeout = 3 * time.Second
 
 // worker holds leases for as long as their downloads run, however long that is.
 type worker struct {
 	Downloads
 	store *ledger.Store
 	pool  *pool
-	// emptied is nudged when a lease has no ticket left, and stopped is closed when renewing has ended.
+	// emptied is signalled when a lease has no ticket left, and stopped is closed when renewing has ended.
 	emptied, stopped chan struct{}
 
 	mu      sync.Mutex
@@ -30,8 +30,13 @@ type worker struct {
 
 func (d Downloads) newWorker(ctx context.Context, s *ledger.Store, ledgers []*ledger.Ledger) *worker {
 	w := &worker{
-		Downloads: d, store: s, pool: newPool(ctx, d.Artifacts, d.Places), emptied: make(chan struct{}, 1), stopped: make(chan struct{}),
-		ledgers: map[int64]*ledger.Ledger{}, leases: map[int64]map[ledger.Ticket]bool{},
+		Downloads: d,
+		store:     s,
+		pool:      newPool(ctx, d.Artifacts, d.Places),
+		emptied:   make(chan struct{}, 1),
+		stopped:   make(chan struct{}),
+		ledgers:   map[int64]*ledger.Ledger{},
+		leases:    map[int64]map[ledger.Ticket]bool{},
 	}
 	for _, ledger := range ledgers {
 		w.ledgers[ledger.ID()] = ledger
@@ -44,7 +49,7 @@ func (d Downloads) newWorker(ctx context.Context, s *ledger.Store, ledgers []*le
 func (w *worker) close(ctx context.Context) {
 	w.pool.close()
 	<-w.stopped
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 	defer cancel()
 	w.renew(ctx)
 }
@@ -70,18 +75,19 @@ func (w *worker) take(ctx context.Context, job downloadJob) {
 	w.leases[job.Lease] = held
 	w.mu.Unlock()
 	if len(downloads) == 0 {
-		nudge(w.emptied)
+		signal(w.emptied)
 	}
 	finished := func(ticket ledger.Ticket, err error) {
-		w.report(ctx, lost(err))
+		w.report(ctx, unlessStale(err))
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if delete(held, ticket); len(held) == 0 {
-			nudge(w.emptied)
+		delete(held, ticket)
+		if len(held) == 0 {
+			signal(w.emptied)
 		}
 	}
 	for _, download := range downloads {
-		w.pool.start(ctx, errand{download, l, finished})
+		w.pool.start(ctx, task{download, l, finished})
 	}
 }
 
