@@ -20,12 +20,24 @@ import (
 
 // Chain gathers evidence from nodes.
 type Chain struct {
+	// Advise, if set, adds the next step to an error before its text goes into evidence.
+	Advise func(error) error
+
 	registry chain.Registry
 	rules    lineage.Rules
 }
 
 // NewChain returns a gatherer for one deployment.
-func NewChain(registry chain.Registry, rules lineage.Rules) *Chain { return &Chain{registry, rules} }
+func NewChain(registry chain.Registry, rules lineage.Rules) *Chain {
+	return &Chain{registry: registry, rules: rules}
+}
+
+func (v *Chain) advised(err error) error {
+	if err == nil || v.Advise == nil {
+		return err
+	}
+	return v.Advise(err)
+}
 
 // Gathered is what one round of chain work found.
 type Gathered struct {
@@ -61,6 +73,7 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	if errors.Is(state.err, bindings.ErrWrongABI) || errors.Is(state.err, bindings.ErrWrongEnum) {
 		return Gathered{}, state.err
 	}
+	state.err = v.advised(state.err)
 
 	gathered := Gathered{Evidence: make([]lineage.ChainEvidence, len(tasks))}
 	for _, height := range heights {
@@ -68,6 +81,7 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 		if errors.Is(block.Unread, bindings.ErrWrongABI) {
 			return Gathered{}, block.Unread
 		}
+		block.Unread = v.advised(block.Unread)
 		if block.Usable() {
 			gathered.Readings = append(gathered.Readings, block.BlockReading)
 		}

@@ -40,6 +40,8 @@ func (v *Chain) readRewards(ctx context.Context, tasks []lineage.ChainTask, evid
 		evidence[i].RewardAtPayment = &reading
 		if errors.Is(err, chain.ErrStateUnavailable) {
 			refusal = &reading
+		} else if err != nil {
+			reading = failedRewardReading(v.advised(err))
 		}
 	}
 }

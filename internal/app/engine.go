@@ -10,6 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
@@ -129,6 +130,7 @@ func (e *Engine) bind(ctx context.Context) error {
 	}
 
 	evidence := verifier.NewChain(registry, binding.Rules)
+	evidence.Advise = advice.Add
 	e.progress.Store(&indexer.Progress{})
 	reachHead := sync.OnceFunc(func() { close(e.reachedHead) })
 	e.Indexer = indexer.New(indexer.Config{
