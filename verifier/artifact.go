@@ -7,22 +7,23 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
-// manifestRoom bounds the summed size of the manifests over sniffedHead that are being checked.
+// manifestMemory bounds the summed size of the manifests over manifest.MaxSniffed that are being checked.
 // Hundreds of checks run at once, and each holds its manifest's text and then its list of shards.
-const manifestRoom = 8 * maxManifestSize
+const manifestMemory = 8 * manifest.MaxSize
 
 // Artifacts checks what Arweave holds against what was committed on chain. It is safe for
 // concurrent use.
 type Artifacts struct {
 	gateways *arweave.Client
-	room     *semaphore.Weighted
+	memory   *semaphore.Weighted
 }
 
 // NewArtifacts returns a checker that asks these gateways.
 func NewArtifacts(gateways *arweave.Client) *Artifacts {
-	return &Artifacts{gateways, semaphore.NewWeighted(manifestRoom)}
+	return &Artifacts{gateways, semaphore.NewWeighted(manifestMemory)}
 }
 
 // ShardLog keeps a manifest's progress. It is touched only if the artifact is a manifest, and by
@@ -38,56 +39,55 @@ type ShardLog interface {
 // log. A nil log keeps no progress. The only errors are those of ctx and of the log: whatever the
 // gateways do is evidence. Time and Misses are left for the caller, and so is ArtifactEvidence.Under.
 func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
-	var glance manifestSniffer
-	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), &glance)
+	var sniffer manifest.Sniffer
+	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), &sniffer)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	switch {
-	case !glance.suspect():
-		return a.follow(ctx, artifact, result, glance.start.read(), shards)
-	case glance.keptWhole():
-		reader := newManifestReader()
-		glance.replay(reader)
-		return a.follow(ctx, artifact, result, reader.finish(), shards)
+	if contents, decided := sniffer.Finish(); decided {
+		return a.complete(ctx, artifact, result, contents, shards)
 	}
-	return a.checkLarge(ctx, artifact, glance.size, shards)
+	return a.checkLarge(ctx, artifact, result.Evidence.Size, shards)
 }
 
 // checkLarge downloads again a possible manifest that was too long to keep.
-func (a *Artifacts) checkLarge(ctx context.Context, artifact lineage.Artifact, size int64, shards ShardLog) (lineage.ArtifactEvidence, error) {
-	if size > maxManifestSize || !a.room.TryAcquire(size) {
-		// An outline takes no room, and spares a plain file the wait. It decides all that is over the limit.
-		reader := newOutlineReader()
+func (a *Artifacts) checkLarge(
+	ctx context.Context, artifact lineage.Artifact, size int64, shards ShardLog,
+) (lineage.ArtifactEvidence, error) {
+	if size > manifest.MaxSize || !a.memory.TryAcquire(size) {
+		// An outline takes no memory, and spares a plain file the wait. It decides all that is over the limit.
+		reader := manifest.NewOutlineReader()
 		result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
 		if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 			return result.Evidence, err
 		}
-		if found, decided := reader.byOutline(); decided {
-			return a.follow(ctx, artifact, result, found, shards)
+		if contents, decided := reader.ByOutline(); decided {
+			return a.complete(ctx, artifact, result, contents, shards)
 		}
-		if err := a.room.Acquire(ctx, size); err != nil {
+		if err := a.memory.Acquire(ctx, size); err != nil {
 			return lineage.ArtifactEvidence{}, err
 		}
 	}
-	defer a.room.Release(size)
-	reader := newManifestReader()
+	defer a.memory.Release(size)
+	reader := manifest.NewReader()
 	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	return a.follow(ctx, artifact, result, reader.finish(), shards)
+	return a.complete(ctx, artifact, result, reader.Finish(), shards)
 }
 
-// follow completes the check of an artifact that has its digest.
-func (a *Artifacts) follow(ctx context.Context, artifact lineage.Artifact, result arweave.Result, reading reading, shards ShardLog) (evidence lineage.ArtifactEvidence, err error) {
-	evidence = reading.describe(result.Evidence)
+// complete asks whether an artifact that has its digest is archived, and checks its shards if it has any.
+func (a *Artifacts) complete(
+	ctx context.Context, artifact lineage.Artifact, result arweave.Result, contents manifest.Contents, shards ShardLog,
+) (evidence lineage.ArtifactEvidence, err error) {
+	evidence = contents.Describe(result.Evidence)
 	if !evidence.HasDigest() {
 		return evidence, nil
 	}
 	evidence.SetConfirmation(a.gateways.Confirmation(ctx, artifact.ArweaveTxID, result.Bundle))
-	if reading.shards != nil {
-		evidence, err = checkShards(ctx, a.gateways, reading.shards, shards, evidence)
+	if contents.Shards != nil {
+		evidence, err = checkShards(ctx, a.gateways, contents.Shards, shards, evidence)
 	}
 	if err == nil {
 		err = ctx.Err()
@@ -105,10 +105,10 @@ func (a *Artifacts) Confirmation(ctx context.Context, arweaveTxID string) lineag
 
 // Inspect says what an artifact of up to 16 MiB is. It fetches no shard, so it verifies no manifest.
 func (a *Artifacts) Inspect(ctx context.Context, artifact lineage.Artifact) (lineage.ArtifactEvidence, error) {
-	reader := newManifestReader()
-	result, err := a.gateways.Verify(ctx, artifact, maxManifestSize, reader)
+	reader := manifest.NewReader()
+	result, err := a.gateways.Verify(ctx, artifact, manifest.MaxSize, reader)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	return reader.finish().describe(result.Evidence), nil
+	return reader.Finish().Describe(result.Evidence), nil
 }

@@ -10,17 +10,18 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
-// maxSetbacks is how many shards may be missing before an attempt ends, and how many may be
+// maxMissingShards is how many shards may be missing before an attempt ends, and how many may be
 // unarchived before it stops asking. The answer is settled by then, and a manifest of 100,000
 // made-up ids must not cost that many requests on every retry.
-const maxSetbacks = 16
+const maxMissingShards = 16
 
 // shardRun is one attempt at a manifest's shards.
 type shardRun struct {
 	gateways *arweave.Client
-	shards   []shard
+	shards   []manifest.Shard
 	log      ShardLog
 	logged   map[int]lineage.ShardEvidence
 
@@ -34,14 +35,16 @@ type shardRun struct {
 }
 
 // checkShards extends a verified manifest's evidence to its shards.
-func checkShards(ctx context.Context, gateways *arweave.Client, shards []shard, log ShardLog, manifest lineage.ArtifactEvidence) (lineage.ArtifactEvidence, error) {
-	run := &shardRun{gateways: gateways, shards: shards, log: log, passed: manifest, logged: map[int]lineage.ShardEvidence{}}
-	room := gateways.MaxSize() - manifest.Size
+func checkShards(
+	ctx context.Context, gateways *arweave.Client, shards []manifest.Shard, log ShardLog, own lineage.ArtifactEvidence,
+) (lineage.ArtifactEvidence, error) {
+	run := &shardRun{gateways: gateways, shards: shards, log: log, passed: own, logged: map[int]lineage.ShardEvidence{}}
+	room := gateways.MaxSize() - own.Size
 	for _, s := range shards {
-		if s.size > room {
+		if s.Size > room {
 			return run.tooLarge(), nil
 		}
-		room -= max(s.size, 0)
+		room -= max(s.Size, 0)
 	}
 	if log != nil {
 		logged, err := log.Verified(ctx)
@@ -75,18 +78,18 @@ func checkShards(ctx context.Context, gateways *arweave.Client, shards []shard, 
 }
 
 func (r *shardRun) tooLarge() lineage.ArtifactEvidence {
-	return lineage.ArtifactEvidence{
-		Outcome: lineage.ArtifactTooLarge, Shards: len(r.shards),
-		Detail: fmt.Sprintf("the manifest's shards are over the limit of %d bytes; raise --max-artifact-size to check them", r.gateways.MaxSize()),
-	}
+	detail := fmt.Sprintf("the manifest's shards are over the limit of %d bytes; raise --max-artifact-size to check them",
+		r.gateways.MaxSize())
+	return lineage.ArtifactEvidence{Outcome: lineage.ArtifactTooLarge, Shards: len(r.shards), Detail: detail}
 }
 
 // work takes shards in order until none is left or the outcome is settled.
 func (r *shardRun) work(ctx context.Context) error {
 	for {
 		r.mu.Lock()
-		index, room, askArchived := r.next, r.gateways.MaxSize()-r.passed.Size, r.unarchived < maxSetbacks
-		done := index == len(r.shards) || room < 0 || r.failures.conclusive() || r.failures.count >= maxSetbacks
+		index, room, askArchived := r.next, r.gateways.MaxSize()-r.passed.Size, r.unarchived < maxMissingShards
+		settled := room < 0 || r.failures.conclusive() || r.failures.count >= maxMissingShards
+		done := settled || index == len(r.shards)
 		if !done {
 			r.next++
 		}
@@ -110,7 +113,7 @@ func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived
 			return err
 		}
 	}
-	evidence := s.checkSize(result.Evidence)
+	evidence := s.CheckSize(result.Evidence)
 	if evidence.Outcome == lineage.ArtifactVerified {
 		if before.Archived {
 			evidence.SetConfirmation(lineage.Confirmed)
@@ -120,7 +123,8 @@ func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived
 	}
 	r.add(index, evidence)
 	now := lineage.ShardEvidence{Index: index, Size: evidence.Size, Archived: evidence.IsArchived()}
-	if r.log == nil || evidence.Outcome != lineage.ArtifactVerified || (logged && now == before) {
+	unchanged := logged && now == before
+	if r.log == nil || evidence.Outcome != lineage.ArtifactVerified || unchanged {
 		return ctx.Err()
 	}
 	return r.record(ctx, now)
@@ -186,11 +190,11 @@ func severity(outcome lineage.ArtifactOutcome) int {
 	return slices.Index(pending, outcome)
 }
 
-func (f *shardFailures) add(shards []shard, index int, evidence lineage.ArtifactEvidence) {
+func (f *shardFailures) add(shards []manifest.Shard, index int, evidence lineage.ArtifactEvidence) {
 	f.count++
 	added, worst := severity(evidence.Outcome), severity(f.worst.Outcome)
 	if added > worst || (added == worst && index < f.index) {
-		evidence.Detail = shards[index].name(index, len(shards)) + ": " + evidence.Detail
+		evidence.Detail = shards[index].Name(index, len(shards)) + ": " + evidence.Detail
 		evidence.Shards = len(shards)
 		f.index, f.worst = index, evidence
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
 // artifactsFrom checks against these gateways, each on a loopback port.
@@ -180,7 +181,7 @@ func TestManifestKeepsItsProgress(t *testing.T) {
 }
 
 func TestAManifestIsAsConfirmedAsItsLeastShard(t *testing.T) {
-	g, files := gateway.New(), shardFiles(2*maxSetbacks)
+	g, files := gateway.New(), shardFiles(2*maxMissingShards)
 	a, artifact := artifactsFrom(t, arweave.Config{}, g), commitment(g.PutManifest(files...))
 	last := gateway.ID(files[len(files)-1])
 	for name, c := range map[string]struct {
@@ -246,7 +247,7 @@ func TestMissingShardsCostFewRequests(t *testing.T) {
 	g := gateway.New()
 	_, manifest := gateway.New().PutManifest(shardFiles(500)...)
 	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.Put(manifest), manifest), nil, lineage.ArtifactInconclusive, "shard 1 of 500")
-	if n := g.Requests(gateway.All); n > 2*maxSetbacks {
+	if n := g.Requests(gateway.All); n > 2*maxMissingShards {
 		t.Errorf("%d requests", n)
 	}
 }
@@ -272,12 +273,12 @@ func TestManifestIsReadOnlyAfterItsDigestMatched(t *testing.T) {
 
 func TestLongManifestMustMatchAgainWhenReadAgain(t *testing.T) {
 	g := gateway.New()
-	_, manifest := g.PutManifest(shardFiles(2)...)
-	manifest = append(manifest, bytes.Repeat([]byte(" "), sniffedHead)...)
-	id, a := g.Put(manifest), artifactsFrom(t, arweave.Config{}, g)
-	wantArtifact(t, a, commitment(id, manifest), nil, lineage.ArtifactVerified, "manifest")
-	g.Script(id, gateway.Answer{Status: http.StatusOK, Body: string(manifest)}, gateway.HomePage)
-	wantArtifact(t, a, commitment(id, manifest), nil, lineage.ArtifactMismatchUnproven, "")
+	_, long := g.PutManifest(shardFiles(2)...)
+	long = append(long, bytes.Repeat([]byte(" "), manifest.MaxSniffed)...)
+	id, a := g.Put(long), artifactsFrom(t, arweave.Config{}, g)
+	wantArtifact(t, a, commitment(id, long), nil, lineage.ArtifactVerified, "manifest")
+	g.Script(id, gateway.Answer{Status: http.StatusOK, Body: string(long)}, gateway.HomePage)
+	wantArtifact(t, a, commitment(id, long), nil, lineage.ArtifactMismatchUnproven, "")
 }
 
 // BenchmarkSmallArtifacts includes the local gateway's share of the work.

@@ -12,6 +12,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
 // CheckLocal checks a file against a digest, with no network. A manifest's shards are looked for
@@ -23,11 +24,12 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 		return lineage.ArtifactEvidence{}, err
 	}
 	defer file.Close()
-	evidence, reading, err := readLocal(ctx, file, want)
+	evidence, contents, err := readLocal(ctx, file, want)
 	if err != nil || evidence.Outcome != lineage.ArtifactVerified {
 		return evidence, err
 	}
-	if evidence = reading.describe(evidence); reading.shards == nil {
+	evidence = contents.Describe(evidence)
+	if contents.Shards == nil {
 		return evidence, nil
 	}
 
@@ -40,16 +42,17 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 	}
 	defer folder.Close()
 	var failures shardFailures
-	for i := 0; i < len(reading.shards) && !failures.conclusive(); i++ {
-		found, err := checkLocalShard(ctx, folder, reading.shards[i])
+	for i := 0; i < len(contents.Shards) && !failures.conclusive(); i++ {
+		found, err := checkLocalShard(ctx, folder, contents.Shards[i])
 		if ctx.Err() != nil {
 			return lineage.ArtifactEvidence{}, ctx.Err()
 		}
 		if err != nil {
 			found = lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive, Detail: err.Error()}
 		}
-		if evidence.Size += found.Size; found.Outcome != lineage.ArtifactVerified {
-			failures.add(reading.shards, i, found)
+		evidence.Size += found.Size
+		if found.Outcome != lineage.ArtifactVerified {
+			failures.add(contents.Shards, i, found)
 		}
 	}
 	if failures.count > 0 {
@@ -60,27 +63,30 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 
 // readLocal hashes a file and says what it is. Reading is slower than hashing, so a file that can be
 // read twice is first only searched for the format's name.
-func readLocal(ctx context.Context, file *os.File, want common.Hash) (lineage.ArtifactEvidence, reading, error) {
+func readLocal(ctx context.Context, file *os.File, want common.Hash) (lineage.ArtifactEvidence, manifest.Contents, error) {
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		var glance manifestSniffer
-		evidence, err := hashLocal(ctx, io.TeeReader(file, &glance), want)
-		if err != nil || evidence.Outcome != lineage.ArtifactVerified || !glance.suspect() {
-			return evidence, glance.start.read(), err
+		var sniffer manifest.Sniffer
+		evidence, err := hashLocal(ctx, io.TeeReader(file, &sniffer), want)
+		if err != nil || evidence.Outcome != lineage.ArtifactVerified {
+			return evidence, manifest.Contents{}, err
+		}
+		if contents, decided := sniffer.Finish(); decided {
+			return evidence, contents, nil
 		}
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return lineage.ArtifactEvidence{}, reading{}, err
+			return lineage.ArtifactEvidence{}, manifest.Contents{}, err
 		}
 	}
-	reader := newManifestReader()
+	reader := manifest.NewReader()
 	evidence, err := hashLocal(ctx, io.TeeReader(file, reader), want)
-	return evidence, reader.finish(), err
+	return evidence, reader.Finish(), err
 }
 
 // checkLocalShard tries the shard's path and then its id, since several shards may share a path.
 // Its errors leave out the system's own, which quote the manifest's text raw.
-func checkLocalShard(ctx context.Context, folder *os.Root, s shard) (lineage.ArtifactEvidence, error) {
+func checkLocalShard(ctx context.Context, folder *os.Root, s manifest.Shard) (lineage.ArtifactEvidence, error) {
 	var mismatch lineage.ArtifactEvidence
-	for _, name := range []string{filepath.FromSlash(s.path), s.ArweaveTxID} {
+	for _, name := range []string{filepath.FromSlash(s.Path), s.ArweaveTxID} {
 		if info, err := folder.Stat(name); err != nil || !info.Mode().IsRegular() { // Opening a pipe would block.
 			continue
 		}
@@ -89,7 +95,7 @@ func checkLocalShard(ctx context.Context, folder *os.Root, s shard) (lineage.Art
 			return evidence, errors.New("its file cannot be read; check its permissions")
 		}
 		if evidence.Outcome == lineage.ArtifactVerified {
-			return s.checkSize(evidence), nil
+			return s.CheckSize(evidence), nil
 		}
 		mismatch = evidence
 	}

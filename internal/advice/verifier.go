@@ -1,3 +1,9 @@
 package advice
 
-var verifierRules = []rule{}
+import (
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
+)
+
+var verifierRules = []rule{
+	when(proof.ErrNotAProof, "`arcv-indexer proof export` writes one"),
+}

@@ -6,10 +6,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // The params of each action.
@@ -70,7 +69,7 @@ func parseAction(name, params string) (action, error) {
 	default:
 		return nil, fmt.Errorf("%w: the actions are reverify, rescan, acknowledge and rewind", errInvalid)
 	}
-	if json.Unmarshal([]byte(params), parsed, json.RejectUnknownMembers(true)) != nil || !parsed.complete() {
+	if text.UnmarshalStrictJSON([]byte(params), parsed) != nil || !parsed.complete() {
 		return nil, fmt.Errorf("%w: the params of %s are JSON text such as %s", errInvalid, name, example)
 	}
 	return parsed, nil

@@ -1,11 +1,10 @@
 package proof
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -27,6 +26,9 @@ const (
 	// maxMessage bounds what is quoted of a file.
 	maxMessage = 300
 )
+
+// ErrNotAProof means that a file is JSON of another kind.
+var ErrNotAProof = errors.New("the file is not a proof")
 
 // File is a settlement's evidence. Until it has been through Check, all of it is its writer's word.
 type File struct {
@@ -59,22 +61,11 @@ func Parse(content []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var label struct {
-		Format  any     `json:"format"`
-		Version float64 `json:"version"`
-	}
-	switch err := json.Unmarshal(content, &label); {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errors.New("the file is empty or cut short: copy or export it again")
-	case err != nil:
-		return nil, malformed(err)
-	case label.Format != Format:
-		return nil, fmt.Errorf("the file is not a proof, since its format is not %q: `arcv-indexer proof export` writes one", Format)
-	case label.Version != 1 && label.Version != Version:
-		return nil, fmt.Errorf("the proof has version %v, and this release reads only versions 1 to %d: upgrade arcv-indexer", label.Version, Version)
+	if err := checkLabel(content); err != nil {
+		return nil, err
 	}
 	var file File
-	if err := json.Unmarshal(content, &file, json.RejectUnknownMembers(true)); err != nil {
+	if err := text.UnmarshalStrictJSON(content, &file); err != nil {
 		return nil, malformed(err)
 	}
 	for _, in := range []*Inclusion{file.Payment, file.Submission} {
@@ -86,6 +77,30 @@ func Parse(content []byte) (*File, error) {
 		return nil, malformed(errors.New("its dataset has a history"))
 	}
 	return &file, nil
+}
+
+// checkLabel comes before the strict reading, so that another kind of file, or a later version, is called what it is.
+func checkLabel(content []byte) error {
+	var label struct {
+		Format  any     `json:"format"`
+		Version float64 `json:"version"`
+	}
+	err := text.CheckJSON(content)
+	if err == nil {
+		err = json.Unmarshal(content, &label)
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the file is empty or cut short: copy or export it again")
+	case err != nil:
+		return malformed(err)
+	case label.Format != Format:
+		return fmt.Errorf("%w, since its format is not %q", ErrNotAProof, Format)
+	case label.Version != 1 && label.Version != Version:
+		return fmt.Errorf("the proof has version %v, and this release reads only versions 1 to %d: upgrade arcv-indexer",
+			label.Version, Version)
+	}
+	return nil
 }
 
 func malformed(cause error) error {

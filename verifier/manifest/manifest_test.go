@@ -1,7 +1,8 @@
-package verifier
+package manifest
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -13,23 +14,21 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
-	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
-type manifestCase struct {
-	text   string
-	want   lineage.ArtifactOutcome
-	detail string
+type Case struct {
+	Text   string
+	Want   lineage.ArtifactOutcome
+	Detail string
 }
 
-// manifestCases all name the one shard tideTable.
-func manifestCases() map[string]manifestCase {
+// Cases all name the one shard TideTable.
+func Cases() map[string]Case {
 	const (
 		pass, invalid, unsupported = lineage.ArtifactVerified, lineage.ArtifactManifestInvalid, lineage.ArtifactManifestUnsupported
 		manifest, plain            = "manifest and every shard", "plain file"
 	)
-	shard := commitment(gateway.ID(tideTable), tideTable)
-	id, digest := shard.ArweaveTxID, shard.DataSHA256.Hex()
+	id, digest := gateway.ID(TideTable), fmt.Sprintf("%#x", sha256.Sum256(TideTable))
 	entry := fmt.Sprintf(`{"path":"p","arweaveTxId":%q,"sha256":%q,"size":15000}`, id, digest)
 	good := `{"version":1,"shards":[` + entry + `],"format":"arcv-manifest"}`
 	swap := func(from, to string) string { return strings.Replace(good, from, to, 1) }
@@ -37,8 +36,9 @@ func manifestCases() map[string]manifestCase {
 	inUTF16 := func(order unicode.Endianness) string {
 		return encoded(unicode.UTF16(order, unicode.UseBOM), good)
 	}
+	hostilePath := `"\u0000\u001b[2J` + strings.Repeat("x", 999) + `"`
 	alias := id[:42] + string(id[42]+1)
-	cases := map[string]manifestCase{
+	cases := map[string]Case{
 		"format last":        {good, pass, manifest},
 		"BOM and CRLF":       {"\ufeff\r\n " + strings.ReplaceAll(good, ",", " ,\r\n\t") + "\r\n", pass, manifest},
 		"UTF-16LE":           {inUTF16(unicode.LittleEndian), pass, manifest},
@@ -55,6 +55,10 @@ func manifestCases() map[string]manifestCase {
 		"nested manifest":    {`{"a":` + good + `}`, unsupported, "JSON list"},
 		"format in a list":   {`{"format":["arcv-manifest"]}`, pass, plain},
 		"format as a value":  {`{"a":"format","arcv-manifest":"arcv-manifest"}`, pass, plain},
+		"huge number":        {with(`"a":1e999`), pass, manifest},
+		"keys in two cases":  {swap(`"size"`, `"SHA256":"0x00","Size":1,"size"`), pass, manifest},
+		"shards as a map":    {swap("["+entry+"]", `{"a":`+entry+"}"), invalid, "no shards"},
+		"shard as a number":  {swap(entry, "1e999"), invalid, "must be an object"},
 		"no shards":          {swap(entry, ""), invalid, "no shards"},
 		"shards missing":     {swap(`"shards"`, `"Shards"`), invalid, "no shards"},
 		"repeated key":       {with(`"shards":[]`), invalid, `repeats the key "shards"`},
@@ -73,34 +77,35 @@ func manifestCases() map[string]manifestCase {
 		"null shard":         {swap(entry, "null"), invalid, "shard 1 of 1"},
 		"short digest":       {swap(digest, "0x00"), invalid, "64 hex digits"},
 		"URL for an id":      {swap(id, "https://a.test/"+id), invalid, "shard 1 of 1"},
-		"hostile path":       {swap(`"p","arweaveTxId":"`, `"\u0000\u001b[2J`+strings.Repeat("x", 999)+`","arweaveTxId":"\n`), invalid, `\x1b`},
+		"hostile path":       {swap(`"p","arweaveTxId":"`, hostilePath+`,"arweaveTxId":"\n`), invalid, `\x1b`},
 		"alias for an id":    {swap(id, alias), lineage.ArtifactNoncanonicalID, id},
 		"version 2":          {swap(":1,", ":2,"), unsupported, "version"},
 		"no version":         {swap(`"version":1,`, ""), unsupported, "version"},
 		"deep":               {with(`"a":` + strings.Repeat("[", 200) + strings.Repeat("]", 200)), unsupported, "nests"},
 	}
 	for name, text := range brokenManifests(good) {
-		cases[name] = manifestCase{text, invalid, ""}
+		cases[name] = Case{text, invalid, ""}
 	}
 	for name, text := range mentions(good) {
-		cases[name] = manifestCase{text, pass, plain}
+		cases[name] = Case{text, pass, plain}
 	}
 	for name, text := range misplacedManifests(good) {
-		cases[name] = manifestCase{text, unsupported, "inside other text"}
+		cases[name] = Case{text, unsupported, "inside other text"}
 	}
 	return cases
 }
 
-func TestManifestsRemoteAndLocalAgree(t *testing.T) {
-	cases := manifestCases()
-	good := cases["format last"].text
+// LargeCases lie on both sides of each limit.
+func LargeCases() map[string]Case {
+	small, cases := Cases(), map[string]Case{}
+	good, nested := small["format last"].Text, small["nested format"].Text
 	padded := func(text string, size int) string {
 		return `{"a":"` + strings.Repeat("x", size-len(text)-7) + `",` + text[1:]
 	}
-	cases["at the size limit"] = manifestCase{padded(good, maxManifestSize), lineage.ArtifactVerified, "manifest and"}
-	cases["over the size limit"] = manifestCase{padded(good, maxManifestSize+1), lineage.ArtifactManifestUnsupported, "16 MiB"}
-	cases["huge, with a nested format"] = manifestCase{padded(cases["nested format"].text, maxManifestSize+1), lineage.ArtifactVerified, "plain file"}
-	for _, size := range []int{2 * startSize, 2 * sniffedHead} {
+	cases["at the size limit"] = Case{padded(good, MaxSize), lineage.ArtifactVerified, "manifest and"}
+	cases["over the size limit"] = Case{padded(good, MaxSize+1), lineage.ArtifactManifestUnsupported, "16 MiB"}
+	cases["huge, with a nested format"] = Case{padded(nested, MaxSize+1), lineage.ArtifactVerified, "plain file"}
+	for _, size := range []int{2 * startSize, 2 * MaxSniffed} {
 		late := padded(good, size)
 		for name, text := range map[string]string{
 			"a comment":     "/* batch 7 */" + late,
@@ -110,30 +115,27 @@ func TestManifestsRemoteAndLocalAgree(t *testing.T) {
 			"YAML":          "notes:\n" + strings.Repeat("  - it's a line\n", size/16) + "version: 1\nformat: arcv-manifest\n",
 			"UTF-16":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), late),
 		} {
-			cases[fmt.Sprint("declared after ", size, " bytes, with ", name)] = manifestCase{text, lineage.ArtifactManifestInvalid, ""}
+			cases[fmt.Sprint("declared after ", size, " bytes, with ", name)] = Case{text, lineage.ArtifactManifestInvalid, ""}
 		}
 	}
-	cases["a million deep"] = manifestCase{`{"a":` + strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6) + "," + good[1:], lineage.ArtifactManifestUnsupported, "nests"}
-	cases["too many shards"] = manifestCase{strings.Replace(good, "[", "["+strings.Repeat("{},", maxShards), 1), lineage.ArtifactManifestUnsupported, "100000 shards"}
-
-	g := gateway.New()
-	a, folder := artifactsFrom(t, arweave.Config{}, g), t.TempDir()
-	writeLocal(t, folder, g.Put(tideTable), tideTable)
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			text := []byte(tc.text)
-			artifact := commitment(g.Put(text), text)
-			remote := wantArtifact(t, a, artifact, nil, tc.want, tc.detail)
-			local, err := CheckLocal(t.Context(), writeLocal(t, folder, "manifest.json", text), artifact.DataSHA256, "")
-			if err != nil || local.Outcome != remote.Outcome || local.Detail != remote.Detail || local.Size != remote.Size {
-				t.Errorf("locally got %+v, %v; want %+v", local, err, remote)
-			}
-			wantPrintable(t, remote.Detail)
-		})
-	}
+	deep := `{"a":` + strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6) + "," + good[1:]
+	cases["a million deep"] = Case{deep, lineage.ArtifactManifestUnsupported, "nests"}
+	many := strings.Replace(good, "[", "["+strings.Repeat("{},", MaxShards), 1)
+	cases["too many shards"] = Case{many, lineage.ArtifactManifestUnsupported, "100000 shards"}
+	return cases
 }
 
-func wantPrintable(t *testing.T, detail string) {
+// TideTable is the one shard of every case.
+var TideTable = bytes.Repeat([]byte("06:12,high,4.1\n"), 1000)
+
+func shardFiles(count int) (files [][]byte) {
+	for i := range count {
+		files = append(files, fmt.Appendf(nil, "row %d", i))
+	}
+	return files
+}
+
+func WantPrintable(t *testing.T, detail string) {
 	t.Helper()
 	if len(detail) > 800 || strings.ContainsFunc(detail, func(r rune) bool { return r < ' ' || r > '~' }) {
 		t.Errorf("detail %q is not short and printable", detail)
@@ -144,43 +146,44 @@ func wantPrintable(t *testing.T, detail string) {
 func TestMerkleRootOfAnyNumberOfShards(t *testing.T) {
 	for count := 1; count <= 33; count++ {
 		_, manifest := gateway.New().PutManifest(shardFiles(count)...)
-		if got := parseManifest(manifest); len(got.shards) != count || !bytes.Contains(manifest, []byte(merkleRoot(got.shards).Hex())) {
-			t.Errorf("%d shards: %s", count, got.remark)
+		if got := parse(manifest); len(got.Shards) != count || !bytes.Contains(manifest, []byte(merkleRoot(got.Shards).Hex())) {
+			t.Errorf("%d shards: %s", count, got.detail)
 		}
 	}
 }
 
 func TestHugePlainJSONIsNotKept(t *testing.T) {
-	var sniffer manifestSniffer
-	reader, piece := newManifestReader(), bytes.Repeat([]byte("x"), 64<<10)
+	var sniffer Sniffer
+	reader, piece := NewReader(), bytes.Repeat([]byte("x"), 64<<10)
 	for _, p := range append([][]byte{[]byte(`{"a":"`)}, slices.Repeat([][]byte{piece}, 300)...) {
 		_, _ = sniffer.Write(p)
 		_, _ = reader.Write(p)
 	}
-	if kept := cap(sniffer.rest) + cap(sniffer.seam) + cap(reader.text) + cap(reader.outline.tokenizer.text); sniffer.suspect() || kept > 4*maxToken {
+	kept := cap(sniffer.rest) + cap(sniffer.seam) + cap(reader.text) + cap(reader.outline.tokenizer.text)
+	if sniffer.suspect() || kept > 4*maxToken {
 		t.Errorf("suspect: %t, with %d bytes kept", sniffer.suspect(), kept)
 	}
 }
 
 // FuzzManifest holds the streaming code to encoding/json's view, however the text is split.
 func FuzzManifest(f *testing.F) {
-	for _, tc := range manifestCases() {
+	for _, tc := range Cases() {
 		for _, step := range []uint8{0, 6, 10, 255} {
-			f.Add([]byte(tc.text), step)
+			f.Add([]byte(tc.Text), step)
 		}
 	}
-	for _, tc := range listCases() {
-		f.Add([]byte(tc.text[:min(len(tc.text), 2000)]), uint8(9))
+	for _, tc := range ListCases() {
+		f.Add([]byte(tc.Text[:min(len(tc.Text), 2000)]), uint8(9))
 	}
 	f.Fuzz(func(t *testing.T, text []byte, step uint8) {
-		var sniffer manifestSniffer
-		reader := newManifestReader()
+		var sniffer Sniffer
+		reader := NewReader()
 		for piece := range slices.Chunk(text, int(step)+1) {
 			_, _ = sniffer.Write(piece)
 			_, _ = reader.Write(piece)
 		}
-		got := reader.finish()
-		wantPrintable(t, got.remark)
+		got := reader.Finish()
+		WantPrintable(t, got.detail)
 		if !sniffer.suspect() && !reflect.DeepEqual(got, sniffer.start.read()) {
 			t.Error("the sniffer ruled out a manifest")
 		}
@@ -188,11 +191,11 @@ func FuzzManifest(f *testing.F) {
 			t.Errorf("in pieces it is %+v, and whole %+v", got, whole)
 		}
 		var object map[string]any
-		declared := json.Unmarshal(text, &object) == nil && object["format"] == manifestFormat
-		if declared && got.shards == nil && got.refusal == "" {
+		declared := json.Unmarshal(text, &object) == nil && object["format"] == Format
+		if declared && got.Shards == nil && got.refusal == "" {
 			t.Error("a manifest was read as a plain file")
 		}
-		if object != nil && object["format"] != manifestFormat && got.shards != nil {
+		if object != nil && object["format"] != Format && got.Shards != nil {
 			t.Error("a plain file was read as a manifest")
 		}
 	})

@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import (
 	"bytes"
@@ -19,10 +19,10 @@ func encoded(as encoding.Encoding, text string) string {
 	return text
 }
 
-func readWhole(text []byte) reading {
-	reader := newManifestReader()
+func readWhole(text []byte) Contents {
+	reader := NewReader()
 	_, _ = reader.Write(text)
-	return reader.finish()
+	return reader.Finish()
 }
 
 // brokenManifests spoils a valid manifest that has its format last.
@@ -104,7 +104,7 @@ func mentions(good string) map[string]string {
 func TestNoSlipMakesAManifestAPlainFile(t *testing.T) {
 	_, formatFirst := gateway.New().PutManifest(shardFiles(2)...)
 	var indented bytes.Buffer
-	formatLast := []byte(manifestCases()["format last"].text)
+	formatLast := []byte(Cases()["format last"].Text)
 	if err := json.Indent(&indented, formatLast, "", " "); err != nil {
 		t.Fatal(err)
 	}

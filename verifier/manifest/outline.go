@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 // maxRecords is how many entries of a top-level array, or lines of JSON Lines, are searched for a
 // manifest. A wrapped manifest is among the first, and a dataset of records must be ruled out early.
@@ -133,7 +133,7 @@ func (o *outline) takeKeyed(t token) {
 func (o *outline) notice(value token) {
 	switch string(o.key) {
 	case "format":
-		o.current.format = o.current.format || value.is(manifestFormat)
+		o.current.format = o.current.format || value.is(Format)
 	case "version":
 		o.current.version = true
 	case "shards":

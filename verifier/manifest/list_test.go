@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import (
 	"crypto/sha256"
@@ -6,13 +6,10 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
-	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // rows repeats a pattern, with other values for $ID, $HEX, $MD5, $B64, $B64URL and $N each time.
@@ -30,12 +27,12 @@ func rows(count int, pattern, separator string) string {
 	return strings.Join(all, separator)
 }
 
-type listCase struct {
-	text string
-	want lineage.ListKind
+type ListCase struct {
+	Text string
+	Want lineage.ListKind
 }
 
-func listCases() map[string]listCase {
+func ListCases() map[string]ListCase {
 	const (
 		paths, sums, list, table = lineage.ListArweavePaths, lineage.ListChecksums, lineage.ListJSON, lineage.ListTable
 		plain                    = lineage.ListKind("")
@@ -45,8 +42,9 @@ func listCases() map[string]listCase {
 	array := func(count int, entry string) string { return "[" + rows(count, entry, ",") + "]" }
 	object := func(count int, entry string) string { return "{" + rows(count, entry, ",") + "}" }
 	lines := func(count int, line string) string { return rows(count, line, "\n") + "\n" }
+	signed := "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n" + lines(1, "$HEX  a") + "-----BEGIN PGP SIGNATURE-----\na\nb\n"
 	one := rows(1, file, "")
-	return map[string]listCase{
+	return map[string]ListCase{
 		"path manifest":           {`{"manifest":"arweave\/paths","version":"0.2.0","paths":{}}`, paths},
 		"paths before the name":   {`{"paths":` + object(2000, `"$N.csv":{"id":"$ID"}`) + `,"manifest":"arweave/paths"}`, paths},
 		"GNU":                     {lines(3, "$HEX  part $N"), sums},
@@ -59,7 +57,7 @@ func listCases() map[string]listCase {
 		"openssl":                 {lines(2, "SHA2-256($N.csv)= $HEX"), sums},
 		"BagIt":                   {lines(2, "$HEX data/part $N"), sums},
 		"BagIt with tabs":         {lines(2, "$HEX\tbag-info.txt"), sums},
-		"signed":                  {"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n" + lines(1, "$HEX  a") + "-----BEGIN PGP SIGNATURE-----\na\nb\n", sums},
+		"signed":                  {signed, sums},
 		"checksums in UTF-16":     {encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), lines(2, "$HEX  a.csv")), sums},
 		"array":                   {array(3, file), list},
 		"array of one":            {`{"schema":"batch/2","parts":[` + one + `]}`, list},
@@ -103,30 +101,5 @@ func listCases() map[string]listCase {
 		"a sentence with both":    {rows(1, "The upload is $ID, and its digest is $HEX.", ""), plain},
 		"CSV with digests":        {"sha256,label\n" + lines(3, "$HEX,a.jpg"), plain},
 		"CSV of tokens":           {"uri,tx_hash\n" + lines(3, "ar://$ID,0x$HEX"), plain},
-	}
-}
-
-func TestListsInOtherFormats(t *testing.T) {
-	g := gateway.New()
-	a, folder := artifactsFrom(t, arweave.Config{}, g), t.TempDir()
-	for name, tc := range listCases() {
-		t.Run(name, func(t *testing.T) {
-			want, text := lineage.ArtifactManifestUnsupported, []byte(tc.text)
-			if tc.want == "" {
-				want = lineage.ArtifactVerified
-			}
-			artifact, before := commitment(g.Put(text), text), g.Requests(gateway.All)
-			remote := wantArtifact(t, a, artifact, nil, want, "committed digest")
-			if remote.List != tc.want || !remote.IsArchived() || remote.Size != int64(len(text)) || remote.Outdated() {
-				t.Errorf("got %+v, want the kind %q", remote, tc.want)
-			}
-			if requests := g.Requests(gateway.All) - before; requests != 2 {
-				t.Errorf("it took %d requests", requests)
-			}
-			local, err := CheckLocal(t.Context(), writeLocal(t, folder, "list", text), artifact.DataSHA256, "")
-			if err != nil || local.Outcome != want || local.List != tc.want {
-				t.Errorf("locally got %+v, %v", local, err)
-			}
-		})
 	}
 }

@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import "github.com/arcv-indexer/arcv-indexer/lineage"
 

@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import (
 	"bytes"
@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-func sniff(text []byte, writeSize int) *manifestSniffer {
-	sniffer := new(manifestSniffer)
+func sniff(text []byte, writeSize int) *Sniffer {
+	sniffer := new(Sniffer)
 	for piece := range slices.Chunk(text, writeSize) {
 		_, _ = sniffer.Write(piece)
 	}
@@ -21,9 +21,9 @@ func sniff(text []byte, writeSize int) *manifestSniffer {
 func TestSnifferSeesEverySpellingAtEveryOffset(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	padding := strings.Repeat(" ", 3*maxSpelling)
-	for escapes := range 1 << len(manifestFormat) {
+	for escapes := range 1 << len(Format) {
 		var name string
-		for i, letter := range manifestFormat {
+		for i, letter := range Format {
 			if escapes>>i&1 == 0 {
 				name += string(letter)
 			} else {

@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import "bytes"
 
@@ -6,7 +6,7 @@ const (
 	// formatTail is the part of the format's name that is searched for. It has the rarest letters.
 	formatTail = "v-manifest"
 	// maxSpelling is the longest way to write the format's name: quoted, and with every letter escaped.
-	maxSpelling = 2 + len(manifestFormat)*len(`\u0000`)
+	maxSpelling = 2 + len(Format)*len(`\u0000`)
 	// letterSample is how much of a text shows which letters are rare in it.
 	letterSample = 1 << 10
 )

@@ -1,13 +1,13 @@
-package verifier
+package manifest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/transform"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -32,14 +32,14 @@ func (s *fileStart) add(p []byte) (rest []byte) {
 }
 
 // read says what a file is whose outline declares no manifest.
-func (s *fileStart) read() reading {
+func (s *fileStart) read() Contents {
 	text := bytes.TrimLeft(s.bytes, "\ufeff")
 	if encoding := encodingOf(s.bytes); encoding.wide {
 		text, _, _ = transform.Bytes(encoding.decoder, s.bytes) // Decoding replaces what is malformed.
 	}
 	// An archive may well hold a manifest or a list, beside the files themselves.
 	if bytes.IndexByte(bytes.TrimRight(text, "\x00"), 0) >= 0 {
-		return reading{}
+		return Contents{}
 	}
 	if spellsManifest(text) && !s.isJSON(text) {
 		return misplacedManifest(text)
@@ -52,7 +52,7 @@ const keyToValue = `["'“”‘’]?\s*[:=>]?\s*["'“”‘’]?`
 
 var (
 	declaration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`format` + keyToValue + manifestFormat + `([^\w/.-]|$)`)
+		return regexp.MustCompile(`format` + keyToValue + Format + `([^\w/.-]|$)`)
 	})
 	shardID = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`arweaveTxId` + keyToValue + `[\w-]{43}`)
@@ -76,9 +76,9 @@ func (s *fileStart) isJSON(text []byte) bool {
 	if !opensJSON(text) {
 		return false
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), anyPathEncoding, jsontext.AllowDuplicateNames(true))
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	for {
-		switch _, err := decoder.ReadToken(); {
+		switch err := decoder.Decode(new(json.RawMessage)); {
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return s.cut
 		case err != nil:
@@ -88,15 +88,15 @@ func (s *fileStart) isJSON(text []byte) bool {
 }
 
 func opensJSON(text []byte) bool {
-	kind := jsontext.Value(text).Kind()
-	return kind == '{' || kind == '['
+	first := firstByte(text)
+	return first == '{' || first == '['
 }
 
 // misplacedManifest fails damaged JSON. Other text could be a document that quotes a manifest, which a person must judge.
-func misplacedManifest(text []byte) reading {
+func misplacedManifest(text []byte) Contents {
 	if opensJSON(text) {
 		return notJSON
 	}
 	return refuse(lineage.ArtifactManifestUnsupported,
-		"it holds an %s inside other text, so no shard was checked; a manifest must be one JSON object", manifestFormat)
+		"it holds an %s inside other text, so no shard was checked; a manifest must be one JSON object", Format)
 }

@@ -10,18 +10,19 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
-func TestOnlyLargeManifestsWaitForRoom(t *testing.T) {
+func TestOnlyLargeManifestsWaitForMemory(t *testing.T) {
 	g := gateway.New()
 	a := artifactsFrom(t, arweave.Config{}, g)
 	put := func(text string) lineage.Artifact { return commitment(g.Put([]byte(text)), []byte(text)) }
 	_, small := g.PutManifest(tideTable)
-	padding := `{"a":"` + strings.Repeat("x", sniffedHead) + `",`
+	padding := `{"a":"` + strings.Repeat("x", manifest.MaxSniffed) + `",`
 	large := put(padding + string(small[1:]))
 
-	if !a.room.TryAcquire(manifestRoom) {
-		t.Fatal("the room is not free at the start")
+	if !a.memory.TryAcquire(manifestMemory) {
+		t.Fatal("the memory is not free at the start")
 	}
 	wantArtifact(t, a, put(string(small)), nil, lineage.ArtifactVerified, "manifest and")
 	wantArtifact(t, a, put(padding+`"b":1}`), nil, lineage.ArtifactVerified, "plain file")
@@ -37,7 +38,7 @@ func TestOnlyLargeManifestsWaitForRoom(t *testing.T) {
 			}
 			done <- err
 		}()
-		for a.room.TryAcquire(0) {
+		for a.memory.TryAcquire(0) {
 			select {
 			case err := <-done:
 				t.Fatalf("a large manifest did not wait: %v", err)
@@ -53,11 +54,11 @@ func TestOnlyLargeManifestsWaitForRoom(t *testing.T) {
 		t.Errorf("a cancelled wait gives %v", err)
 	}
 	done = wait(t.Context())
-	a.room.Release(manifestRoom)
+	a.memory.Release(manifestMemory)
 	if err := <-done; err != nil {
 		t.Error(err)
 	}
-	if !a.room.TryAcquire(manifestRoom) {
-		t.Error("room was not given back")
+	if !a.memory.TryAcquire(manifestMemory) {
+		t.Error("memory was not given back")
 	}
 }

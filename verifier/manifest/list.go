@@ -1,4 +1,4 @@
-package verifier
+package manifest
 
 import (
 	"bytes"
@@ -16,10 +16,10 @@ var listNames = map[lineage.ListKind]string{
 }
 
 // readList says whether text lists files in a format that is not ours. cut says that the file goes on.
-func readList(text []byte, cut bool) reading {
+func readList(text []byte, cut bool) Contents {
 	kind := listKind(text, cut)
 	if kind == "" {
-		return reading{}
+		return Contents{}
 	}
 	found := refuse(lineage.ArtifactManifestUnsupported,
 		"it has the committed digest, but looks like %s, and the files that it lists were not checked; "+
