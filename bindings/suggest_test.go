@@ -26,7 +26,10 @@ func TestTheSuggestedEnumFitsItsClues(t *testing.T) {
 
 func TestCluesThatContradictEachOtherAreNoticed(t *testing.T) {
 	clues := Clues{}
-	if !clues.Add(2, lineage.RecordPending, lineage.RecordRejected) || !clues.Add(2, lineage.RecordRejected) || clues.Add(2, lineage.RecordPending) {
+	open := clues.Add(2, lineage.RecordPending, lineage.RecordRejected)
+	narrowed := clues.Add(2, lineage.RecordRejected)
+	contradicted := !clues.Add(2, lineage.RecordPending)
+	if !open || !narrowed || !contradicted {
 		t.Fatal(clues)
 	}
 }
