@@ -23,6 +23,23 @@ func (c *Contract) Decode(log *types.Log) (event lineage.Event, ours bool, err e
 		return lineage.Event{}, true, c.wrongABI(subject, err)
 	}
 	event.Kind = b.role.kind
+	return placed(event, log), true, nil
+}
+
+// Read keeps any log of the registry with its bytes. One that is none of our four events has the kind OtherEvent.
+func (c *Contract) Read(log *types.Log) (lineage.Log, error) {
+	event, ours, err := c.Decode(log)
+	if err != nil {
+		return lineage.Log{}, err
+	}
+	if !ours {
+		event = placed(lineage.Event{Kind: lineage.OtherEvent}, log)
+	}
+	return lineage.Log{Event: event, Content: &lineage.LogContent{Topics: log.Topics, Data: log.Data}}, nil
+}
+
+// placed gives an event its log's position, transaction and time.
+func placed(event lineage.Event, log *types.Log) lineage.Event {
 	event.Position = lineage.Position{
 		Block:    finality.BlockRef{Number: log.BlockNumber, Hash: log.BlockHash},
 		TxIndex:  uint64(log.TxIndex),
@@ -30,7 +47,7 @@ func (c *Contract) Decode(log *types.Log) (event lineage.Event, ours bool, err e
 	}
 	event.TxHash = log.TxHash
 	event.Timestamp = int64(log.BlockTimestamp)
-	return event, true, nil
+	return event
 }
 
 func (c *Contract) eventOf(log *types.Log) *binding {

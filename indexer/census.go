@@ -133,7 +133,7 @@ func (a *audit) finalHeaders(ctx context.Context, heights ...uint64) ([]chain.He
 // takeCensus reads the counters first, and datasets only in the bounties whose counters differ from the ledger's.
 // What differs from the ledger as of the height is read again, so that one false answer starts nothing.
 func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSource) (*census, error) {
-	holdings, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*ledger.Holdings, error) {
+	holdings, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*lineage.Holdings, error) {
 		return s.Holdings(height, a.memory.Watched)
 	})
 	if err != nil {
@@ -143,7 +143,7 @@ func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSourc
 	if err != nil {
 		return nil, err
 	}
-	open, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]ledger.OpenDataset, error) {
+	open, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]lineage.OpenDataset, error) {
 		return s.OpenDatasets(holdings, differs(c, holdings))
 	})
 	if err != nil {
@@ -167,7 +167,7 @@ func (a *audit) takeCensus(ctx context.Context, height uint64, source stateSourc
 }
 
 // readCounters begins a census. It also lists the ids beyond the ledger's last that the contract may have given out.
-func readCounters(read func(chain.StateQuery) (chain.Reading, error), holdings *ledger.Holdings) (*census, []lineage.Uint256, error) {
+func readCounters(read func(chain.StateQuery) (chain.Reading, error), holdings *lineage.Holdings) (*census, []lineage.Uint256, error) {
 	held := uint64(holdings.Submissions)
 	query := chain.StateQuery{
 		Count:    true,
@@ -212,7 +212,7 @@ func newCensus(reading chain.Reading, held uint64) (c *census, unheld []lineage.
 	return c, unheld
 }
 
-func countersFit(c *census, holdings *ledger.Holdings) bool {
+func countersFit(c *census, holdings *lineage.Holdings) bool {
 	for id, record := range c.Bounties {
 		if !record.Fits(holdings.Bounties[id], 0) {
 			return false
@@ -254,7 +254,7 @@ func (a *audit) readStatuses(read func(chain.StateQuery) (chain.Reading, error),
 
 // differs reports of a bounty that its counters are not the ledger's, or cannot show that no log is missing.
 // A log that state does not bear out can make up for a missing one, and so can an event between two calls.
-func differs(c *census, holdings *ledger.Holdings) func(lineage.Uint256) bool {
+func differs(c *census, holdings *lineage.Holdings) func(lineage.Uint256) bool {
 	return func(bounty lineage.Uint256) bool {
 		record := c.Bounties[bounty]
 		unreliable := holdings.Slack[bounty] > 0 || c.CountersThrough > c.Block.Number || !record.HasCounters()

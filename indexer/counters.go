@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -40,7 +39,7 @@ func (m *miscount) cause() lineage.Cause {
 }
 
 // compareCounts checks the count, and each bounty's counters once the statuses that the census found are allowed for.
-func (a *audit) compareCounts(c *census, holdings *ledger.Holdings, found *discrepancies) {
+func (a *audit) compareCounts(c *census, holdings *lineage.Holdings, found *discrepancies) {
 	if uint64(holdings.Submissions) > c.Count {
 		detail := fmt.Sprintf("the contract counts %d datasets and the ledger %d", c.Count, holdings.Submissions)
 		found.miscounts = append(found.miscounts, &miscount{detail: detail})

@@ -9,6 +9,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 var (
@@ -57,7 +58,7 @@ func (e *NoSubmissionsError) Unwrap() error { return bindings.ErrWrongABI }
 
 // Fatal reports whether an error needs the operator, so that trying again is of no use.
 func Fatal(err error) bool {
-	return isAny(err, bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, ledger.ErrScopeChanged, ledger.ErrNoLedger)
+	return isAny(err, bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, lineage.ErrScopeChanged, ledger.ErrNoLedger)
 }
 
 // transient reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.

@@ -83,7 +83,7 @@ func (a *audit) compare(s *ledger.Snapshot, c *census) (*discrepancies, error) {
 }
 
 // submissionsCounted is how many of the ledger's submissions the census should have counted.
-func submissionsCounted(c *census, holdings *ledger.Holdings) uint64 {
+func submissionsCounted(c *census, holdings *lineage.Holdings) uint64 {
 	held := uint64(holdings.Submissions)
 	end := lineage.NewUint256(c.FirstID + c.Count)
 	for _, event := range holdings.Later {
@@ -120,7 +120,7 @@ func missingSubmissions(s *ledger.Snapshot, c *census, held uint64) (gaps []*gap
 	return gaps, err
 }
 
-func (a *audit) compareOpenDatasets(s *ledger.Snapshot, c *census, holdings *ledger.Holdings, found *discrepancies) error {
+func (a *audit) compareOpenDatasets(s *ledger.Snapshot, c *census, holdings *lineage.Holdings, found *discrepancies) error {
 	open, err := s.OpenDatasets(holdings, differs(c, holdings))
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ const (
 
 // reading is one endpoint's events from some block through another.
 type reading struct {
-	events        []lineage.Event
+	events        []lineage.Log
 	from, through uint64
 	endpoint      string
 }
@@ -78,13 +78,13 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 	}
 	ix.adaptSpan(logs.Through-first+1, len(logs.Items))
 
-	r := reading{events: make([]lineage.Event, 0, len(logs.Items)), from: first, through: logs.Through, endpoint: logs.Endpoint}
+	r := reading{events: make([]lineage.Log, 0, len(logs.Items)), from: first, through: logs.Through, endpoint: logs.Endpoint}
 	undecodable := map[uint64]error{}
 	for i := range logs.Items {
 		log := &logs.Items[i]
-		if event, ours, err := ix.decode(log); err != nil {
+		if event, err := ix.decode(log); err != nil {
 			undecodable[log.BlockNumber] = err
-		} else if ours {
+		} else {
 			r.events = append(r.events, event)
 		}
 	}
@@ -94,18 +94,17 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 		if err != nil {
 			return reading{}, err
 		}
-		r.events = append(slices.DeleteFunc(r.events, func(e lineage.Event) bool { return e.Block.Number == height }), receipts.events...)
+		r.events = append(slices.DeleteFunc(r.events, func(e lineage.Log) bool { return e.Block.Number == height }), receipts.events...)
 	}
-	slices.SortStableFunc(r.events, func(a, b lineage.Event) int { return a.Compare(b.Position) })
+	slices.SortStableFunc(r.events, func(a, b lineage.Log) int { return a.Compare(b.Position) })
 	return r, nil
 }
 
-func (ix *Indexer) decode(log *types.Log) (lineage.Event, bool, error) {
-	event, ours, err := ix.Registry.Contract.Decode(log)
-	if !ours && err == nil && len(log.Topics) > 0 && !ix.Registry.Contract.Declares(log.Topics[0]) {
+func (ix *Indexer) decode(log *types.Log) (lineage.Log, error) {
+	if len(log.Topics) > 0 && !ix.Registry.Contract.Declares(log.Topics[0]) {
 		ix.sawUnknownEvent.Store(true)
 	}
-	return event, ours, err
+	return ix.Registry.Contract.Read(log)
 }
 
 // readReceipts stands in for eth_getLogs on a block where that failed with cause.
@@ -118,7 +117,7 @@ func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height 
 	readings, err := ix.Blocks.ReadBlocks(ctx, &headers[0].BlockRef, []uint64{height})
 	switch {
 	case err == nil:
-		return reading{events: readings[0].Events, from: height, through: height, endpoint: readings[0].Endpoint}, nil
+		return reading{events: readings[0].Logs, from: height, through: height, endpoint: readings[0].Endpoint}, nil
 	case errors.Is(err, bindings.ErrWrongABI), errors.Is(err, chain.ErrHistoryUnavailable), errors.Is(err, chain.ErrHeaderHash):
 		return reading{}, fmt.Errorf("block %d: %w", height, cause)
 	}
@@ -133,8 +132,8 @@ func (ix *Indexer) adaptSpan(blocks uint64, logs int) {
 }
 
 // fillTimes reads the headers of blocks whose logs came with no usable time.
-func fillTimes(ctx context.Context, node *chain.Client, events []lineage.Event) error {
-	lacksTime := func(e *lineage.Event) bool { return e.Timestamp <= 0 || e.Timestamp > lastTimestamp }
+func fillTimes(ctx context.Context, node *chain.Client, events []lineage.Log) error {
+	lacksTime := func(e *lineage.Log) bool { return e.Timestamp <= 0 || e.Timestamp > lastTimestamp }
 	var heights []uint64
 	for i := range events {
 		if lacksTime(&events[i]) {

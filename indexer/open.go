@@ -56,12 +56,12 @@ func Open(ctx context.Context, store *ledger.Store, registry chain.Registry, opt
 // Binding is what a ledger that follows the registry with these options is valid for, and decided by.
 func (o Options) Binding(registry chain.Registry) ledger.Binding {
 	identity, contract := registry.Client.Identity(), registry.Contract
-	scope := ledger.Scope{
+	scope := lineage.Scope{
 		ChainID:   identity.ChainID,
 		Genesis:   identity.Genesis,
 		Registry:  registry.Address,
 		Selectors: contract.Selectors(),
-		Policy: ledger.Policy{
+		Policy: lineage.Policy{
 			Finality:        o.Finality.String(),
 			NoInclusion:     o.NoInclusion,
 			RequireArchived: o.RequireArchived,

@@ -95,7 +95,7 @@ func (a *audit) explainCounters(ctx context.Context, c *census, miscounts []*mis
 // recheck reads the records of those datasets that the ledger holds as paid or rejected. It withdraws a rejection
 // that state no longer bears out, and hands any other difference to the verifier. It reports whether it withdrew one.
 func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bool, err error) {
-	closed, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]ledger.ClosedDataset, error) { return s.ClosedDatasets(ids) })
+	closed, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]lineage.ClosedDataset, error) { return s.ClosedDatasets(ids) })
 	if err != nil || len(closed) == 0 {
 		return false, err
 	}
@@ -111,7 +111,7 @@ func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bo
 		return false, err
 	}
 	closed = contradicted(closed, reading)
-	withdrew = slices.ContainsFunc(closed, func(d ledger.ClosedDataset) bool { return d.Unlogged })
+	withdrew = slices.ContainsFunc(closed, func(d lineage.ClosedDataset) bool { return d.Unlogged })
 	return withdrew, a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		for _, dataset := range closed {
 			if err := a.reopen(tx, dataset); err != nil {
@@ -122,7 +122,7 @@ func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bo
 	})
 }
 
-func (a *audit) reopen(tx *ledger.Tx, dataset ledger.ClosedDataset) error {
+func (a *audit) reopen(tx *ledger.Tx, dataset lineage.ClosedDataset) error {
 	submission := dataset.Submission
 	if !dataset.Unlogged {
 		return tx.Reverify(submission.DatasetID)
@@ -146,15 +146,15 @@ func (a *audit) readRecent(ctx context.Context, query chain.StateQuery) (chain.R
 	return a.Registry.LatestFrom(ctx, final.Number, query)
 }
 
-func queryOf(datasets []ledger.ClosedDataset) (query chain.StateQuery) {
+func queryOf(datasets []lineage.ClosedDataset) (query chain.StateQuery) {
 	for _, dataset := range datasets {
 		query.Datasets = append(query.Datasets, dataset.Submission.DatasetID)
 	}
 	return query
 }
 
-func contradicted(datasets []ledger.ClosedDataset, reading chain.Reading) []ledger.ClosedDataset {
-	return slices.DeleteFunc(datasets, func(d ledger.ClosedDataset) bool {
+func contradicted(datasets []lineage.ClosedDataset, reading chain.Reading) []lineage.ClosedDataset {
+	return slices.DeleteFunc(datasets, func(d lineage.ClosedDataset) bool {
 		return reading.Datasets[d.Submission.DatasetID].Status == d.Status
 	})
 }

@@ -119,7 +119,7 @@ func (p *pass) checkLinks(base *finality.BlockRef, headers []chain.Header) error
 }
 
 // matchHeaders also takes each event's time from its header.
-func matchHeaders(events []lineage.Event, headers []chain.Header) error {
+func matchHeaders(events []lineage.Log, headers []chain.Header) error {
 	for i := range events {
 		event := &events[i]
 		if event.Block.Number < headers[0].Number {
@@ -146,7 +146,7 @@ func (p *pass) checkCursorIsCanonical(ctx context.Context) error {
 }
 
 func (r reading) sighting(scan lineage.Scan) ledger.Sighting {
-	return ledger.Sighting{Scan: scan, LastBlock: r.through, Events: r.events, Endpoint: r.endpoint}
+	return ledger.Sighting{Scan: scan, LastBlock: r.through, Logs: r.events, Endpoint: r.endpoint}
 }
 
 func (p *pass) commit(ctx context.Context, advance ledger.Advance) error {

@@ -136,7 +136,7 @@ func (r *secondReading) record(ctx context.Context, next uint64, unsettled []lin
 // compare reads a range from one node other than the one that served it first. If that is not known, it
 // reads it from two. A range that all the others have pruned has no differences.
 func (r *secondReading) compare(ctx context.Context, first, last uint64) (differences []lineage.Difference, err error) {
-	held, err := ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]lineage.Event, error) { return s.CanonicalEvents(first, last) })
+	held, err := ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]lineage.Log, error) { return s.CanonicalLogs(first, last) })
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 			owed = fmt.Errorf("%w: %s", errNotServed, err.Error())
 			continue
 		}
-		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Event) bool { return e.Block.Number < second.from })
+		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Log) bool { return e.Block.Number < second.from })
 		differences = append(differences, lineage.Differences(kept, second.events, endpoint.Name())...)
 		if second.from == first {
 			nodes[endpoint.Node] = true

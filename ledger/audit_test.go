@@ -11,14 +11,14 @@ import (
 )
 
 func TestTheAuditFindsUnloggedPaymentsWithoutReadingTheBacklog(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		explain := "EXPLAIN QUERY PLAN "
 		if ledger.IsPostgres(d.location) {
 			explain = "EXPLAIN "
 		}
 		var events []lineage.Event
 		for id := range uint64(500) {
-			events = append(events, deskSubmission(1, lineage.NewUint256(id)))
+			events = append(events, submissionAt(1, lineage.NewUint256(id)))
 		}
 		d.advance(1, events...)
 		plan := world.Must(d.sql().QueryRowx(explain+ledger.SelectUnlogged, d.ID()).SliceScan())(t)
@@ -29,15 +29,15 @@ func TestTheAuditFindsUnloggedPaymentsWithoutReadingTheBacklog(t *testing.T) {
 }
 
 func TestADatasetBothPaidAndRejectedHidesNoOpenOneFromTheAudit(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		open, both := deskSubmission(1, lineage.NewUint256(1)), deskSubmission(1, lineage.NewUint256(2))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		open, both := submissionAt(1, lineage.NewUint256(1)), submissionAt(1, lineage.NewUint256(2))
 		both.BountyID = open.BountyID
 		paid := lineage.Event{Position: lineage.Position{Block: both.Block, LogIndex: 3}, Kind: lineage.DatasetPaid, DatasetID: both.DatasetID}
 		rejected := lineage.Event{Position: lineage.Position{Block: both.Block, LogIndex: 4}, Kind: lineage.DatasetRejected, DatasetID: both.DatasetID}
 		d.advanceFinal(1, open, both, paid, rejected)
 		d.update(func(tx *ledger.Tx) error { return tx.Audited(tx.Epoch, *tx.FinalBlock(), true, nil) })
 		d.advanceFinal(2)
-		holdings := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) (*ledger.Holdings, error) { return s.Holdings(2, nil) }))(t)
+		holdings := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) (*lineage.Holdings, error) { return s.Holdings(2, nil) }))(t)
 		if _, audited := holdings.Bounties[open.BountyID]; !audited {
 			t.Fatalf("holdings %+v", holdings)
 		}
@@ -45,10 +45,10 @@ func TestADatasetBothPaidAndRejectedHidesNoOpenOneFromTheAudit(t *testing.T) {
 }
 
 func TestSubmissionsAreVisitedAcrossPagesUntilTheVisitorStops(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		events := make([]lineage.Event, 5010)
 		for i := range events {
-			events[i] = deskSubmission(1, lineage.NewUint256(uint64(i)))
+			events[i] = submissionAt(1, lineage.NewUint256(uint64(i)))
 		}
 		d.advance(1, events...)
 		for _, want := range []uint64{3, 5005, 5010} {
@@ -67,7 +67,7 @@ func TestSubmissionsAreVisitedAcrossPagesUntilTheVisitorStops(t *testing.T) {
 }
 
 func TestAnOpenFindingShowsItsLatestEvidence(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		for _, last := range []string{"10", "20"} {
 			cause := lineage.Cause{Kind: lineage.FindingLogsMissing, Evidence: map[string]string{"last_block": last}}
 			d.update(func(tx *ledger.Tx) error { return tx.Audited(tx.Epoch, ledger.Block{}, false, []lineage.Cause{cause}) })

@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 )
 
 // Bookmark names a small piece of state that must outlive a process.
@@ -13,21 +15,25 @@ type Bookmark string
 const (
 	// BookmarkAudit is what audits remember across processes.
 	BookmarkAudit Bookmark = "audit"
-	// BookmarkRota is how far the fetching of final artifacts again has come.
-	BookmarkRota Bookmark = "rota"
+	// BookmarkRefetch is how far the fetching of final artifacts again has come.
+	BookmarkRefetch Bookmark = "rota"
 
 	bookmarkVote          Bookmark = "vote"
 	bookmarkAhead         Bookmark = "ahead"
 	bookmarkSecondReading Bookmark = "second_reading"
+	bookmarkLogBacklog    Bookmark = "log_backlog"
+	// bookmarkRechecks lists the rejections without a log that the audit has been asked to read again.
+	bookmarkRechecks Bookmark = "audit_rechecks"
 )
 
 // Bookmark decodes a bookmark, and leaves into alone if it was never set.
 func (s *Snapshot) Bookmark(name Bookmark, into any) error {
 	var value []byte
-	err := s.get(&value, `SELECT value FROM ledger_bookmarks WHERE deployment_id = $1 AND name = $2`, s.id, string(name))
+	err := s.db.Get(&value, `SELECT value FROM ledger_bookmarks WHERE deployment_id = $1 AND name = $2`, s.id, string(name))
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return json.Unmarshal(value, into)
@@ -35,7 +41,7 @@ func (s *Snapshot) Bookmark(name Bookmark, into any) error {
 
 // SetBookmark stores a value as JSON.
 func (tx *Tx) SetBookmark(name Bookmark, value any) error {
-	return tx.exec(`
+	return tx.db.Exec(`
 		INSERT INTO ledger_bookmarks (deployment_id, name, value) VALUES ($1, $2, $3)
-		ON CONFLICT (deployment_id, name) DO UPDATE SET value = excluded.value`, tx.id, string(name), mustJSON(value))
+		ON CONFLICT (deployment_id, name) DO UPDATE SET value = excluded.value`, tx.id, string(name), tables.JSON(value))
 }

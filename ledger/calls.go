@@ -7,6 +7,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -40,17 +42,13 @@ type CallReceipt struct {
 	Answer     []byte `db:"answer"`
 }
 
-// LockOperator reads a key, and holds off its operator's other calls and revocations until the Tx ends.
-func (tx *Tx) LockOperator(address common.Address) (OperatorKey, error) {
-	return tx.lockOperator(address)
-}
-
 // CallReceipts drops the operator's expired receipts, and finds those for the call's id and for its nonce.
 func (tx *Tx) CallReceipts(c *Call) (receipts []CallReceipt, err error) {
-	if err := tx.exec(`DELETE FROM ledger_call_receipts WHERE operator = $1 AND expires_at < $2`, c.Key.Operator, c.At.UnixMicro()); err != nil {
+	err = tx.db.Exec(`DELETE FROM ledger_call_receipts WHERE operator = $1 AND expires_at < $2`, c.Key.Operator, c.At.UnixMicro())
+	if err != nil {
 		return nil, err
 	}
-	err = tx.all(&receipts, `
+	err = tx.db.Select(&receipts, `
 		WITH found AS (
 			SELECT address, deployment_id, action, params_sha256, answer FROM ledger_call_receipts WHERE operator = $1 AND call_id = $2
 			UNION ALL
@@ -64,14 +62,18 @@ func (tx *Tx) CallReceipts(c *Call) (receipts []CallReceipt, err error) {
 
 // AcceptCall debits the operator, and writes the call's receipt and its audit entry.
 func (tx *Tx) AcceptCall(c *Call, outcome string, answer any, retention time.Duration) error {
-	if err := tx.exec(`UPDATE ledger_operators SET budget_day = $2, spent = $3 WHERE name = $1`, c.Key.Operator, dayOf(c.At), c.Key.CallsToday+1); err != nil {
+	err := tx.db.Exec(`UPDATE ledger_operators SET budget_day = $2, spent = $3 WHERE name = $1`,
+		c.Key.Operator, dayOf(c.At), c.Key.CallsToday+1)
+	if err != nil {
 		return err
 	}
-	if err := tx.exec(`
-		INSERT INTO ledger_call_receipts (address, nonce, operator, call_id, deployment_id, action, params_sha256, decided_at, expires_at, answer)
+	err = tx.db.Exec(`
+		INSERT INTO ledger_call_receipts
+			(address, nonce, operator, call_id, deployment_id, action, params_sha256, decided_at, expires_at, answer)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 		c.Key.Address[:], c.Nonce[:], c.Key.Operator, c.optionalID(), tx.id, c.Action, c.ParamsSHA256[:],
-		c.At.UnixMicro(), c.At.Add(retention).UnixMicro(), mustJSON(answer)); err != nil {
+		c.At.UnixMicro(), c.At.Add(retention).UnixMicro(), tables.JSON(answer))
+	if err != nil {
 		return err
 	}
 	return tx.auditCall(c, outcome, true)
@@ -83,18 +85,22 @@ func (tx *Tx) RefuseCall(c *Call, outcome string) error {
 		Rows int           `db:"entries"`
 		Last sql.NullInt64 `db:"last"`
 	}
-	if err := tx.get(&today, `SELECT count(*) AS entries, max(id) AS last FROM ledger_call_audit WHERE address = $1 AND decided_at >= $2 AND NOT accepted`,
-		c.Key.Address[:], c.At.Truncate(24*time.Hour).UnixMicro()); err != nil {
+	err := tx.db.Get(&today, `
+		SELECT count(*) AS entries, max(id) AS last FROM ledger_call_audit WHERE address = $1 AND decided_at >= $2 AND NOT accepted`,
+		c.Key.Address[:], c.At.Truncate(24*time.Hour).UnixMicro())
+	if err != nil {
 		return err
 	}
 	if today.Rows >= maxRefusalsADay {
-		return tx.exec(`UPDATE ledger_call_audit SET attempts = attempts + 1 WHERE id = $1`, today.Last)
+		return tx.db.Exec(`UPDATE ledger_call_audit SET attempts = attempts + 1 WHERE id = $1`, today.Last)
 	}
 	return tx.auditCall(c, outcome, false)
 }
 
 func (tx *Tx) auditCall(c *Call, outcome string, accepted bool) error {
-	return tx.exec(`INSERT INTO ledger_call_audit (address, deployment_id, call_id, action, outcome, accepted, decided_at) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+	return tx.db.Exec(`
+		INSERT INTO ledger_call_audit (address, deployment_id, call_id, action, outcome, accepted, decided_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 		c.Key.Address[:], tx.id, c.optionalID(), c.Action, outcome, accepted, c.At.UnixMicro())
 }
 
@@ -117,29 +123,36 @@ type AuditedCall struct {
 
 // EachAuditedCall visits the audit, oldest first.
 func (s *Store) EachAuditedCall(ctx context.Context, visit func(*AuditedCall)) error {
-	return s.reading(ctx, func(session session) error {
-		return session.each(func(rows *sql.Rows) (err error) {
-			var (
-				c        AuditedCall
-				decided  int64
-				revoked  sql.NullInt64
-				registry string
-				id       common.Hash
-			)
-			if err := rows.Scan(&decided, &c.Operator, fixed(c.Address[:]), &c.ChainID, &registry, fixed(id[:]), &c.Action, &c.Outcome, &c.Accepted, &c.Attempts, &revoked); err != nil {
-				return err
-			}
-			if id != (common.Hash{}) {
-				c.CallID = &id
-			}
-			c.Time, c.KeyRevoked, c.AfterRevocation = moment(decided), revoked.Valid, c.Accepted && revoked.Valid && decided > revoked.Int64
-			if c.Registry, err = lineage.ParseAddress(registry); err == nil {
-				visit(&c)
+	return s.db.Read(ctx, func(db *database.Tx) error {
+		return db.Each(func(rows *sql.Rows) error {
+			call, err := scanAuditedCall(rows)
+			if err == nil {
+				visit(&call)
 			}
 			return err
 		}, `
 			SELECT decided_at, operator, address, chain_id, registry, call_id, action, outcome, accepted, attempts, revoked_at
-			FROM ledger_call_audit AS audit JOIN ledger_operator_keys USING (address) JOIN ledger_deployments AS d ON d.id = deployment_id
+			FROM ledger_call_audit AS audit
+			JOIN ledger_operator_keys USING (address)
+			JOIN ledger_deployments AS d ON d.id = deployment_id
 			ORDER BY audit.id`)
 	})
+}
+
+func scanAuditedCall(rows *sql.Rows) (c AuditedCall, err error) {
+	var (
+		decided  int64
+		revoked  sql.NullInt64
+		registry string
+	)
+	err = rows.Scan(&decided, &c.Operator, &c.Address, &c.ChainID, &registry, &c.CallID,
+		&c.Action, &c.Outcome, &c.Accepted, &c.Attempts, &revoked)
+	if err != nil {
+		return c, err
+	}
+	c.Time = tables.Time(decided)
+	c.KeyRevoked = revoked.Valid
+	c.AfterRevocation = c.Accepted && revoked.Valid && decided > revoked.Int64
+	c.Registry, err = lineage.ParseAddress(registry)
+	return c, err
 }

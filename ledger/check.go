@@ -1,10 +1,14 @@
 package ledger
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -25,110 +29,124 @@ func (c *CheckResult) differ(format string, args ...any) {
 
 // Check derives every status, finding and total again from stored events and evidence, and compares.
 func (s *Snapshot) Check() (CheckResult, error) {
-	result, derived := CheckResult{Differences: []string{}}, tally{}
-	if err := s.eachPageOfIDs(func(ids []lineage.Uint256) error { return s.checkDatasets(ids, derived, &result) }); err != nil {
-		return result, err
+	c := &checker{Snapshot: s, CheckResult: CheckResult{Differences: []string{}}, derived: plan.Tally{}}
+	if err := s.eachPageOfIDs(c.checkDatasets); err != nil {
+		return c.CheckResult, err
 	}
-	unlisted, err := s.ids(`
-		SELECT DISTINCT e.dataset_id FROM ledger_events e
-		WHERE e.deployment_id = $1 AND e.standing = 'canonical' AND e.dataset_id IS NOT NULL
-		  AND NOT EXISTS (SELECT 1 FROM ledger_datasets d WHERE d.deployment_id = $1 AND d.dataset_id = e.dataset_id)
-		ORDER BY e.dataset_id LIMIT $2`, s.id, maxDifferences)
-	if err != nil {
-		return result, err
-	}
-	for _, id := range unlisted {
-		result.differ("dataset %s has canonical events, and is not listed", id)
-	}
-	var lastChange uint64
-	if err := s.get(&lastChange, `SELECT coalesce(max(position), 0) FROM ledger_changes WHERE deployment_id = $1`, s.id); err != nil {
-		return result, err
-	}
-	if lastChange != s.FeedPosition {
-		result.differ("the change feed ends at %d, and its counter is %d", lastChange, s.FeedPosition)
-	}
-	err = s.checkTotals(derived, &result)
-	return result, err
+	err := errors.Join(c.checkListing(), c.checkFeed(), c.checkTotals())
+	return c.CheckResult, err
 }
 
-func (s *Snapshot) checkDatasets(ids []lineage.Uint256, derived tally, result *CheckResult) error {
-	// No stored flag is believed, so every dataset is searched for twins.
-	suspicious := make(map[lineage.Uint256]*news, len(ids))
+// checker is a check under way.
+type checker struct {
+	*Snapshot
+	CheckResult
+	derived plan.Tally
+}
+
+func (c *checker) checkDatasets(ids []lineage.Uint256) error {
+	// No stored flag is believed, so every dataset is searched for twins and for findings.
+	everyOne := make(map[lineage.Uint256]bool, len(ids))
 	for _, id := range ids {
-		suspicious[id] = &news{mayHaveTwin: true}
+		everyOne[id] = true
 	}
-	files, err := s.files(ids, suspicious)
+	datasets, err := c.db.Load(ids, tables.Shortcuts{MayHaveTwin: everyOne})
 	if err != nil {
 		return err
 	}
-	findings, err := s.findingRows(`AND dataset_id = ANY($2::numeric[]) AND source || '' = $3 AND resolved_at IS NULL`, s.keys(ids), sourceDataset)
+	findings, err := c.db.OpenFindingsOf(ids)
 	if err != nil {
 		return err
 	}
-	// Stalls depend on the clock, not on facts alone.
-	unexplained := map[string]bool{}
-	for _, finding := range findings {
-		if finding.Kind != string(lineage.FindingCheckStalled) {
-			unexplained[finding.Cause] = true
-		}
-	}
-	for _, f := range files {
-		result.Datasets++
-		if len(f.Events) == 0 {
-			result.differ("dataset %s is listed, and has no canonical event", f.DatasetID)
+
+	var causes []lineage.Cause
+	for _, dataset := range datasets {
+		c.CheckResult.Datasets++
+		if len(dataset.Events) == 0 {
+			c.differ("dataset %s is listed, and has no canonical event", dataset.DatasetID)
 			continue
 		}
-		decision := s.decide(f, s.store.now())
-		want := derive(f, &decision)
-		derived.count(want, +1)
-		compareRows(f.row, want, &decision, result)
-		for _, cause := range decision.Causes {
-			key := rowFor(cause).Cause
-			if !unexplained[key] && cause.Kind != lineage.FindingCheckStalled {
-				result.differ("dataset %s should have an open %s finding", f.DatasetID, cause.Kind)
-			}
-			delete(unexplained, key)
-		}
+		decision := c.decide(dataset)
+		want := plan.Derive(&dataset.Facts, decision)
+		c.derived.Add(want)
+		c.compareRows(dataset.Row, want, decision)
+		causes = append(causes, decision.Causes...)
 	}
-	for _, cause := range slices.Sorted(maps.Keys(unexplained)) {
-		result.differ("an open finding has no cause: %s", cause)
-	}
+	c.compareFindings(plan.Findings(*c.basis(), plan.SourceDataset, findings, causes))
 	return nil
 }
 
-func compareRows(stored, want *datasetRow, decision *lineage.Decision, result *CheckResult) {
+func (c *checker) compareRows(stored, want *plan.Row, decision *lineage.Decision) {
+	sameArchived := stored.Archived == want.Archived && stored.ArchivedKnown == want.ArchivedKnown
+	chainForgotten := decision.ChainWork != lineage.NoWork && stored.Schedules.Chain.Work == lineage.NoWork
+	artifactForgotten := decision.ArtifactWork != lineage.NoWork && stored.Schedules.Artifact.Work == lineage.NoWork
 	switch {
-	case stored.status != want.status || stored.reason != want.reason:
-		result.differ("dataset %s is stored as %s (%s), and its facts give %s (%s)", want.id, stored.status, stored.reason, want.status, want.reason)
-	case stored.entry != want.entry || stored.eventsTag != want.eventsTag || stored.artifactTag != want.artifactTag:
-		result.differ("dataset %s is stored with other fields than its events have", want.id)
-	case !slices.Equal(stored.payments(), want.payments()):
-		result.differ("dataset %s is stored with other payments than its events have", want.id)
-	case stored.checks != want.checks || stored.archived != want.archived || stored.waivers != want.waivers:
-		result.differ("dataset %s is stored with other check results than its evidence gives", want.id)
-	case decision.ChainDebt != lineage.OwedNothing && !stored.chain.due.Valid, decision.ArtifactDebt != lineage.OwedNothing && !stored.artifact.due.Valid:
-		result.differ("dataset %s has an open check that is not scheduled", want.id)
+	case stored.Status != want.Status || stored.Reason != want.Reason:
+		c.differ("dataset %s is stored as %s (%s), and its facts give %s (%s)",
+			want.ID, stored.Status, stored.Reason, want.Status, want.Reason)
+	case stored.Entry != want.Entry || stored.EventsTag != want.EventsTag || stored.ArtifactTag != want.ArtifactTag:
+		c.differ("dataset %s is stored with other fields than its events have", want.ID)
+	case !slices.Equal(stored.Payments(), want.Payments()):
+		c.differ("dataset %s is stored with other payments than its events have", want.ID)
+	case stored.Checks != want.Checks || stored.Waivers != want.Waivers || !sameArchived:
+		c.differ("dataset %s is stored with other check results than its evidence gives", want.ID)
+	case chainForgotten || artifactForgotten:
+		c.differ("dataset %s has an open check that is not scheduled", want.ID)
 	}
 }
 
-func (s *Snapshot) checkTotals(derived tally, result *CheckResult) error {
-	for _, dimension := range [...]Dimension{overall, ByBounty, ByContributor, ByDay} {
-		var stored []*Totals
-		if err := s.all(&stored, selectTotals+` ORDER BY key`, s.id, string(dimension)); err != nil {
+// compareFindings reports what an update would open or resolve. Stalls depend on the clock, and not on facts alone.
+func (c *checker) compareFindings(missed *plan.Plan) {
+	for _, finding := range missed.OpenedFindings {
+		if finding.Kind != lineage.FindingCheckStalled {
+			c.differ("dataset %s should have an open %s finding", finding.DatasetID, finding.Kind)
+		}
+	}
+	for _, finding := range missed.ChangedFindings {
+		if finding.ResolvedAt != nil && finding.Kind != lineage.FindingCheckStalled {
+			c.differ("an open finding has no cause: %s", finding.Cause)
+		}
+	}
+}
+
+func (c *checker) checkListing() error {
+	unlisted, err := c.db.IDs(`
+		SELECT DISTINCT e.dataset_id FROM ledger_events e
+		WHERE e.deployment_id = $1 AND e.standing = 'canonical' AND e.kind IN ('submitted', 'paid', 'rejected')
+		  AND NOT EXISTS (SELECT 1 FROM ledger_datasets d WHERE d.deployment_id = $1 AND d.dataset_id = e.dataset_id)
+		ORDER BY e.dataset_id LIMIT $2`, c.id, maxDifferences)
+	for _, id := range unlisted {
+		c.differ("dataset %s has canonical events, and is not listed", id)
+	}
+	return err
+}
+
+func (c *checker) checkFeed() error {
+	var lastChange uint64
+	err := c.db.Get(&lastChange, `SELECT coalesce(max(position), 0) FROM ledger_changes WHERE deployment_id = $1`, c.id)
+	if err == nil && lastChange != c.FeedPosition {
+		c.differ("the change feed ends at %d, and its counter is %d", lastChange, c.FeedPosition)
+	}
+	return err
+}
+
+func (c *checker) checkTotals() error {
+	for _, dimension := range lineage.Dimensions {
+		stored, err := c.db.AllTotals(dimension)
+		if err != nil {
 			return err
 		}
+		unmatched := c.derived[dimension]
 		for _, totals := range stored {
-			want := derived[dimension][totals.Key]
-			delete(derived[dimension], totals.Key)
-			if want == nil {
-				want = &Totals{}
-			}
-			if mustJSON(totals) != mustJSON(want) || totals.Submissions != want.Submissions || totals.ExtraPayments != want.ExtraPayments {
-				result.differ("the totals of %s %s are stored as %s, and add up to %s", dimension, totals.Key, mustJSON(totals), mustJSON(want))
+			want := cmp.Or(unmatched[totals.Key], &lineage.Totals{})
+			delete(unmatched, totals.Key)
+			got, sum := tables.JSON(totals), tables.JSON(want)
+			if got != sum || totals.Submissions != want.Submissions || totals.ExtraPayments != want.ExtraPayments {
+				c.differ("the totals of %s %s are stored as %s, and add up to %s", dimension, totals.Key, got, sum)
 			}
 		}
-		for _, key := range slices.Sorted(maps.Keys(derived[dimension])) {
-			result.differ("the totals of %s %s are missing", dimension, key)
+		for _, key := range slices.Sorted(maps.Keys(unmatched)) {
+			c.differ("the totals of %s %s are missing", dimension, key)
 		}
 	}
 	return nil

@@ -2,10 +2,10 @@ package ledger
 
 import (
 	"database/sql"
-	"math"
-	"slices"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -21,79 +21,108 @@ type Download struct {
 	lineage.ArtifactTask
 }
 
-const (
-	oldestDueDownloads = `
-		SELECT dataset_id, artifact_tag FROM ledger_datasets
-		WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due LIMIT $4`
-	newestDueDownloads = `
-		SELECT dataset_id, artifact_tag FROM ledger_datasets
-		WHERE deployment_id = $1 AND artifact_due BETWEEN $2 AND $3 ORDER BY artifact_due DESC LIMIT $4`
-)
+// ticketPicker collects distinct tickets that are not under way.
+type ticketPicker struct {
+	db       tables.Tables
+	underWay map[Ticket]bool
+	taken    map[Ticket]bool
+	tickets  []Ticket
+}
+
+// fill takes a query's tickets until there are upTo in all. The query's last argument is its limit.
+func (p *ticketPicker) fill(upTo int, query string, args ...any) error {
+	if len(p.tickets) >= upTo {
+		return nil
+	}
+	return p.db.Each(func(rows *sql.Rows) error {
+		var id tables.Number
+		var ticket Ticket
+		if err := rows.Scan(&id, &ticket.ArtifactTag); err != nil {
+			return err
+		}
+		ticket.Dataset = id.Uint256
+		if len(p.tickets) < upTo && !p.underWay[ticket] && !p.taken[ticket] {
+			p.tickets = append(p.tickets, ticket)
+			p.taken[ticket] = true
+		}
+		return nil
+	}, query, append(args, upTo+len(p.underWay))...)
+}
 
 // DueDownloads lists up to limit tickets that are due, leaving out those already under way. The oldest
 // retries have a share. Then come first tries, and then the newest retries, so that the downloads that an
 // upgrade asks for all at once hold up no new dataset.
-func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) (tickets []Ticket, err error) {
-	taken := map[Ticket]bool{}
-	fill := func(query string, dueFrom, dueTo int64, upTo int) error {
-		if len(tickets) >= upTo {
-			return nil
-		}
-		return s.each(func(rows *sql.Rows) error {
-			var id number
-			var ticket Ticket
-			err := rows.Scan(&id, &ticket.ArtifactTag)
-			if ticket.Dataset = id.Uint256; !underWay[ticket] && !taken[ticket] && len(tickets) < upTo {
-				tickets, taken[ticket] = append(tickets, ticket), true
-			}
-			return err
-		}, query, s.id, dueFrom, dueTo, upTo+len(underWay))
-	}
-	if err := fill(oldestDueDownloads, 0, dueBy.UnixMicro(), limit/retryShare); err != nil {
-		return nil, err
-	}
-	if err := fill(oldestDueDownloads, math.MinInt64, -1, limit); err != nil {
-		return nil, err
-	}
-	err = fill(newestDueDownloads, 0, dueBy.UnixMicro(), limit)
-	return tickets, err
-}
-
-// Downloads redeems the tickets whose datasets still name the same artifact and are still owed work.
-func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error) {
-	ids, wanted := make([]lineage.Uint256, len(tickets)), make(map[Ticket]bool, len(tickets))
-	for i, ticket := range tickets {
-		ids[i], wanted[ticket] = ticket.Dataset, true
-	}
-	// A first try needs only the row, unless that shows an odd id with escapes.
-	var needFacts []lineage.Uint256
-	err = s.each(func(rows *sql.Rows) error {
-		var id number
-		var d Download
-		var due int64
-		if err := rows.Scan(&id, &d.ArtifactTag, &due, fixed(d.Artifact.DataSHA256[:]), &d.Artifact.ArweaveTxID); err != nil {
-			return err
-		}
-		switch d.Dataset = id.Uint256; {
-		case !wanted[d.Ticket]:
-		case due < 0 && tagOf(d.Artifact.Fingerprint()) == d.ArtifactTag:
-			downloads = append(downloads, d)
-		default:
-			needFacts = append(needFacts, d.Dataset)
-		}
-		return nil
-	}, `
-		SELECT dataset_id, artifact_tag, artifact_due, data_sha256, arweave_tx_id FROM ledger_datasets
-		WHERE deployment_id = $1 AND dataset_id = ANY($2::numeric[]) AND artifact_due + 0 IS NOT NULL`, s.id, s.keys(distinct(ids)))
+func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) ([]Ticket, error) {
+	picker := ticketPicker{db: s.db, underWay: underWay, taken: map[Ticket]bool{}}
+	due := tables.DueColumn(dueBy)
+	err := picker.fill(limit/retryShare, `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due <= $2 ORDER BY artifact_due LIMIT $3`, s.id, due)
 	if err != nil {
 		return nil, err
 	}
-	slices.Reverse(downloads)
-	files, err := s.files(needFacts, nil)
-	for _, f := range files {
-		artifact, _ := f.Artifact()
-		task := lineage.ArtifactTask{Artifact: artifact, Prior: lineage.Latest(f.Artifacts, artifact.Fingerprint()), Again: f.row.artifact.again}
-		downloads = append(downloads, Download{Ticket{f.DatasetID, f.row.artifactTag}, task})
+	err = picker.fill(limit, `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_priority IS NOT NULL ORDER BY artifact_priority DESC LIMIT $2`, s.id)
+	if err != nil {
+		return nil, err
 	}
+	err = picker.fill(limit, `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due <= $2 ORDER BY artifact_due DESC LIMIT $3`, s.id, due)
+	return picker.tickets, err
+}
+
+// Downloads redeems the tickets whose datasets still name the same artifact and still have that work open.
+func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error) {
+	ids := make([]lineage.Uint256, len(tickets))
+	wanted := make(map[Ticket]bool, len(tickets))
+	for i, ticket := range tickets {
+		ids[i], wanted[ticket] = ticket.Dataset, true
+	}
+	open, err := s.db.OpenDownloads(ids)
+	if err != nil {
+		return nil, err
+	}
+
+	var needFacts []lineage.Uint256
+	for _, row := range open {
+		ticket := Ticket{row.Dataset, row.ArtifactTag}
+		if !wanted[ticket] {
+			continue
+		}
+		// A first try needs only the row, unless that shows an odd id with escapes.
+		if row.FirstTry && plan.Tag(row.Shown.Fingerprint()) == row.ArtifactTag {
+			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: row.Shown}})
+		} else {
+			needFacts = append(needFacts, row.Dataset)
+		}
+	}
+	err = s.eachListed(needFacts, func(dataset *plan.Stored) {
+		ticket := Ticket{dataset.DatasetID, dataset.Row.ArtifactTag}
+		downloads = append(downloads, Download{ticket, dataset.ArtifactTask(dataset.Row.Schedules.Artifact.Again)})
+	})
 	return downloads, err
+}
+
+// FinalArtifact is a final dataset, with the bytes that it takes to fetch it again.
+type FinalArtifact struct {
+	Dataset lineage.Uint256
+	Size    int64
+}
+
+// FinalArtifacts pages through the final datasets in the order of their ids.
+func (s *Snapshot) FinalArtifacts(after *lineage.Uint256, limit int) (artifacts []FinalArtifact, err error) {
+	ids, err := s.DatasetIDs(DatasetQuery{Status: lineage.StatusFinal, After: after, Limit: limit})
+	if err != nil {
+		return nil, err
+	}
+	err = s.eachListed(ids, func(dataset *plan.Stored) {
+		artifact := FinalArtifact{Dataset: dataset.DatasetID}
+		if evidence := s.decide(dataset).ArtifactEvidence; evidence != nil {
+			artifact.Size = evidence.Size
+		}
+		artifacts = append(artifacts, artifact)
+	})
+	return artifacts, err
 }

@@ -2,150 +2,112 @@ package ledger
 
 import (
 	"database/sql"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/common/hexutil"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// eventRow is one observation. Those that share a position differ in variant.
-type eventRow struct {
-	lineage.Observation
-	variant int
-	scan    int64
-	// unwritten rows are still in Tx.added.
-	unwritten bool
+// EventQuery chooses a page of the canonical logs, in chain order. Zero fields do not filter.
+type EventQuery struct {
+	Name                string
+	DatasetID, BountyID *lineage.Uint256
+	// After is the place of the last log of the page before.
+	After *EventCursor
+	Limit int
 }
 
-const selectEvents = `
-	SELECT block_number, block_hash, tx_index, log_index, variant, standing, kind, tx_hash, block_time, dataset_id,
-	       bounty_id, account, amount, target_count, data_sha256, arweave_tx_id, arweave_tx_id_hash, scan, seen_at
-	FROM ledger_events`
+// EventCursor is a log's place in chain order.
+type EventCursor struct {
+	Block, TxIndex, LogIndex int64
+}
 
-func (s session) events(clause string, args ...any) (events []*eventRow, err error) {
-	var (
-		e                                          eventRow
-		txIndex, logIndex, seenAt                  int64
-		standing, kind                             string
-		arweaveTxID                                sql.RawBytes
-		datasetID, bountyID, amount, bountyTargets number
-	)
-	columns := []any{
-		&e.Block.Number, fixed(e.Block.Hash[:]), &txIndex, &logIndex, &e.variant, &standing, &kind, fixed(e.TxHash[:]), &e.Timestamp, &datasetID,
-		&bountyID, fixed(e.Account[:]), &amount, &bountyTargets, fixed(e.DataSHA256[:]), &arweaveTxID, fixed(e.ArweaveTxIDHash[:]), &e.scan, &seenAt,
+// CursorOf is the place after which the next page begins.
+func CursorOf(event *lineage.RegistryEvent) EventCursor {
+	return EventCursor{int64(event.BlockNumber), int64(event.TxIndex), int64(event.LogIndex)}
+}
+
+func (c EventCursor) String() string { return fmt.Sprintf("%d-%d-%d", c.Block, c.TxIndex, c.LogIndex) }
+
+// ParseEventCursor reads what String writes.
+func ParseEventCursor(text string) (c EventCursor, err error) {
+	_, err = fmt.Sscanf(text, "%d-%d-%d", &c.Block, &c.TxIndex, &c.LogIndex)
+	if err != nil || c.String() != text || min(c.Block, c.TxIndex, c.LogIndex) < 0 {
+		return EventCursor{}, fmt.Errorf("%.60q is not a cursor of the events", text)
 	}
-	err = s.each(func(rows *sql.Rows) error {
-		if err := rows.Scan(columns...); err != nil {
-			return err
-		}
-		e.TxIndex, e.LogIndex, e.SeenAt = uint64(txIndex), uint64(logIndex), moment(seenAt)
-		e.Standing, e.Kind, e.ArweaveTxID = lineage.Standing(standing), lineage.EventKind(kind), string(arweaveTxID)
-		e.DatasetID, e.BountyID, e.Amount, e.TargetCount = datasetID.Uint256, bountyID.Uint256, amount.Uint256, bountyTargets.Uint256
-		events = append(events, new(e))
-		return nil
-	}, selectEvents+" "+clause, args...)
+	return c, nil
+}
+
+// Events reads a page of the registry's logs.
+func (s *Snapshot) Events(q EventQuery) ([]lineage.RegistryEvent, error) {
+	query := s.selectFrom(`
+		SELECT name, fields, dataset_id, bounty_id, block_number, block_hash, tx_hash, tx_index, log_index, block_time,
+		       topics IS NOT NULL, topics, data
+		FROM ledger_events`)
+	query.where("standing = 'canonical'")
+	s.filterEvents(query, q)
+	if after := q.After; after != nil {
+		query.where("block_number >= ? AND (block_number, tx_index, log_index) > (?, ?, ?)",
+			after.Block, after.Block, after.TxIndex, after.LogIndex)
+	}
+	query.add("ORDER BY block_number, tx_index, log_index LIMIT ?", q.Limit)
+
+	events := []lineage.RegistryEvent{}
+	err := s.db.Each(func(rows *sql.Rows) error {
+		event, err := s.scanEvent(rows)
+		events = append(events, event)
+		return err
+	}, query.sql, query.args...)
 	return events, err
 }
 
-func (s *Snapshot) eventsBetween(first, last uint64) ([]*eventRow, error) {
-	return s.events(`WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3`, s.id, first, last)
+// filterEvents lets only the narrowest filter use its index: no index serves text that is made from a column.
+func (s *Snapshot) filterEvents(query *query, q EventQuery) {
+	switch {
+	case q.DatasetID != nil:
+		query.where("dataset_id = ?", s.db.Key(*q.DatasetID))
+	case q.BountyID != nil:
+		query.where("bounty_id = ? AND name IS NOT NULL", s.db.Key(*q.BountyID))
+	case q.Name != "":
+		query.where("name = ?", q.Name)
+	}
+	if q.BountyID != nil {
+		query.where("bounty_id || '' = ?", s.db.Key(*q.BountyID))
+	}
+	if q.Name != "" {
+		query.where("name || '' = ?", q.Name)
+	}
 }
 
-var eventsTable = table{name: "ledger_events", columns: []string{
-	"deployment_id", "block_number", "block_hash", "tx_index", "log_index", "variant", "standing", "kind", "tx_hash", "block_time",
-	"tx_tag", "scan", "seen_at", "dataset_id", "bounty_id", "account", "amount", "target_count",
-	"data_sha256", "arweave_tx_id", "arweave_tx_id_hash", "digest_tag", "arweave_tag",
-}}
-
-func (tx *Tx) writeAddedEvents() error {
-	added := tx.added
-	tx.added = nil
-	return tx.insert(eventsTable, rowsOf(added, func(e *eventRow, row []any) []any {
-		e.unwritten = false
-		// Indexes are stored as their 64 bits, so no value that a node sends can be out of range.
-		row = append(row, tx.id, int64(e.Block.Number), e.Block.Hash[:], int64(e.TxIndex), int64(e.LogIndex), int64(e.variant),
-			string(e.Standing), string(e.Kind), e.TxHash[:], e.Timestamp, tagOf(e.TxHash), e.scan, tx.now.UnixMicro())
-		switch e.Kind {
-		case lineage.BountyCreated:
-			return append(row, nil, tx.key(e.BountyID), e.Account[:], e.Amount.String(), e.TargetCount.String(), nil, nil, nil, nil, nil)
-		case lineage.DatasetSubmitted:
-			var idHash any
-			if e.ArweaveTxIDHash != (common.Hash{}) {
-				idHash = e.ArweaveTxIDHash[:]
-			}
-			return append(row, tx.key(e.DatasetID), tx.key(e.BountyID), e.Account[:], nil, nil,
-				e.DataSHA256[:], []byte(e.ArweaveTxID), idHash, tx.searchTag(e.DataSHA256[:]), tx.arweaveTag(&e.Event))
-		case lineage.DatasetPaid:
-			return append(row, tx.key(e.DatasetID), nil, e.Account[:], e.Amount.String(), nil, nil, nil, nil, nil, nil)
-		default:
-			return append(row, tx.key(e.DatasetID), nil, nil, nil, nil, nil, nil, nil, nil, nil)
+func (s *Snapshot) scanEvent(rows *sql.Rows) (lineage.RegistryEvent, error) {
+	var (
+		event                = lineage.RegistryEvent{ChainID: s.ChainID, Registry: s.Registry}
+		dataset, bounty      tables.Number
+		fields, topics, data []byte
+		seconds              int64
+		hasContent           bool
+	)
+	err := rows.Scan(&event.Name, &fields, &dataset, &bounty, &event.BlockNumber, &event.BlockHash, &event.TxHash,
+		&event.TxIndex, &event.LogIndex, &seconds, &hasContent, &topics, &data)
+	if err != nil {
+		return event, err
+	}
+	event.Fields = json.RawMessage(fields)
+	event.DatasetID, event.BountyID = dataset.Pointer(), bounty.Pointer()
+	event.Time = time.Unix(seconds, 0).UTC()
+	event.Final = s.Horizon.Covers(event.BlockNumber) && !s.Horizon.Revoked(event.BlockNumber)
+	if hasContent {
+		event.Topics = []common.Hash{}
+		for topic := range slices.Chunk(topics, common.HashLength) {
+			event.Topics = append(event.Topics, common.BytesToHash(topic))
 		}
-	}))
-}
-
-func (d *Deployment) arweaveTag(submission *lineage.Event) int64 {
-	if submission.ArweaveTxIDHash != (common.Hash{}) {
-		return d.searchTag(submission.ArweaveTxIDHash[:])
+		event.Data = new(hexutil.Bytes(data))
 	}
-	return d.searchTag([]byte(submission.ArweaveTxID))
-}
-
-// arweaveTags finds a storage id whether the ABI logs the id or its hash.
-func (d *Deployment) arweaveTags(id string) []int64 {
-	return []int64{d.searchTag([]byte(id)), d.searchTag(crypto.Keccak256([]byte(id)))}
-}
-
-// add records a new observation. variant tells it from others at its position.
-func (tx *Tx) add(event lineage.Event, standing lineage.Standing, variant int, scan int64) *eventRow {
-	row := &eventRow{
-		Observation: lineage.Observation{Event: event, Standing: standing, SeenAt: moment(tx.now.UnixMicro())},
-		variant:     variant, scan: scan, unwritten: true,
-	}
-	tx.added = append(tx.added, row)
-	tx.noteStanding(row, standing)
-	if standing == lineage.Canonical && event.Kind != lineage.BountyCreated {
-		n := tx.touch(event.DatasetID)
-		n.added = append(n.added, row)
-	}
-	return row
-}
-
-func (tx *Tx) setStanding(e *eventRow, standing lineage.Standing) error {
-	if e.Standing == standing {
-		return nil
-	}
-	tx.noteStanding(e, e.Standing)
-	tx.noteStanding(e, standing)
-	if n := tx.touched[e.DatasetID]; n != nil {
-		n.restood = true
-	}
-	if e.Standing = standing; e.unwritten {
-		return nil
-	}
-	return tx.exec(`
-		UPDATE ledger_events SET standing = $7
-		WHERE deployment_id = $1 AND block_number = $2 AND log_index = $3 AND tx_index = $4 AND block_hash = $5 AND variant = $6`,
-		tx.id, e.Block.Number, int64(e.LogIndex), int64(e.TxIndex), e.Block.Hash[:], e.variant, string(standing))
-}
-
-// noteStanding marks what must be decided again because an event gained or lost a standing.
-func (tx *Tx) noteStanding(e *eventRow, standing lineage.Standing) {
-	tx.rivalsChanged = tx.rivalsChanged || standing == lineage.Rival
-	if standing != lineage.Canonical {
-		return
-	}
-	tx.corrections++
-	tx.touchEvent(&e.Event)
-	// If an audit held at or above this block, it was of another ledger.
-	tx.IncompleteFrom(e.Block.Number)
-}
-
-func (tx *Tx) touchEvent(e *lineage.Event) {
-	if e.Kind != lineage.BountyCreated {
-		tx.touch(e.DatasetID)
-	}
-	if e.Kind == lineage.BountyCreated || e.Kind == lineage.DatasetSubmitted {
-		tx.shifted = append(tx.shifted, e)
-	}
+	return event, nil
 }

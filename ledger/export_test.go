@@ -1,5 +1,3 @@
 package ledger
 
 const SelectUnlogged = selectUnlogged
-
-var ParsePostgres = parsePostgres

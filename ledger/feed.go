@@ -10,6 +10,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -30,9 +31,9 @@ func (c FeedCursor) MarshalText() ([]byte, error) { return []byte(c.String()), n
 func (c *FeedCursor) UnmarshalText(text []byte) error {
 	digits, stamp, _ := strings.Cut(string(text), "-")
 	// Text that does not parse is not written back the same.
-	position, _ := strconv.ParseUint(digits, 10, 63)
-	changedAt, _ := strconv.ParseInt(stamp, 36, 64)
-	if *c = (FeedCursor{position, changedAt}); c.String() != string(text) {
+	c.Position, _ = strconv.ParseUint(digits, 10, 63)
+	c.changedAt, _ = strconv.ParseInt(stamp, 36, 64)
+	if c.String() != string(text) {
 		return fmt.Errorf("%.40q is not a cursor of the change feed", text)
 	}
 	return nil
@@ -47,17 +48,17 @@ func (c FeedCursor) String() string {
 
 // Change is an entry of the change feed. It holds what was true then, and fields that do not apply are nil.
 type Change struct {
-	Cursor      FeedCursor       `json:"cursor"`
-	Position    uint64           `json:"position,string"`
-	Type        ChangeType       `json:"type"`
-	ChangedAt   time.Time        `json:"changed_at"`
-	ChainID     uint64           `json:"chain_id"`
-	Registry    common.Address   `json:"registry"`
-	DatasetID   *lineage.Uint256 `json:"dataset_id"`
-	Status      *lineage.Status  `json:"status"`
-	Reason      *lineage.Reason  `json:"reason"`
-	BountyID    *lineage.Uint256 `json:"bounty_id"`
-	Contributor *string          `json:"contributor"`
+	Cursor      FeedCursor         `json:"cursor"`
+	Position    uint64             `json:"position,string"`
+	Type        lineage.ChangeType `json:"type"`
+	ChangedAt   time.Time          `json:"changed_at"`
+	ChainID     uint64             `json:"chain_id"`
+	Registry    common.Address     `json:"registry"`
+	DatasetID   *lineage.Uint256   `json:"dataset_id"`
+	Status      *lineage.Status    `json:"status"`
+	Reason      *lineage.Reason    `json:"reason"`
+	BountyID    *lineage.Uint256   `json:"bounty_id"`
+	Contributor *string            `json:"contributor"`
 	// Recipient is who the amount went to.
 	Recipient *string          `json:"recipient"`
 	Amount    *lineage.Uint256 `json:"amount"`
@@ -72,8 +73,10 @@ type Change struct {
 func (s *Snapshot) FeedEnd() (FeedCursor, error) { return s.feedCursor(s.FeedPosition) }
 
 func (s *Snapshot) feedCursor(position uint64) (cursor FeedCursor, err error) {
-	if cursor.Position = position; position > 0 {
-		err = s.get(&cursor.changedAt, `SELECT changed_at FROM ledger_changes WHERE deployment_id = $1 AND position = $2`, s.id, position)
+	cursor.Position = position
+	if position > 0 {
+		err = s.db.Get(&cursor.changedAt, `SELECT changed_at FROM ledger_changes WHERE deployment_id = $1 AND position = $2`,
+			s.id, position)
 	}
 	return cursor, err
 }
@@ -88,14 +91,15 @@ func (s *Snapshot) Feed(after FeedCursor, limit int) ([]Change, error) {
 		return nil, ErrCursorGone
 	}
 	changes := []Change{}
-	err = s.each(func(rows *sql.Rows) error {
+	err = s.db.Each(func(rows *sql.Rows) error {
 		c := Change{ChainID: s.ChainID, Registry: s.Registry}
-		var dataset, bounty, amount number
-		var paymentTime sql.NullInt64
+		var dataset, bounty, amount tables.Number
+		var paymentTime *int64
 		err := rows.Scan(&c.Position, &c.Type, &c.Cursor.changedAt, &dataset, &c.Status, &c.Reason, &bounty, &c.Contributor, &c.Recipient,
 			&amount, &c.PaymentBlock, &paymentTime, &c.FindingID, &c.FindingKind)
-		c.Cursor.Position, c.ChangedAt, c.PaymentTime = c.Position, moment(c.Cursor.changedAt), optionalBlockTime(paymentTime)
-		c.DatasetID, c.BountyID, c.Amount = dataset.pointer(), bounty.pointer(), amount.pointer()
+		c.Cursor.Position = c.Position
+		c.ChangedAt, c.PaymentTime = tables.Time(c.Cursor.changedAt), blockTime(paymentTime)
+		c.DatasetID, c.BountyID, c.Amount = dataset.Pointer(), bounty.Pointer(), amount.Pointer()
 		changes = append(changes, c)
 		return err
 	}, `

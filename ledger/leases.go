@@ -6,9 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 )
 
-// Leases exist on PostgreSQL only, where several machines download. They expire by the database's clock, which all of those share.
+// Leases exist on PostgreSQL only, where several machines download.
+// They expire by the database's clock, which all of those share.
 
 // Leased is the downloads that are queued or running.
 type Leased struct {
@@ -20,7 +24,7 @@ type Leased struct {
 // Leased reads the leases that have not expired.
 func (s *Snapshot) Leased() (Leased, error) {
 	leased := Leased{Tickets: map[Ticket]bool{}}
-	err := s.each(func(rows *sql.Rows) error {
+	err := s.db.Each(func(rows *sql.Rows) error {
 		var encoded sql.RawBytes
 		var taken bool
 		var tickets []Ticket
@@ -43,30 +47,31 @@ func (s *Snapshot) Leased() (Leased, error) {
 func (l *Ledger) Lease(ctx context.Context, batches [][]Ticket, term time.Duration) (ids []int64, err error) {
 	encoded := make([]string, len(batches))
 	for i, batch := range batches {
-		encoded[i] = mustJSON(batch)
+		encoded[i] = tables.JSON(batch)
 	}
-	err = l.store.writing(ctx, func(s session) error {
-		if err := s.exec(`DELETE FROM ledger_leases WHERE deployment_id = $1 AND expires <= now()`, l.id); err != nil {
+	err = l.store.db.Write(ctx, func(db *database.Tx) error {
+		if err := db.Exec(`DELETE FROM ledger_leases WHERE deployment_id = $1 AND expires <= now()`, l.id); err != nil {
 			return err
 		}
-		return s.all(&ids, `
+		return db.Select(&ids, `
 			INSERT INTO ledger_leases (deployment_id, tickets, expires)
 			SELECT $1, tickets, now() + make_interval(secs => $3) FROM unnest($2::text[]) AS tickets RETURNING id`,
-			l.id, s.list(encoded), term.Seconds())
+			l.id, database.List(db, encoded), term.Seconds())
 	})
 	return ids, err
 }
 
 // TakeLease gives a lease's tickets to one worker. It returns none if the lease has expired or is taken.
 func (s *Store) TakeLease(ctx context.Context, id int64, term time.Duration) (tickets []Ticket, err error) {
-	err = s.writing(ctx, func(s session) error {
+	err = s.db.Write(ctx, func(db *database.Tx) error {
 		var encoded []byte
-		err := s.get(&encoded, `
+		err := db.Get(&encoded, `
 			UPDATE ledger_leases SET taken = true, expires = now() + make_interval(secs => $2)
 			WHERE id = $1 AND NOT taken AND expires > now() RETURNING tickets`, id, term.Seconds())
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		return json.Unmarshal(encoded, &tickets)
@@ -82,16 +87,16 @@ func (s *Store) RenewLeases(ctx context.Context, remaining map[int64][]Ticket, t
 		if len(tickets) == 0 {
 			ended = append(ended, id)
 		} else {
-			renewed, encoded = append(renewed, id), append(encoded, mustJSON(tickets))
+			renewed, encoded = append(renewed, id), append(encoded, tables.JSON(tickets))
 		}
 	}
-	return s.writing(ctx, func(s session) error {
-		if err := s.exec(`DELETE FROM ledger_leases WHERE id = ANY($1)`, s.list(ended)); err != nil || len(renewed) == 0 {
+	return s.db.Write(ctx, func(db *database.Tx) error {
+		if err := db.Exec(`DELETE FROM ledger_leases WHERE id = ANY($1)`, database.List(db, ended)); err != nil || len(renewed) == 0 {
 			return err
 		}
-		return s.exec(`
+		return db.Exec(`
 			UPDATE ledger_leases SET tickets = renewed.tickets, expires = now() + make_interval(secs => $3)
 			FROM unnest($1::bigint[], $2::text[]) AS renewed(id, tickets) WHERE ledger_leases.id = renewed.id`,
-			s.list(renewed), s.list(encoded), term.Seconds())
+			database.List(db, renewed), database.List(db, encoded), term.Seconds())
 	})
 }

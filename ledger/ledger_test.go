@@ -17,11 +17,11 @@ import (
 )
 
 func TestMoreEventsThanParametersCommitWithTheCursor(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		// At 23 columns each, these are over 65,535 values, and more than one batch of decisions.
 		events := make([]lineage.Event, 5200)
 		for i := range events {
-			events[i] = deskSubmission(1, lineage.NewUint256(uint64(i)))
+			events[i] = submissionAt(1, lineage.NewUint256(uint64(i)))
 		}
 		d.advance(1, events...)
 		if status := d.status(); status.Datasets != 5200 || *status.IndexedBlock != 1 || status.FeedPosition != 5200 {
@@ -31,9 +31,9 @@ func TestMoreEventsThanParametersCommitWithTheCursor(t *testing.T) {
 }
 
 func TestAScanCommitsOnlyIfItsCursorAndScopeStand(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		d.advance(1)
-		event := deskSubmission(2, lineage.NewUint256(1))
+		event := submissionAt(2, lineage.NewUint256(1))
 		for _, prior := range []*finality.BlockRef{nil, {Number: 1, Hash: common.Hash{0xff}}} {
 			if err := d.tryAdvance(prior, 2, event); !errors.Is(err, ledger.ErrStale) {
 				t.Fatalf("from %v: %v", prior, err)
@@ -41,12 +41,12 @@ func TestAScanCommitsOnlyIfItsCursorAndScopeStand(t *testing.T) {
 		}
 		other := d.binding
 		other.Scope.Policy.Finality = "safe"
-		if _, err := d.Store().Bind(t.Context(), other); !errors.Is(err, ledger.ErrScopeChanged) || !strings.Contains(err.Error(), "--finality") {
+		if _, err := d.Store().Bind(t.Context(), other); !errors.Is(err, lineage.ErrScopeChanged) || !strings.Contains(err.Error(), "finality was") {
 			t.Fatalf("another policy: %v", err)
 		}
 		other.Rescope = true
 		rescoped := world.Must(d.Store().Bind(t.Context(), other))(t)
-		if err := d.tryAdvance(nil, 2, event); !errors.Is(err, ledger.ErrScopeChanged) {
+		if err := d.tryAdvance(nil, 2, event); !errors.Is(err, lineage.ErrScopeChanged) {
 			t.Fatalf("under the old scope: %v", err)
 		}
 		if d.Ledger = rescoped; d.status().Datasets != 0 {
@@ -56,12 +56,12 @@ func TestAScanCommitsOnlyIfItsCursorAndScopeStand(t *testing.T) {
 }
 
 func TestAFailedUpdateWritesNothing(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		failure := errors.New("failure")
 		err := d.Update(t.Context(), func(tx *ledger.Tx) error {
 			return errors.Join(failure, tx.Advance(ledger.Advance{
-				Sighting: ledger.Sighting{LastBlock: 1, Events: []lineage.Event{deskSubmission(1, lineage.NewUint256(1))}},
-				Blocks:   []finality.BlockRef{deskBlock(1)},
+				Sighting: ledger.Sighting{LastBlock: 1, Logs: logsOf(submissionAt(1, lineage.NewUint256(1)))},
+				Blocks:   []finality.BlockRef{blockAt(1)},
 			}))
 		})
 		if status := d.status(); !errors.Is(err, failure) || status.Datasets != 0 || status.IndexedBlock != nil {
@@ -71,8 +71,8 @@ func TestAFailedUpdateWritesNothing(t *testing.T) {
 }
 
 func TestALogSeenAgainIsOneFactWithItsFirstEndpoint(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		event := deskSubmission(1, lineage.NewUint256(1))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		event := submissionAt(1, lineage.NewUint256(1))
 		d.advance(1, event, event)
 		d.advance(2, event)
 		if history := d.dataset(1).History; len(history) != 1 || history[0].Endpoint != "endpoint 1" || history[0].Scan != (lineage.Scan{}).ID() {
@@ -82,11 +82,11 @@ func TestALogSeenAgainIsOneFactWithItsFirstEndpoint(t *testing.T) {
 }
 
 func TestIDsSortAsNumbers(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		want := []string{"0", "9", "10", "99", "18446744073709551617", "1" + strings.Repeat("0", 76) + "3"}
 		var events []lineage.Event
 		for i, digits := range slices.Backward(want) {
-			event := deskSubmission(1, world.Must(lineage.ParseUint256(digits))(t))
+			event := submissionAt(1, world.Must(lineage.ParseUint256(digits))(t))
 			event.TxIndex = uint64(i)
 			events = append(events, event)
 		}
@@ -103,14 +103,14 @@ func TestIDsSortAsNumbers(t *testing.T) {
 }
 
 func TestCheckNoticesEachKindOfTampering(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		d.advance(1, deskSubmission(1, lineage.NewUint256(1)), deskSubmission(1, lineage.NewUint256(2)))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		d.advance(1, submissionAt(1, lineage.NewUint256(1)), submissionAt(1, lineage.NewUint256(2)))
 		db := d.sql()
 		differences := func() string {
 			return strings.Join(world.Must(ledger.Get(t.Context(), d.Ledger, (*ledger.Snapshot).Check))(t).Differences, "\n")
 		}
 		for _, c := range []struct{ statement, want string }{
-			{`UPDATE ledger_datasets SET artifact_due = NULL`, "not scheduled"},
+			{`UPDATE ledger_datasets SET artifact_priority = NULL`, "not scheduled"},
 			{`UPDATE ledger_datasets SET contributor = 'someone'`, "other fields"},
 			{`UPDATE ledger_datasets SET status = 'confirming'`, "is stored as confirming"},
 			{`UPDATE ledger_totals SET final_amount = '5' WHERE dimension = 'all'`, "the totals of all"},
@@ -128,8 +128,8 @@ func TestCheckNoticesEachKindOfTampering(t *testing.T) {
 }
 
 func TestTheSchemaRefusesAFinalRowWithAnOpenCheck(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		d.advance(1, deskSubmission(1, lineage.NewUint256(1)))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		d.advance(1, submissionAt(1, lineage.NewUint256(1)))
 		if _, err := d.sql().Exec(`UPDATE ledger_datasets SET status = 'final'`); err == nil || !strings.Contains(err.Error(), "final_has_no_open_check") {
 			t.Fatalf("got %v", err)
 		}
@@ -154,7 +154,7 @@ func TestProcessesMayMigrateAtOnce(t *testing.T) {
 }
 
 func TestOneProcessLeadsAtATime(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		leading, standingBy, ended := make(chan struct{}), make(chan struct{}), make(chan error)
 		var order []string
 		go func() {
@@ -176,7 +176,7 @@ func TestOneProcessLeadsAtATime(t *testing.T) {
 }
 
 func TestOldHashesAreDroppedWhenFollowingBlockByBlock(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		for _, block := range []uint64{1, 8190, 8191, 8192} {
 			d.advanceFinal(block)
 		}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"database/sql"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -28,7 +29,7 @@ func (m *Missing) Any() bool {
 
 // Missing reads through indexes only, so every page can ask.
 func (s *Snapshot) Missing() (m Missing, err error) {
-	err = s.each(func(rows *sql.Rows) error {
+	err = s.db.Each(func(rows *sql.Rows) error {
 		var found FindingCount
 		err := rows.Scan(&found.Kind, &found.Count)
 		m.Findings = append(m.Findings, found)
@@ -36,7 +37,7 @@ func (s *Snapshot) Missing() (m Missing, err error) {
 	}, `
 		SELECT kind, count(*) FROM ledger_findings
 		WHERE deployment_id = $1 AND source IN ($2, $3, $4) AND resolved_at IS NULL
-		GROUP BY kind ORDER BY kind`, s.id, sourceAudit, sourceAhead, sourceSecondReading)
+		GROUP BY kind ORDER BY kind`, s.id, plan.SourceAudit, plan.SourceAhead, plan.SourceSecondReading)
 	if err != nil {
 		return m, err
 	}
@@ -47,13 +48,12 @@ func (s *Snapshot) Missing() (m Missing, err error) {
 		return m, err
 	}
 	// Without an order: with one, a planner may walk all datasets by id in place of the partial index.
-	m.WithoutPayment, err = s.firstID(`
-		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND reason = 'payment_log_missing' LIMIT 1`)
+	m.WithoutPayment, err = s.firstID(selectUnlogged + ` LIMIT 1`)
 	return m, err
 }
 
 func (s *Snapshot) firstID(query string) (*lineage.Uint256, error) {
-	ids, err := s.ids(query, s.id)
+	ids, err := s.db.IDs(query, s.id)
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}

@@ -3,11 +3,14 @@ package ledger
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 )
 
 // OperatorKey is one of an operator's keys.
@@ -24,61 +27,24 @@ type OperatorKey struct {
 func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
 
 // Clock is the database's time, which all machines share. It moves on within a transaction.
-func (s session) Clock() (time.Time, error) {
-	query := `SELECT CAST(unixepoch('subsec') * 1000000 AS integer)`
-	if s.store.Postgres() != nil {
-		query = `SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint`
-	}
-	var micros int64
-	err := s.get(&micros, query)
-	return time.UnixMicro(micros).UTC(), err
-}
-
-func (s session) operatorKeys(clause string, args ...any) (keys []OperatorKey, err error) {
-	now, err := s.Clock()
-	if err != nil {
-		return nil, err
-	}
-	err = s.each(func(rows *sql.Rows) error {
-		var key OperatorKey
-		var enrolled, day int64
-		var revoked sql.NullInt64
-		err := rows.Scan(&key.Operator, fixed(key.Address[:]), &enrolled, &revoked, &day, &key.CallsToday)
-		if day < dayOf(now) {
-			key.CallsToday = 0
-		}
-		key.EnrolledAt, key.RevokedAt = moment(enrolled), optionalMoment(revoked)
-		keys = append(keys, key)
-		return err
-	}, `SELECT operator, address, enrolled_at, revoked_at, budget_day, spent FROM ledger_operator_keys JOIN ledger_operators ON name = operator `+clause, args...)
-	return keys, err
-}
+func (s *Snapshot) Clock() (time.Time, error) { return s.db.Clock() }
 
 // OperatorKey reads an enrolled key, revoked or not, or returns ErrNotFound.
-func (s session) OperatorKey(address common.Address) (OperatorKey, error) {
-	keys, err := s.operatorKeys(`WHERE address = $1`, address[:])
-	if err != nil {
-		return OperatorKey{}, err
-	}
-	if len(keys) == 0 {
-		return OperatorKey{}, fmt.Errorf("key %#x %w: `arcv-indexer operator list` shows those that are enrolled", address, ErrNotFound)
-	}
-	return keys[0], nil
+func (s *Snapshot) OperatorKey(address common.Address) (OperatorKey, error) {
+	return readOperatorKey(s.db.Tx, address)
 }
 
-// lockOperator reads a key once no other call or revocation of its operator is under way, on any deployment.
-func (s session) lockOperator(address common.Address) (OperatorKey, error) {
-	var names []string
-	if err := s.all(&names, `SELECT name FROM ledger_operators WHERE name = (SELECT operator FROM ledger_operator_keys WHERE address = $1) FOR UPDATE`, address[:]); err != nil {
-		return OperatorKey{}, err
-	}
-	return s.OperatorKey(address)
+// LockOperator reads a key, and holds off its operator's other calls and revocations until the Tx ends.
+func (tx *Tx) LockOperator(address common.Address) (OperatorKey, error) {
+	return lockOperator(tx.db.Tx, address)
 }
 
 // OperatorKeys lists every key that was ever enrolled.
 func (s *Store) OperatorKeys(ctx context.Context) (keys []OperatorKey, err error) {
-	err = s.reading(ctx, func(session session) error {
-		keys, err = session.operatorKeys(`ORDER BY operator, enrolled_at, address`)
+	err = s.db.Read(ctx, func(db *database.Tx) error {
+		keys, err = readOperatorKeys(db, `
+			SELECT operator, address, enrolled_at, revoked_at, budget_day, spent
+			FROM ledger_operator_keys JOIN ledger_operators ON name = operator ORDER BY operator, enrolled_at, address`)
 		return err
 	})
 	return keys, err
@@ -86,18 +52,11 @@ func (s *Store) OperatorKeys(ctx context.Context) (keys []OperatorKey, err error
 
 // Enrol gives an operator a key. Doing it again changes nothing. A key has one operator, and stays revoked once it is.
 func (s *Store) Enrol(ctx context.Context, operator string, address common.Address) (key OperatorKey, err error) {
-	err = s.writing(ctx, func(session session) error {
-		now, err := session.Clock()
-		if err == nil {
-			err = session.exec(`INSERT INTO ledger_operators (name) VALUES ($1) ON CONFLICT DO NOTHING`, operator)
+	err = s.db.Write(ctx, func(db *database.Tx) error {
+		if err := insertOperatorKey(db, operator, address); err != nil {
+			return err
 		}
-		if err == nil {
-			err = session.exec(`INSERT INTO ledger_operator_keys (address, operator, enrolled_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
-				address[:], operator, now.UnixMicro())
-		}
-		if err == nil {
-			key, err = session.OperatorKey(address)
-		}
+		key, err = readOperatorKey(db, address)
 		switch {
 		case err != nil:
 			return err
@@ -113,13 +72,76 @@ func (s *Store) Enrol(ctx context.Context, operator string, address common.Addre
 
 // Revoke ends a key's use: no call of it is accepted after this returns. Doing it again changes nothing.
 func (s *Store) Revoke(ctx context.Context, address common.Address) (key OperatorKey, err error) {
-	err = s.writing(ctx, func(session session) error {
-		if key, err = session.lockOperator(address); err != nil || key.RevokedAt != nil {
+	err = s.db.Write(ctx, func(db *database.Tx) error {
+		key, err = lockOperator(db, address)
+		if err != nil || key.RevokedAt != nil {
 			return err
 		}
-		now, err := session.Clock()
-		key.RevokedAt = new(moment(now.UnixMicro()))
-		return errors.Join(err, session.exec(`UPDATE ledger_operator_keys SET revoked_at = $2 WHERE address = $1`, address[:], now.UnixMicro()))
+		now, err := db.Clock()
+		if err != nil {
+			return err
+		}
+		key.RevokedAt = new(plan.ShownTime(now))
+		return db.Exec(`UPDATE ledger_operator_keys SET revoked_at = $2 WHERE address = $1`, address[:], now.UnixMicro())
 	})
 	return key, err
+}
+
+func insertOperatorKey(db *database.Tx, operator string, address common.Address) error {
+	now, err := db.Clock()
+	if err != nil {
+		return err
+	}
+	if err := db.Exec(`INSERT INTO ledger_operators (name) VALUES ($1) ON CONFLICT DO NOTHING`, operator); err != nil {
+		return err
+	}
+	return db.Exec(`INSERT INTO ledger_operator_keys (address, operator, enrolled_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		address[:], operator, now.UnixMicro())
+}
+
+// lockOperator reads a key once no other call or revocation of its operator is under way, on any deployment.
+// On SQLite, a writer already holds the whole database.
+func lockOperator(db *database.Tx, address common.Address) (OperatorKey, error) {
+	if db.IsPostgres() {
+		err := db.Exec(`
+			SELECT name FROM ledger_operators WHERE name = (SELECT operator FROM ledger_operator_keys WHERE address = $1) FOR UPDATE`,
+			address[:])
+		if err != nil {
+			return OperatorKey{}, err
+		}
+	}
+	return readOperatorKey(db, address)
+}
+
+func readOperatorKey(db *database.Tx, address common.Address) (OperatorKey, error) {
+	keys, err := readOperatorKeys(db, `
+		SELECT operator, address, enrolled_at, revoked_at, budget_day, spent
+		FROM ledger_operator_keys JOIN ledger_operators ON name = operator WHERE address = $1`, address[:])
+	if err != nil {
+		return OperatorKey{}, err
+	}
+	if len(keys) == 0 {
+		return OperatorKey{}, fmt.Errorf("key %#x %w", address, ErrNoKey)
+	}
+	return keys[0], nil
+}
+
+func readOperatorKeys(db *database.Tx, query string, args ...any) (keys []OperatorKey, err error) {
+	now, err := db.Clock()
+	if err != nil {
+		return nil, err
+	}
+	err = db.Each(func(rows *sql.Rows) error {
+		var key OperatorKey
+		var enrolled, day int64
+		var revoked sql.NullInt64
+		err := rows.Scan(&key.Operator, &key.Address, &enrolled, &revoked, &day, &key.CallsToday)
+		if day < dayOf(now) {
+			key.CallsToday = 0
+		}
+		key.EnrolledAt, key.RevokedAt = tables.Time(enrolled), tables.OptionalTime(revoked)
+		keys = append(keys, key)
+		return err
+	}, query, args...)
+	return keys, err
 }

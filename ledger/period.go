@@ -23,7 +23,8 @@ func (e *PeriodError) Error() string { return e.Part + ": " + e.Problem }
 
 // Closed is Bounds for a period that must have both.
 func (p Period) Closed() (from, to time.Time, err error) {
-	switch from, to, err = p.Bounds(); {
+	from, to, err = p.Bounds()
+	switch {
 	case err != nil:
 	case from.IsZero() && to.IsZero():
 		err = &PeriodError{"month", "give a month, such as 2026-03, or both ends of the period"}
@@ -40,7 +41,8 @@ func (p Period) Bounds() (from, to time.Time, err error) {
 	zone, err := time.LoadLocation(p.Zone)
 	// Local would make one command line mean different periods on different machines.
 	if err != nil || p.Zone == "Local" {
-		return from, to, &PeriodError{"tz", fmt.Sprintf("%.60q is not a time zone: give an IANA name, such as UTC or America/New_York", p.Zone)}
+		problem := fmt.Sprintf("%.60q is not a time zone: give an IANA name, such as UTC or America/New_York", p.Zone)
+		return from, to, &PeriodError{"tz", problem}
 	}
 	if p.Month != "" {
 		first, err := time.Parse("2006-01", p.Month)
@@ -55,7 +57,8 @@ func (p Period) Bounds() (from, to time.Time, err error) {
 	if from, err = parseBound("from", p.From, zone); err != nil {
 		return from, to, err
 	}
-	if to, err = parseBound("to", p.To, zone); err == nil && p.To != "" && !from.Before(to) {
+	to, err = parseBound("to", p.To, zone)
+	if err == nil && p.To != "" && !from.Before(to) {
 		err = &PeriodError{"to", "it must be after the period's start, since it is the first moment that is left out"}
 	}
 	return from, to, err
@@ -70,7 +73,8 @@ func parseBound(part, text string, zone *time.Location) (time.Time, error) {
 	}
 	at, err := time.Parse(time.RFC3339, text)
 	if err != nil {
-		return at, &PeriodError{part, fmt.Sprintf("%.40q is neither a date, such as 2026-03-01, nor a time, such as 2026-03-01T09:00:00Z", text)}
+		problem := fmt.Sprintf("%.40q is neither a date, such as 2026-03-01, nor a time, such as 2026-03-01T09:00:00Z", text)
+		return at, &PeriodError{part, problem}
 	}
 	// Blocks have whole seconds, so rounding up keeps the same payments on each side.
 	return at.Add(time.Second - 1).Truncate(time.Second), nil

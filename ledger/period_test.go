@@ -40,7 +40,7 @@ func TestABadPeriodNamesItsPart(t *testing.T) {
 func TestALedgerFarBehindTheHeadIsNotReady(t *testing.T) {
 	now := time.Now()
 	status := ledger.Status{HeadBlock: new(uint64(500)), IndexedBlock: new(uint64(100)), PolledAt: &now, ProgressedAt: &now}
-	if reason := status.NotReady(now, time.Minute); reason != "indexing is 400 blocks behind the head" {
+	if reason := status.Progress().NotReady(now, time.Minute); reason != "indexing is 400 blocks behind the head" {
 		t.Errorf("the reason is %q", reason)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -43,9 +44,9 @@ type Report struct {
 
 // Sum is some payments: paid = final + unresolved + disputed.
 type Sum struct {
-	Payments   int64  `json:"payments"`
-	PaidAmount Amount `json:"paid_amount"`
-	Money
+	Payments   int64          `json:"payments"`
+	PaidAmount lineage.Amount `json:"paid_amount"`
+	lineage.Money
 }
 
 // BountySum is one bounty's part of a report.
@@ -61,10 +62,10 @@ type ContributorSum struct {
 }
 
 func (sum *Sum) add(p *reportedPayment) {
-	amount, part := p.amount.Big(), sum.Of(lineage.Status(p.status.String))
+	amount := p.amount.Big()
 	sum.Payments++
-	sum.PaidAmount.Big().Add(sum.PaidAmount.Big(), amount)
-	part.Add(part, amount)
+	sum.PaidAmount.Add(amount)
+	sum.Of(lineage.Status(p.status.String)).Add(amount)
 }
 
 // Report sums a period from the change feed, so a past position gives the same figures for ever.
@@ -79,17 +80,17 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		AsOf: cursor.Position, AsOfCursor: cursor.String(),
 	}
 	if r.AsOf > 0 {
-		r.AsOfTime = new(moment(cursor.changedAt))
+		r.AsOfTime = new(tables.Time(cursor.changedAt))
 	}
 	until := s.CompleteUntil()
 	r.Complete = until != nil && !until.Before(q.To) && !s.Halted()
 
-	bounties, contributors := map[number]*Sum{}, map[string]*Sum{}
+	bounties, contributors := map[tables.Number]*Sum{}, map[string]*Sum{}
 	err = s.eachPayment(q, r.AsOf, func(then, now *reportedPayment) {
-		if then.status.Valid != now.status.Valid || then.status.Valid && then.amount != now.amount {
+		if !then.countsAs(now) {
 			r.Complete = false
 		}
-		if !then.status.Valid {
+		if !then.counts() {
 			return
 		}
 		r.add(then)
@@ -102,7 +103,7 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 	})
 	r.Bounties, r.Contributors = []BountySum{}, []ContributorSum{}
 	for _, id := range slices.SortedFunc(maps.Keys(bounties), missingLast) {
-		r.Bounties = append(r.Bounties, BountySum{id.pointer(), *bounties[id]})
+		r.Bounties = append(r.Bounties, BountySum{id.Pointer(), *bounties[id]})
 	}
 	for _, address := range slices.Sorted(maps.Keys(contributors)) {
 		r.Contributors = append(r.Contributors, ContributorSum{common.HexToAddress(address), *contributors[address]})
@@ -117,11 +118,11 @@ func sumFor[K comparable](sums map[K]*Sum, key K) *Sum {
 	return sums[key]
 }
 
-func missingLast(a, b number) int {
+func missingLast(a, b tables.Number) int {
 	switch {
-	case a.valid == b.valid:
+	case a.Valid == b.Valid:
 		return a.Compare(b.Uint256)
-	case a.valid:
+	case a.Valid:
 		return -1
 	}
 	return 1

@@ -22,13 +22,13 @@ func (tx *Tx) RequestRescan(first, last uint64) (uint64, error) {
 }
 
 func (tx *Tx) queueRescan(first, last uint64) error {
-	return tx.exec(`INSERT INTO ledger_rescans (deployment_id, next_block, last_block) VALUES ($1, $2, $3)`, tx.id, first, last)
+	return tx.db.Exec(`INSERT INTO ledger_rescans (deployment_id, next_block, last_block) VALUES ($1, $2, $3)`, tx.id, first, last)
 }
 
 // NextRescan is the oldest unfinished rescan, or nil.
 func (s *Snapshot) NextRescan() (*Rescan, error) {
 	var rescans []Rescan
-	err := s.all(&rescans, `SELECT id, next_block, last_block FROM ledger_rescans WHERE deployment_id = $1 ORDER BY id LIMIT 1`, s.id)
+	err := s.db.Select(&rescans, `SELECT id, next_block, last_block FROM ledger_rescans WHERE deployment_id = $1 ORDER BY id LIMIT 1`, s.id)
 	if len(rescans) == 0 {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (s *Snapshot) NextRescan() (*Rescan, error) {
 // Rescanned records that a rescan has been read through a block.
 func (tx *Tx) Rescanned(rescan Rescan, through uint64) error {
 	if through >= rescan.LastBlock {
-		return tx.exec(`DELETE FROM ledger_rescans WHERE id = $1`, rescan.ID)
+		return tx.db.Exec(`DELETE FROM ledger_rescans WHERE id = $1`, rescan.ID)
 	}
-	return tx.exec(`UPDATE ledger_rescans SET next_block = $2 WHERE id = $1`, rescan.ID, through+1)
+	return tx.db.Exec(`UPDATE ledger_rescans SET next_block = $2 WHERE id = $1`, rescan.ID, through+1)
 }

@@ -1,11 +1,10 @@
 package ledger
 
 import (
-	"database/sql"
 	"fmt"
-	"strconv"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -21,9 +20,12 @@ func (tx *Tx) Reorg(cursor, ancestor *finality.BlockRef) error {
 	if tx.Horizon.Covers(first) {
 		return fmt.Errorf("%w: block %d has turned final", ErrStale, first)
 	}
-	tx.Reorgs++
-	tx.Cursor, tx.HeadBlock = ancestor, sql.NullInt64{}
-	if err := tx.exec(`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number >= $2`, tx.id, first); err != nil {
+	tx.reorgs++
+	tx.Cursor, tx.HeadBlock = ancestor, nil
+	if err := tx.db.ForgetBlocksFrom(first); err != nil {
+		return err
+	}
+	if err := tx.ShortenLogBacklog(first); err != nil {
 		return err
 	}
 	return tx.orphanFrom(first)
@@ -34,26 +36,9 @@ func (tx *Tx) Halt(epoch int64, violation finality.Violation) error {
 	if tx.Epoch != epoch {
 		return fmt.Errorf("%w: the ledger was rewound", ErrStale)
 	}
-	if tx.Halted() {
-		if err := tx.touchPaidFrom(tx.Horizon.Violation.FirstSuspect); err != nil {
-			return err
-		}
-	}
 	tx.Epoch++
 	tx.Horizon.Violation = &violation
-	if err := tx.touchPaidFrom(violation.FirstSuspect); err != nil {
-		return err
-	}
-	return tx.report(sourceHalt, []lineage.Cause{{
-		Kind: lineage.FindingFinalityViolation,
-		Detail: fmt.Sprintf("block %d was held final and has been replaced, so indexing is halted; `arcv-indexer rewind --to %d` accepts the new chain",
-			violation.Replaced.Number, violation.LastAgreed()),
-		Evidence: map[string]string{
-			"block_number": strconv.FormatUint(violation.Replaced.Number, 10),
-			"held_hash":    violation.Replaced.Hash.Hex(),
-			"new_hash":     violation.Replacement.Hex(),
-		},
-	}})
+	return tx.report(plan.SourceHalt, []lineage.Cause{lineage.ViolationCause(violation)})
 }
 
 // Resume ends a halt, because the nodes agree with us again.
@@ -61,44 +46,25 @@ func (tx *Tx) Resume() error {
 	if !tx.Halted() {
 		return nil
 	}
-	if err := tx.touchPaidFrom(tx.Horizon.Violation.FirstSuspect); err != nil {
-		return err
-	}
 	tx.Horizon.Violation = nil
-	if err := tx.touchWhere(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying' AND reason = $2`,
-		tx.id, string(lineage.ReasonHalted)); err != nil {
-		return err
-	}
-	return tx.report(sourceHalt, nil)
-}
-
-func (tx *Tx) touchPaidFrom(first uint64) error {
-	return tx.touchWhere(`SELECT dataset_id FROM ledger_events WHERE deployment_id = $1 AND block_number >= $2 AND kind = 'paid'`, tx.id, first)
+	return tx.report(plan.SourceHalt, nil)
 }
 
 // Rewind accepts another chain above a block after a violation, or takes back a cursor that is ahead of the
-// chain. It deletes no event and no evidence.
+// chain. It deletes no log and no evidence.
 func (tx *Tx) Rewind(to uint64) error {
 	violation := tx.Horizon.Violation
 	if violation == nil {
-		ahead, err := tx.Ahead()
-		if err != nil {
-			return err
-		}
-		if ahead == nil {
-			return fmt.Errorf("%w: there is no finality violation to accept, and no cursor_ahead finding; to read blocks again, use rescan", ErrRefused)
-		}
-		return tx.rewindAhead(ahead, to)
+		return tx.rewindAhead(to)
 	}
-	if to >= violation.Replaced.Number && to > 0 {
-		return fmt.Errorf("%w: block %d is replaced too: rewind to %d, the last block known to be shared", ErrRefused, violation.Replaced.Number, violation.LastAgreed())
+	first, possible := violation.RewindFrom(to)
+	if !possible {
+		return fmt.Errorf("%w: block %d is replaced too: rewind to %d, the last block known to be shared",
+			ErrRefused, violation.Replaced.Number, violation.LastAgreed())
 	}
-	// Hashes are held for some blocks only, so all that follow the last shared one are read again.
-	first := min(to+1, violation.FirstSuspect)
 	if err := tx.orphanFrom(first); err != nil {
 		return err
 	}
-	tx.HeadBlock = sql.NullInt64{}
 	return tx.forgetFinalFrom(first)
 }
 
@@ -107,40 +73,32 @@ func (tx *Tx) forgetFinalFrom(first uint64) error {
 	if err := tx.Resume(); err != nil {
 		return err
 	}
-	for _, statement := range []string{
-		`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number >= $2`,
-		`UPDATE ledger_read_blocks SET orphaned = true WHERE deployment_id = $1 AND block_number >= $2 AND NOT orphaned`,
-	} {
-		if err := tx.exec(statement, tx.id, first); err != nil {
-			return err
-		}
-	}
-	if err := tx.touchWhere(`
-		UPDATE ledger_evidence SET void = true WHERE deployment_id = $1 AND block_number >= $2 AND NOT void
-		RETURNING dataset_id`, tx.id, first); err != nil {
+	if err := tx.db.ForgetBlocksFrom(first); err != nil {
 		return err
 	}
-	kept, err := tx.BlockAtOrBelow(first)
+	voided, err := tx.db.VoidEvidenceFrom(first)
+	if err != nil {
+		return err
+	}
+	tx.edits.Voided = append(tx.edits.Voided, voided...)
+	kept, err := tx.db.BlockAtOrBelow(first)
 	if err != nil {
 		return err
 	}
 	tx.Epoch++
-	tx.Cursor, tx.Horizon.Final, tx.FinalTime = kept, kept, sql.NullInt64{}
-	var firstOpen uint64
-	if kept == nil {
-		tx.touchedAll = true
-		tx.Horizon.Agreed = nil
-	} else {
-		firstOpen = kept.Number + 1
-		if agreed := tx.Horizon.Agreed; agreed != nil {
-			tx.Horizon.Agreed = new(min(*agreed, kept.Number))
-		}
-		if err := tx.touchWhere(`SELECT dataset_id FROM ledger_events WHERE deployment_id = $1 AND block_number > $2 AND dataset_id IS NOT NULL`, tx.id, kept.Number); err != nil {
-			return err
-		}
+	tx.Cursor = kept
+	tx.Horizon = tx.Horizon.BackTo(kept)
+	tx.HeadBlock, tx.headTime, tx.finalTime = nil, nil, nil
+	return tx.forgetReadingsFrom(tx.Horizon.FirstOpen())
+}
+
+// forgetReadingsFrom takes the audit, the second reading and the backlog of logs back to where the cursor now is.
+func (tx *Tx) forgetReadingsFrom(first uint64) error {
+	tx.IncompleteFrom(first)
+	if err := tx.forgetSecondReadingFrom(first); err != nil {
+		return err
 	}
-	tx.IncompleteFrom(firstOpen)
-	if err := tx.forgetSecondReadingFrom(firstOpen); err != nil {
+	if err := tx.ShortenLogBacklog(first); err != nil {
 		return err
 	}
 	if err := tx.ReportAhead(nil); err != nil {
@@ -149,5 +107,5 @@ func (tx *Tx) forgetFinalFrom(first uint64) error {
 	if err := tx.SetBookmark(BookmarkAudit, nil); err != nil {
 		return err
 	}
-	return tx.report(sourceAudit, nil)
+	return tx.report(plan.SourceAudit, nil)
 }

@@ -1,46 +1,56 @@
 package ledger
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
-	"github.com/ethereum/go-ethereum/crypto"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// search narrows a query to what a term names. A term may read in several ways, as 64 digits do, so each is tried.
-func (s *Snapshot) search(f *filter, term string) error {
+var amongIDs = database.Statement{
+	Postgres: `dataset_id = ANY(?::numeric[])`,
+	SQLite:   `dataset_id IN (SELECT value FROM json_each(?))`,
+}
+
+// search narrows a query to what a term names.
+func (s *Snapshot) search(query *query, term string) error {
 	term = strings.TrimSpace(term)
 	if address, err := lineage.ParseAddress(term); err == nil {
-		f.where("contributor = ?", hexutil.Encode(address[:]))
+		query.where("contributor = ?", hexutil.Encode(address[:]))
 		return nil
 	}
-	var ids []lineage.Uint256
+	ids, err := s.idsNamedBy(term)
+	query.where(s.db.SQL(amongIDs), s.db.Keys(ids))
+	return err
+}
+
+// idsNamedBy tries each way to read a term, since one such as 64 digits has several.
+func (s *Snapshot) idsNamedBy(term string) (ids []lineage.Uint256, err error) {
 	if id, err := lineage.ParseUint256(strings.TrimPrefix(term, "#")); err == nil {
 		ids = append(ids, id)
 	}
-	var digests []int64
-	hash, err := lineage.ParseHash(term)
-	if err == nil {
-		digests = append(digests, s.searchTag(hash[:]))
-		events, err := s.events(`WHERE tx_tag = $2 AND deployment_id + 0 = $1 AND standing = 'canonical'`, s.id, tagOf(hash))
+	events, err := s.db.SubmissionsWithArweaveID(term)
+	if err != nil {
+		return nil, err
+	}
+	if hash, err := lineage.ParseHash(term); err == nil {
+		withDigest, err := s.db.SubmissionsWithDigest(hash)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, event := range events {
-			if event.TxHash == hash && event.Kind != lineage.BountyCreated {
-				ids = append(ids, event.DatasetID)
-			}
+		ofTransaction, err := s.db.EventsOfTransaction(hash)
+		if err != nil {
+			return nil, err
+		}
+		events = slices.Concat(events, withDigest, ofTransaction)
+	}
+	for _, event := range events {
+		if event.Kind.OfDataset() {
+			ids = append(ids, event.DatasetID)
 		}
 	}
-	submissions, err := s.submissionsTagged(digests, s.arweaveTags(term))
-	for _, e := range submissions {
-		if hash != (common.Hash{}) && e.DataSHA256 == hash || e.ArweaveTxID == term || e.ArweaveTxIDHash == crypto.Keccak256Hash([]byte(term)) {
-			ids = append(ids, e.DatasetID)
-		}
-	}
-	f.where("dataset_id = ANY(?)", s.keys(ids))
-	return err
+	return ids, nil
 }

@@ -3,14 +3,12 @@ package ledger
 import (
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-const (
-	sourceSecondReading = "second_reading"
-	// maxFirstReadings bounds the bookmark while no second endpoint serves. Blocks beyond it are read from two endpoints.
-	maxFirstReadings = 64
-)
+// maxFirstReadings bounds the bookmark while no second endpoint serves. Blocks beyond it are read from two endpoints.
+const maxFirstReadings = 64
 
 // SecondReading is how far the final blocks' logs have been compared with another endpoint's.
 type SecondReading struct {
@@ -71,7 +69,7 @@ func (tx *Tx) changeSecondReading(change func(*SecondReading)) error {
 	if len(r.Unsettled) > 0 {
 		causes = append(causes, lineage.UnsettledLogs(r.Unsettled[0].Endpoint, r.Unsettled[0].Height, len(r.Unsettled)))
 	}
-	return tx.report(sourceSecondReading, causes)
+	return tx.report(plan.SourceSecondReading, causes)
 }
 
 // NoteFirstReading records who has served the newest blocks, so that the second reading asks someone else.
@@ -108,15 +106,4 @@ func (tx *Tx) forgetSecondReadingFrom(height uint64) error {
 		r.forgetReadersFrom(height)
 		r.Unsettled = slices.DeleteFunc(r.Unsettled, func(d lineage.Difference) bool { return d.Height >= height })
 	})
-}
-
-// CanonicalEvents lists the events that count in a range of blocks.
-func (s *Snapshot) CanonicalEvents(first, last uint64) (events []lineage.Event, err error) {
-	rows, err := s.eventsBetween(first, last)
-	for _, row := range rows {
-		if row.Standing == lineage.Canonical {
-			events = append(events, row.Event)
-		}
-	}
-	return events, err
 }

@@ -1,10 +1,11 @@
 package ledger
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // Status is how far a deployment has come, as `status` and /v1/status show it.
@@ -23,11 +24,11 @@ type Status struct {
 	SecondsLeft int64  `json:"seconds_left"`
 	Reorgs      uint64 `json:"reorgs"`
 
-	Datasets   int64  `json:"datasets"`
-	Counts     Counts `json:"counts"`
-	Payments   int64  `json:"payments"`
-	PaidAmount Amount `json:"paid_amount"`
-	Money
+	Datasets   int64          `json:"datasets"`
+	Counts     lineage.Counts `json:"counts"`
+	Payments   int64          `json:"payments"`
+	PaidAmount lineage.Amount `json:"paid_amount"`
+	lineage.Money
 	// OpenFindings counts those that are neither resolved nor acknowledged.
 	OpenFindings int `json:"open_findings"`
 
@@ -43,6 +44,18 @@ type Status struct {
 	SwitchedOff []string `json:"switched_off"`
 }
 
+// Progress is the part of the status that readiness is judged by.
+func (s *Status) Progress() lineage.Progress {
+	return lineage.Progress{
+		Halted:       s.Halted,
+		FromBlock:    s.FromBlock,
+		HeadBlock:    s.HeadBlock,
+		IndexedBlock: s.IndexedBlock,
+		PolledAt:     s.PolledAt,
+		ProgressedAt: s.ProgressedAt,
+	}
+}
+
 // Status reads the deployment's progress and totals, at a cost that does not grow with its history.
 func (s *Snapshot) Status() (Status, error) {
 	totals, err := s.Overall()
@@ -54,12 +67,30 @@ func (s *Snapshot) Status() (Status, error) {
 		return Status{}, err
 	}
 	status := Status{
-		ChainID: s.ChainID, Registry: s.Registry, Finality: s.Policy.Finality, Halted: s.Halted(),
-		FromBlock: s.FromBlock, HeadBlock: optionalHeight(s.HeadBlock), CompleteThrough: s.Complete(), SecondsLeft: s.SecondsLeft, Reorgs: s.Reorgs,
-		Datasets: totals.Datasets(), Counts: totals.Counts, Payments: totals.Payments, PaidAmount: totals.Paid(), Money: totals.Money,
-		HeadTime: optionalBlockTime(s.HeadTime), CompleteTime: s.CompleteUntil(), FeedPosition: s.FeedPosition,
-		PolledAt: optionalMoment(s.PolledAt), ProgressedAt: optionalMoment(s.ProgressedAt), AuditedAt: optionalMoment(s.AuditedAt),
-		SwitchedOff: append([]string{}, s.SwitchedOff...),
+		ChainID:  s.ChainID,
+		Registry: s.Registry,
+		Finality: s.Policy.Finality,
+		Halted:   s.Halted(),
+
+		FromBlock:       s.FromBlock,
+		HeadBlock:       s.HeadBlock,
+		CompleteThrough: s.completeThrough,
+		SecondsLeft:     s.secondsLeft,
+		Reorgs:          s.reorgs,
+
+		Datasets:   totals.Datasets(),
+		Counts:     totals.Counts,
+		Payments:   totals.Payments,
+		PaidAmount: totals.Paid(),
+		Money:      totals.Money,
+
+		HeadTime:     blockTime(s.headTime),
+		CompleteTime: s.CompleteUntil(),
+		PolledAt:     s.polledAt,
+		ProgressedAt: s.progressedAt,
+		AuditedAt:    s.auditedAt,
+		FeedPosition: s.FeedPosition,
+		SwitchedOff:  append([]string{}, s.SwitchedOff...),
 	}
 	if s.Cursor != nil {
 		status.IndexedBlock = &s.Cursor.Number
@@ -75,7 +106,7 @@ func (s *Snapshot) Status() (Status, error) {
 
 // OldestUnverified is the block time of the earliest payment that is still verifying, or nil.
 func (s *Snapshot) OldestUnverified() (*time.Time, error) {
-	var seconds sql.NullInt64
-	err := s.get(&seconds, `SELECT min(payment_time) FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying'`, s.id)
-	return optionalBlockTime(seconds), err
+	var seconds *int64
+	err := s.db.Get(&seconds, `SELECT min(payment_time) FROM ledger_datasets WHERE deployment_id = $1 AND status = 'verifying'`, s.id)
+	return blockTime(seconds), err
 }

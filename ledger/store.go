@@ -1,20 +1,19 @@
-// Package ledger keeps the ledger in SQLite or PostgreSQL.
+// Package ledger keeps the registry's logs, the evidence about them and what was decided, in SQLite or PostgreSQL.
 //
-// Every fact goes through Ledger.Update, which locks the deployment's row, writes facts, decides
-// again each dataset that they touch, and commits statuses, findings, totals and the change feed
-// with them. Events and evidence are never deleted.
+// Every fact goes through Ledger.Update. It locks the deployment's row, stores the facts, and then for each dataset
+// that they bear on loads what is known, plans with lineage's rules, and applies the plan. Statuses, findings, totals
+// and the change feed commit together with the facts. Logs and evidence are never deleted.
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
-	"github.com/jmoiron/sqlx"
-	"github.com/pressly/goose/v3"
-
-	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
 )
 
 // Access says what a process may do to the database.
@@ -30,6 +29,9 @@ const (
 // DefaultTimeout is far above any one statement, and short enough for a hung connection to be noticed.
 const DefaultTimeout = time.Minute
 
+// LocationForms says what a location may be.
+const LocationForms = database.LocationForms
+
 // Config says which database to open, and how.
 type Config struct {
 	// Location is a SQLite path, a postgres:// URL, or libpq's keywords.
@@ -41,82 +43,85 @@ type Config struct {
 	Now func() time.Time
 }
 
-// dialect is how the two databases differ in keeping a ledger. Queries are written for PostgreSQL.
-type dialect interface {
-	// name is the database for people, without its secrets.
-	name() string
-	// adapt rewrites a query for this database.
-	adapt(query string) string
-	// list is the argument for "= ANY($n)", from a []string or an []int64.
-	list(values any) any
-	// key is an id as it is stored, in a form that sorts as the number does.
-	key(id lineage.Uint256) string
-	begin(ctx context.Context, db *sqlx.DB, readOnly bool) (*sqlx.Tx, error)
-	insert(ctx context.Context, tx *sqlx.Tx, into table, rows rowSource) error
-	update(ctx context.Context, tx *sqlx.Tx, in table, rows rowSource) error
-	// migrations names the goose dialect and the folder of SQL.
-	migrations() (goose.Dialect, string)
-	// lock takes a named lock across processes, or returns nil if another holds it.
-	lock(ctx context.Context, id int64) (heldLock, error)
-	// explain adds the next step to a driver's error.
-	explain(err error) error
+func (c Config) database() database.Config {
+	return database.Config{
+		Location:   c.Location,
+		MayWrite:   c.Access != Read,
+		MayMigrate: c.Access == Migrate,
+		Timeout:    cmp.Or(c.Timeout, DefaultTimeout),
+	}
 }
+
+// IsPostgres reports whether a location names a PostgreSQL database, as a URL or in libpq's keywords.
+func IsPostgres(location string) bool { return database.IsPostgres(location) }
+
+// IsPath reports whether a location names a SQLite file. A location may be neither that nor PostgreSQL.
+func IsPath(location string) bool { return database.IsPath(location) }
 
 // Store is an open database, which any number of deployments share.
 type Store struct {
-	dialect        dialect
-	reader, writer *sqlx.DB
-	now            func() time.Time
+	db  *database.DB
+	now func() time.Time
 }
 
-// Open connects, and refuses a database whose schema is not this release's.
+// Open connects, and refuses a database whose schema or rules are not this release's.
 func Open(ctx context.Context, config Config) (*Store, error) {
-	if config.Timeout == 0 {
-		config.Timeout = DefaultTimeout
-	}
-	open := openSQLite
-	if IsPostgres(config.Location) {
-		open = openPostgres
-	}
-	s, err := open(config)
+	db, err := database.Open(ctx, config.database())
 	if err != nil {
 		return nil, err
 	}
-	if s.now = config.Now; s.now == nil {
+	s := &Store{db: db, now: config.Now}
+	if s.now == nil {
 		s.now = time.Now
 	}
-	if err := s.prepareSchema(ctx, config.Access); err != nil {
+	if err := s.prepareRules(ctx, config.Access); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
 // Close ends every connection.
-func (s *Store) Close() error {
-	err := errors.Join(s.reader.Close(), s.writer.Close())
-	if p, ok := s.dialect.(*postgres); ok {
-		p.awaitCancellations()
-	}
-	return err
-}
+func (s *Store) Close() error { return s.db.Close() }
 
 // Name is the database for people, without its secrets.
-func (s *Store) Name() string { return s.dialect.name() }
+func (s *Store) Name() string { return s.db.Name() }
 
 // Now is the store's clock, on which due times are set.
 func (s *Store) Now() time.Time { return s.now() }
 
 // Postgres is the connection pool for a job queue beside the ledger, or nil on SQLite.
-func (s *Store) Postgres() *sql.DB {
-	if _, ok := s.dialect.(*postgres); ok {
-		return s.writer.DB
-	}
-	return nil
+func (s *Store) Postgres() *sql.DB { return s.db.Postgres() }
+
+// CheckSessions returns ErrSharedSession if the database is behind a pooler with which no lock can be taken.
+func (s *Store) CheckSessions(ctx context.Context) error { return s.db.CheckSessions(ctx) }
+
+// WhileMigrating runs do while no other process changes the schema.
+func (s *Store) WhileMigrating(ctx context.Context, do func(context.Context) error) error {
+	return s.db.WhileMigrating(ctx, do)
 }
 
-func (s *Store) explain(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, sql.ErrNoRows) {
-		return err
+// FindDamage reads all of a SQLite file, of any schema version, and lists what is broken in it.
+// A file that is too broken to be opened or read is a result too. PostgreSQL's files are the server's to check.
+func FindDamage(ctx context.Context, config Config) ([]string, error) {
+	config.Access = Read
+	return database.FindDamage(ctx, config.database())
+}
+
+// Backup copies a SQLite database as it was at one moment, while others go on writing to it.
+// The file appears whole or not at all, and an existing one is ErrRefused. It returns the file's size.
+func Backup(ctx context.Context, config Config, path string) (int64, error) {
+	if IsPostgres(config.Location) {
+		return 0, fmt.Errorf("%w: backup copies a SQLite ledger", ErrBackupOfPostgres)
 	}
-	return s.dialect.explain(err)
+	config.Access = Read
+	s, err := Open(ctx, config)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Close()
+	size, err := s.db.Backup(ctx, path)
+	if errors.Is(err, database.ErrExists) {
+		return 0, fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return size, err
 }

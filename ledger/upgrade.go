@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -16,7 +18,7 @@ func settingsFor(rules lineage.Rules, contract *bindings.Contract) Settings {
 	if !sources.Any() {
 		rules = rules.Without(lineage.CheckAmount)
 	}
-	return Settings{Rules: rules, SwitchedOff: contract.SwitchedOff()}
+	return Settings{Rules: rules, SwitchedOff: contract.SwitchedOff(), Events: contract.EventsDigest()}
 }
 
 // prepareRules decides again each deployment that was last decided under older rules. Nothing may read
@@ -35,7 +37,7 @@ func (s *Store) prepareRules(ctx context.Context, access Access) error {
 		case version == lineage.RulesVersion:
 			continue
 		case access != Migrate:
-			return fmt.Errorf("%w: %s was decided under older rules: run `arcv-indexer migrate`", ErrSchemaVersion, s.Name())
+			return fmt.Errorf("%w: %s was decided under older rules", ErrNeedsMigration, s.Name())
 		}
 		if err := s.Ledger(d).Update(ctx, (*Tx).adoptPresentRules); err != nil {
 			return fmt.Errorf("decide %s again under this release's rules: %w", d, err)
@@ -46,16 +48,36 @@ func (s *Store) prepareRules(ctx context.Context, access Access) error {
 
 func (tx *Tx) adoptPresentRules() error {
 	contract, err := tx.Contract()
-	if err == nil {
-		tx.adopt(settingsFor(tx.Rules, contract))
+	if err != nil {
+		return err
 	}
-	return err
+	return tx.adopt(tx.Rules, contract)
 }
 
-// adopt decides every dataset again if the settings have other rules.
-func (tx *Tx) adopt(settings Settings) {
-	if !tx.Rules.Equal(settings.Rules) {
-		tx.touchedAll = true
+// adopt takes on rules and an ABI. If that has other events, the stored logs are named again from their bytes.
+func (tx *Tx) adopt(rules lineage.Rules, contract *bindings.Contract) error {
+	namedBy := tx.Settings.Events
+	tx.Settings = settingsFor(rules, contract)
+	if namedBy == tx.Settings.Events {
+		return nil
 	}
-	tx.Settings = settings
+	if namedBy == (common.Hash{}) {
+		if err := tx.queueLogBacklog(); err != nil {
+			return err
+		}
+	}
+	return tx.describeAgain(contract)
+}
+
+func (tx *Tx) describeAgain(contract *bindings.Contract) error {
+	for first := uint64(0); ; {
+		logs, err := tx.db.LogsAfter(first, batchSize)
+		if err != nil || len(logs) == 0 {
+			return err
+		}
+		if err := tx.db.UpdateContents(describe(contract, logs)); err != nil {
+			return err
+		}
+		first = logs[len(logs)-1].Block.Number + 1
+	}
 }

@@ -1,80 +1,67 @@
 package ledger
 
 import (
-	"database/sql"
-	"slices"
+	"context"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // Untried is the due time of work that waits for no clock: first tries, and whatever was asked for at once.
-var Untried = time.UnixMicro(0)
+var Untried time.Time
 
 // retryShare keeps one in so many places of a batch for retries, which would otherwise wait for all of a backfill's first tries.
 const retryShare = 4
 
-// ChainWork lists about limit datasets whose chain checks are due, the newest first tries first.
-// Payments of one block are never split, so that the block is fetched once.
+// ChainWork lists about limit datasets whose chain checks are due. The oldest retries have a share. Then come
+// first tries, the newest first, and then more retries.
 func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, error) {
-	ids, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due BETWEEN 0 AND $2 ORDER BY chain_due LIMIT $3`,
-		s.id, dueBy.UnixMicro(), limit/retryShare)
+	retries, err := s.db.IDs(`
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= $2 ORDER BY chain_due LIMIT $3`,
+		s.id, tables.DueColumn(dueBy), limit)
 	if err != nil {
 		return nil, err
 	}
-	var lastDue int64
-	if err := s.each(func(rows *sql.Rows) error {
-		var id number
-		err := rows.Scan(&id, &lastDue)
-		ids = append(ids, id.Uint256)
-		return err
-	}, `SELECT dataset_id, chain_due FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= $2 ORDER BY chain_due LIMIT $3`,
-		s.id, dueBy.UnixMicro(), limit-len(ids)); err != nil {
-		return nil, err
-	}
-	if len(ids) == limit && lastDue < 0 {
-		rest, err := s.ids(`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND chain_due = $2`, s.id, lastDue)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, rest...)
-	}
-	files, err := s.files(distinct(ids), nil)
+	share := min(len(retries), limit/retryShare)
+	firstTries, err := s.chainFirstTries(limit - share)
 	if err != nil {
 		return nil, err
 	}
-	tasks := make([]lineage.ChainTask, len(files))
-	for i, f := range files {
-		tasks[i] = new(s.decide(f, s.store.now())).ChainTask(f.DatasetID, f.row.chain.again)
-	}
-	return tasks, nil
+	room := max(share, limit-len(firstTries))
+	retries = retries[:min(len(retries), room)]
+
+	var tasks []lineage.ChainTask
+	err = s.eachListed(append(firstTries, retries...), func(dataset *plan.Stored) {
+		tasks = append(tasks, s.decide(dataset).ChainTask(dataset.DatasetID, dataset.Row.Schedules.Chain.Again))
+	})
+	return tasks, err
+}
+
+// chainFirstTries never splits the payments of one block, so that the block is fetched once.
+func (s *Snapshot) chainFirstTries(limit int) ([]lineage.Uint256, error) {
+	return s.db.IDs(`
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND chain_priority >= (
+			SELECT min(chain_priority) FROM (
+				SELECT chain_priority FROM ledger_datasets
+				WHERE deployment_id = $1 AND chain_priority IS NOT NULL ORDER BY chain_priority DESC LIMIT $2
+			) AS newest)`, s.id, limit)
 }
 
 // RetryNow makes every check that waits for a later try due at once.
 func (tx *Tx) RetryNow() error {
-	if err := tx.exec(`UPDATE ledger_datasets SET chain_due = 0 WHERE deployment_id = $1 AND chain_due > 0`, tx.id); err != nil {
+	if err := tx.db.Exec(`UPDATE ledger_datasets SET chain_due = 0 WHERE deployment_id = $1 AND chain_due > 0`, tx.id); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE ledger_datasets SET artifact_due = 0 WHERE deployment_id = $1 AND artifact_due > 0`, tx.id)
-}
-
-// Reverify asks for all of a dataset's checks to be made again. What has passed stands unless it is contradicted.
-func (tx *Tx) Reverify(id lineage.Uint256) error {
-	f, err := tx.listed(id)
-	if err != nil {
-		return err
-	}
-	if err := tx.requestRecheck(f); err != nil {
-		return err
-	}
-	tx.touch(id).reverify = true
-	return tx.forgetShards(id)
+	return tx.db.Exec(`UPDATE ledger_datasets SET artifact_due = 0 WHERE deployment_id = $1 AND artifact_due > 0`, tx.id)
 }
 
 // HasPaidRecord reports whether contract state has borne out any payment.
 func (s *Snapshot) HasPaidRecord() (found bool, err error) {
-	err = s.get(&found, `SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND amount IS NOT NULL AND substr(checks, CAST($2 AS integer), 1) = 'p')`,
-		s.id, slices.Index(lineage.CheckNames[:], lineage.CheckState)+1)
+	err = s.db.Get(&found, `
+		SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND amount IS NOT NULL AND state_check = 'pass')`, s.id)
 	return found, err
 }
 
@@ -83,8 +70,40 @@ func (s *Snapshot) HasUntriedWork() (untried bool, err error) {
 	if s.Halted() {
 		return false, nil
 	}
-	err = s.get(&untried, `
-		SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND chain_due <= 0)
-		    OR EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due <= 0)`, s.id)
+	err = s.db.Get(&untried, `
+		SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND chain_priority IS NOT NULL)
+		    OR EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND artifact_priority IS NOT NULL)
+		    OR EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND chain_due = 0)
+		    OR EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND artifact_due = 0)`, s.id)
 	return untried, err
+}
+
+// NoticeStalls decides again what has long had open work, in case nothing is doing that work.
+// The search is made before taking the lock, since a backlog can be long.
+func (l *Ledger) NoticeStalls(ctx context.Context) error {
+	ids, err := Get(ctx, l, (*Snapshot).overdue)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return l.Update(ctx, func(tx *Tx) error {
+		tx.edits.Overdue = ids
+		return nil
+	})
+}
+
+// overdue has a branch for each index of open work, so that it never reads settled history.
+func (s *Snapshot) overdue() ([]lineage.Uint256, error) {
+	since := s.ledger.store.now().Add(-s.Rules.StallAfter)
+	return s.db.IDs(`
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND status = 'verifying' AND status_at <= $2 AND coalesce(chain_priority, chain_due) IS NOT NULL
+		UNION
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_priority IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'
+		UNION
+		SELECT dataset_id FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'
+		EXCEPT
+		SELECT dataset_id FROM ledger_findings WHERE deployment_id = $1 AND resolved_at IS NULL AND kind = 'check_stalled'`,
+		s.id, since.UnixMicro())
 }

@@ -14,8 +14,8 @@ import (
 var fromFileServer = lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, FileServer: true, RulesVersion: lineage.RulesVersion}
 
 func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		one, two := deskSubmission(1, lineage.NewUint256(1)), deskSubmission(2, lineage.NewUint256(2))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		one, two := submissionAt(1, lineage.NewUint256(1)), submissionAt(2, lineage.NewUint256(2))
 		d.advance(1, one)
 		d.advance(2, two)
 		downloads := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) ([]ledger.Download, error) {
@@ -23,8 +23,8 @@ func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 		}))(t)
 		shards := d.ShardLog(two.DatasetID, downloads[0].Artifact)
 
-		d.update(func(tx *ledger.Tx) error { return tx.Reorg(new(deskBlock(2)), new(deskBlock(1))) })
-		two.Block, two.ArweaveTxID = deskBlock(3), "another artifact"
+		d.update(func(tx *ledger.Tx) error { return tx.Reorg(new(blockAt(2)), new(blockAt(1))) })
+		two.Block, two.ArweaveTxID = blockAt(3), "another artifact"
 		d.advance(3, two)
 		if err := shards.Record(t.Context(), []lineage.ShardEvidence{{Index: 0}}); !errors.Is(err, ledger.ErrStale) {
 			t.Fatalf("recording a stale shard: %v", err)
@@ -48,8 +48,8 @@ func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 }
 
 func TestRetriesBackOffUpToAnHour(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		event := deskSubmission(1, lineage.NewUint256(1))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		event := submissionAt(1, lineage.NewUint256(1))
 		d.advance(1, event)
 		now := time.Now().Truncate(time.Second)
 		clocked := world.Must(ledger.Open(t.Context(), ledger.Config{Location: d.location, Access: ledger.Write, Now: func() time.Time { return now }}))(t)
@@ -69,10 +69,10 @@ func TestRetriesBackOffUpToAnHour(t *testing.T) {
 }
 
 func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		events := make([]lineage.Event, 50)
 		for i := range events {
-			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+			events[i] = submissionAt(uint64(i+1), lineage.NewUint256(uint64(i)))
 		}
 		d.advanceFinal(50, events...)
 		due := func(s *ledger.Snapshot) (tasks []lineage.ChainTask, tickets []ledger.Ticket) {
@@ -97,10 +97,10 @@ func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
 }
 
 func TestNewWorkDoesNotWaitForTheDownloadsOfAnUpgrade(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		events := make([]lineage.Event, 50)
 		for i := range events {
-			events[i] = deskSubmission(uint64(i+1), lineage.NewUint256(uint64(i)))
+			events[i] = submissionAt(uint64(i+1), lineage.NewUint256(uint64(i)))
 		}
 		d.advanceFinal(50, events...)
 		publish := func(tx *ledger.Tx, event lineage.Event, evidence lineage.ArtifactEvidence) {
@@ -130,8 +130,8 @@ func TestNewWorkDoesNotWaitForTheDownloadsOfAnUpgrade(t *testing.T) {
 }
 
 func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
-	onBothDesks(t, func(t *testing.T, d *desk) {
-		event := deskSubmission(1, lineage.NewUint256(1))
+	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+		event := submissionAt(1, lineage.NewUint256(1))
 		d.advanceFinal(1, event)
 		var tasks []lineage.ChainTask
 		var downloads []ledger.Download

@@ -54,41 +54,41 @@ func TestArtifactEvidenceOverTime(t *testing.T) {
 		tries   tries
 		reason  Reason
 		finding FindingKind
-		debt    Debt
+		work    Work
 	}{
-		"not mined":                 {tries: tries{notMined}, reason: ReasonNotArchived, debt: OwedRetry},
-		"not mined, then unknown":   {tries: tries{notMined, unknown, fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
-		"not mined, shard late":     {tries: tries{shardLate, notFound, fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
+		"not mined":                 {tries: tries{notMined}, reason: ReasonNotArchived, work: Retry},
+		"not mined, then unknown":   {tries: tries{notMined, unknown, fileServer}, reason: ReasonNotArchived, work: Retry},
+		"not mined, shard late":     {tries: tries{shardLate, notFound, fileServer}, reason: ReasonNotArchived, work: Retry},
 		"not mined, then confirmed": {tries: tries{notMined, confirmed}},
-		"an error":                  {tries: tries{unknown}, reason: ReasonNotArchived, debt: OwedRetry},
-		"an error, then a 404":      {tries: tries{unknown, fileServer}, debt: OwedRetry},
-		"file server, required":     {rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
-		"final, then required":      {was: StatusFinal, rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, debt: OwedRetry},
-		"final, then an error":      {tries: tries{fileServer, unknown}, debt: OwedRetry},
-		"final, then not mined":     {tries: tries{fileServer, notMined}, reason: ReasonNotArchived, debt: OwedRetry},
+		"an error":                  {tries: tries{unknown}, reason: ReasonNotArchived, work: Retry},
+		"an error, then a 404":      {tries: tries{unknown, fileServer}, work: Retry},
+		"file server, required":     {rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, work: Retry},
+		"final, then required":      {was: StatusFinal, rules: strict, tries: tries{fileServer}, reason: ReasonNotArchived, work: Retry},
+		"final, then an error":      {tries: tries{fileServer, unknown}, work: Retry},
+		"final, then not mined":     {tries: tries{fileServer, notMined}, reason: ReasonNotArchived, work: Retry},
 		"confirmed, then lagging":   {tries: tries{confirmed, notMined, unknown}},
 
 		"list":                  {tries: tries{list}, reason: ReasonManifestUnsupported, finding: unsupported},
-		"list, then a 404":      {tries: tries{list, notFound}, reason: ReasonManifestUnsupported, finding: unsupported, debt: OwedRetry},
+		"list, then a 404":      {tries: tries{list, notFound}, reason: ReasonManifestUnsupported, finding: unsupported, work: Retry},
 		"plain list":            {rules: plain, tries: tries{list}},
-		"plain list, not mined": {rules: plain, tries: tries{readList(Unconfirmed)}, reason: ReasonNotArchived, debt: OwedRetry},
+		"plain list, not mined": {rules: plain, tries: tries{readList(Unconfirmed)}, reason: ReasonNotArchived, work: Retry},
 		"version 2 is no list": {
 			rules: plain, tries: tries{read(ArtifactManifestUnsupported, Confirmed)}, reason: ReasonManifestUnsupported, finding: unsupported,
 		},
 
-		"old final":                   {was: StatusFinal, tries: tries{old}, debt: OwedRetry},
+		"old final":                   {was: StatusFinal, tries: tries{old}, work: Retry},
 		"old final, read again":       {was: StatusFinal, tries: tries{old, confirmed}},
-		"old final, outage":           {was: StatusFinal, tries: tries{oldUnknown, outage, outage, errorPage, errorPage}, debt: OwedRetry},
-		"old final, status fails":     {was: StatusFinal, tries: tries{oldUnknown, unknown}, debt: OwedRetry},
-		"old final, gone":             {was: StatusFinal, tries: tries{old, notFound, notFound}, finding: lost, debt: OwedRetry},
-		"old final, stored not mined": {was: StatusFinal, tries: tries{released(Unconfirmed)}, reason: ReasonNotArchived, debt: OwedRetry},
-		"old final, now not mined":    {was: StatusFinal, tries: tries{oldUnknown, notMined}, reason: ReasonNotArchived, debt: OwedRetry},
+		"old final, outage":           {was: StatusFinal, tries: tries{oldUnknown, outage, outage, errorPage, errorPage}, work: Retry},
+		"old final, status fails":     {was: StatusFinal, tries: tries{oldUnknown, unknown}, work: Retry},
+		"old final, gone":             {was: StatusFinal, tries: tries{old, notFound, notFound}, finding: lost, work: Retry},
+		"old final, stored not mined": {was: StatusFinal, tries: tries{released(Unconfirmed)}, reason: ReasonNotArchived, work: Retry},
+		"old final, now not mined":    {was: StatusFinal, tries: tries{oldUnknown, notMined}, reason: ReasonNotArchived, work: Retry},
 		"old final, a list":           {was: StatusFinal, tries: tries{old, list}, reason: ReasonManifestUnsupported, finding: unsupported},
 		"old final, a plain list":     {was: StatusFinal, rules: plain, tries: tries{old, list}},
-		"old final, stored as broken": {was: StatusFinal, tries: tries{oldBroken}, reason: ReasonArtifactPending, debt: OwedRetry},
+		"old final, stored as broken": {was: StatusFinal, tries: tries{oldBroken}, reason: ReasonArtifactPending, work: Retry},
 		"old final, broken":           {was: StatusFinal, tries: tries{old, invalid}, reason: Reason(broken), finding: broken},
-		"old, not final":              {tries: tries{old}, reason: ReasonArtifactPending, debt: OwedRetry},
-		"old, not final, outage":      {tries: tries{old, outage}, reason: ReasonArtifactUnavailable, debt: OwedRetry},
+		"old, not final":              {tries: tries{old}, reason: ReasonArtifactPending, work: Retry},
+		"old, not final, outage":      {tries: tries{old, outage}, reason: ReasonArtifactUnavailable, work: Retry},
 		"old, not final, read again":  {tries: tries{old, unknown}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,8 +106,8 @@ func TestArtifactEvidenceOverTime(t *testing.T) {
 			if c.finding != "" {
 				findings = append(findings, c.finding)
 			}
-			if d.Reason != c.reason || !slices.Equal(kindsOf(d.Causes), findings) || d.ArtifactDebt != c.debt {
-				t.Errorf("got %s (%s) with %v and debt %d", d.Status, d.Reason, kindsOf(d.Causes), d.ArtifactDebt)
+			if d.Reason != c.reason || !slices.Equal(kindsOf(d.Causes), findings) || d.ArtifactWork != c.work {
+				t.Errorf("got %s (%s) with %v and work %d", d.Status, d.Reason, kindsOf(d.Causes), d.ArtifactWork)
 			}
 		})
 	}

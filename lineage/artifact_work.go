@@ -6,32 +6,32 @@ import "time"
 // never say, and settled history must not be polled for ever. The rota still asks with each fetch.
 const archivePatience = 24 * time.Hour
 
-func (d *decider) artifactDebt(now time.Time) Debt {
+func (d *decider) artifactWork(now time.Time) Work {
 	evidence := d.ArtifactEvidence
 	switch {
 	case d.Artifact == nil, d.rejected():
-		return OwedNothing
+		return NoWork
 	case evidence == nil:
-		return OwedFirstTry
+		return FirstTry
 	case evidence.Outcome.Fails():
-		return OwedNothing
+		return NoWork
 	case !evidence.HasDigest(), evidence.Misses > 0:
-		return OwedRetry
+		return Retry
 	case evidence.Outdated():
 		// As a retry it goes behind the first tries of new datasets.
-		return OwedRetry
+		return Retry
 	case evidence.IsArchived():
-		return OwedNothing
+		return NoWork
 	case d.Status == StatusFinal && now.Sub(d.Submission.SeenAt) >= archivePatience:
-		return OwedNothing
+		return NoWork
 	}
-	return OwedRetry
+	return Retry
 }
 
 // artifactStalled reports whether the artifact has been owed work for too long. An upgrade makes
 // old datasets wait for a download, which is no stall until one has failed.
 func (d *decider) artifactStalled(now time.Time) bool {
-	if d.ArtifactDebt == OwedNothing {
+	if d.ArtifactWork == NoWork {
 		return false
 	}
 	if evidence := d.ArtifactEvidence; evidence != nil && evidence.Outdated() && evidence.MissDetail == "" {
@@ -46,6 +46,12 @@ type ArtifactTask struct {
 	Prior    *ArtifactEvidence
 	// Again asks for the bytes to be fetched even if they were verified before.
 	Again bool
+}
+
+// ArtifactTask describes the download of the dataset's artifact, which must be known.
+func (f *Facts) ArtifactTask(again bool) ArtifactTask {
+	artifact, _ := f.Artifact()
+	return ArtifactTask{Artifact: artifact, Prior: Latest(f.Artifacts, artifact.Fingerprint()), Again: again}
 }
 
 // OnlyAwaitsArchive reports whether all that is left is to ask Arweave if one upload is confirmed.

@@ -9,10 +9,10 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
-// BlockReading is the registry's events in one final, canonical block, as its receipts give them.
+// BlockReading is the registry's logs in one final, canonical block, as its receipts give them.
 type BlockReading struct {
-	Block  finality.BlockRef
-	Events []Event
+	Block finality.BlockRef
+	Logs  []Log
 	// Proof holds the header and the trie nodes of the payments' receipts. It is nil if the receipts
 	// were taken without proof, and then they do not outrank what the ledger holds.
 	Proof    []byte
@@ -65,7 +65,7 @@ func (r *BlockReport) DisputesTxHash(payment *Event) bool {
 	if !r.Usable() || r.Proof == nil || r.TxHashesProved {
 		return false
 	}
-	return slices.ContainsFunc(r.Events, payment.DiffersOnlyInTxHash)
+	return slices.ContainsFunc(r.Logs, func(log Log) bool { return payment.DiffersOnlyInTxHash(log.Event) })
 }
 
 // obstacle says why this is not a proved reading of the wanted block, or is empty.

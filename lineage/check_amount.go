@@ -22,7 +22,7 @@ func (d *decider) checkAmount() Check {
 	case Fail:
 		if !d.matchesCreationLog() {
 			// State is the node's word, and a node that was wrong may be right later.
-			d.oweRewardAtPayment()
+			d.needRewardAtPayment()
 			return d.wrongAmount(d.ChainEvidence.RewardAtPayment.Rewards[0])
 		}
 		d.prove(d.facts.Bounty)
@@ -64,7 +64,7 @@ func (d *decider) undecidedAmount() Check {
 	if d.matchedEarlierState() {
 		// The reward has changed since. That undoes no pass, unless state at the payment's block contradicts it.
 		if evidence.RewardAtPayment == nil {
-			d.oweRewardAtPayment()
+			d.needRewardAtPayment()
 		}
 		return passed("the payment was the bounty's reward when it was first checked", evidence.Time)
 	}
@@ -82,7 +82,7 @@ func (d *decider) undecidedAmount() Check {
 		return d.unknownAmount(reading.Obstacle)
 	}
 
-	d.oweRewardAtPayment()
+	d.needRewardAtPayment()
 	if reward := d.trustedRewards().Present; reward != nil && evidence.Rules < RulesVersion && d.facts.Was == StatusDisputed {
 		// Older rules disputed this. Keeping that until the answer is in also keeps the finding's acknowledgement.
 		return d.wrongAmount(*reward)
@@ -93,13 +93,13 @@ func (d *decider) undecidedAmount() Check {
 	return d.amountPending("the reward at the payment's block is still to be read")
 }
 
-func (d *decider) oweRewardAtPayment() {
+func (d *decider) needRewardAtPayment() {
 	switch {
 	case d.rules.NoRewardInState:
 	case d.ChainEvidence.RewardAtPayment == nil:
-		d.RewardDebt = OwedFirstTry
+		d.RewardWork = FirstTry
 	default:
-		d.RewardDebt = OwedRetry
+		d.RewardWork = Retry
 	}
 }
 
@@ -143,7 +143,7 @@ func (d *decider) unknownAmount(obstacle string) Check {
 		return waived(waiver, cause.Detail)
 	}
 	// An endpoint with the old state, or with the creation's receipts, may be added later.
-	d.oweRewardAtPayment()
+	d.needRewardAtPayment()
 	if d.matchesCreationLog() {
 		d.prove(d.facts.Bounty)
 	}

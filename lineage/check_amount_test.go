@@ -38,13 +38,13 @@ func TestTheAmountCheck(t *testing.T) {
 		result  Result
 		status  Status
 		finding FindingKind
-		debt    Debt
+		work    Work
 	}
 	var (
-		final    = outcome{Pass, StatusFinal, "", OwedNothing}
-		toRead   = outcome{Pending, StatusVerifying, "", OwedFirstTry}
-		unknown  = outcome{Pending, StatusVerifying, FindingAmountUnknown, OwedRetry}
-		disputed = outcome{Fail, StatusDisputed, FindingLineageConflict, OwedRetry}
+		final    = outcome{Pass, StatusFinal, "", NoWork}
+		toRead   = outcome{Pending, StatusVerifying, "", FirstTry}
+		unknown  = outcome{Pending, StatusVerifying, FindingAmountUnknown, Retry}
+		disputed = outcome{Fail, StatusDisputed, FindingLineageConflict, Retry}
 	)
 	for name, c := range map[string]struct {
 		arrange func(*fixture)
@@ -60,7 +60,7 @@ func TestTheAmountCheck(t *testing.T) {
 		"no old state":         {func(f *fixture) { f.chain.RewardAtPayment = prunedReward }, unknown},
 		"an outage": {
 			func(f *fixture) { f.chain.RewardAtPayment = rewardOutage },
-			outcome{Pending, StatusVerifying, "", OwedRetry},
+			outcome{Pending, StatusVerifying, "", Retry},
 		},
 		"a creation that cannot be proved, and no old state": {func(f *fixture) {
 			f.createdAt(9, 25)
@@ -69,28 +69,28 @@ func TestTheAmountCheck(t *testing.T) {
 		"no getter, and another created reward": {func(f *fixture) {
 			f.createdAt(10, 20)
 			f.chain.State.Reward, f.rules.NoRewardInState = nil, true
-		}, outcome{Pending, StatusVerifying, FindingAmountUnknown, OwedNothing}},
+		}, outcome{Pending, StatusVerifying, FindingAmountUnknown, NoWork}},
 		"no reward at all": {
 			func(f *fixture) { f.rules = f.rules.Without(CheckAmount) },
-			outcome{Skipped, StatusFinal, "", OwedNothing},
+			outcome{Skipped, StatusFinal, "", NoWork},
 		},
 		"final before it was checked": {
 			func(f *fixture) { f.chain.State.Reward, f.chain.Rules, f.facts.Was = nil, 0, StatusFinal },
-			outcome{Skipped, StatusFinal, "", OwedFirstTry},
+			outcome{Skipped, StatusFinal, "", FirstTry},
 		},
 		"final before, and wrong": {
 			func(f *fixture) { f.chain.RewardAtPayment, f.facts.Was = rewardsRead(20), StatusFinal }, disputed,
 		},
 		"disputed under older rules": {
 			func(f *fixture) { f.chain.Rules, f.facts.Was = 0, StatusDisputed },
-			outcome{Fail, StatusDisputed, FindingLineageConflict, OwedFirstTry},
+			outcome{Fail, StatusDisputed, FindingLineageConflict, FirstTry},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := raised()
 			c.arrange(f)
 			d := f.decide()
-			got := outcome{result: d.Checks.Amount.Result, status: d.Status, debt: d.ChainDebt}
+			got := outcome{result: d.Checks.Amount.Result, status: d.Status, work: d.ChainWork}
 			for _, cause := range d.Causes {
 				got.finding += cause.Kind
 			}
@@ -106,7 +106,7 @@ func TestALaterRewardUndoesNoPass(t *testing.T) {
 	f.chain.RewardAtPayment = prunedReward
 	facts := f.stamped()
 	facts.Chain = slices.Concat(settled().stamped().Chain, facts.Chain)
-	if d := Decide(facts, f.rules, f.horizon, f.now); d.Status != StatusFinal || d.ChainDebt != OwedNothing {
+	if d := Decide(facts, f.rules, f.horizon, f.now); d.Status != StatusFinal || d.ChainWork != NoWork {
 		t.Fatalf("%+v", d)
 	}
 }

@@ -32,8 +32,11 @@ type Dataset struct {
 	Checks        Checks         `json:"checks"`
 	// NextTryAt is when an unfinished check is tried again. It is null if none is waiting for its turn.
 	NextTryAt *time.Time `json:"next_try_at"`
-	// History is filled when one dataset is asked for.
-	History []HistoryEntry `json:"history,omitempty"`
+	// History and Events are filled when one dataset is asked for. Events are all the canonical logs that name it,
+	// or the first MaxDatasetEvents if MoreEvents is set.
+	History    []HistoryEntry  `json:"history,omitempty"`
+	Events     []RegistryEvent `json:"events,omitempty"`
+	MoreEvents bool            `json:"more_events,omitempty"`
 }
 
 // PaymentRef says where a payment was made, and who vouched for its block.

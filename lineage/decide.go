@@ -13,18 +13,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
-// Debt is the work that a dataset is owed.
-type Debt uint8
-
-// The debts.
-const (
-	OwedNothing Debt = iota
-	// OwedFirstTry is work that was never tried on these inputs.
-	OwedFirstTry
-	// OwedRetry is work whose last try did not settle the matter.
-	OwedRetry
-)
-
 // Decision is all that follows from a dataset's facts.
 type Decision struct {
 	Status Status
@@ -46,9 +34,9 @@ type Decision struct {
 	ArtifactEvidence *ArtifactEvidence
 
 	ChainFingerprint        Fingerprint
-	ChainDebt, ArtifactDebt Debt
-	// RewardDebt is the part of ChainDebt that reads the reward at the payment's block.
-	RewardDebt Debt
+	ChainWork, ArtifactWork Work
+	// RewardWork is the part of ChainWork that reads the reward at the payment's block.
+	RewardWork Work
 	// Final reports whether the submission, payment and rejection are all in final blocks.
 	Final bool
 	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
@@ -92,7 +80,7 @@ func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 	d.Checks.Amount = d.run(CheckAmount, d.checkAmount)
 	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
 	d.Status, d.Reason = d.status()
-	d.ChainDebt, d.ArtifactDebt = d.chainDebt(), d.artifactDebt(now)
+	d.ChainWork, d.ArtifactWork = d.chainWork(), d.artifactWork(now)
 	d.noticeStalls(now)
 	return d.Decision
 }
@@ -211,33 +199,33 @@ func (d *decider) report(cause Cause) {
 	d.Causes = append(d.Causes, cause)
 }
 
-func (d *decider) chainDebt() Debt {
+func (d *decider) chainWork() Work {
 	evidence := Latest(d.facts.Chain, d.ChainFingerprint)
 	needsID := d.Submission != nil && d.Artifact == nil
 	switch {
 	case !d.Final && !needsID:
-		return OwedNothing
+		return NoWork
 	case evidence == nil:
-		return OwedFirstTry
+		return FirstTry
 	case !d.Final:
-		return OwedRetry
+		return Retry
 	case slices.ContainsFunc(d.Suspects, func(b finality.BlockRef) bool { return !slices.Contains(evidence.Unproved, b) }):
-		return OwedFirstTry
-	case d.RewardDebt != OwedNothing:
-		return d.RewardDebt
+		return FirstTry
+	case d.RewardWork != NoWork:
+		return d.RewardWork
 	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
-		return OwedRetry
+		return Retry
 	case d.Checks.State.Result == Fail, d.Checks.Lineage.Result == Fail:
 		// State is the node's word, and a node that was wrong may be right later.
-		return OwedRetry
+		return Retry
 	}
-	return OwedNothing
+	return NoWork
 }
 
 // noticeStalls reports each check that could run and has been pending for too long.
 func (d *decider) noticeStalls(now time.Time) {
 	overdue := func(since time.Time) bool { return now.Sub(since) >= d.rules.StallAfter }
-	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainDebt != OwedNothing && overdue(d.facts.Since)
+	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainWork != NoWork && overdue(d.facts.Since)
 	artifactStalled := d.artifactStalled(now)
 	for i, check := range d.Checks.InOrder() {
 		name := CheckNames[i]

@@ -141,7 +141,7 @@ func kindsOf(causes []Cause) (kinds []FindingKind) {
 
 func TestEveryCheckPassedIsFinal(t *testing.T) {
 	d := settled().decide()
-	if d.Status != StatusFinal || d.Reason != "" || len(d.Causes) > 0 || d.ChainDebt != OwedNothing || d.ArtifactDebt != OwedNothing {
+	if d.Status != StatusFinal || d.Reason != "" || len(d.Causes) > 0 || d.ChainWork != NoWork || d.ArtifactWork != NoWork {
 		t.Fatalf("%+v", d)
 	}
 }
@@ -173,8 +173,8 @@ func TestNothingIsDisputedOverUnprovedLogs(t *testing.T) {
 			s.spoil(f)
 			f.chain.Proved = []finality.BlockRef{f.payment.Block}
 			d := f.decide()
-			if d.Status != StatusVerifying || d.Reason != ReasonAwaitingProof || !slices.Contains(d.Suspects, f.submission.Block) || d.ChainDebt != OwedFirstTry {
-				t.Fatalf("got %s (%s), suspects %v, debt %d", d.Status, d.Reason, d.Suspects, d.ChainDebt)
+			if d.Status != StatusVerifying || d.Reason != ReasonAwaitingProof || !slices.Contains(d.Suspects, f.submission.Block) || d.ChainWork != FirstTry {
+				t.Fatalf("got %s (%s), suspects %v, work %d", d.Status, d.Reason, d.Suspects, d.ChainWork)
 			}
 		})
 	}
@@ -204,7 +204,7 @@ func TestEvidenceFromBeforeFinalityDoesNotCount(t *testing.T) {
 	f := settled()
 	final := f.horizon
 	f.horizon.Final = nil
-	if d := Decide(f.stamped(), f.rules, final, f.now); d.Status != StatusVerifying || d.ChainDebt != OwedFirstTry {
+	if d := Decide(f.stamped(), f.rules, final, f.now); d.Status != StatusVerifying || d.ChainWork != FirstTry {
 		t.Fatalf("%+v", d)
 	}
 }
@@ -253,19 +253,19 @@ func TestOnlyChecksThatCouldRunStall(t *testing.T) {
 func TestOnlyAFinalSettlementStopsAskingWhetherItIsArchived(t *testing.T) {
 	for name, c := range map[string]struct {
 		spoil func(*fixture)
-		later Debt
+		later Work
 	}{
-		"final":    {func(*fixture) {}, OwedNothing},
-		"unpaid":   {func(f *fixture) { f.payment = nil }, OwedRetry},
-		"required": {func(f *fixture) { f.rules.RequireArchived = true }, OwedRetry},
-		"missed":   {func(f *fixture) { f.artifact.Misses = 1 }, OwedRetry},
+		"final":    {func(*fixture) {}, NoWork},
+		"unpaid":   {func(f *fixture) { f.payment = nil }, Retry},
+		"required": {func(f *fixture) { f.rules.RequireArchived = true }, Retry},
+		"missed":   {func(f *fixture) { f.artifact.Misses = 1 }, Retry},
 	} {
 		f := settled()
 		f.artifact.SetConfirmation(FileServerOnly)
 		c.spoil(f)
-		early := f.decide().ArtifactDebt
-		if f.now = noon.Add(48 * time.Hour); early != OwedRetry || f.decide().ArtifactDebt != c.later {
-			t.Errorf("%s: the debt is %d, and then %d", name, early, f.decide().ArtifactDebt)
+		early := f.decide().ArtifactWork
+		if f.now = noon.Add(48 * time.Hour); early != Retry || f.decide().ArtifactWork != c.later {
+			t.Errorf("%s: the work is %d, and then %d", name, early, f.decide().ArtifactWork)
 		}
 	}
 }

@@ -18,7 +18,17 @@ const (
 	DatasetSubmitted EventKind = "submitted"
 	DatasetPaid      EventKind = "paid"
 	DatasetRejected  EventKind = "rejected"
+	// OtherEvent is any other log of the registry. It is kept and shown, and bears on no settlement.
+	OtherEvent EventKind = "other"
 )
+
+// OfDataset reports whether events of this kind decide a dataset's status.
+func (k EventKind) OfDataset() bool {
+	return k == DatasetSubmitted || k == DatasetPaid || k == DatasetRejected
+}
+
+// OfBounty reports whether events of this kind have a bounty's id.
+func (k EventKind) OfBounty() bool { return k == BountyCreated || k == DatasetSubmitted }
 
 // Position is a log's identity, and its place in the chain.
 type Position struct {

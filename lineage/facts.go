@@ -2,20 +2,6 @@ package lineage
 
 import "time"
 
-// Standing says whether the ledger counts an observed event.
-type Standing string
-
-// The standings. Events are never deleted: they change standing.
-const (
-	Canonical Standing = "canonical"
-	// Orphaned events are in a block that left the chain. They return if it does.
-	Orphaned Standing = "orphaned"
-	// Rival events have a canonical event's identity and other content, until receipts settle it.
-	Rival Standing = "conflicting"
-	// Refuted events were reported by a node, and are not in their block's proved receipts.
-	Refuted Standing = "refuted"
-)
-
 // Observation is an event as the ledger holds it.
 type Observation struct {
 	Event
@@ -46,6 +32,9 @@ type Facts struct {
 
 // First is the dataset's earliest canonical event of a kind, or nil.
 func (f *Facts) First(kind EventKind) *Observation { return f.nth(kind, 0) }
+
+// NewestBlock is the height of the dataset's last event. The facts must hold one.
+func (f *Facts) NewestBlock() uint64 { return f.Events[len(f.Events)-1].Block.Number }
 
 func (f *Facts) nth(kind EventKind, n int) *Observation {
 	for i := range f.Events {

@@ -37,7 +37,8 @@ func JudgePayment(payment *Event, block *BlockReport, registry common.Address, r
 
 // judgeReceipt looks for a transfer only in a receipt that has passed.
 func judgeReceipt(payment *Event, block *BlockReport, registry common.Address) (receiptCheck, transferCheck Outcome) {
-	place := slices.Index(block.Events, *payment)
+	events := EventsOf(block.Logs)
+	place := slices.Index(events, *payment)
 	if place < 0 {
 		return Outcome{Result: Fail, Detail: "the block's receipts do not hold this log"},
 			Outcome{Result: Pending, Detail: "there is no receipt to look in"}
@@ -54,10 +55,10 @@ func judgeReceipt(payment *Event, block *BlockReport, registry common.Address) (
 	}
 
 	first := place
-	for first > 0 && block.Events[first-1].TxIndex == payment.TxIndex {
+	for first > 0 && events[first-1].TxIndex == payment.TxIndex {
 		first--
 	}
-	if !HasTransfer(payment, block.Events[first:place], receipt.Transfers, registry) {
+	if !HasTransfer(payment, events[first:place], receipt.Transfers, registry) {
 		detail := fmt.Sprintf("the receipt has no system log that moves %s from the registry to %s",
 			payment.Amount, hexutil.Encode(payment.Account[:]))
 		return Outcome{Result: Pass}, Outcome{Result: Fail, Detail: detail}

@@ -24,7 +24,7 @@ func soundPayment() *paymentCase {
 	payment.TxIndex, payment.LogIndex = 3, 9
 	return &paymentCase{
 		payment: payment,
-		block:   BlockReport{BlockReading: BlockReading{Block: payment.Block, Events: []Event{payment}, Proof: []byte{1}}},
+		block:   BlockReport{BlockReading: BlockReading{Block: payment.Block, Logs: []Log{{Event: payment}}, Proof: []byte{1}}},
 		receipt: Receipt{
 			Succeeded: true,
 			BlockHash: payment.Block.Hash,
@@ -43,7 +43,7 @@ func (c *paymentCase) addEarlier(change func(*Event)) {
 	other := c.payment
 	other.DatasetID, other.LogIndex = NewUint256(1), 0
 	change(&other)
-	c.block.Events = slices.Insert(c.block.Events, 0, other)
+	c.block.Logs = slices.Insert(c.block.Logs, 0, Log{Event: other})
 }
 
 func TestJudgePayment(t *testing.T) {
@@ -60,8 +60,8 @@ func TestJudgePayment(t *testing.T) {
 		"another block at its height": {func(c *paymentCase) { c.block.Block.Hash[1]++ }, results{}},
 		"receipts that miss the root": {func(c *paymentCase) { c.block.Unproved = errors.New("wrong root") }, results{Pass}},
 		"receipts taken on trust":     {func(c *paymentCase) { c.block.Proof = nil }, results{Pass, Skipped, Pass, Pass}},
-		"no such log":                 {func(c *paymentCase) { c.block.Events = nil }, notInBlock},
-		"the log has another amount":  {func(c *paymentCase) { c.block.Events[0].Amount = NewUint256(1) }, notInBlock},
+		"no such log":                 {func(c *paymentCase) { c.block.Logs = nil }, notInBlock},
+		"the log has another amount":  {func(c *paymentCase) { c.block.Logs[0].Amount = NewUint256(1) }, notInBlock},
 		"the transaction failed":      {func(c *paymentCase) { c.receipt.Succeeded = false }, results{Pass, Pass, Fail, Pending}},
 		"a receipt of another block":  {func(c *paymentCase) { c.receipt.BlockHash[1]++ }, results{Pass, Pass, Pending, Pending}},
 		"no transfer":                 {func(c *paymentCase) { c.receipt.Transfers = nil }, noTransfer},
@@ -72,7 +72,7 @@ func TestJudgePayment(t *testing.T) {
 		"an earlier payment takes the transfer": {func(c *paymentCase) { c.addEarlier(func(*Event) {}) }, noTransfer},
 		"a later payment takes nothing": {func(c *paymentCase) {
 			c.addEarlier(func(e *Event) { e.LogIndex = 10 })
-			slices.Reverse(c.block.Events)
+			slices.Reverse(c.block.Logs)
 		}, allPass},
 		"nor does one in another transaction": {func(c *paymentCase) { c.addEarlier(func(e *Event) { e.TxIndex-- }) }, allPass},
 		"nor one to another account":          {func(c *paymentCase) { c.addEarlier(func(e *Event) { e.Account[1]++ }) }, allPass},
@@ -87,7 +87,7 @@ func TestJudgePayment(t *testing.T) {
 			c.rules = c.rules.Without(CheckTransfer)
 		}, results{Pass, Pass, Pass, Skipped}},
 		"a zero amount": {func(c *paymentCase) {
-			c.payment.Amount, c.block.Events[0].Amount = Uint256{}, Uint256{}
+			c.payment.Amount, c.block.Logs[0].Amount = Uint256{}, Uint256{}
 		}, results{Pass, Pass, Pass, Skipped}},
 	} {
 		c := soundPayment()
@@ -135,7 +135,7 @@ func TestWhenATransactionHashIsDisputed(t *testing.T) {
 		want  bool
 	}{
 		"only the hash differs":   {func(*paymentCase) {}, true},
-		"nothing differs":         {func(c *paymentCase) { c.payment = c.block.Events[0] }, false},
+		"nothing differs":         {func(c *paymentCase) { c.payment = c.block.Logs[0].Event }, false},
 		"the amount differs too":  {func(c *paymentCase) { c.payment.Amount = NewUint256(1) }, false},
 		"the hashes are proved":   {func(c *paymentCase) { c.block.TxHashesProved = true }, false},
 		"receipts taken on trust": {func(c *paymentCase) { c.block.Proof = nil }, false},

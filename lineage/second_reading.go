@@ -18,8 +18,8 @@ type Difference struct {
 
 // Differences compares the ledger's canonical events in a range with a second reading of it, block by
 // block. A second event with no time matches any time, since some nodes leave that out of their logs.
-func Differences(held, second []Event, endpoint string) []Difference {
-	unmatched := make(map[Position]Event, len(held))
+func Differences(held, second []Log, endpoint string) []Difference {
+	unmatched := make(map[Position]Log, len(held))
 	for _, event := range held {
 		unmatched[event.Position] = event
 	}
@@ -32,7 +32,7 @@ func Differences(held, second []Event, endpoint string) []Difference {
 		ours, isHeld := unmatched[event.Position]
 		delete(unmatched, event.Position)
 		event.Timestamp = cmp.Or(event.Timestamp, ours.Timestamp)
-		if event != ours {
+		if !isHeld || !event.Agrees(&ours) {
 			note(event.Block.Number, true, isHeld && event.TxHash != ours.TxHash)
 		}
 	}

@@ -10,28 +10,30 @@ import (
 )
 
 func TestDifferences(t *testing.T) {
-	at := func(height uint64) Event {
-		return Event{Position: Position{Block: finality.BlockRef{Number: height}}, Kind: DatasetPaid, Timestamp: 100}
+	at := func(height uint64) Log {
+		event := Event{Position: Position{Block: finality.BlockRef{Number: height}}, Kind: DatasetPaid, Timestamp: 100}
+		return Log{Event: event, Content: &LogContent{}}
 	}
-	changed := func(change func(*Event)) []Event {
+	changed := func(change func(*Log)) []Log {
 		event := at(2)
 		change(&event)
-		return []Event{at(1), event}
+		return []Log{at(1), event}
 	}
 	for name, c := range map[string]struct {
-		second []Event
+		second []Log
 		want   []Difference
 	}{
-		"the same":            {[]Event{at(1), at(2)}, nil},
-		"no time":             {changed(func(e *Event) { e.Timestamp = 0 }), nil},
+		"the same":            {[]Log{at(1), at(2)}, nil},
+		"no time":             {changed(func(e *Log) { e.Timestamp = 0 }), nil},
 		"none":                {nil, []Difference{{Height: 1}, {Height: 2}}},
-		"one more":            {[]Event{at(1), at(2), at(3)}, []Difference{{Height: 3, Unheld: true}}},
-		"another time":        {changed(func(e *Event) { e.Timestamp++ }), []Difference{{Height: 2, Unheld: true}}},
-		"another place":       {changed(func(e *Event) { e.LogIndex++ }), []Difference{{Height: 2, Unheld: true}}},
-		"another block":       {changed(func(e *Event) { e.Block.Number++ }), []Difference{{Height: 2}, {Height: 3, Unheld: true}}},
-		"another transaction": {changed(func(e *Event) { e.TxHash = common.Hash{1} }), []Difference{{Height: 2, Unheld: true, TxHash: true}}},
+		"one more":            {[]Log{at(1), at(2), at(3)}, []Difference{{Height: 3, Unheld: true}}},
+		"another time":        {changed(func(e *Log) { e.Timestamp++ }), []Difference{{Height: 2, Unheld: true}}},
+		"other bytes":         {changed(func(e *Log) { e.Content.Data = []byte{1} }), []Difference{{Height: 2, Unheld: true}}},
+		"another place":       {changed(func(e *Log) { e.LogIndex++ }), []Difference{{Height: 2, Unheld: true}}},
+		"another block":       {changed(func(e *Log) { e.Block.Number++ }), []Difference{{Height: 2}, {Height: 3, Unheld: true}}},
+		"another transaction": {changed(func(e *Log) { e.TxHash = common.Hash{1} }), []Difference{{Height: 2, Unheld: true, TxHash: true}}},
 	} {
-		if got := Differences([]Event{at(1), at(2)}, c.second, ""); !slices.Equal(got, c.want) {
+		if got := Differences([]Log{at(1), at(2)}, c.second, ""); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}

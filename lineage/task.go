@@ -45,7 +45,7 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 	}
 	if d.Payment != nil {
 		task.Payment = &d.Payment.Event
-		task.ReadRewardAtPayment = d.RewardDebt != OwedNothing
+		task.ReadRewardAtPayment = d.RewardWork != NoWork
 		task.ReadPayment = d.Final && (again || d.ChainEvidence == nil || !d.ChainEvidence.Payment.Settled())
 	}
 	return task
@@ -53,5 +53,5 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 
 func (d *Decision) doubtsState() bool {
 	contradicted := d.Checks.State.Result == Fail || d.Checks.Lineage.Result == Fail
-	return contradicted || len(d.Suspects) > 0 || d.RewardDebt != OwedNothing
+	return contradicted || len(d.Suspects) > 0 || d.RewardWork != NoWork
 }

@@ -141,14 +141,11 @@ func (v *Chain) takeEvents(reading *lineage.BlockReading, receipt *types.Receipt
 		if log.Address != v.registry.Address {
 			continue
 		}
-		event, ours, err := v.registry.Contract.Decode(log)
+		event, err := v.registry.Contract.Read(log)
 		if err != nil {
 			return false, err
 		}
-		if !ours {
-			continue
-		}
-		reading.Events = append(reading.Events, event)
+		reading.Logs = append(reading.Logs, event)
 		if event.Kind == lineage.DatasetPaid {
 			paid = true
 		}

@@ -16,11 +16,11 @@ func (v *Chain) ProveTxHashes(ctx context.Context, reading *lineage.BlockReading
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(reading.Events, func(e lineage.Event) bool { return e.TxIndex >= uint64(len(hashes)) }) {
+	if slices.ContainsFunc(reading.Logs, func(log lineage.Log) bool { return log.TxIndex >= uint64(len(hashes)) }) {
 		return fmt.Errorf("block %d has more receipts than its %d transactions", reading.Block.Number, len(hashes))
 	}
-	for i := range reading.Events {
-		reading.Events[i].TxHash = hashes[reading.Events[i].TxIndex]
+	for i := range reading.Logs {
+		reading.Logs[i].TxHash = hashes[reading.Logs[i].TxIndex]
 	}
 	reading.TxHashesProved = true
 	return nil

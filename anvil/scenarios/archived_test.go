@@ -6,7 +6,6 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -58,7 +57,7 @@ func TestOnlyAPlainFileServerSettlesWithoutAConfirmation(t *testing.T) {
 			}
 		}
 		w.CLI("reverify", fmt.Sprint(id)).Want(0)
-		wantAnnounced(t, w, ledger.ChangeSettlementFinal, 1)
+		wantAnnounced(t, w, lineage.ChangeSettlementFinal, 1)
 
 		w.Gateway.SetFault(gateway.All, gateway.FileServer)
 		w.Config.RequireArchived, w.Config.Rescope = true, true

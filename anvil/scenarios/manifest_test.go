@@ -8,11 +8,10 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-func wantAnnounced(t *testing.T, w *world.World, kind ledger.ChangeType, want int) {
+func wantAnnounced(t *testing.T, w *world.World, kind lineage.ChangeType, want int) {
 	t.Helper()
 	var count int
 	w.Do(w.SQL().Get(&count, `SELECT count(*) FROM ledger_changes WHERE type = $1`, string(kind)))
@@ -37,7 +36,7 @@ func TestABrokenManifestIsDisputedAndAMentionSettles(t *testing.T) {
 		}
 		w.WantStatus(mention, lineage.StatusFinal)
 		w.WantFindings(lineage.FindingManifestInvalid, lineage.FindingManifestInvalid)
-		wantAnnounced(t, w, ledger.ChangeArtifactVerified, 1)
+		wantAnnounced(t, w, lineage.ChangeArtifactVerified, 1)
 	})
 }
 
@@ -56,12 +55,12 @@ func TestAListInAnotherFormatWaitsUntilListsAreSaidToBePlain(t *testing.T) {
 		}
 		wantUnsupported()
 		wantUnsupported()
-		wantAnnounced(t, w, ledger.ChangeArtifactVerified, 0)
+		wantAnnounced(t, w, lineage.ChangeArtifactVerified, 0)
 
 		w.CLI("sync", "--manifest-format", "none").Want(0, "2 final")
 		w.WantFindings()
 		w.WantConsistent()
-		wantAnnounced(t, w, ledger.ChangeArtifactVerified, 2)
+		wantAnnounced(t, w, lineage.ChangeArtifactVerified, 2)
 
 		wantUnsupported()
 		if downloads := w.Gateway.Downloads(gateway.All); downloads != len(ids) {
@@ -91,7 +90,7 @@ func TestAWaivedManifestStillWaitsForArweave(t *testing.T) {
 				t.Fatalf("%+v", check)
 			}
 		}
-		wantAnnounced(t, w, ledger.ChangeArtifactVerified, 0)
+		wantAnnounced(t, w, lineage.ChangeArtifactVerified, 0)
 		if downloads := w.Gateway.Downloads(gateway.All); downloads != len(ids) {
 			t.Fatalf("there were %d downloads", downloads)
 		}

@@ -286,7 +286,7 @@ func TestRescopeDecidesEverythingAgainAndKeepsHistory(t *testing.T) {
 		w.WantStatus(id, lineage.StatusFinal)
 
 		w.Config.Finality = finality.Policy{}
-		if err := w.TrySync(); !errors.Is(err, ledger.ErrScopeChanged) {
+		if err := w.TrySync(); !errors.Is(err, lineage.ErrScopeChanged) {
 			t.Fatalf("got %v", err)
 		}
 		w.WantStatus(id, lineage.StatusFinal)

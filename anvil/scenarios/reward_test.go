@@ -50,7 +50,7 @@ func timesFinal(t *testing.T, w *world.World, id uint64) (times int) {
 		return s.Feed(ledger.FeedCursor{}, 1000)
 	}))(t)
 	for _, change := range feed {
-		if change.Type == ledger.ChangeSettlementFinal && *change.DatasetID == lineage.NewUint256(id) {
+		if change.Type == lineage.ChangeSettlementFinal && *change.DatasetID == lineage.NewUint256(id) {
 			times++
 		}
 	}

@@ -132,7 +132,7 @@ func TestAStoredHeadThatIsTooHighIsReplaced(t *testing.T) {
 		return nil
 	})
 	w.Sync()
-	if status := w.Status(); status.Lag() != 0 {
-		t.Fatalf("the lag is %d", status.Lag())
+	if status := w.Status(); status.Progress().Lag() != 0 {
+		t.Fatalf("the lag is %d", status.Progress().Lag())
 	}
 }

@@ -102,8 +102,8 @@ func (s *forkStory) inspectVote() {
 	for _, tip := range s.abandoned {
 		highest = max(highest, tip.Number)
 	}
-	if head := s.ledger.HeadBlock; head.Valid && uint64(head.Int64) > highest {
-		s.failf(inconsistent, "the ledger's head is block %d, and no chain is that long", head.Int64)
+	if head := s.ledger.HeadBlock; head != nil && *head > highest {
+		s.failf(inconsistent, "the ledger's head is block %d, and no chain is that long", *head)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
 
-// mayChange are the fields that hold advice or a schedule, and no fact.
-var mayChange = []string{"next_step", "next_try_at"}
+// mayChange are the fields that hold advice, a schedule or the present day, and no fact.
+var mayChange = []string{"next_step", "next_try_at", "calls_today"}
 
 // changedByMigration is all that differs on purpose: an artifact that has not settled yet is downloaded again.
 var changedByMigration = []string{

@@ -16,6 +16,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // exitStatus ends a command that has already said all it has to say.
@@ -54,7 +55,7 @@ func conclude(err error, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "arcv-indexer:", strings.TrimSpace(advice.Add(err).Error()))
 	for _, setting := range []error{
-		app.ErrSettings, ledger.ErrBadLocation, ledger.ErrScopeChanged, ledger.ErrRefused,
+		app.ErrSettings, ledger.ErrBadLocation, lineage.ErrScopeChanged, ledger.ErrRefused,
 		bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, chain.ErrNoTag,
 	} {
 		if errors.Is(err, setting) {

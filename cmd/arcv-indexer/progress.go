@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 const (
@@ -66,7 +67,7 @@ func (inv *invocation) watch(ctx context.Context, l *ledger.Ledger) {
 	}
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
-	var logged ledger.Counts
+	var logged lineage.Counts
 	for loggedAt := time.Now(); ; {
 		select {
 		case <-ctx.Done():

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 var (
@@ -70,7 +71,7 @@ func whyIncomplete(d *ledger.Deployment, end time.Time) string {
 
 // writeReport takes the period again, in the zone that it was asked in.
 func writeReport(w io.Writer, r *ledger.Report, from, to time.Time) {
-	money := func(amount *ledger.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
+	money := func(amount *lineage.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
 	columns(w, func(w io.Writer) {
 		fmt.Fprintf(w, "Registry\t%s on chain %d\n", hexutil.Encode(r.Registry[:]), r.ChainID)
 		fmt.Fprintf(w, "Period\tfrom %s, and before %s\n", from.Format(time.RFC3339), to.Format(time.RFC3339))

@@ -74,7 +74,7 @@ var (
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
 func parseDatabase(text string) (string, error) {
 	if !ledger.IsPostgres(text) && urlLike.MatchString(text) {
-		return "", errors.New(ledger.LocationAdvice)
+		return "", errors.New(ledger.LocationForms)
 	}
 	return parseText(text)
 }

@@ -58,7 +58,7 @@ func (inv *invocation) printStatus(s *ledger.Status) error {
 }
 
 func writeStatus(w io.Writer, s *ledger.Status) {
-	money := func(amount ledger.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
+	money := func(amount lineage.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
 	fmt.Fprintf(w, "Registry\t%s on chain %d (finality: %s)\n", hexutil.Encode(s.Registry[:]), s.ChainID, s.Finality)
 	if s.Halted {
 		fmt.Fprintln(w, "HALTED\ta final block was replaced: see `arcv-indexer findings`")

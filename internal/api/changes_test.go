@@ -71,7 +71,7 @@ func TestPagesAndTheFeedNeitherSkipNorRepeatThroughReorgs(t *testing.T) {
 			t.Fatalf("pages and the stream differ: %s", diff)
 		}
 		wantReplayGivesTheLedger(t, paged, w.Datasets())
-		if !slices.ContainsFunc(paged, func(c ledger.Change) bool { return c.Type == ledger.ChangePaymentOrphaned }) {
+		if !slices.ContainsFunc(paged, func(c ledger.Change) bool { return c.Type == lineage.ChangePaymentOrphaned }) {
 			t.Error("no payment was orphaned")
 		}
 	})
@@ -84,7 +84,7 @@ func wantReplayGivesTheLedger(t *testing.T, changes []ledger.Change, datasets []
 		switch {
 		case change.Position != uint64(i+1):
 			t.Fatalf("change %d has the position %d", i+1, change.Position)
-		case change.Type == ledger.ChangeDatasetRemoved:
+		case change.Type == lineage.ChangeDatasetRemoved:
 			delete(got, *change.DatasetID)
 		case change.Status != nil:
 			got[*change.DatasetID] = *change.Status
@@ -111,7 +111,7 @@ func TestAStreamFromNowMissesNothingThoughItDropsBeforeItsFirstEvent(t *testing.
 		id := w.Submit("new")
 		w.Sync()
 		for _, events := range []*stream{kept, c.stream("/v1/changes?cursor=now", "Last-Event-ID", dropped.lastID)} {
-			if change := events.next(); change.Position != end+1 || change.Type != ledger.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
+			if change := events.next(); change.Position != end+1 || change.Type != lineage.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
 				t.Errorf("the first event is %+v", change)
 			}
 		}

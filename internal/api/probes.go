@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // probeTimeout lets a probe say that the database hangs before its caller gives up.
@@ -43,8 +44,8 @@ func (s *server) ready(ctx context.Context) error {
 	}
 	var reasons []string
 	for i := range statuses {
-		if reason := statuses[i].NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
-			deployment := ledger.Deployment{Scope: ledger.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
+		if reason := statuses[i].Progress().NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
+			deployment := ledger.Deployment{Scope: lineage.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
 			reasons = append(reasons, deployment.String()+": "+reason)
 		}
 	}

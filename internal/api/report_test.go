@@ -93,7 +93,7 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 	})
 }
 
-func wantAmount(t *testing.T, what string, got ledger.Amount, want *big.Int) {
+func wantAmount(t *testing.T, what string, got lineage.Amount, want *big.Int) {
 	t.Helper()
 	if got.Big().Cmp(want) != 0 {
 		t.Errorf("%s: got %s, want %s", what, got, want)

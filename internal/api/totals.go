@@ -17,11 +17,11 @@ type Group struct {
 	ChainID  uint64         `json:"chain_id"`
 	Registry common.Address `json:"registry"`
 	Datasets int64          `json:"datasets"`
-	ledger.Counts
+	lineage.Counts
 	ledger.Sum
 }
 
-func groupOf(s *ledger.Snapshot, t *ledger.Totals) Group {
+func groupOf(s *ledger.Snapshot, t *lineage.Totals) Group {
 	return Group{s.ChainID, s.Registry, t.Datasets(), t.Counts, ledger.Sum{Payments: t.Payments, PaidAmount: t.Paid(), Money: t.Money}}
 }
 
@@ -54,12 +54,12 @@ type contributorsRequest struct {
 
 // totalsQuery asks for the one group with a key, or else for a page.
 type totalsQuery struct {
-	dimension  ledger.Dimension
+	dimension  lineage.Dimension
 	key, after string
 	limit      int
 }
 
-func (q totalsQuery) read(s *ledger.Snapshot) ([]ledger.Totals, error) {
+func (q totalsQuery) read(s *ledger.Snapshot) ([]lineage.Totals, error) {
 	if q.key == "" {
 		return s.Totals(q.dimension, q.after, q.limit+1)
 	}
@@ -67,7 +67,7 @@ func (q totalsQuery) read(s *ledger.Snapshot) ([]ledger.Totals, error) {
 	if totals == nil {
 		return nil, err
 	}
-	return []ledger.Totals{*totals}, err
+	return []lineage.Totals{*totals}, err
 }
 
 func (s *server) routeTotals() {
@@ -75,13 +75,13 @@ func (s *server) routeTotals() {
 		func(ctx context.Context, in *bountiesRequest) (*reply[Page[Bounty]], error) {
 			var bad badParameters
 			key, after := optional(&bad, "bounty_id", in.BountyID, bountyKey), optional(&bad, "cursor", in.Cursor, bountyKey)
-			return view(ctx, s, in.Choice, bad, totalsQuery{ledger.ByBounty, orZero(key), orZero(after), in.Limit}.bounties)
+			return view(ctx, s, in.Choice, bad, totalsQuery{lineage.ByBounty, orZero(key), orZero(after), in.Limit}.bounties)
 		})
 	get(s, huma.Operation{OperationID: "list-contributors", Path: "/v1/contributors", Summary: "List totals by contributor"},
 		func(ctx context.Context, in *contributorsRequest) (*reply[Page[Contributor]], error) {
 			var bad badParameters
 			key, after := optional(&bad, "contributor", in.Contributor, contributorKey), optional(&bad, "cursor", in.Cursor, contributorKey)
-			return view(ctx, s, in.Choice, bad, totalsQuery{ledger.ByContributor, orZero(key), orZero(after), in.Limit}.contributors)
+			return view(ctx, s, in.Choice, bad, totalsQuery{lineage.ByContributor, orZero(key), orZero(after), in.Limit}.contributors)
 		})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // Grade is how one of the doctor's tests ended.
@@ -149,7 +150,7 @@ func (d *doctor) examineScope(ctx context.Context) {
 	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
 	scope := d.config.binding(registry, 0).Scope
 	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
-	case errors.Is(err, ledger.ErrScopeChanged) && d.config.Rescope:
+	case errors.Is(err, lineage.ErrScopeChanged) && d.config.Rescope:
 		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
 	case err != nil:
 		d.database.note("scope", GradeFail, "%v", err)

@@ -52,7 +52,7 @@ func (u Upkeep) Step(ctx context.Context) error {
 	return u.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		now := u.Ledger.Store().Now()
 		r := refetchRound{Began: now, Finished: true}
-		if err := tx.Bookmark(ledger.BookmarkRota, &r); err != nil {
+		if err := tx.Bookmark(ledger.BookmarkRefetch, &r); err != nil {
 			return err
 		}
 		r.BytesAhead = max(0, r.BytesAhead-u.budgetFor(now.Sub(r.Updated)))
@@ -67,7 +67,7 @@ func (u Upkeep) Step(ctx context.Context) error {
 				return err
 			}
 		}
-		return tx.SetBookmark(ledger.BookmarkRota, r)
+		return tx.SetBookmark(ledger.BookmarkRefetch, r)
 	})
 }
 

@@ -110,7 +110,7 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 			gauge(block, float64(*height), stage)
 		}
 	}
-	gauge(lag, float64(status.Lag()))
+	gauge(lag, float64(status.Progress().Lag()))
 	var waiting int64
 	for _, webhook := range webhooks {
 		waiting = max(waiting, webhook.Undelivered)

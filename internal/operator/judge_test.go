@@ -53,7 +53,7 @@ func (d *desk) enrol(name string) *ecdsa.PrivateKey {
 func (d *desk) second() *desk {
 	other := *d
 	other.domain.Registry[0]++
-	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), ledger.Binding{Scope: ledger.Scope{ChainID: d.domain.ChainID, Registry: other.domain.Registry}}))(d.t)
+	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), ledger.Binding{Scope: lineage.Scope{ChainID: d.domain.ChainID, Registry: other.domain.Registry}}))(d.t)
 	return &other
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -28,7 +27,7 @@ type chart struct {
 }
 
 type bar struct {
-	ledger.Totals
+	lineage.Totals
 	Day      time.Time
 	X        float64
 	Labelled bool
@@ -40,13 +39,13 @@ type segment struct {
 	Y, Height float64
 }
 
-func chartOf(days []ledger.Totals, start time.Time) chart {
+func chartOf(days []lineage.Totals, start time.Time) chart {
 	c := chart{Bars: make([]bar, chartDays)}
 	highest := new(big.Int)
 	for i := range c.Bars {
 		b := &c.Bars[i]
 		b.Day, b.X, b.Labelled = start.AddDate(0, 0, i), 100*float64(i)/chartDays, i%7 == 0
-		if at := slices.IndexFunc(days, func(day ledger.Totals) bool { return day.Key == b.Day.Format(time.DateOnly) }); at >= 0 {
+		if at := slices.IndexFunc(days, func(day lineage.Totals) bool { return day.Key == b.Day.Format(time.DateOnly) }); at >= 0 {
 			b.Totals = days[at]
 		}
 		if paid := b.Paid(); paid.Big().Cmp(highest) > 0 {
@@ -67,7 +66,7 @@ func chartOf(days []ledger.Totals, start time.Time) chart {
 func (b *bar) stack(top *big.Int) {
 	y := 100.0
 	for _, status := range kindsOfMoney {
-		if amount := b.Money.Of(status); amount.Sign() > 0 {
+		if amount := b.Money.Of(status).Big(); amount.Sign() > 0 {
 			share, _ := new(big.Rat).SetFrac(amount, top).Float64()
 			height := max(100*share, thinnest)
 			y -= height

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/math"
 
-	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 func TestTheChartFitsAnyAmountAndHidesNoDispute(t *testing.T) {
@@ -20,10 +20,10 @@ func TestTheChartFitsAnyAmountAndHidesNoDispute(t *testing.T) {
 		{big.NewInt(45e17), "5", "2.5"},
 		{math.MaxBig256, "2.0e59", "1.0e59"},
 	} {
-		day := ledger.Totals{Key: "2026-03-01"}
+		day := lineage.Totals{Key: "2026-03-01"}
 		day.FinalAmount.Big().Set(c.final)
 		day.DisputedAmount.Big().SetInt64(1)
-		drawn := chartOf([]ledger.Totals{day}, start)
+		drawn := chartOf([]lineage.Totals{day}, start)
 		segments := drawn.Bars[9].Segments
 		if drawn.Top != c.top || drawn.Middle != c.middle || len(segments) != 2 || segments[1].Height < thinnest || segments[1].Y < 0 {
 			t.Errorf("%s: the axis has %s and %s, and the bar %+v", c.final, drawn.Top, drawn.Middle, segments)

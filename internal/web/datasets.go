@@ -26,7 +26,7 @@ type tab struct {
 }
 
 // listDatasets reads the page of a query that the request asks for. counts may be nil.
-func listDatasets(v *visit, q ledger.DatasetQuery, counts *ledger.Counts) (datasetList, error) {
+func listDatasets(v *visit, q ledger.DatasetQuery, counts *lineage.Counts) (datasetList, error) {
 	if status := optional(v, "status", lineage.ParseStatus); status != nil {
 		q.Status = *status
 	}
@@ -80,7 +80,7 @@ func datasetsPage(v *visit) (page, error) {
 		BountyID:    optional(v, "bounty_id", lineage.ParseUint256),
 		Contributor: optional(v, "contributor", lineage.ParseAddress),
 	}
-	var counts *ledger.Counts
+	var counts *lineage.Counts
 	if q == (ledger.DatasetQuery{}) {
 		counts = &v.status.Counts
 	}

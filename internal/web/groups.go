@@ -10,19 +10,19 @@ import (
 
 // groups is a page of the totals of bounties or of contributors.
 type groups struct {
-	paged[ledger.Totals]
-	Dimension ledger.Dimension
+	paged[lineage.Totals]
+	Dimension lineage.Dimension
 }
 
 func bountiesPage(v *visit) (page, error) {
-	return groupsPage(v, "Bounties", ledger.ByBounty, optional(v, "after", lineage.ParseUint256))
+	return groupsPage(v, "Bounties", lineage.ByBounty, optional(v, "after", lineage.ParseUint256))
 }
 
 func contributorsPage(v *visit) (page, error) {
-	return groupsPage(v, "Contributors", ledger.ByContributor, optional(v, "after", lineage.ParseAddress))
+	return groupsPage(v, "Contributors", lineage.ByContributor, optional(v, "after", lineage.ParseAddress))
 }
 
-func groupsPage[Key any](v *visit, title string, dimension ledger.Dimension, after *Key) (page, error) {
+func groupsPage[Key any](v *visit, title string, dimension lineage.Dimension, after *Key) (page, error) {
 	if v.err != nil {
 		return page{}, v.err
 	}
@@ -31,12 +31,12 @@ func groupsPage[Key any](v *visit, title string, dimension ledger.Dimension, aft
 		from = plain(after)
 	}
 	rows, err := v.snapshot.Totals(dimension, from, pageSize+1)
-	return page{Title: title, Template: "groups", Data: &groups{paginate(v, rows, func(t *ledger.Totals) string { return t.Key }), dimension}}, err
+	return page{Title: title, Template: "groups", Data: &groups{paginate(v, rows, func(t *lineage.Totals) string { return t.Key }), dimension}}, err
 }
 
 // group is one bounty or contributor, with its datasets.
 type group struct {
-	*ledger.Totals
+	*lineage.Totals
 	List datasetList
 	// Creation is the event that opened a bounty, if it was seen.
 	Creation *lineage.Event
@@ -44,7 +44,7 @@ type group struct {
 
 func bountyPage(v *visit) (page, error) {
 	id := required(v, "id", lineage.ParseUint256)
-	g, err := readGroup(v, ledger.ByBounty, id, ledger.DatasetQuery{BountyID: &id})
+	g, err := readGroup(v, lineage.ByBounty, id, ledger.DatasetQuery{BountyID: &id})
 	if err != nil {
 		return page{}, err
 	}
@@ -58,17 +58,17 @@ func bountyPage(v *visit) (page, error) {
 // contributorPage exists for any address, so that a contributor can open it and watch a first submission arrive.
 func contributorPage(v *visit) (page, error) {
 	contributor := required(v, "address", lineage.ParseAddress)
-	g, err := readGroup(v, ledger.ByContributor, contributor, ledger.DatasetQuery{Contributor: &contributor})
+	g, err := readGroup(v, lineage.ByContributor, contributor, ledger.DatasetQuery{Contributor: &contributor})
 	return page{Title: "Contributor " + short(contributor), Template: "contributor", Data: g}, err
 }
 
-func readGroup(v *visit, dimension ledger.Dimension, key any, q ledger.DatasetQuery) (*group, error) {
+func readGroup(v *visit, dimension lineage.Dimension, key any, q ledger.DatasetQuery) (*group, error) {
 	totals, err := v.snapshot.TotalsOf(dimension, plain(key))
 	if err != nil {
 		return nil, err
 	}
 	if totals == nil {
-		totals = &ledger.Totals{Key: plain(key)}
+		totals = &lineage.Totals{Key: plain(key)}
 	}
 	list, err := listDatasets(v, q, &totals.Counts)
 	return &group{Totals: totals, List: list}, err

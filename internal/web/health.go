@@ -97,7 +97,7 @@ func unresolvedFindings(kind lineage.FindingKind) *url.URL {
 
 // progressOf calls nothing healthy that /readyz calls not ready.
 func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
-	notReady := s.NotReady(now, within)
+	notReady := s.Progress().NotReady(now, within)
 	switch {
 	case s.Halted:
 		return health{
@@ -110,7 +110,7 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 			Mark: "pending", Headline: "Waiting for the first block", Everywhere: true,
 			Detail: "Nothing has been read from the chain yet. If this lasts, the operator should run `arcv-indexer doctor`.",
 		}
-	case notReady != "" && s.Lag() > 0 && s.ProgressedAt != nil && now.Sub(*s.ProgressedAt) <= within:
+	case notReady != "" && s.Progress().Lag() > 0 && s.ProgressedAt != nil && now.Sub(*s.ProgressedAt) <= within:
 		return catchingUp(s)
 	case notReady != "":
 		return health{
@@ -147,7 +147,7 @@ func catchingUp(s *ledger.Status) health {
 		left = fmt.Sprintf(", about %s", time.Duration(s.SecondsLeft)*time.Second)
 	}
 	return health{
-		Mark: "confirming", Headline: "Catching up", Everywhere: true, Percent: new(100 * done / (done + s.Lag())),
-		Detail: fmt.Sprintf("%s to go%s. Totals are incomplete until then.", counted(s.Lag(), "block"), left),
+		Mark: "confirming", Headline: "Catching up", Everywhere: true, Percent: new(100 * done / (done + s.Progress().Lag())),
+		Detail: fmt.Sprintf("%s to go%s. Totals are incomplete until then.", counted(s.Progress().Lag(), "block"), left),
 	}
 }

@@ -15,7 +15,7 @@ type overview struct {
 	Status *ledger.Status
 	Health health
 	// LastMonth sums the payments of the month that begins at LastMonthStart, in UTC.
-	LastMonth      ledger.Totals
+	LastMonth      lineage.Totals
 	LastMonthStart time.Time
 	Chart          chart
 	Findings       []lineage.Finding
@@ -27,7 +27,7 @@ func overviewPage(v *visit) (page, error) {
 	chartStart := v.now.AddDate(0, 0, 1-chartDays)
 	// Two months hold 62 days at most, and the chart may begin two days before a February.
 	before := slices.MinFunc([]time.Time{o.LastMonthStart, chartStart}, time.Time.Compare).AddDate(0, 0, -1)
-	days, err := v.snapshot.Totals(ledger.ByDay, before.Format(time.DateOnly), 64)
+	days, err := v.snapshot.Totals(lineage.ByDay, before.Format(time.DateOnly), 64)
 	if err != nil {
 		return page{}, err
 	}
@@ -44,15 +44,14 @@ func lastMonth(now time.Time) time.Time {
 	return time.Date(now.Year(), now.Month()-1, 1, 0, 0, 0, 0, time.UTC)
 }
 
-func sumOfMonth(days []ledger.Totals, month time.Time) (sum ledger.Totals) {
+func sumOfMonth(days []lineage.Totals, month time.Time) (sum lineage.Totals) {
 	for _, day := range days {
 		if day.Key[:len(monthLayout)] != month.Format(monthLayout) {
 			continue
 		}
 		sum.Payments += day.Payments
 		for _, status := range kindsOfMoney {
-			total := sum.Money.Of(status)
-			total.Add(total, day.Money.Of(status))
+			sum.Money.Of(status).Add(day.Money.Of(status).Big())
 		}
 	}
 	return sum

@@ -62,7 +62,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"amount":   s.amount,
 		"ago":      func(t time.Time) string { return ago(t, d.Store.Now()) },
 		"currency": func() string { return chain.Currency(s.ChainID) },
-		"exact":    func(amount ledger.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
+		"exact":    func(amount lineage.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
 		"code":     code,
 		"moment":   moment,
 		"plain":    plain,

@@ -152,9 +152,9 @@ func compose(s *ledger.Snapshot, notice *ledger.Notice) (*message, error) {
 		return nil, err
 	}
 	body, err := json.Marshal(struct {
-		Type      ledger.ChangeType `json:"type"`
-		Timestamp time.Time         `json:"timestamp"`
-		Data      json.RawMessage   `json:"data"`
+		Type      lineage.ChangeType `json:"type"`
+		Timestamp time.Time          `json:"timestamp"`
+		Data      json.RawMessage    `json:"data"`
 	}{notice.Type, notice.ChangedAt.Truncate(time.Second), notice.Subject})
 	// A restored database gives out positions a second time, but not at the same moments.
 	identity := fmt.Appendf(nil, "%d %s %d %d", s.ChainID, s.RegistryHex(), notice.Position, notice.ChangedAt.UnixMicro())
@@ -166,7 +166,7 @@ func compose(s *ledger.Snapshot, notice *ledger.Notice) (*message, error) {
 // Such a message is passed over, not waited for: waiting would also hold back the messages that say why.
 // Nothing is lost, since the change that made it out of date has a message of its own.
 func isCurrent(s *ledger.Snapshot, notice *ledger.Notice) (bool, error) {
-	if notice.Type != ledger.ChangeSettlementFinal && notice.Type != ledger.NoticeSettlementWithdrawn {
+	if notice.Type != lineage.ChangeSettlementFinal && notice.Type != ledger.NoticeSettlementWithdrawn {
 		return true, nil
 	}
 	var announced lineage.Dataset

@@ -1,14 +1,58 @@
--- The amount as a check of its own, waivers, and every payment in the totals.
+-- A column for each check, the amount among them, waivers, and every payment in the totals.
 -- The values are filled in after this, as the ledger is decided again under the present rules.
 
 -- +goose Up
--- The amount's letter goes before the artifact's. It is skipped until it is decided.
-UPDATE ledger_datasets SET checks = substr(checks, 1, 6) || 's' || substr(checks, 7);
-
+-- Each check has a column: pending, pass, fail or skipped. The amount is skipped until it is decided.
+-- Work that is open has either a priority, for a first try, or a due time, which is 0 for at once.
 -- recipient is null where the first payment went to the contributor. waivers is JSON, or null for none.
-ALTER TABLE ledger_datasets ADD COLUMN recipient text COLLATE "C";
-ALTER TABLE ledger_datasets ADD COLUMN has_extra_payments boolean NOT NULL DEFAULT false;
-ALTER TABLE ledger_datasets ADD COLUMN waivers text;
+ALTER TABLE ledger_datasets
+    ADD COLUMN lineage_check text,
+    ADD COLUMN finality_check text,
+    ADD COLUMN receipt_check text,
+    ADD COLUMN inclusion_check text,
+    ADD COLUMN state_check text,
+    ADD COLUMN transfer_check text,
+    ADD COLUMN amount_check text,
+    ADD COLUMN artifact_check text,
+    ADD COLUMN chain_priority bigint,
+    ADD COLUMN artifact_priority bigint,
+    ADD COLUMN recipient text COLLATE "C",
+    ADD COLUMN has_extra_payments boolean NOT NULL DEFAULT false,
+    ADD COLUMN waivers text;
+UPDATE ledger_datasets SET
+    lineage_check = CASE substr(checks, 1, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    finality_check = CASE substr(checks, 2, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    receipt_check = CASE substr(checks, 3, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    inclusion_check = CASE substr(checks, 4, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    state_check = CASE substr(checks, 5, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    transfer_check = CASE substr(checks, 6, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    amount_check = 'skipped',
+    artifact_check = CASE substr(checks, 7, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END,
+    chain_priority = CASE WHEN chain_due < 0 THEN -1 - chain_due END,
+    chain_due = CASE WHEN chain_due >= 0 THEN chain_due END,
+    artifact_priority = CASE WHEN artifact_due < 0 THEN -1 - artifact_due END,
+    artifact_due = CASE WHEN artifact_due >= 0 THEN artifact_due END;
+ALTER TABLE ledger_datasets
+    ALTER lineage_check SET NOT NULL,
+    ALTER finality_check SET NOT NULL,
+    ALTER receipt_check SET NOT NULL,
+    ALTER inclusion_check SET NOT NULL,
+    ALTER state_check SET NOT NULL,
+    ALTER transfer_check SET NOT NULL,
+    ALTER amount_check SET NOT NULL,
+    ALTER artifact_check SET NOT NULL,
+    DROP CONSTRAINT final_has_no_open_check,
+    ADD CONSTRAINT final_has_no_open_check CHECK (status <> 'final' OR (amount IS NOT NULL
+        AND lineage_check IN ('pass', 'skipped')
+        AND finality_check IN ('pass', 'skipped')
+        AND receipt_check IN ('pass', 'skipped')
+        AND inclusion_check IN ('pass', 'skipped')
+        AND state_check IN ('pass', 'skipped')
+        AND transfer_check IN ('pass', 'skipped')
+        AND amount_check IN ('pass', 'skipped')
+        AND artifact_check IN ('pass', 'skipped')));
+CREATE INDEX chain_first_tries ON ledger_datasets (deployment_id, chain_priority) WHERE chain_priority IS NOT NULL;
+CREATE INDEX artifact_first_tries ON ledger_datasets (deployment_id, artifact_priority) WHERE artifact_priority IS NOT NULL;
 CREATE INDEX irregularly_paid_datasets ON ledger_datasets (deployment_id, dataset_id) WHERE recipient IS NOT NULL OR has_extra_payments;
 
 -- A dataset's payments after its first, numbered from 1. Derived from its events, as its row is.
@@ -61,27 +105,27 @@ SELECT d.chain_id, d.registry,
        '0x' || encode(s.payment_tx_hash, 'hex') AS payment_tx_hash,
        s.payment_log_index,
        to_timestamp(s.payment_time) AS payment_time,
-       CASE substr(s.checks, 1, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS lineage_check,
-       CASE substr(s.checks, 2, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS finality_check,
-       CASE substr(s.checks, 3, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS receipt_check,
-       CASE substr(s.checks, 4, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS inclusion_check,
-       CASE substr(s.checks, 5, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS state_check,
-       CASE substr(s.checks, 6, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS transfer_check,
-       CASE substr(s.checks, 8, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS artifact_check,
+       s.lineage_check,
+       s.finality_check,
+       s.receipt_check,
+       s.inclusion_check,
+       s.state_check,
+       s.transfer_check,
+       s.artifact_check,
        concat_ws(',',
-           CASE WHEN substr(s.checks, 1, 1) = 's' THEN 'lineage' END,
-           CASE WHEN substr(s.checks, 2, 1) = 's' THEN 'finality' END,
-           CASE WHEN substr(s.checks, 3, 1) = 's' THEN 'receipt' END,
-           CASE WHEN substr(s.checks, 4, 1) = 's' THEN 'inclusion' END,
-           CASE WHEN substr(s.checks, 5, 1) = 's' THEN 'state' END,
-           CASE WHEN substr(s.checks, 6, 1) = 's' THEN 'transfer' END,
-           CASE WHEN substr(s.checks, 7, 1) = 's' THEN 'amount' END,
-           CASE WHEN substr(s.checks, 8, 1) = 's' THEN 'artifact' END) AS skipped_checks,
-       CASE substr(s.checks, 7, 1) WHEN 'p' THEN 'pass' WHEN 'f' THEN 'fail' WHEN 's' THEN 'skipped' ELSE 'pending' END AS amount_check,
+           CASE WHEN s.lineage_check = 'skipped' THEN 'lineage' END,
+           CASE WHEN s.finality_check = 'skipped' THEN 'finality' END,
+           CASE WHEN s.receipt_check = 'skipped' THEN 'receipt' END,
+           CASE WHEN s.inclusion_check = 'skipped' THEN 'inclusion' END,
+           CASE WHEN s.state_check = 'skipped' THEN 'state' END,
+           CASE WHEN s.transfer_check = 'skipped' THEN 'transfer' END,
+           CASE WHEN s.amount_check = 'skipped' THEN 'amount' END,
+           CASE WHEN s.artifact_check = 'skipped' THEN 'artifact' END) AS skipped_checks,
+       s.amount_check,
        s.waivers::json AS waivers,
        CASE WHEN s.amount IS NOT NULL THEN coalesce(s.recipient, s.contributor) END AS recipient,
        -- The finality check fails where a violation has revoked the block.
-       CASE WHEN substr(s.checks, 2, 1) = 'f' THEN NULL
+       CASE WHEN s.finality_check = 'fail' THEN NULL
             WHEN s.payment_block <= d.agreed_block THEN 'endpoints'
             WHEN s.payment_block <= d.final_block THEN 'node' END AS attested_by
 FROM ledger_datasets s
@@ -100,3 +144,6 @@ SELECT d.chain_id, d.registry, f.id, f.kind,
        f.acknowledged_by, f.note, f.waived
 FROM ledger_findings f
 JOIN ledger_deployments d ON d.id = f.deployment_id;
+
+-- No view reads it any more.
+ALTER TABLE ledger_datasets DROP COLUMN checks;

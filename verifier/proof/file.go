@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
@@ -38,10 +37,10 @@ type File struct {
 	Dataset lineage.Dataset `json:"dataset"`
 	Payment *Inclusion      `json:"payment"`
 	// Submission is null if its receipt could not be had, and SubmissionOmitted then says why.
-	Submission        *Inclusion    `json:"submission"`
-	SubmissionOmitted string        `json:"submission_omitted,omitempty"`
-	Contract          bindings.Spec `json:"contract"`
-	Policy            ledger.Policy `json:"policy"`
+	Submission        *Inclusion     `json:"submission"`
+	SubmissionOmitted string         `json:"submission_omitted,omitempty"`
+	Contract          bindings.Spec  `json:"contract"`
+	Policy            lineage.Policy `json:"policy"`
 	// Artifact is what the gateways showed, or null if they have not been asked yet.
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
 }

@@ -1,0 +1,143 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/ethereum/go-ethereum/common/hexutil"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// Binding is how an indexer means to follow a deployment.
+type Binding struct {
+	Scope lineage.Scope
+	Rules lineage.Rules
+	Spec  bindings.Spec
+	// FromBlock starts a new deployment. For a known one, a lower block than before is backfilled.
+	FromBlock uint64
+	// Rescope accepts a scope that differs from the stored one.
+	Rescope bool
+}
+
+// Bind creates a deployment or resumes it. The ledger that it returns refuses to write once the scope has changed.
+func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
+	contract, err := bindings.Fit(b.Spec)
+	if err != nil {
+		return nil, err
+	}
+	id, err := s.createDeployment(ctx, b, settingsFor(b.Rules, contract))
+	if err != nil {
+		return nil, err
+	}
+	l := s.LedgerByID(id)
+	if err := l.Update(ctx, func(tx *Tx) error { return tx.bind(b, contract) }); err != nil {
+		return nil, err
+	}
+	l.scope = &b.Scope
+	l.contract.Store(contract)
+	return l, nil
+}
+
+// createDeployment leaves a deployment that exists as it is.
+func (s *Store) createDeployment(ctx context.Context, b Binding, settings Settings) (id int64, err error) {
+	chainID, registry := b.Scope.ChainID, hexutil.Encode(b.Scope.Registry[:])
+	err = s.db.Write(ctx, func(db *database.Tx) error {
+		err := db.Exec(`
+			INSERT INTO ledger_deployments (chain_id, registry, scope, settings, abi, from_block) VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (chain_id, registry) DO NOTHING`,
+			chainID, registry, tables.JSON(b.Scope), tables.JSON(settings), tables.JSON(b.Spec), b.FromBlock)
+		if err != nil {
+			return err
+		}
+		return db.Get(&id, `SELECT id FROM ledger_deployments WHERE chain_id = $1 AND registry = $2`, chainID, registry)
+	})
+	return id, err
+}
+
+// Admits returns the error that Bind would give for this scope without Rescope, and changes nothing.
+func (s *Snapshot) Admits(scope lineage.Scope, contract *bindings.Contract) error {
+	_, err := s.planScope(Binding{Scope: scope}, contract)
+	return err
+}
+
+func (s *Snapshot) planScope(b Binding, contract *bindings.Contract) (lineage.ScopePlan, error) {
+	totals, err := s.Overall()
+	if err != nil {
+		return lineage.ScopePlan{}, err
+	}
+	return lineage.PlanScope(lineage.ScopeRequest{
+		Stored:                   s.Scope,
+		Wanted:                   b.Scope,
+		SelectorsWithoutBounties: contract.SelectorsWithoutBounties(),
+		HasDatasets:              totals.Datasets() > 0,
+		Horizon:                  s.Horizon,
+		Rescope:                  b.Rescope,
+	})
+}
+
+func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
+	if err := tx.followRewardGetter(contract); err != nil {
+		return err
+	}
+	if err := tx.takeScope(b, contract); err != nil {
+		return err
+	}
+	if err := tx.lowerFromBlock(b.FromBlock); err != nil {
+		return err
+	}
+	if err := tx.db.Exec(`UPDATE ledger_deployments SET abi = $2 WHERE id = $1`, tx.id, tables.JSON(b.Spec)); err != nil {
+		return err
+	}
+	return tx.adopt(b.Rules, contract)
+}
+
+func (tx *Tx) takeScope(b Binding, contract *bindings.Contract) error {
+	plan, err := tx.planScope(b, contract)
+	if err != nil {
+		return err
+	}
+	if tx.Genesis != b.Scope.Genesis {
+		tx.FromBlock = b.FromBlock
+	}
+	tx.Scope = b.Scope
+	if plan.Action == lineage.AddBounties && tx.Cursor != nil {
+		return tx.queueRescan(tx.FromBlock, tx.Cursor.Number)
+	}
+	if plan.Action != lineage.StartOver {
+		return nil
+	}
+	if err := tx.orphanFrom(plan.OrphanFrom); err != nil {
+		return err
+	}
+	return tx.forgetFinalFrom(0)
+}
+
+func (tx *Tx) lowerFromBlock(first uint64) error {
+	if first >= tx.FromBlock {
+		return nil
+	}
+	last := tx.FromBlock - 1
+	tx.FromBlock = first
+	if tx.Cursor == nil {
+		return nil
+	}
+	return tx.queueRescan(first, last)
+}
+
+// followRewardGetter checks all payments again if the reward is now read from another field than before.
+func (tx *Tx) followRewardGetter(contract *bindings.Contract) error {
+	stored, err := tx.Contract()
+	if err != nil {
+		return err
+	}
+	before, now := stored.RewardGetter(), contract.RewardGetter()
+	if before == now || now == "" {
+		return nil
+	}
+	return tx.db.Exec(`
+		UPDATE ledger_datasets SET chain_priority = NULL, chain_due = 0, chain_again = true
+		WHERE deployment_id = $1 AND status IN ('verifying', 'final', 'disputed')`, tx.id)
+}

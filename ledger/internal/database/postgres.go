@@ -1,0 +1,155 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+	"github.com/pressly/goose/v3"
+)
+
+// postgresConnections bounds each of a store's two pools. Writers queue on one row, so more would only wait.
+const postgresConnections = 8
+
+type postgres struct {
+	label   string
+	timeout time.Duration
+	pool    *sqlx.DB
+	// sockets counts the open connections, also those on which the driver cancels a statement.
+	sockets atomic.Int64
+}
+
+func openPostgres(config Config) (*DB, error) {
+	settings, label, err := parsePostgres(config.Location)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := pq.NewConnectorConfig(settings)
+	if err != nil {
+		return nil, err
+	}
+	p := &postgres{label: label, timeout: config.Timeout}
+	connector.Dialer(deadlineDialer{config.Timeout, &p.sockets})
+	pool := func() *sqlx.DB {
+		db := sqlx.NewDb(sql.OpenDB(connector), "postgres")
+		db.SetMaxOpenConns(postgresConnections)
+		db.SetMaxIdleConns(postgresConnections)
+		db.SetConnMaxIdleTime(5 * time.Minute)
+		return db
+	}
+	p.pool = pool()
+	return &DB{dialect: p, reader: pool(), writer: p.pool}, nil
+}
+
+// awaitCancellations gives the driver a moment to finish cancelling statements, which it does in the background.
+// PgBouncer 1.18 crashes if a process exits in the middle of that.
+func (p *postgres) awaitCancellations() {
+	for deadline := time.Now().Add(time.Second); p.sockets.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func (p *postgres) name() string                        { return p.label }
+func (p *postgres) list(values any) any                 { return pq.Array(values) }
+func (p *postgres) migrations() (goose.Dialect, string) { return goose.DialectPostgres, "postgres" }
+
+// plannerSettings keep the planner on the indexes, since during a backfill its statistics describe far smaller
+// tables. BenchmarkPlannerHints in package ledger shows the need.
+const plannerSettings = `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off`
+
+// begin makes the server give up on a client that vanished, so that its lock is freed.
+func (p *postgres) begin(ctx context.Context, db *sqlx.DB, readOnly bool) (*sqlx.Tx, error) {
+	options := &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
+	settings := fmt.Sprintf(`%s; SET LOCAL statement_timeout = %d`, plannerSettings, p.timeout.Milliseconds())
+	if !readOnly {
+		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
+		settings += fmt.Sprintf(`; SET LOCAL idle_in_transaction_session_timeout = %d`, p.timeout.Milliseconds())
+	}
+	tx, err := db.BeginTxx(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	_, err = tx.ExecContext(ctx, settings)
+	if err == nil && !readOnly {
+		err = confirmLock(ctx, tx)
+	}
+	if err != nil {
+		_ = tx.Rollback()
+		return nil, err
+	}
+	return tx, nil
+}
+
+func (p *postgres) insert(ctx context.Context, tx *sqlx.Tx, into Table, rows Rows) error {
+	query := fmt.Sprintf("COPY %s (%s) FROM STDIN", into.Name, strings.Join(into.Columns, ", "))
+	statement, err := tx.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	if err := execEach(ctx, statement, rows); err != nil {
+		return err
+	}
+	_, err = statement.ExecContext(ctx)
+	return err
+}
+
+func (p *postgres) update(ctx context.Context, tx *sqlx.Tx, statement Statement, rows Rows) error {
+	row := rows.appendTo(nil, 0)
+	columns := make([][]any, len(row))
+	for i := range rows.count {
+		row = rows.appendTo(row[:0], i)
+		for c, value := range row {
+			columns[c] = append(columns[c], arrayElement(value))
+		}
+	}
+	arrays := make([]any, len(columns))
+	for c, column := range columns {
+		arrays[c] = pq.Array(column)
+	}
+	_, err := tx.ExecContext(ctx, statement.Postgres, arrays...)
+	return err
+}
+
+// arrayElement writes bytes in hex, since the driver puts them into an array of mixed values as they are.
+func arrayElement(value any) any {
+	if bytes, isBytes := value.([]byte); isBytes {
+		return `\x` + hex.EncodeToString(bytes)
+	}
+	return value
+}
+
+func (p *postgres) classify(err error) *Error {
+	return &Error{Database: p.label, Problem: postgresProblem(err), Cause: err}
+}
+
+func postgresProblem(err error) error {
+	if errors.Is(err, ErrSharedSession) {
+		return ErrSharedSession
+	}
+	if errors.Is(err, pq.ErrSSLNotSupported) {
+		return ErrNoTLS
+	}
+	refusal, answered := errors.AsType[*pq.Error](err)
+	if !answered {
+		return ErrUnreachable
+	}
+	switch refusal.Code.Name() {
+	case "invalid_password", "invalid_authorization_specification":
+		return ErrLogin
+	case "invalid_catalog_name":
+		return ErrNoDatabase
+	case "insufficient_privilege", "read_only_sql_transaction":
+		return ErrNotOwner
+	case "disk_full":
+		return ErrServerFull
+	}
+	return ErrStatement
+}

@@ -1,0 +1,30 @@
+package lineage
+
+import (
+	"encoding/json"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
+)
+
+// MaxDatasetEvents bounds the events that are shown with one dataset. A sound one has a handful,
+// but a contract may let anybody emit more.
+const MaxDatasetEvents = 1000
+
+// RegistryEvent is a canonical log of the registry, as the CLI and the API show it.
+type RegistryEvent struct {
+	ChainID  uint64         `json:"chain_id"`
+	Registry common.Address `json:"registry"`
+	// Name and Fields are null for a log that is no event of the ABI.
+	Name   *string         `json:"name"`
+	Fields json.RawMessage `json:"fields"`
+	// DatasetID and BountyID are those that the event names, or null.
+	DatasetID *Uint256 `json:"dataset_id"`
+	BountyID  *Uint256 `json:"bounty_id"`
+	LogRef
+	// Final is false while a reorg may still take the log away.
+	Final bool `json:"final"`
+	// Topics and Data are null for a log of a format 1 ledger that no node has served again.
+	Topics []common.Hash  `json:"topics"`
+	Data   *hexutil.Bytes `json:"data"`
+}

@@ -1,0 +1,113 @@
+package lineage
+
+import (
+	"math/big"
+	"slices"
+)
+
+// Amount is a sum of money, which may pass 2^256. It is a decimal string in JSON.
+type Amount struct{ value big.Int }
+
+// Big is the amount itself, not a copy.
+func (a *Amount) Big() *big.Int { return &a.value }
+
+// Add adds a number to the amount.
+func (a *Amount) Add(n *big.Int) { a.value.Add(&a.value, n) }
+
+func (a Amount) String() string { return a.value.String() }
+
+// Equal reports whether two amounts are the same number.
+func (a Amount) Equal(other Amount) bool { return a.value.Cmp(&other.value) == 0 }
+
+// MarshalText writes decimal digits.
+func (a Amount) MarshalText() ([]byte, error) { return a.value.MarshalText() }
+
+// UnmarshalText reads decimal digits.
+func (a *Amount) UnmarshalText(text []byte) error { return a.value.UnmarshalText(text) }
+
+// Counts is the number of datasets with each status.
+type Counts struct {
+	Pending    int64 `json:"pending"`
+	Confirming int64 `json:"confirming"`
+	Verifying  int64 `json:"verifying"`
+	Final      int64 `json:"final"`
+	Disputed   int64 `json:"disputed"`
+	Rejected   int64 `json:"rejected"`
+}
+
+// Of is the count for a status.
+func (c *Counts) Of(status Status) *int64 {
+	inOrder := [len(Statuses)]*int64{&c.Pending, &c.Confirming, &c.Verifying, &c.Final, &c.Disputed, &c.Rejected}
+	return inOrder[slices.Index(Statuses[:], status)]
+}
+
+// Datasets is the sum of the counts.
+func (c Counts) Datasets() int64 {
+	return c.Pending + c.Confirming + c.Verifying + c.Final + c.Disputed + c.Rejected
+}
+
+// Money keeps what is final apart from what is paid and not final.
+type Money struct {
+	FinalAmount      Amount `json:"final_amount"`
+	UnresolvedAmount Amount `json:"unresolved_amount"`
+	DisputedAmount   Amount `json:"disputed_amount"`
+}
+
+// Of is the sum that a payment with this status belongs to. A rejected dataset that was paid all the same is disputed money.
+func (m *Money) Of(status Status) *Amount {
+	switch status {
+	case StatusFinal:
+		return &m.FinalAmount
+	case StatusDisputed, StatusRejected:
+		return &m.DisputedAmount
+	default:
+		return &m.UnresolvedAmount
+	}
+}
+
+// Paid is the sum of all three.
+func (m *Money) Paid() (paid Amount) {
+	paid.Add(m.FinalAmount.Big())
+	paid.Add(m.UnresolvedAmount.Big())
+	paid.Add(m.DisputedAmount.Big())
+	return paid
+}
+
+// Dimension is a way to group totals.
+type Dimension string
+
+// The dimensions. Overall has one group, whose key is empty. A day is a payment's, in UTC.
+const (
+	Overall       Dimension = "all"
+	ByBounty      Dimension = "bounty"
+	ByContributor Dimension = "contributor"
+	ByDay         Dimension = "day"
+)
+
+// Dimensions lists them all.
+var Dimensions = [...]Dimension{Overall, ByBounty, ByContributor, ByDay}
+
+// Totals sums a group of datasets.
+type Totals struct {
+	// Key is the bounty id, the contributor or the day.
+	Key         string `json:"-"`
+	Submissions int64  `json:"-"`
+	Payments    int64  `json:"payments"`
+	// ExtraPayments is the part of Payments that came after a dataset's first.
+	ExtraPayments int64 `json:"-"`
+	Counts
+	Money
+}
+
+// Add adds other totals to these.
+func (t *Totals) Add(other *Totals) {
+	t.Submissions += other.Submissions
+	t.Payments += other.Payments
+	t.ExtraPayments += other.ExtraPayments
+	for _, status := range Statuses {
+		*t.Counts.Of(status) += *other.Counts.Of(status)
+	}
+	t.FinalAmount.Add(other.FinalAmount.Big())
+	t.UnresolvedAmount.Add(other.UnresolvedAmount.Big())
+	t.DisputedAmount.Add(other.DisputedAmount.Big())
+}
