@@ -60,7 +60,8 @@ func (n *Node) deploy(code compiled) (Contract, error) {
 	if err != nil {
 		return Contract{}, fmt.Errorf("deploy: %w", err)
 	}
-	return Contract{Address: receipt.ContractAddress, Block: receipt.BlockNumber.Uint64(), node: n, abi: code.abi, sender: n.Accounts[0]}, nil
+	block := receipt.BlockNumber.Uint64()
+	return Contract{Address: receipt.ContractAddress, Block: block, node: n, abi: code.abi, sender: n.Accounts[0]}, nil
 }
 
 // DeployRefusingRecipient deploys a contributor that refuses value until Transact(nil, "accept").

@@ -142,7 +142,8 @@ var Multicall3Address = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173
 func (n *Node) InstallMulticall3() error {
 	// Creation code, when called, returns the code that it would deploy.
 	var code hexutil.Bytes
-	if err := n.Call(&code, "eth_call", Message{From: n.Accounts[0], Data: mustLoad("Multicall3").bytecode}, rpc.LatestBlockNumber); err != nil {
+	creation := Message{From: n.Accounts[0], Data: mustLoad("Multicall3").bytecode}
+	if err := n.Call(&code, "eth_call", creation, rpc.LatestBlockNumber); err != nil {
 		return err
 	}
 	return n.Call(nil, "anvil_setCode", Multicall3Address, code)

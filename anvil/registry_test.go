@@ -33,7 +33,7 @@ func TestSubmitDatasetRevertsInTheDocumentedOrder(t *testing.T) {
 	wantRevert(t, "AccessControlUnauthorizedAccount")(registry.As(node.Accounts[1]).Submit(s))
 	for _, step := range []struct {
 		want string
-		mend func()
+		fix  func()
 	}{
 		{"UnknownBounty", func() { s.BountyID = full }},
 		{"InvalidAddress", func() { s.Contributor = registry.Address }},
@@ -45,7 +45,7 @@ func TestSubmitDatasetRevertsInTheDocumentedOrder(t *testing.T) {
 		{"CapacityExhausted", func() { s.BountyID = open }},
 	} {
 		wantRevert(t, step.want)(registry.Submit(s))
-		step.mend()
+		step.fix()
 	}
 	must(registry.Transact(nil, "grantRole", crypto.Keccak256Hash([]byte("BUNDLER_ROLE")), node.Accounts[1]))
 	if id := must(registry.As(node.Accounts[1]).Submit(s)); id != 2 {

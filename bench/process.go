@@ -33,7 +33,8 @@ func (b *bench) start(cmd *exec.Cmd, env ...string) (*process, error) {
 	defer output.Close()
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return slices.ContainsFunc([]string{"ARCV_", "PONDER_", "GOGC=", "GOMEMLIMIT="}, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
+		prefixes := []string{"ARCV_", "PONDER_", "GOGC=", "GOMEMLIMIT="}
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
 	})
 	cmd.Env = append(cmd.Env, env...)
 

@@ -98,7 +98,9 @@ func TestTheBacklogCountsWhatAReceiverHasNotTaken(t *testing.T) {
 	w.Sync()
 	response := world.Must(http.Get(w.Start("serve").URL() + "/metrics"))(t) //nolint:bodyclose // The next line does.
 	defer response.Body.Close()
-	if got := regexp.MustCompile(`\narcv_webhook_backlog.*`).Find(world.Must(io.ReadAll(response.Body))(t)); !strings.HasSuffix(string(got), "} 4") {
+	metrics := world.Must(io.ReadAll(response.Body))(t)
+	got := regexp.MustCompile(`\narcv_webhook_backlog.*`).Find(metrics)
+	if !strings.HasSuffix(string(got), "} 4") {
 		t.Errorf("got %q, want 4: artifact.verified and settlement.final for each dataset", got)
 	}
 }

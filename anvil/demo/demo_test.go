@@ -34,7 +34,8 @@ func TestTheDemoTellsItsStoryAndLeavesNothing(t *testing.T) {
 	defer transcript.Close()
 	said := func() string { return string(world.Must(os.ReadFile(transcript.Name()))(t)) }
 
-	demo := exec.CommandContext(t.Context(), os.Args[0], "-binary", world.Must(tools.Binary())(t), "-beat", "20ms", "-port", fmt.Sprint(taken.Addr().(*net.TCPAddr).Port))
+	takenPort := fmt.Sprint(taken.Addr().(*net.TCPAddr).Port)
+	demo := exec.CommandContext(t.Context(), os.Args[0], "-binary", world.Must(tools.Binary())(t), "-beat", "20ms", "-port", takenPort)
 	// The token is a user's own setting, which must not reach the demo's indexer.
 	demo.Env = append(os.Environ(), "RUN_AS_DEMO=1", "TMPDIR="+scratch, "ARCV_API_TOKEN=meant-for-another-indexer")
 	demo.Stdout, demo.Stderr, demo.SysProcAttr = transcript, transcript, &syscall.SysProcAttr{Setpgid: true}

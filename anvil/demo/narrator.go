@@ -129,7 +129,8 @@ func describe(d *lineage.Dataset) string {
 	line := fmt.Sprintf("dataset %s is %s", d.DatasetID, d.Status)
 	switch artifact := d.Checks.Artifact; d.Status {
 	case lineage.StatusFinal:
-		return fmt.Sprintf("%s: %s paid, and %d checks passed", line, chain.FormatAmount(d.ChainID, d.Amount.Big()), len(d.Checks.With(lineage.Pass)))
+		amount := chain.FormatAmount(d.ChainID, d.Amount.Big())
+		return fmt.Sprintf("%s: %s paid, and %d checks passed", line, amount, len(d.Checks.With(lineage.Pass)))
 	case lineage.StatusPending, lineage.StatusVerifying:
 		return fmt.Sprintf("%s (%s)\n     artifact check, %s: %s", line, d.Reason, artifact.Result, artifact.Detail)
 	}

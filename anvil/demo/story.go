@@ -72,7 +72,8 @@ func (s *story) manifest(ctx context.Context) error {
 func (s *story) alteredArtifact(ctx context.Context) error {
 	promised := s.market.newFile()
 	id := s.market.gateway.Put(slices.Concat(promised, []byte("altered\n")))
-	d := s.submit(ctx, lineage.Artifact{ArweaveTxID: id, DataSHA256: sha256.Sum256(promised)}, "One file's SHA-256 is registered, and another is uploaded. The contract cannot tell.")
+	artifact := lineage.Artifact{ArweaveTxID: id, DataSHA256: sha256.Sum256(promised)}
+	d := s.submit(ctx, artifact, "One file's SHA-256 is registered, and another is uploaded. The contract cannot tell.")
 	d.until(artifactIs(lineage.Fail))
 	d.pay("A validator pays without looking.")
 	d.settle(statusIs(lineage.StatusDisputed))
@@ -109,7 +110,8 @@ func (s *story) reorg(ctx context.Context) error {
 	}
 	for _, entry := range d.seen.History {
 		if entry.Orphaned {
-			report("its history keeps the %s event of block %d as %s. See %s/datasets/%d", entry.Event, entry.BlockNumber, entry.Standing, s.indexer.url, d.id)
+			page := fmt.Sprintf("%s/datasets/%d", s.indexer.url, d.id)
+			report("its history keeps the %s event of block %d as %s. See %s", entry.Event, entry.BlockNumber, entry.Standing, page)
 		}
 	}
 	return nil

@@ -50,8 +50,11 @@ func TestMirrorSharesUploadsButNotFaults(t *testing.T) {
 	_, mirrored := fetch(t, mirror, "/raw/"+id)
 	g.Reveal(id)
 	_, revealed := fetch(t, g, "/raw/"+id)
-	if hidden != http.StatusNotFound || string(mirrored) != "tides" || string(revealed) != "tides" || g.Downloads(id) != 2 || mirror.Requests(All) != 1 {
-		t.Errorf("got %d, %q and %q after %d downloads", hidden, mirrored, revealed, g.Downloads(id))
+	if hidden != http.StatusNotFound || string(mirrored) != "tides" || string(revealed) != "tides" {
+		t.Errorf("got %d, %q and %q", hidden, mirrored, revealed)
+	}
+	if g.Downloads(id) != 2 || mirror.Requests(All) != 1 {
+		t.Errorf("got %d downloads, and %d requests to the mirror", g.Downloads(id), mirror.Requests(All))
 	}
 }
 

@@ -155,7 +155,7 @@ func (g *Gateway) PutManifest(shards ...[]byte) (id string, manifest []byte) {
 // PutPathManifest stores an Arweave path manifest and returns its id and bytes. /raw/{id} serves
 // those bytes, while /{id} serves the index file.
 func (g *Gateway) PutPathManifest(index []byte) (id string, manifest []byte) {
-	manifest = fmt.Appendf(nil, `{"manifest":"arweave/paths","version":"0.1.0","index":{"path":"index.html"},"paths":{"index.html":{"id":%q}}}`,
-		g.Put(index, Tag{"Content-Type", "text/html"}))
+	const format = `{"manifest":"arweave/paths","version":"0.1.0","index":{"path":"index.html"},"paths":{"index.html":{"id":%q}}}`
+	manifest = fmt.Appendf(nil, format, g.Put(index, Tag{"Content-Type", "text/html"}))
 	return g.Put(manifest, Tag{"Content-Type", pathManifestType}), manifest
 }

@@ -149,12 +149,18 @@ func TestTransferLogs(t *testing.T) {
 
 func TestFaultsPartLogsFromState(t *testing.T) {
 	c := withPending(Config{Transfer: TransferNone})
-	b := c.Mine(Pay{Dataset: 1, LeavePending: true}, Failed{Pay{Dataset: 2, Amount: big.NewInt(7), Contributor: stranger}}, Pay{Dataset: 9, Force: true})
-	equal(t, "statuses", []Status{b.Dataset(1).Status, b.Dataset(2).Status, b.Dataset(9).Status}, []Status{StatusPending, StatusPaid, StatusNone})
+	b := c.Mine(
+		Pay{Dataset: 1, LeavePending: true},
+		Failed{Pay{Dataset: 2, Amount: big.NewInt(7), Contributor: stranger}},
+		Pay{Dataset: 9, Force: true},
+	)
+	statuses := []Status{b.Dataset(1).Status, b.Dataset(2).Status, b.Dataset(9).Status}
+	equal(t, "statuses", statuses, []Status{StatusPending, StatusPaid, StatusNone})
 	equal(t, "logs", len(b.Logs()), 3)
 	failed := b.Receipts()[1]
 	equal(t, "status", failed.Status, types.ReceiptStatusFailed)
-	equal(t, "payment", []common.Hash{failed.Logs[0].Topics[2], common.Hash(failed.Logs[0].Data)}, []common.Hash{addressWord(stranger), uintWord(7)})
+	equal(t, "recipient", failed.Logs[0].Topics[2], addressWord(stranger))
+	equal(t, "amount", common.Hash(failed.Logs[0].Data), uintWord(7))
 
 	twin := submit(1)
 	twin.AllowDuplicate = true
@@ -167,11 +173,14 @@ func TestStateFollowsEachBranch(t *testing.T) {
 	c.Reorg(1)
 	second := c.Mine(Reject{Dataset: 1}, submit(5), submit(4))
 	must(0, second.Err())
-	equal(t, "first", []any{first.Dataset(1).Status, first.Dataset(4).Digest, first.Bounty(1).Paid}, []any{StatusPaid, submit(4).Digest, uint64(1)})
-	equal(t, "second", []any{second.Dataset(1).Status, second.Dataset(4).Digest, second.Bounty(1).Paid}, []any{StatusRejected, submit(5).Digest, uint64(0)})
+	stateAt := func(b *Block) []any { return []any{b.Dataset(1).Status, b.Dataset(4).Digest, b.Bounty(1).Paid} }
+	equal(t, "first", stateAt(first), []any{StatusPaid, submit(4).Digest, uint64(1)})
+	equal(t, "second", stateAt(second), []any{StatusRejected, submit(5).Digest, uint64(0)})
 
 	count := func(canonical bool) string {
-		return ask(c, "eth_call", fmt.Sprintf(`{"to":%q,"data":"%#x"},{"blockHash":%q,"requireCanonical":%t}`, c.Registry(), selDatasetCount, first.Hash, canonical))
+		call := fmt.Sprintf(`{"to":%q,"data":"%#x"}`, c.Registry(), selDatasetCount)
+		block := fmt.Sprintf(`{"blockHash":%q,"requireCanonical":%t}`, first.Hash, canonical)
+		return ask(c, "eth_call", call+","+block)
 	}
 	equal(t, "orphan's state", strings.Contains(count(false), uintWord(4).Hex()), true)
 	equal(t, "orphan refused", strings.Contains(count(true), "block not found"), true)
@@ -190,7 +199,8 @@ func TestNodesThatLagOrSitOnAStaleFork(t *testing.T) {
 	head := c.MineEmpty(8)
 	heights := func(n *Node) [2]uint64 { return [2]uint64{n.Head().Number, n.Finalized().Number} }
 	equal(t, "stale", heights(stale), [2]uint64{10, 4})
-	equal(t, "stale knows the new head", ask(stale, "eth_getBlockByHash", `"`+head.Hash.Hex()+`",false`), `{"jsonrpc":"2.0","id":1,"result":null}`)
+	byHash := ask(stale, "eth_getBlockByHash", `"`+head.Hash.Hex()+`",false`)
+	equal(t, "stale knows the new head", byHash, `{"jsonrpc":"2.0","id":1,"result":null}`)
 	c.SetFinalityLag(2)
 	equal(t, "lagging", heights(c.Behind(3)), [2]uint64{9, 7})
 	c.SetFinality(5, 99)

@@ -9,8 +9,12 @@ import (
 )
 
 var (
-	tooManyRequests = Answer{Status: http.StatusTooManyRequests, Error: &Error{Code: -32011, Message: "request limit reached"}, shuffle: true}
-	rangeTooLarge   = Refusal(-32012, "requested range too large")
+	tooManyRequests = Answer{
+		Status:  http.StatusTooManyRequests,
+		Error:   &Error{Code: -32011, Message: "request limit reached"},
+		shuffle: true,
+	}
+	rangeTooLarge = Refusal(-32012, "requested range too large")
 )
 
 // ArcPublic has all the limits reported for Arc's public endpoint at once: ranges of 10,000 blocks,

@@ -105,7 +105,8 @@ func TestRateLimitRefusesItemsOfAShuffledBatch(t *testing.T) {
 			ID    int
 			Error *proxy.Error
 		}
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(got, "200 ")), &answers); err != nil || answers[0].ID != 3 || strings.Count(got, "-32011") != 1 {
+		err := json.Unmarshal([]byte(strings.TrimPrefix(got, "200 ")), &answers)
+		if err != nil || answers[0].ID != 3 || strings.Count(got, "-32011") != 1 {
 			t.Errorf("got %s", got)
 		}
 	})

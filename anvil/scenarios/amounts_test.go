@@ -50,7 +50,8 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 		}
 		for i := range 2 {
 			id := w.Submit(fmt.Sprint("largest ", i))
-			world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true}))(t)
+			payment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true}
+			world.Must(w.Registry.Mispay(payment))(t)
 		}
 		w.Sync()
 
@@ -61,7 +62,8 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 			`SELECT disputed_amount FROM bounty_totals ORDER BY bounty_id`:       {"0", disputed},
 		}
 		for _, view := range []string{"contributor_totals", "daily_totals", "sync_status"} {
-			queries[`SELECT final_amount || ' ' || unresolved_amount || ' ' || disputed_amount FROM `+view] = []string{final + " 0 " + disputed}
+			query := `SELECT final_amount || ' ' || unresolved_amount || ' ' || disputed_amount FROM ` + view
+			queries[query] = []string{final + " 0 " + disputed}
 		}
 		db := w.SQL()
 		if db.DriverName() == "postgres" {
@@ -75,14 +77,17 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 		}
 
 		w.CLI("list", "--json").Want(0, `"amount":"`+beyondFloat+`"`, `"amount":"`+beyondInt64+`"`, `"amount":"`+largest+`"`)
-		w.CLI("report", "--from", "2000-01-01", "--to", "2200-01-01", "--json").Want(3, `"paid_amount":"`+paid+`"`, `"final_amount":"`+final+`"`)
+		report := w.CLI("report", "--from", "2000-01-01", "--to", "2200-01-01", "--json")
+		report.Want(3, `"paid_amount":"`+paid+`"`, `"final_amount":"`+final+`"`)
 		var totals struct{ Items []map[string]any }
 		if getJSON(t, w.Start("serve").URL()+"/v1/contributors", &totals); totals.Items[0]["paid_amount"] != paid {
 			t.Errorf("the API gave %v", totals)
 		}
 		rows, _ := exportedRows(t, w)
 		for i, want := range [][2]string{{beyondFloat, "0.009007199254740993"}, {beyondInt64, "10"}, {largest, largestInCoins}} {
-			if row := rows[i]; row["amount"] != want[0] || row["amount_decimal"] != want[1] || row["amount_text"] != want[1]+" ETH" || row["skipped_checks"] != "transfer" {
+			row := rows[i]
+			got := [...]string{row["amount"], row["amount_decimal"], row["amount_text"], row["skipped_checks"]}
+			if got != [...]string{want[0], want[1], want[1] + " ETH", "transfer"} {
 				t.Errorf("the CSV has %v, want %v", row, want)
 			}
 		}
@@ -94,7 +99,9 @@ func TestNoCellOfAnExportIsAFormula(t *testing.T) {
 	w := world.New(t, world.Options{Variant: anvil.Faulty})
 	ids := []string{"-" + strings.Repeat("A", 42), "=1+1", "+1", "@SUM(1)", " =1+1", "a;=1+1", `a",=1+1,"`, "'quoted", "100%"}
 	for i, id := range ids {
-		world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: w.Bounty, DataSHA256: common.Hash{byte(i + 1)}, ArweaveTxID: id, Contributor: w.Contributor}))(t)
+		digest := common.Hash{byte(i + 1)}
+		submission := anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: id, Contributor: w.Contributor}
+		world.Must(w.Registry.SubmitUnchecked(submission))(t)
 	}
 	w.Sync()
 	rows, file := exportedRows(t, w)
@@ -158,16 +165,20 @@ func TestTheViewsSayWhatTheJSONSays(t *testing.T) {
 		}
 		for _, finding := range w.Findings(false) {
 			got := read(`SELECT * FROM findings WHERE id = $1`, finding.ID)
-			if got["kind"] != string(finding.Kind) || got["detail"] != finding.Detail || got["opened_at"] != finding.OpenedAt.Format(time.RFC3339) || got["resolved_at"] != "" {
+			want := [...]string{string(finding.Kind), finding.Detail, finding.OpenedAt.Format(time.RFC3339), ""}
+			if want != [...]string{got["kind"], got["detail"], got["opened_at"], got["resolved_at"]} {
 				t.Errorf("the view has %v, want %+v", got, finding)
 			}
 		}
 		status, got := w.Status(), read(`SELECT * FROM sync_status`)
-		if status.OpenFindings == 0 || got["open_findings"] != fmt.Sprint(status.OpenFindings) || got["datasets"] != "5" || got["indexed_block"] != fmt.Sprint(w.Head()) {
+		want := [...]string{fmt.Sprint(status.OpenFindings), "5", fmt.Sprint(w.Head())}
+		if status.OpenFindings == 0 || want != [...]string{got["open_findings"], got["datasets"], got["indexed_block"]} {
 			t.Errorf("the view has %v, want %+v", got, status)
 		}
-		for _, view := range []string{"datasets", "final_settlements", "bounty_totals", "contributor_totals", "daily_totals", "findings", "sync_status"} {
-			if got := read(`SELECT chain_id, registry FROM ` + view); got["chain_id"] != "31337" || got["registry"] != strings.ToLower(w.Registry.Address.Hex()) {
+		views := []string{"datasets", "final_settlements", "bounty_totals", "contributor_totals", "daily_totals", "findings", "sync_status"}
+		for _, view := range views {
+			got := read(`SELECT chain_id, registry FROM ` + view)
+			if got["chain_id"] != "31337" || got["registry"] != strings.ToLower(w.Registry.Address.Hex()) {
 				t.Errorf("%s has %v", view, got)
 			}
 		}

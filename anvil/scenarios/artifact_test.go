@@ -177,7 +177,10 @@ func TestFaultyArtifactsEachGetTheirFinding(t *testing.T) {
 		w.WantHeldBack(invalid, lineage.StatusDisputed, lineage.Reason(lineage.FindingManifestInvalid))
 		w.WantHeldBack(unsupported, lineage.StatusVerifying, lineage.ReasonManifestUnsupported)
 		w.WantHeldBack(large, lineage.StatusVerifying, lineage.ReasonArtifactTooLarge)
-		w.WantFindings(lineage.FindingNoncanonicalID, lineage.FindingManifestInvalid, lineage.FindingManifestUnsupported, lineage.FindingArtifactTooLarge)
+		w.WantFindings(
+			lineage.FindingNoncanonicalID, lineage.FindingManifestInvalid,
+			lineage.FindingManifestUnsupported, lineage.FindingArtifactTooLarge,
+		)
 
 		w.Config.Gateways.MaxSize = 10_000
 		w.Sync()

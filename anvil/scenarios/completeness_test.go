@@ -137,7 +137,8 @@ func TestAlteredLogsAreCorrectedAndKeptInTheHistory(t *testing.T) {
 func TestAnInventedPaymentIsRefuted(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		unpaid, paid := w.Submit("unpaid"), w.SubmitAndPay("paid")
-		w.Proxy.Add(proxy.AlterLogs(logOf(t, lineage.DatasetPaid, paid), func(log *types.Log) { log.Topics[1] = lineage.NewUint256(unpaid).Bytes32() }))
+		nameUnpaid := func(log *types.Log) { log.Topics[1] = lineage.NewUint256(unpaid).Bytes32() }
+		w.Proxy.Add(proxy.AlterLogs(logOf(t, lineage.DatasetPaid, paid), nameUnpaid))
 		w.Sync()
 		wantHistory(t, w.WantStatus(unpaid, lineage.StatusPending), "submitted canonical", "paid refuted")
 		w.WantStatus(paid, lineage.StatusFinal)
@@ -202,7 +203,8 @@ func TestPrunedHistoryIsNeverReportedComplete(t *testing.T) {
 func TestADatasetThatStateCallsPaidIsVerifyingUntilItsLogIsFound(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
 		id := w.SubmitAndPay("tides.csv")
-		heal := w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, id)), proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = []*types.Log{} }))
+		emptyReceipts := proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = []*types.Log{} })
+		heal := w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, id)), emptyReceipts)
 		w.Sync()
 		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonPaymentLogMissing)
 		w.WantFindings(lineage.FindingLogsMissing)
@@ -278,7 +280,8 @@ func TestDeploymentsWithAnotherABISettleAndAreAudited(t *testing.T) {
 				w.Proxy.Add(proxy.OmitLogs(proxy.InTransaction(w.Pay(ids[1]))))
 				w.Reject(ids[2])
 				w.Sync()
-				for i, want := range []lineage.Status{lineage.StatusFinal, lineage.StatusFinal, lineage.StatusRejected, lineage.StatusPending} {
+				statuses := []lineage.Status{lineage.StatusFinal, lineage.StatusFinal, lineage.StatusRejected, lineage.StatusPending}
+				for i, want := range statuses {
 					w.WantStatus(ids[i], want)
 				}
 				if pending := w.Dataset(ids[3]); pending.Checks.Artifact.Result != lineage.Pass {
@@ -300,7 +303,12 @@ func TestOldGapsAreFoundWithoutOldStateWhileTheChainGrows(t *testing.T) {
 		w.Chain.MineEmpty(5000)
 		once := w.SubmitAndPay("omitted once")
 		w.Chain.MineEmpty(5000)
-		w.Proxy.Add(proxy.PruneState(2), proxy.CapRangeNamingIt(200), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, always)), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, once)).Once())
+		w.Proxy.Add(
+			proxy.PruneState(2),
+			proxy.CapRangeNamingIt(200),
+			proxy.OmitLogs(logOf(t, lineage.DatasetPaid, always)),
+			proxy.OmitLogs(logOf(t, lineage.DatasetPaid, once)).Once(),
+		)
 		w.Sync()
 		w.WantStatus(always, lineage.StatusFinal)
 		w.WantStatus(once, lineage.StatusFinal)

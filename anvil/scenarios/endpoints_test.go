@@ -275,7 +275,8 @@ func TestAnEndpointThatStandsStillAbstainsAfterFiveMinutes(t *testing.T) {
 			t.Errorf("the view has %q", attesters)
 		}
 		w.CLI("show", fmt.Sprint(early)).Want(0, "Attested by", "endpoints")
-		if page := getPage(t, fmt.Sprint(w.Start("serve").URL(), "/datasets/", late)); !strings.Contains(page, "<code>node</code>: one endpoint") {
+		page := getPage(t, fmt.Sprint(w.Start("serve").URL(), "/datasets/", late))
+		if !strings.Contains(page, "<code>node</code>: one endpoint") {
 			t.Errorf("the page does not say who attests the payment:\n%s", page)
 		}
 
@@ -334,7 +335,8 @@ func TestASlowEndpointHoldsUpNeitherIndexingNorAMajority(t *testing.T) {
 func TestTheSecondReadingFindsALogThatChangesNoState(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		id := w.SubmitAndPay("tides.csv")
-		again := world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}))(t)
+		mispayment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
+		again := world.Must(w.Registry.Mispay(mispayment))(t)
 		w.Proxy.Add(proxy.OmitLogs(proxy.InTransaction(again)))
 		second := proxy.To(w.Node.HTTP)
 		t.Cleanup(second.Close)

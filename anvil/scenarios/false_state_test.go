@@ -283,7 +283,8 @@ func TestAReportedFaultDoesNotKeepTheLedgerIncomplete(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		twice, unrecorded := w.SubmitAndPay("paid twice"), w.Submit("left pending")
 		for _, id := range []uint64{twice, unrecorded} {
-			world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}))(t)
+			mispayment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
+			world.Must(w.Registry.Mispay(mispayment))(t)
 		}
 		arweaveID, _ := w.Upload("never stored")
 		phantom := anvil.Submission{BountyID: w.Bounty, DataSHA256: common.Hash{1}, ArweaveTxID: arweaveID, Contributor: w.Contributor}

@@ -16,7 +16,8 @@ import (
 func payWithoutRecord(t *testing.T, w *world.World) (id uint64) {
 	for i := range 5 {
 		id = w.Submit(fmt.Sprint("unrecorded ", i))
-		world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}))(t)
+		mispayment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
+		world.Must(w.Registry.Mispay(mispayment))(t)
 	}
 	return id
 }

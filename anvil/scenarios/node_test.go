@@ -59,7 +59,8 @@ func TestEverythingSettlesDespiteAnEndpointsLimits(t *testing.T) {
 				}
 				w.Sync()
 				for _, dataset := range w.Datasets() {
-					if dataset.Status != lineage.StatusFinal || !dataset.Payment.Time.Equal(w.Chain.Block(dataset.Payment.BlockNumber).Time()) {
+					payment := dataset.Payment
+					if dataset.Status != lineage.StatusFinal || !payment.Time.Equal(w.Chain.Block(payment.BlockNumber).Time()) {
 						t.Errorf("dataset: %+v", dataset)
 					}
 				}
@@ -80,7 +81,8 @@ func TestAReceiptThatNamesAnotherBlockHoldsBackOnlyItsSettlement(t *testing.T) {
 		heal := w.Proxy.Add(proxy.ReceiptNamesBlock(transaction, common.Hash{0xba, 0xd0}))
 		w.Sync()
 		w.WantStatus(neighbour, lineage.StatusFinal)
-		if detail := w.WantHeldBack(doubted, lineage.StatusVerifying, lineage.ReasonReceiptPending).Checks.Receipt.Detail; !strings.Contains(detail, "0xbad0") {
+		detail := w.WantHeldBack(doubted, lineage.StatusVerifying, lineage.ReasonReceiptPending).Checks.Receipt.Detail
+		if !strings.Contains(detail, "0xbad0") {
 			t.Fatal(detail)
 		}
 		heal()
@@ -112,7 +114,8 @@ func TestAForeignHeaderIsNoReorgAndCannotBeProved(t *testing.T) {
 		w.Sync()
 		w.Chain.MineEmpty(3)
 		w.Sync()
-		if detail := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonInclusionPending).Checks.Inclusion.Detail; !strings.Contains(detail, "header") {
+		detail := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonInclusionPending).Checks.Inclusion.Detail
+		if !strings.Contains(detail, "header") {
 			t.Fatal(detail)
 		}
 		if reorgs := w.Status().Reorgs; reorgs != 0 {
@@ -154,7 +157,8 @@ func TestTheTransferCheckOnArc(t *testing.T) {
 		}
 		w.Mine(genchain.Deposit{}, pay(genchain.TransferSystem, lineage.StatusFinal), pay(genchain.TransferLegacy, lineage.StatusFinal))
 		for _, transfer := range []genchain.Transfer{
-			genchain.TransferNone, genchain.TransferWrongAmount, genchain.TransferWrongRecipient, genchain.TransferWrongSender, genchain.TransferERC20,
+			genchain.TransferNone, genchain.TransferWrongAmount, genchain.TransferWrongRecipient,
+			genchain.TransferWrongSender, genchain.TransferERC20,
 		} {
 			w.Mine(pay(transfer, lineage.StatusDisputed))
 		}
@@ -250,14 +254,16 @@ func TestPoisonTextStopsNothing(t *testing.T) {
 			}))(t))
 		}
 		sound := w.SubmitAndPay("tides.csv")
-		heal := w.Proxy.Add(proxy.Respond(proxy.Refusal(-32000, "broken \x00\xff\x1b[2J")).On("eth_getBlockReceipts", "eth_getTransactionReceipt"))
+		unprintable := proxy.Refusal(-32000, "broken \x00\xff\x1b[2J")
+		heal := w.Proxy.Add(proxy.Respond(unprintable).On("eth_getBlockReceipts", "eth_getTransactionReceipt"))
 		w.Sync()
 		w.WantStatus(sound, lineage.StatusVerifying)
 		heal()
 		w.Sync()
 		w.WantStatus(sound, lineage.StatusFinal)
 		for id := uint64(1); id < sound; id++ {
-			if dataset := w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingNoncanonicalID)); dataset.Checks.State.Result != lineage.Pass {
+			dataset := w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingNoncanonicalID))
+			if dataset.Checks.State.Result != lineage.Pass {
 				t.Errorf("dataset %d: %+v", id, dataset.Checks.State)
 			}
 			if shown := w.CLI("show", fmt.Sprint(id)).Want(0).Stdout; strings.ContainsAny(shown, "\x00\x1b") {
@@ -309,7 +315,8 @@ func TestASecretInAURLAppearsNowhere(t *testing.T) {
 		}
 		var stored []string
 		w.Do(w.SQL().Select(&stored, `SELECT body FROM ledger_evidence UNION ALL SELECT endpoint FROM ledger_scans`))
-		if all := said.String() + strings.Join(stored, "\n"); strings.Contains(all, secret) || !strings.Contains(all, strings.TrimPrefix(dead, "http://")) {
+		all := said.String() + strings.Join(stored, "\n")
+		if strings.Contains(all, secret) || !strings.Contains(all, strings.TrimPrefix(dead, "http://")) {
 			t.Fatalf("want the endpoint named and its secret not:\n%s", all)
 		}
 	})

@@ -18,7 +18,8 @@ import (
 
 func payAgain(t *testing.T, w *world.World, id uint64, recipient common.Address, coins int64) {
 	t.Helper()
-	world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: recipient, Amount: wholeCoins(coins), Send: true, Announce: true}))(t)
+	mispayment := anvil.Mispayment{DatasetID: id, Recipient: recipient, Amount: wholeCoins(coins), Send: true, Announce: true}
+	world.Must(w.Registry.Mispay(mispayment))(t)
 }
 
 // beginMonth moves the chain to the start of a month that lies ahead of any clock, and returns it as YYYY-MM.
@@ -91,7 +92,8 @@ func TestEveryPaymentCountsInItsMonthUnderItsRecipient(t *testing.T) {
 
 		wantLines(t, "February's export", exportedPayments(t, w, "--month", february),
 			paymentLine(thrice, w.Contributor, 7), paymentLine(thrice, stranger, 3))
-		wantLines(t, "the stranger's export", exportedPayments(t, w, "--contributor", stranger.Hex(), "--status", "disputed", "--bounty", "1"),
+		toStranger := exportedPayments(t, w, "--contributor", stranger.Hex(), "--status", "disputed", "--bounty", "1")
+		wantLines(t, "the stranger's export", toStranger,
 			paymentLine(diverted, stranger, 25), paymentLine(thrice, stranger, 3))
 		w.CLI("show", fmt.Sprint(diverted)).Want(0, hexutil.Encode(stranger[:])+", which is not the contributor")
 		w.CLI("show", fmt.Sprint(thrice)).Want(0, "7 ETH to", "3 ETH to")

@@ -38,7 +38,8 @@ func TestADatasetGoesFromPendingToFinal(t *testing.T) {
 			*final.DataSHA256 != sha256.Sum256([]byte("tides.csv")) || final.FinalizedAt == nil || !*final.Archived || final.Reason != "" {
 			t.Fatalf("the settlement: %+v", final)
 		}
-		if passed, skipped := final.Checks.With(lineage.Pass), final.Checks.With(lineage.Skipped); len(passed) != 7 || skipped[0] != lineage.CheckTransfer {
+		passed, skipped := final.Checks.With(lineage.Pass), final.Checks.With(lineage.Skipped)
+		if len(passed) != 7 || skipped[0] != lineage.CheckTransfer {
 			t.Fatalf("passed %v, skipped %v", passed, skipped)
 		}
 		if status := w.Status(); *status.CompleteThrough != *status.FinalBlock || status.FinalAmount.Big().Cmp(world.Reward) != 0 {
@@ -76,7 +77,8 @@ func TestAPaymentLogWhoseRecordIsPendingIsDisputed(t *testing.T) {
 func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		mispay := func(id uint64, to common.Address, amount *big.Int, pending bool) uint64 {
-			world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: to, Amount: amount, MarkPaid: pending, Announce: true}))(t)
+			mispayment := anvil.Mispayment{DatasetID: id, Recipient: to, Amount: amount, MarkPaid: pending, Announce: true}
+			world.Must(w.Registry.Mispay(mispayment))(t)
 			return id
 		}
 		original := w.SubmitAndPay("copied")
@@ -84,7 +86,8 @@ func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 		w.WantStatus(original, lineage.StatusFinal)
 
 		arweaveID, digest := w.Upload("copied")
-		copied := world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: w.Contributor}))(t)
+		duplicate := anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: w.Contributor}
+		copied := world.Must(w.Registry.SubmitUnchecked(duplicate))(t)
 		w.Pay(copied)
 		want := map[uint64]string{
 			original: "the same digest", copied: "the same digest",
@@ -94,7 +97,8 @@ func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 		underpaid := mispay(w.Submit("a"), w.Contributor, big.NewInt(1), true)
 		w.Sync()
 		conflict := lineage.Reason(lineage.FindingLineageConflict)
-		if check := w.WantHeldBack(underpaid, lineage.StatusDisputed, conflict).Checks.Amount; !strings.Contains(check.Detail, "the reward of bounty") {
+		check := w.WantHeldBack(underpaid, lineage.StatusDisputed, conflict).Checks.Amount
+		if !strings.Contains(check.Detail, "the reward of bounty") {
 			t.Errorf("the amount check says %q", check.Detail)
 		}
 		for id, phrase := range want {

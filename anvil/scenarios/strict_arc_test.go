@@ -123,7 +123,11 @@ func TestADroppedPaymentIsFoundByItsTransferLongAfterItsSubmission(t *testing.T)
 		w.Chain.MineEmpty(5000)
 		w.Mine(genchain.Pay{Dataset: first}, genchain.Pay{Dataset: second})
 		w.Chain.MineEmpty(100)
-		w.Proxy.Add(proxy.OnlyLatestState(), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, first)), proxy.OmitLogs(logOf(t, lineage.DatasetPaid, second)))
+		w.Proxy.Add(
+			proxy.OnlyLatestState(),
+			proxy.OmitLogs(logOf(t, lineage.DatasetPaid, first)),
+			proxy.OmitLogs(logOf(t, lineage.DatasetPaid, second)),
+		)
 		w.Sync()
 		w.WantStatus(first, lineage.StatusFinal)
 		w.WantStatus(second, lineage.StatusFinal)
@@ -177,7 +181,8 @@ func TestQuestionsAreAnsweredOnArcsEndpointAtItsStrictest(t *testing.T) {
 			w.Do(os.WriteFile(file, []byte("open"), 0o600))
 			w.CLI("verify", file, "--dataset", "2").Want(0, "Matches")
 			arweaveID, digest := w.Upload("new")
-			w.CLI("preflight", "--bounty", "1", "--contributor", w.Contributor.Hex(), "--arweave-id", arweaveID, "--sha256", digest.Hex()).Want(0)
+			w.CLI("preflight", "--bounty", "1", "--contributor", w.Contributor.Hex(),
+				"--arweave-id", arweaveID, "--sha256", digest.Hex()).Want(0)
 			w.CLI("doctor").Want(0, "only at the tag latest")
 		})
 	}

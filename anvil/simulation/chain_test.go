@@ -22,20 +22,20 @@ type truth struct {
 }
 
 // record tells the model of a block that the chain has just mined.
-func (s *simulation) record(mined *genchain.Block, deeds []*model.Deed) {
-	b := &model.Block{Parent: s.head, Number: mined.Number, Hash: mined.Hash, Time: mined.Time(), Deeds: deeds}
-	for _, deed := range deeds {
-		deed.Block = b
+func (s *simulation) record(mined *genchain.Block, events []*model.Event) {
+	b := &model.Block{Parent: s.head, Number: mined.Number, Hash: mined.Hash, Time: mined.Time(), Events: events}
+	for _, event := range events {
+		event.Block = b
 	}
-	deeds = slices.DeleteFunc(slices.Clone(deeds), func(d *model.Deed) bool { return d.Silent })
+	events = slices.DeleteFunc(slices.Clone(events), func(d *model.Event) bool { return d.Silent })
 	for _, log := range mined.Logs() {
 		if log.Address == s.chain.Registry() {
-			deed := deeds[0]
-			deed.TxHash, deed.TxIndex, deed.LogIndex = log.TxHash, uint64(log.TxIndex), uint64(log.Index)
-			deeds = deeds[1:]
+			event := events[0]
+			event.TxHash, event.TxIndex, event.LogIndex = log.TxHash, uint64(log.TxIndex), uint64(log.Index)
+			events = events[1:]
 		}
 	}
-	if mined.Err() != nil || len(deeds) > 0 {
+	if mined.Err() != nil || len(events) > 0 {
 		s.failf(brokenStory, "block %d did not do as the model says: %v", b.Number, mined.Err())
 	}
 	s.blocks[b.Hash], s.served[b], s.head = b, mined, b

@@ -25,21 +25,21 @@ const wrongAmount = 99
 
 // call is a transaction, and what the model is told that it does.
 type call struct {
-	tx   genchain.Tx
-	deed *model.Deed
+	tx    genchain.Tx
+	event *model.Event
 }
 
 func (s *simulation) mine(calls ...call) *model.Block {
 	var txs []genchain.Tx
-	var deeds []*model.Deed
+	var events []*model.Event
 	for _, c := range calls {
-		txs, deeds = append(txs, c.tx), append(deeds, c.deed)
+		txs, events = append(txs, c.tx), append(events, c.event)
 	}
 	// A shared transaction would share one call's failure, or its transfer, with the others.
-	if len(txs) > 1 && !slices.ContainsFunc(deeds, func(d *model.Deed) bool { return d.Failed || d.Unbacked }) && s.chance(25) {
+	if len(txs) > 1 && !slices.ContainsFunc(events, func(d *model.Event) bool { return d.Failed || d.Unbacked }) && s.chance(25) {
 		txs = []genchain.Tx{genchain.Bundle(txs)}
 	}
-	s.record(s.chain.Mine(txs...), deeds)
+	s.record(s.chain.Mine(txs...), events)
 	s.tell("block %d (%.3x)", s.head.Number, s.head.Hash)
 	for _, c := range calls {
 		s.tell("  %s", c)
@@ -49,7 +49,7 @@ func (s *simulation) mine(calls ...call) *model.Block {
 }
 
 func (c call) String() string {
-	switch d := c.deed; d.Kind {
+	switch d := c.event; d.Kind {
 	case model.Fund:
 		return fmt.Sprintf("fund a bounty that pays %s", d.Amount)
 	case model.Submit:
@@ -60,38 +60,38 @@ func (c call) String() string {
 }
 
 func fund(reward *big.Int) call {
-	return call{genchain.CreateBounty{Reward: reward, Target: 1000}, &model.Deed{Kind: model.Fund, Amount: reward}}
+	return call{genchain.CreateBounty{Reward: reward, Target: 1000}, &model.Event{Kind: model.Fund, Amount: reward}}
 }
 
 func submit(id, bounty uint64, contributor common.Address, artifact model.Artifact) call {
 	return call{
 		genchain.Submit{Bounty: bounty, Digest: artifact.Digest, ArweaveID: artifact.ID, Contributor: contributor, AllowDuplicate: true},
-		&model.Deed{Kind: model.Submit, Dataset: id, Bounty: bounty, Contributor: contributor, Artifact: artifact},
+		&model.Event{Kind: model.Submit, Dataset: id, Bounty: bounty, Contributor: contributor, Artifact: artifact},
 	}
 }
 
 // pay makes a payment, with whatever faults tx has.
 func (s *simulation) pay(d *model.Dataset, tx genchain.Pay) call {
-	deed := &model.Deed{Kind: model.Pay, Dataset: d.Submission.Dataset, Contributor: d.Submission.Contributor, Amount: d.Reward}
-	tx.Dataset, tx.Force = deed.Dataset, d.State != model.Submit
+	event := &model.Event{Kind: model.Pay, Dataset: d.Submission.Dataset, Contributor: d.Submission.Contributor, Amount: d.Reward}
+	tx.Dataset, tx.Force = event.Dataset, d.State != model.Submit
 	if tx.Amount != nil {
-		deed.Amount = tx.Amount
+		event.Amount = tx.Amount
 	}
 	if tx.Contributor != (common.Address{}) {
-		deed.Contributor = tx.Contributor
+		event.Contributor = tx.Contributor
 	}
-	deed.LogOnly = tx.LeavePending || tx.Force
-	deed.Unbacked = tx.Transfer >= genchain.TransferNone && s.chain.ChainID() == genchain.ArcChainID && deed.Amount.Sign() > 0
-	return call{tx, deed}
+	event.LogOnly = tx.LeavePending || tx.Force
+	event.Unbacked = tx.Transfer >= genchain.TransferNone && s.chain.ChainID() == genchain.ArcChainID && event.Amount.Sign() > 0
+	return call{tx, event}
 }
 
 func reject(id uint64, logOnly bool) call {
-	return call{genchain.Reject{Dataset: id, LeavePending: logOnly}, &model.Deed{Kind: model.Reject, Dataset: id, LogOnly: logOnly}}
+	return call{genchain.Reject{Dataset: id, LeavePending: logOnly}, &model.Event{Kind: model.Reject, Dataset: id, LogOnly: logOnly}}
 }
 
-// rejectSilently is a rejection by a contract that has no event for it.
+// rejectSilently is a rejection by a contract that emits no log for it.
 func rejectSilently(id uint64) call {
-	return call{genchain.Reject{Dataset: id}, &model.Deed{Kind: model.Reject, Dataset: id, Silent: true}}
+	return call{genchain.Reject{Dataset: id}, &model.Event{Kind: model.Reject, Dataset: id, Silent: true}}
 }
 
 // upload makes a new artifact.
@@ -122,7 +122,7 @@ func (s *simulation) mineSomething() {
 	var calls []call
 	for range s.random.IntN(4) {
 		c := s.nextCall(registry)
-		registry.Apply(c.deed)
+		registry.Apply(c.event)
 		calls = append(calls, c)
 	}
 	s.mine(calls...)
@@ -180,7 +180,7 @@ func (s *simulation) mispay(d *model.Dataset, r *model.Registry) call {
 		return s.pay(d, genchain.Pay{Transfer: genchain.Transfer(s.between(uint64(genchain.TransferNone), uint64(genchain.TransferERC20)))})
 	case 4:
 		c := s.pay(d, genchain.Pay{})
-		c.tx, c.deed.Failed = genchain.Failed{Tx: c.tx}, true
+		c.tx, c.event.Failed = genchain.Failed{Tx: c.tx}, true
 		return c
 	}
 	return s.pay(pick(s, r.Datasets...), genchain.Pay{})

@@ -101,7 +101,7 @@ func (s *simulation) stepWith(ctx context.Context, p part, i *interruption) {
 	if s.failure != nil {
 		runtime.Goexit()
 	}
-	s.inspect(sight{
+	s.inspect(chainView{
 		clear:   clean && err == nil && p.name == indexing.name,
 		dubious: s.forkMayWin(i != nil),
 	})
@@ -117,7 +117,12 @@ func waitForNextMinute() {
 // forkMayWin reports whether an endpoint on a fork faces no healthy one with a higher head.
 func (s *simulation) forkMayWin(interrupted bool) bool {
 	for i, e := range s.endpoints {
-		if e.stuckAt != nil && (interrupted || !s.head.Includes(e.stuckAt) && (!s.endpoints[1-i].healthy() || e.stuckAt.Number >= s.head.Number)) {
+		if e.stuckAt == nil {
+			continue
+		}
+		onFork := !s.head.Includes(e.stuckAt)
+		outrun := s.endpoints[1-i].healthy() && e.stuckAt.Number < s.head.Number
+		if interrupted || (onFork && !outrun) {
 			return true
 		}
 	}

@@ -135,11 +135,13 @@ func (s *simulation) failEndpoint() {
 	case 1:
 		s.injectSomewhere("fails "+method, pick(s, proxy.ServerError(), proxy.NotAvailable()).On(method))
 	case 2:
-		s.injectSomewhere("fails some calls", pick(s, proxy.ServerError(), proxy.NotAvailable(), proxy.TooManyRequests()).Every(int64(s.between(2, 5))))
+		failure := pick(s, proxy.ServerError(), proxy.NotAvailable(), proxy.TooManyRequests())
+		s.injectSomewhere("fails some calls", failure.Every(int64(s.between(2, 5))))
 	case 3:
 		s.injectSomewhere("caps ranges and batches", proxy.All(proxy.CapRange(s.between(2, 9)), proxy.CapBatch(3)))
 	case 4:
-		s.injectSomewhere("lacks eth_getBlockReceipts and block hash parameters", proxy.All(proxy.LackMethods("eth_getBlockReceipts"), proxy.NoBlockHashParams()))
+		oldNode := proxy.All(proxy.LackMethods("eth_getBlockReceipts"), proxy.NoBlockHashParams())
+		s.injectSomewhere("lacks eth_getBlockReceipts and block hash parameters", oldNode)
 	case 5:
 		s.injectSomewhere("has pruned its receipts", proxy.PruneReceipts(s.final.Number))
 	case 6:

@@ -58,7 +58,7 @@ func (s *forkStory) growFork() {
 		if d.State == model.Submit && d.Honest() {
 			c := s.pay(d, genchain.Pay{})
 			s.tell("on the fork: %s", c)
-			s.record(s.chain.Mine(c.tx), []*model.Deed{c.deed})
+			s.record(s.chain.Mine(c.tx), []*model.Event{c.event})
 			break
 		}
 	}
@@ -115,7 +115,7 @@ func (s *forkStory) play() {
 		slices.Repeat([]func(){s.advanceFinality}, 4),
 		[]func(){s.growFork, s.growFork, s.forkWhileTheOthersStandStill, s.rejoin, s.healSomething, s.healSomething},
 	)
-	troubles := []func(){
+	faults := []func(){
 		s.reorg, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
 		s.raiseTag, s.raiseTag, s.lagEndpoint, s.omitLogs, s.alterLogs, s.pruneState,
 		func() { s.interrupt(s.ctx, s.somePart(), pick(s.simulation, s.growFork, s.rejoin)) },
@@ -123,10 +123,10 @@ func (s *forkStory) play() {
 	}
 	if s.config.Quorum > 0 {
 		// Without a quorum, a fork that is the only voter decides, as the only endpoint would.
-		troubles = append(troubles, s.failEndpoint, s.failEndpoint)
+		faults = append(faults, s.failEndpoint, s.failEndpoint)
 	}
-	for _, trouble := range troubles {
-		actions = append(actions, slices.Repeat([]func(){trouble}, pick(s.simulation, 0, 0, 1, 1, 3))...)
+	for _, fault := range faults {
+		actions = append(actions, slices.Repeat([]func(){fault}, pick(s.simulation, 0, 0, 1, 1, 3))...)
 	}
 	for range actionsPerStory {
 		pick(s.simulation, actions...)()

@@ -28,8 +28,8 @@ func (s *simulation) read(engine *app.Engine) (l shown) {
 	return l
 }
 
-// sight is what a step could see of the chain.
-type sight struct {
+// chainView is what a step could see of the chain.
+type chainView struct {
 	// clear is set if the indexer made a whole step on healthy endpoints.
 	clear bool
 	// dubious is set if a fork could have passed for the canonical chain.
@@ -37,7 +37,7 @@ type sight struct {
 }
 
 // inspect checks what must hold after every step.
-func (s *simulation) inspect(saw sight) {
+func (s *simulation) inspect(saw chainView) {
 	before := s.ledger
 	s.ledger = s.read(s.engine)
 	if s.ledger.Cursor == nil {
@@ -60,8 +60,8 @@ func (s *simulation) inspect(saw sight) {
 		d := followed.Dataset(number(shown.DatasetID))
 		switch shown.Status {
 		case lineage.StatusFinal:
-			if objection := s.objection(shown, d); objection != "" {
-				s.failf(wronglyFinal, "dataset %s is final, but %s", shown.DatasetID, objection)
+			if why := s.whyNotFinal(shown, d); why != "" {
+				s.failf(wronglyFinal, "dataset %s is final, but %s", shown.DatasetID, why)
 			}
 		case lineage.StatusDisputed:
 			revoked := shown.Reason == lineage.Reason(lineage.FindingFinalityViolation) && s.ledger.Halted()
@@ -93,17 +93,23 @@ func (s *simulation) inspectCompleteness(followed *model.Registry) {
 	}
 	for _, d := range followed.Datasets {
 		var shown lineage.Dataset
-		if i := slices.IndexFunc(s.ledger.datasets, func(l lineage.Dataset) bool { return number(l.DatasetID) == d.Submission.Dataset }); i >= 0 {
+		sameID := func(l lineage.Dataset) bool { return number(l.DatasetID) == d.Submission.Dataset }
+		if i := slices.IndexFunc(s.ledger.datasets, sameID); i >= 0 {
 			shown = s.ledger.datasets[i]
 		}
-		held := map[model.Kind]bool{model.Submit: shown.Submission != nil, model.Pay: shown.Payment != nil, model.Reject: shown.Status == lineage.StatusRejected}
-		deeds := slices.Concat([]*model.Deed{d.Submission}, d.Payments, d.Rejections)
-		if d.SilentRejection != nil {
-			deeds = append(deeds, d.SilentRejection)
+		held := map[model.Kind]bool{
+			model.Submit: shown.Submission != nil,
+			model.Pay:    shown.Payment != nil,
+			model.Reject: shown.Status == lineage.StatusRejected,
 		}
-		for _, deed := range deeds {
-			if deed.Block.Number <= *complete && !held[deed.Kind] {
-				s.failf(silentGap, "complete through block %d, without %s %d in block %d", *complete, deed.Kind, deed.Dataset, deed.Block.Number)
+		events := slices.Concat([]*model.Event{d.Submission}, d.Payments, d.Rejections)
+		if d.SilentRejection != nil {
+			events = append(events, d.SilentRejection)
+		}
+		for _, event := range events {
+			if event.Block.Number <= *complete && !held[event.Kind] {
+				s.failf(silentGap, "complete through block %d, without %s %d in block %d",
+					*complete, event.Kind, event.Dataset, event.Block.Number)
 			}
 		}
 	}
@@ -114,13 +120,13 @@ var accusations = []lineage.FindingKind{
 	lineage.FindingLineageConflict, lineage.FindingReceiptMismatch, lineage.FindingStateMismatch, lineage.FindingTransferMissing,
 }
 
-// objection is why the model would not call a dataset final, or empty. It forgives two things that the indexer
-// cannot know yet: a violation until it has had a clear sight of it, and a rival whose log it was not shown.
-func (s *simulation) objection(shown *lineage.Dataset, d *model.Dataset) string {
+// whyNotFinal says why the model would not call a dataset final, or is empty. It forgives two things that the indexer
+// cannot know yet: a violation until it has had a clear view of it, and a rival whose log it was not shown.
+func (s *simulation) whyNotFinal(shown *lineage.Dataset, d *model.Dataset) string {
 	if d == nil || shown.Submission == nil || shown.Payment == nil {
 		return "it has no submission or no payment"
 	}
-	i := slices.IndexFunc(d.Payments, func(p *model.Deed) bool { return paymentOf(p) == shownPayment(shown) })
+	i := slices.IndexFunc(d.Payments, func(p *model.Event) bool { return paymentOf(p) == shownPayment(shown) })
 	if i < 0 {
 		return "no such payment was made: " + shownPayment(shown)
 	}
@@ -148,16 +154,19 @@ func (s *simulation) objection(shown *lineage.Dataset, d *model.Dataset) string 
 }
 
 // paidOnSomeBranch allows for state that was read at a head, as it must be where older state is pruned.
-func (s *simulation) paidOnSomeBranch(payment *model.Deed) bool {
+func (s *simulation) paidOnSomeBranch(payment *model.Event) bool {
 	return slices.ContainsFunc(append(slices.Clip(s.abandoned), s.head), func(tip *model.Block) bool {
 		return tip.Includes(payment.Block) && tip.Registry().Dataset(payment.Dataset).State == model.Pay
 	})
 }
 
-// wasShown reports of a deed below the cursor that its log was served truly, or has reached the ledger all the same.
-func (s *simulation) wasShown(deed *model.Deed) bool {
-	return !s.doubted[deed.Block.Number] || deed.Kind == model.Submit && slices.ContainsFunc(s.ledger.datasets, func(shown lineage.Dataset) bool {
-		return number(shown.DatasetID) == deed.Dataset && shownSubmission(&shown) == submissionOf(deed)
+// wasShown reports of an event below the cursor that its log was served truly, or has reached the ledger all the same.
+func (s *simulation) wasShown(event *model.Event) bool {
+	if !s.doubted[event.Block.Number] {
+		return true
+	}
+	return event.Kind == model.Submit && slices.ContainsFunc(s.ledger.datasets, func(shown lineage.Dataset) bool {
+		return number(shown.DatasetID) == event.Dataset && shownSubmission(&shown) == submissionOf(event)
 	})
 }
 

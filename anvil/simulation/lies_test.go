@@ -26,8 +26,8 @@ func (s *simulation) doubt(first, last uint64) {
 	}
 }
 
-// victims matches the same share of all logs whenever it is asked, and notes their heights.
-func (s *simulation) victims() proxy.LogMatch {
+// someLogs matches the same share of all logs whenever it is asked, and notes their heights.
+func (s *simulation) someLogs() proxy.LogMatch {
 	salt, share := byte(s.random.Uint32()), pick[byte](s, 1, 2, 2, 4)
 	return func(log types.Log) bool {
 		hit := (log.TxHash[0]+byte(log.Index)+salt)%share == 0
@@ -36,7 +36,7 @@ func (s *simulation) victims() proxy.LogMatch {
 	}
 }
 
-func (s *simulation) omitLogs() { s.injectSomewhere("omits logs", proxy.OmitLogs(s.victims())) }
+func (s *simulation) omitLogs() { s.injectSomewhere("omits logs", proxy.OmitLogs(s.someLogs())) }
 
 func flip(data []byte, i int) {
 	if i >= 0 && i < len(data) {
@@ -70,7 +70,7 @@ func (s *simulation) alterLogs() {
 		s.garbledLogs = true
 		a = alteration{"length", func(l *types.Log) { l.Data = append(l.Data, 0) }}
 	}
-	s.injectSomewhere("alters the "+a.what+" of logs", proxy.AlterLogs(s.victims(), func(log *types.Log) {
+	s.injectSomewhere("alters the "+a.what+" of logs", proxy.AlterLogs(s.someLogs(), func(log *types.Log) {
 		a.change(log)
 		s.doubted[log.BlockNumber] = true
 	}))
@@ -79,7 +79,7 @@ func (s *simulation) alterLogs() {
 // inventLog serves the log of a call that was never made, in a block that was or soon will be mined.
 func (s *simulation) inventLog() {
 	c := s.nextCall(s.head.Registry())
-	if c.deed.Silent {
+	if c.event.Silent {
 		return
 	}
 	forged := s.logOf(c)
@@ -99,7 +99,9 @@ func (s *simulation) serveAlso(forged types.Log) proxy.Fault {
 	return proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
 		answer := next(c)
 		var logs []any
-		if from, to := c.Range(); from > forged.BlockNumber || min(to, s.head.Number) < forged.BlockNumber || json.Unmarshal(answer.Result, &logs) != nil {
+		from, to := c.Range()
+		inRange := from <= forged.BlockNumber && forged.BlockNumber <= min(to, s.head.Number)
+		if !inRange || json.Unmarshal(answer.Result, &logs) != nil {
 			return answer
 		}
 		block := s.head.At(forged.BlockNumber)
@@ -112,23 +114,26 @@ func (s *simulation) serveAlso(forged types.Log) proxy.Fault {
 func (s *simulation) alterReceipts() {
 	switch s.random.IntN(6) {
 	case 0:
-		s.injectSomewhere("says that transactions failed", proxy.AlterReceipts(func(r *types.Receipt) { r.Status = types.ReceiptStatusFailed }))
+		fail := func(r *types.Receipt) { r.Status = types.ReceiptStatusFailed }
+		s.injectSomewhere("says that transactions failed", proxy.AlterReceipts(fail))
 	case 1:
-		s.injectSomewhere("drops each receipt's first log", proxy.AlterReceipts(func(r *types.Receipt) { r.Logs = r.Logs[min(1, len(r.Logs)):] }))
+		dropFirst := func(r *types.Receipt) { r.Logs = r.Logs[min(1, len(r.Logs)):] }
+		s.injectSomewhere("drops each receipt's first log", proxy.AlterReceipts(dropFirst))
 	case 2:
 		s.injectSomewhere("names another block in receipts", proxy.AlterReceipts(func(r *types.Receipt) { r.BlockHash[0] ^= 1 }))
 	default:
-		s.injectSomewhere("makes every payment's receipt look sound", proxy.AlterReceipts(s.whitewash))
+		s.injectSomewhere("makes every payment's receipt look sound", proxy.AlterReceipts(s.forgeSoundReceipt))
 	}
 }
 
-// whitewash is the lie that only the receipts root exposes.
-func (s *simulation) whitewash(r *types.Receipt) {
+// forgeSoundReceipt is the lie that only the receipts root exposes.
+func (s *simulation) forgeSoundReceipt(r *types.Receipt) {
 	r.Status = types.ReceiptStatusSuccessful
 	for _, log := range slices.Clone(r.Logs) {
 		if log.Topics[0] == topicPaid && s.unbacked(log) {
 			transfer := *log
-			transfer.Address, transfer.Topics = systemEmitter, []common.Hash{topicTransfer, common.BytesToHash(log.Address[:]), log.Topics[2]}
+			transfer.Address = systemEmitter
+			transfer.Topics = []common.Hash{topicTransfer, common.BytesToHash(log.Address[:]), log.Topics[2]}
 			r.Logs = append(r.Logs, &transfer)
 		}
 	}
@@ -136,5 +141,5 @@ func (s *simulation) whitewash(r *types.Receipt) {
 
 func (s *simulation) unbacked(log *types.Log) bool {
 	block := s.blocks[log.BlockHash]
-	return block != nil && slices.ContainsFunc(block.Deeds, func(d *model.Deed) bool { return d.Unbacked && d.TxHash == log.TxHash })
+	return block != nil && slices.ContainsFunc(block.Events, func(d *model.Event) bool { return d.Unbacked && d.TxHash == log.TxHash })
 }

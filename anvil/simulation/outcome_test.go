@@ -41,7 +41,7 @@ func (s *simulation) settle() {
 	// A process that was refused old state audits at the head for a while, so complete_through would trail.
 	s.restart()
 	s.sync(s.engine)
-	s.inspect(sight{clear: true})
+	s.inspect(chainView{clear: true})
 	s.checkDerivation()
 	s.compare("the ledger", s.engine)
 
@@ -56,19 +56,19 @@ func (s *simulation) settle() {
 // for an audit, so if a node hid it, only reading its block again can bring it.
 func (s *simulation) rescanUnwitnessed() {
 	for b := s.head; b != nil; b = b.Parent {
-		if s.doubted[b.Number] && slices.ContainsFunc(b.Deeds, func(d *model.Deed) bool { return s.unwitnessed(d) }) {
+		if s.doubted[b.Number] && slices.ContainsFunc(b.Events, func(d *model.Event) bool { return s.unwitnessed(d) }) {
 			s.rescan(b.Number, b.Number)
 		}
 	}
 }
 
-// unwitnessed reports whether a deed, or another on its dataset, changed no state. Either can stand in for the other.
-func (s *simulation) unwitnessed(deed *model.Deed) bool {
-	if deed.Kind != model.Pay && deed.Kind != model.Reject {
+// unwitnessed reports whether an event, or another on its dataset, changed no state. Either can stand in for the other.
+func (s *simulation) unwitnessed(event *model.Event) bool {
+	if event.Kind != model.Pay && event.Kind != model.Reject {
 		return false
 	}
-	d := s.head.Registry().Dataset(deed.Dataset)
-	return slices.ContainsFunc(slices.Concat(d.Payments, d.Rejections), func(other *model.Deed) bool { return other.LogOnly })
+	d := s.head.Registry().Dataset(event.Dataset)
+	return slices.ContainsFunc(slices.Concat(d.Payments, d.Rejections), func(other *model.Event) bool { return other.LogOnly })
 }
 
 func (s *simulation) awaitHealing(through uint64) {
@@ -77,7 +77,7 @@ func (s *simulation) awaitHealing(through uint64) {
 		for _, p := range []part{indexing, auditing, checking, retrying} {
 			_ = s.run(s.ctx, p)
 		}
-		s.inspect(sight{})
+		s.inspect(chainView{})
 		differences := difference(s.shownLines(s.ledger), s.modelLines())
 		if complete := s.ledger.Complete(); complete == nil || *complete < through {
 			differences += fmt.Sprintf("\nthe ledger is not complete through block %d", through)
@@ -135,7 +135,11 @@ func (s *simulation) compare(name string, e *app.Engine) {
 func (s *simulation) modelTotals() []string {
 	var payments int
 	var final, disputed, unresolved big.Int
-	sums := map[string]*big.Int{"final": &final, "disputed": &disputed, "rejected": &disputed, "confirming": &unresolved, "verifying": &unresolved}
+	sums := map[string]*big.Int{
+		"final":    &final,
+		"disputed": &disputed, "rejected": &disputed,
+		"confirming": &unresolved, "verifying": &unresolved,
+	}
 	counts := map[string]int{}
 	for _, d := range s.head.Registry().Datasets {
 		status := d.Status(s.final.Number)
@@ -203,7 +207,7 @@ const (
 	submissionFormat = "bounty %v, contributor %x, digest %x, id %s"
 )
 
-func placeOf(d *model.Deed) string {
+func placeOf(d *model.Event) string {
 	return fmt.Sprintf(placeFormat, d.Block.Number, d.Block.Hash, d.Block.Time.Unix(), d.TxIndex, d.TxHash, d.LogIndex)
 }
 
@@ -211,7 +215,7 @@ func shownPlace(ref *lineage.LogRef) string {
 	return fmt.Sprintf(placeFormat, ref.BlockNumber, ref.BlockHash, ref.Time.Unix(), ref.TxIndex, ref.TxHash, ref.LogIndex)
 }
 
-func submissionOf(d *model.Deed) string {
+func submissionOf(d *model.Event) string {
 	return fmt.Sprintf(submissionFormat, d.Bounty, d.Contributor, d.Artifact.Digest, d.Artifact.ID)
 }
 
@@ -222,7 +226,7 @@ func shownSubmission(d *lineage.Dataset) string {
 	return fmt.Sprintf(submissionFormat, d.BountyID, *d.Contributor, *d.DataSHA256, *d.ArweaveTxID)
 }
 
-func paymentOf(d *model.Deed) string { return d.Amount.String() + " " + placeOf(d) }
+func paymentOf(d *model.Event) string { return d.Amount.String() + " " + placeOf(d) }
 
 func shownPayment(d *lineage.Dataset) string {
 	return d.Amount.String() + " " + shownPlace(d.Payment.Log())

@@ -30,7 +30,10 @@ func setupOf(seed uint64) setup {
 		// A few of the quick set, and then one in a hundred: PostgreSQL takes longer to create than a story to tell.
 		postgres: seed <= 3 || seed%100 == 0,
 		node: genchain.Config{
-			DeployBlock: random.Uint64N(6), NoMulticall: random.IntN(4) == 0, NoLogTimestamp: random.IntN(4) == 0, ClampLogs: random.IntN(2) == 0,
+			DeployBlock:    random.Uint64N(6),
+			NoMulticall:    random.IntN(4) == 0,
+			NoLogTimestamp: random.IntN(4) == 0,
+			ClampLogs:      random.IntN(2) == 0,
 		},
 		fromDeploy:   random.IntN(2) == 0,
 		misbehaviour: []int{0, 15, 40}[random.IntN(3)],
@@ -58,20 +61,20 @@ func setupOf(seed uint64) setup {
 	return s
 }
 
-// turmoil mixes work with a choice of troubles. Leaving some out of each story lets the others go deeper.
-func (s *simulation) turmoil() {
+// randomActions mixes work with a choice of faults. Leaving some out of each story lets the others go deeper.
+func (s *simulation) randomActions() {
 	actions := slices.Concat(
 		slices.Repeat([]func(){s.mineSomething}, 8),
 		slices.Repeat([]func(){s.work}, 10),
 		slices.Repeat([]func(){s.advanceFinality}, 4),
 		[]func(){s.healSomething, s.healSomething, s.rewind},
 	)
-	for _, trouble := range []func(){
+	for _, fault := range []func(){
 		s.reorg, s.reorg, s.returnToBranch, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
 		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts, s.answerFalsely, s.answerFalsely, s.misreadState,
 		s.stickEndpoint, s.recoverMidStep, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
 	} {
-		actions = append(actions, slices.Repeat([]func(){trouble}, pick(s, 0, 0, 0, 1, 1, 3))...)
+		actions = append(actions, slices.Repeat([]func(){fault}, pick(s, 0, 0, 0, 1, 1, 3))...)
 	}
 	if s.chance(20) {
 		actions = append(actions, pick(s, s.violateFinality, s.violateMidStep), s.rewind)
@@ -82,7 +85,7 @@ func (s *simulation) turmoil() {
 }
 
 func (s *simulation) wholeStory() {
-	s.turmoil()
+	s.randomActions()
 	s.settle()
 }
 
@@ -108,7 +111,7 @@ func TestSimulation(t *testing.T) {
 func TestASeedReplaysTheSameStory(t *testing.T) {
 	t.Parallel()
 	for seed := *firstSeed + 3; seed < *firstSeed+3+max(*seeds/6, 1); seed++ {
-		first, second := play(t, setupOf(seed), (*simulation).turmoil), play(t, setupOf(seed), (*simulation).turmoil)
+		first, second := play(t, setupOf(seed), (*simulation).randomActions), play(t, setupOf(seed), (*simulation).randomActions)
 		if diff := cmp.Diff(first.story, second.story); diff != "" {
 			t.Errorf("seed %d told two stories:\n%s", seed, diff)
 		}
@@ -130,11 +133,11 @@ func TestSwitchingOffAnyCheckIsCaught(t *testing.T) {
 			for seed := start[check]; seed < start[check]+searched; seed++ {
 				setup := setupOf(seed)
 				setup.postgres, setup.off = false, check
-				if s := play(t, setup, (*simulation).turmoil); s.failure != nil && s.failure.breach == wronglyFinal {
+				if s := play(t, setup, (*simulation).randomActions); s.failure != nil && s.failure.breach == wronglyFinal {
 					t.Logf("seed %d: %s", seed, s.failure.detail)
 					// The same seed must pass with the check on, or the failure is of another making.
 					setup.off = ""
-					play(t, setup, (*simulation).turmoil).report()
+					play(t, setup, (*simulation).randomActions).report()
 					return
 				}
 			}

@@ -51,10 +51,11 @@ var stories = map[string]func(s *simulation){
 		s.mineEmpty(2)
 		s.finalizeAndIndex()
 		s.stick(s.endpoints[0], lost)
-		s.inject("catches up after serving receipts", proxy.Rewrite("eth_getBlockReceipts", func(c proxy.Call, next proxy.Next) proxy.Answer {
+		catchUp := func(c proxy.Call, next proxy.Next) proxy.Answer {
 			defer func() { s.endpoints[0].stuckAt = nil }()
 			return next(c)
-		}), s.endpoints[0])
+		}
+		s.inject("catches up after serving receipts", proxy.Rewrite("eth_getBlockReceipts", catchUp), s.endpoints[0])
 		s.steps(checking, downloading)
 		s.want(1, lineage.StatusFinal)
 	},
@@ -105,7 +106,8 @@ var stories = map[string]func(s *simulation){
 	"a gap that the verifier closes during the search does not blame the ABI": func(s *simulation) {
 		s.submitNew()
 		b := s.mine(reject(1, false), submit(2, 1, contributors[0], s.upload(model.Wrong)))
-		s.inject("omits the rejection", proxy.OmitLogs(func(log types.Log) bool { return log.BlockNumber == b.Number && len(log.Data) == 0 }), s.endpoints...)
+		isRejection := func(log types.Log) bool { return log.BlockNumber == b.Number && len(log.Data) == 0 }
+		s.inject("omits the rejection", proxy.OmitLogs(isRejection), s.endpoints...)
 		s.finalizeAndIndex()
 		s.step(downloading)
 		s.inject("lets the verifier go first", proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
@@ -147,11 +149,11 @@ var stories = map[string]func(s *simulation){
 	"unproved receipts do not clear a failed transaction": func(s *simulation) {
 		s.mine(fund(rewards[0]), submit(1, 2, contributors[0], s.upload(model.Right)))
 		c := s.pay(s.head.Registry().Dataset(1), genchain.Pay{})
-		c.tx, c.deed.Failed = genchain.Failed{Tx: c.tx}, true
+		c.tx, c.event.Failed = genchain.Failed{Tx: c.tx}, true
 		s.mine(c)
 		s.finalizeAndIndex()
 		s.steps(checking, checking, downloading)
-		s.inject("makes the receipt look sound", proxy.AlterReceipts(s.whitewash), s.endpoints...)
+		s.inject("makes the receipt look sound", proxy.AlterReceipts(s.forgeSoundReceipt), s.endpoints...)
 		s.steps(retrying, checking)
 		s.want(1, lineage.StatusDisputed)
 	},

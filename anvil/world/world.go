@@ -89,7 +89,8 @@ func (w *World) Submit(content string) uint64 {
 // SubmitArtifact registers any id and digest.
 func (w *World) SubmitArtifact(arweaveID string, digest common.Hash) uint64 {
 	w.t.Helper()
-	return Must(w.Registry.Submit(anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: w.Contributor}))(w.t)
+	submission := anvil.Submission{BountyID: w.Bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: w.Contributor}
+	return Must(w.Registry.Submit(submission))(w.t)
 }
 
 // Pay pays a dataset, and returns the transaction's hash.

@@ -29,16 +29,17 @@ func checkout(t *testing.T) string {
 	for name, content := range map[string]string{
 		"go.mod": "module example.com/app\ngo 1.26\nrequire (\n" + goEthereum + " v1.0.0\nexample.com/unused v1.0.0\n)\n" +
 			"replace " + goEthereum + " => ./geth\nreplace example.com/unused => ./unused\n",
-		"cmd/arcv-indexer/main.go": "package main\nimport _ \"" + goEthereum + "/borrowed\"\nvar version string\nfunc main() { print(version) }\n",
-		"geth/go.mod":              "module " + goEthereum + "\n",
-		"geth/COPYING.LESSER":      "terms of the module",
-		"geth/borrowed/a.go":       "package borrowed\n",
-		"geth/borrowed/LICENSE":    "terms of borrowed code",
-		"geth/cmd/utils/a.go":      "package utils\n",
-		"geth/cmd/utils/LICENSE":   "unlinked terms",
-		"unused/go.mod":            "module example.com/unused\n",
-		"unused/LICENSE":           "unlinked terms",
-		"README.md":                "", "LICENSE": "", "docs/cli.md": "",
+		"cmd/arcv-indexer/main.go": "package main\nimport _ \"" + goEthereum + "/borrowed\"\n" +
+			"var version string\nfunc main() { print(version) }\n",
+		"geth/go.mod":            "module " + goEthereum + "\n",
+		"geth/COPYING.LESSER":    "terms of the module",
+		"geth/borrowed/a.go":     "package borrowed\n",
+		"geth/borrowed/LICENSE":  "terms of borrowed code",
+		"geth/cmd/utils/a.go":    "package utils\n",
+		"geth/cmd/utils/LICENSE": "unlinked terms",
+		"unused/go.mod":          "module example.com/unused\n",
+		"unused/LICENSE":         "unlinked terms",
+		"README.md":              "", "LICENSE": "", "docs/cli.md": "",
 		"deploy/postgres/reader.sql": "", "deploy/docker/.env": "", "deploy/docker/compose.override.yaml": "",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(content)}

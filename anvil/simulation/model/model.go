@@ -17,7 +17,7 @@ type Block struct {
 	Number uint64
 	Hash   common.Hash
 	Time   time.Time
-	Deeds  []*Deed
+	Events []*Event
 }
 
 // At is the block's ancestor at a height, or the block itself if it is no higher.
@@ -31,10 +31,10 @@ func (b *Block) At(height uint64) *Block {
 // Includes reports whether other is this block or one of its ancestors.
 func (b *Block) Includes(other *Block) bool { return b.At(other.Number) == other }
 
-// Kind is what a deed does.
+// Kind is what an event does.
 type Kind string
 
-// The kinds of deed.
+// The kinds of event.
 const (
 	Fund   Kind = "fund"
 	Submit Kind = "submit"
@@ -60,8 +60,8 @@ type Artifact struct {
 	Upload Upload
 }
 
-// Deed is one thing that the registry did, and announced in one log unless it is Silent.
-type Deed struct {
+// Event is one thing that the registry did, and announced in one log unless it is Silent.
+type Event struct {
 	Kind            Kind
 	Dataset, Bounty uint64
 	Contributor     common.Address
@@ -71,7 +71,7 @@ type Deed struct {
 
 	// LogOnly means that state stayed as it was, Unbacked that no money moved, and Failed that the receipt says so.
 	LogOnly, Unbacked, Failed bool
-	// Silent is a rejection by a contract that has no event for it.
+	// Silent is a rejection by a contract that emits no log for it.
 	Silent bool
 
 	Block             *Block
@@ -81,14 +81,14 @@ type Deed struct {
 
 // Dataset is all that was done under one id.
 type Dataset struct {
-	Submission           *Deed
+	Submission           *Event
 	Reward               *big.Int
-	Payments, Rejections []*Deed
+	Payments, Rejections []*Event
 	// SilentRejection is not among the Rejections, and may be nil.
-	SilentRejection *Deed
+	SilentRejection *Event
 	// Twins are the other submissions with its digest or storage id.
-	Twins []*Deed
-	// State is the last kind of deed that took effect.
+	Twins []*Event
+	// State is the last kind of event that took effect.
 	State Kind
 }
 
@@ -104,8 +104,8 @@ func (b *Block) Registry() *Registry {
 		return &Registry{}
 	}
 	r := b.Parent.Registry()
-	for _, deed := range b.Deeds {
-		r.Apply(deed)
+	for _, event := range b.Events {
+		r.Apply(event)
 	}
 	return r
 }
@@ -118,43 +118,43 @@ func (r *Registry) Dataset(id uint64) *Dataset {
 	return r.Datasets[id-1]
 }
 
-// Apply adds one deed.
-func (r *Registry) Apply(deed *Deed) {
-	d := r.Dataset(deed.Dataset)
-	switch deed.Kind {
+// Apply adds one event.
+func (r *Registry) Apply(event *Event) {
+	d := r.Dataset(event.Dataset)
+	switch event.Kind {
 	case Fund:
-		r.Rewards = append(r.Rewards, deed.Amount)
+		r.Rewards = append(r.Rewards, event.Amount)
 		return
 	case Submit:
-		d = &Dataset{Submission: deed, Reward: r.Rewards[deed.Bounty-1]}
+		d = &Dataset{Submission: event, Reward: r.Rewards[event.Bounty-1]}
 		for _, other := range r.Datasets {
-			if theirs := other.Submission.Artifact; theirs.ID == deed.Artifact.ID || theirs.Digest == deed.Artifact.Digest {
-				d.Twins, other.Twins = append(d.Twins, other.Submission), append(other.Twins, deed)
+			if theirs := other.Submission.Artifact; theirs.ID == event.Artifact.ID || theirs.Digest == event.Artifact.Digest {
+				d.Twins, other.Twins = append(d.Twins, other.Submission), append(other.Twins, event)
 			}
 		}
 		r.Datasets = append(r.Datasets, d)
 	case Pay:
-		d.Payments = append(d.Payments, deed)
+		d.Payments = append(d.Payments, event)
 	case Reject:
-		if deed.Silent {
-			d.SilentRejection = deed
+		if event.Silent {
+			d.SilentRejection = event
 		} else {
-			d.Rejections = append(d.Rejections, deed)
+			d.Rejections = append(d.Rejections, event)
 		}
 	}
-	if !deed.LogOnly {
-		d.State = deed.Kind
+	if !event.LogOnly {
+		d.State = event.Kind
 	}
 }
 
-// Rivals are the deeds that a sound settlement by this payment could not have beside it.
-func (d *Dataset) Rivals(payment *Deed) []*Deed {
-	others := slices.DeleteFunc(slices.Clone(d.Payments), func(p *Deed) bool { return p == payment })
+// Rivals are the events that a sound settlement by this payment could not have beside it.
+func (d *Dataset) Rivals(payment *Event) []*Event {
+	others := slices.DeleteFunc(slices.Clone(d.Payments), func(p *Event) bool { return p == payment })
 	return slices.Concat(others, d.Rejections, d.Twins)
 }
 
 // Mispays reports whether a payment has the wrong recipient or amount.
-func (d *Dataset) Mispays(payment *Deed) bool {
+func (d *Dataset) Mispays(payment *Event) bool {
 	return payment.Contributor != d.Submission.Contributor || payment.Amount.Cmp(d.Reward) != 0
 }
 
@@ -163,7 +163,7 @@ func (d *Dataset) Rejected() bool {
 	return len(d.Rejections) > 0 || d.SilentRejection != nil && len(d.Payments) == 0
 }
 
-// Findings are the kinds of finding that the dataset deserves once all its deeds are final, in order.
+// Findings are the kinds of finding that the dataset deserves once all its events are final, in order.
 func (d *Dataset) Findings() (kinds []string) {
 	rejected, paid := d.Rejected(), len(d.Payments) > 0
 	for kind, deserved := range map[string]bool{
@@ -184,7 +184,7 @@ func (d *Dataset) Findings() (kinds []string) {
 
 // Honest reports whether no node, however little it shows, gives grounds to accuse the dataset.
 func (d *Dataset) Honest() bool {
-	return len(d.Findings()) == 0 && !slices.ContainsFunc(d.Rejections, func(r *Deed) bool { return r.LogOnly })
+	return len(d.Findings()) == 0 && !slices.ContainsFunc(d.Rejections, func(r *Event) bool { return r.LogOnly })
 }
 
 // Status is where the dataset ends up when the chain is final through a height.
