@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -66,7 +68,8 @@ type question struct {
 func (q *Inquiry) Payable(ctx context.Context, id lineage.Uint256, wait bool) (Payability, error) {
 	blank := Payability{ChainID: q.registry.Client.Identity().ChainID, Registry: q.registry.Address, DatasetID: id, Ledger: q.ledger != nil}
 	asking, last := &question{Inquiry: q, blank: blank}, blank.answer(Unknown, "timeout", "the checks did not end in time")
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, MaxInterval: longestPause, Multiplier: 2}
+	for {
 		switch result, err := asking.ask(ctx); {
 		case err == nil && (result.Answer != Unknown || !wait):
 			return result, nil
@@ -87,7 +90,7 @@ func (q *Inquiry) Payable(ctx context.Context, id lineage.Uint256, wait bool) (P
 				return last, nil
 			}
 			return Payability{}, ctx.Err()
-		case <-time.After(pause):
+		case <-time.After(pauses.NextBackOff()):
 		}
 	}
 }

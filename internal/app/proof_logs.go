@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
@@ -62,9 +63,9 @@ func (s *logSearch) run(ctx context.Context, payment uint64, within proof.BlockR
 	case ctx.Err() != nil:
 		s.found.Obstacle = fmt.Sprintf("the search ended after %s; --search-time allows more, and --from-block bounds it", limit)
 	case laterErr != nil:
-		s.found.Obstacle = laterErr.Error()
+		s.found.Obstacle = advice.Add(laterErr).Error()
 	default:
-		s.found.Obstacle = earlierErr.Error()
+		s.found.Obstacle = advice.Add(earlierErr).Error()
 	}
 	slices.SortFunc(s.found.Events, func(a, b lineage.Event) int { return a.Compare(b.Position) })
 }

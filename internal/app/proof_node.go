@@ -13,6 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
@@ -145,7 +146,7 @@ func (q *proofInquiry) readState(ctx context.Context) {
 	if answer == nil {
 		q.evidence.StateObstacle = "the endpoints give different answers"
 		if err := errors.Join(failures...); err != nil {
-			q.evidence.StateObstacle = err.Error()
+			q.evidence.StateObstacle = advice.Add(err).Error()
 		}
 		return
 	}
