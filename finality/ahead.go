@@ -34,3 +34,15 @@ func (l Lead) NeedsNodeHeight() bool { return !l.Impossible() && l.Final > l.Hea
 
 // NeedsOperator reports whether indexing will not go on soon by itself.
 func (l Lead) NeedsOperator() bool { return l.Impossible() || l.Final >= l.Head+farAhead }
+
+// Ahead records a lead that needs the operator.
+type Ahead struct {
+	Final BlockRef `json:"final"`
+	// Impossible is set if the node has shown that its chain has no such block.
+	Impossible bool `json:"impossible"`
+	// FirstUnshared is the height after the last held block that the node has and calls final.
+	FirstUnshared uint64 `json:"first_unshared"`
+}
+
+// LastShared is the height to rewind to.
+func (a Ahead) LastShared() uint64 { return max(a.FirstUnshared, 1) - 1 }

@@ -24,6 +24,12 @@ func (b BlockRef) Contradicts(other BlockRef) bool {
 	return b.Number == other.Number && b.Hash != other.Hash
 }
 
+// TimedBlock is a block with its time, in Unix seconds.
+type TimedBlock struct {
+	BlockRef
+	Timestamp int64
+}
+
 // Horizon is how far a ledger holds the chain to be final. The zero value holds nothing final.
 type Horizon struct {
 	// Final is the highest block that is both indexed and final.

@@ -26,7 +26,7 @@ func (p *pass) checkCursorAhead(ctx context.Context) error {
 		return p.reportAhead(ctx, nil)
 	}
 
-	ahead := &ledger.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
+	ahead := &finality.Ahead{Final: final.BlockRef, Impossible: lead.Impossible()}
 	if p.final != nil {
 		fork, err := p.findFork(ctx, finality.NewForkSearch(p.final.Number))
 		if err != nil {
@@ -37,7 +37,7 @@ func (p *pass) checkCursorAhead(ctx context.Context) error {
 	return p.reportAhead(ctx, ahead)
 }
 
-func (p *pass) reportAhead(ctx context.Context, ahead *ledger.Ahead) error {
+func (p *pass) reportAhead(ctx context.Context, ahead *finality.Ahead) error {
 	if reflect.DeepEqual(ahead, p.ahead) {
 		return nil
 	}

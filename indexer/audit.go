@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/types"
@@ -11,21 +12,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
-)
-
-// AuditResult is how one audit ended.
-type AuditResult int
-
-// The results of an audit.
-const (
-	// AuditWaiting means that nothing could be compared yet, or that a difference must be seen once more.
-	AuditWaiting AuditResult = iota
-	// AuditHeld means that the ledger is complete at a final block.
-	AuditHeld
-	// AuditAgain means that the ledger was repaired or has changed, and should be audited again at once.
-	AuditAgain
-	// AuditShort means that the ledger differs from the contract, and this try could not mend it.
-	AuditShort
 )
 
 // auditor is what audits remember within a process.
@@ -42,8 +28,8 @@ const auditVersion = 1
 // auditMemory is what audits remember across processes.
 type auditMemory struct {
 	Version int `json:"version,omitempty"`
-	// Census was taken at the head, and waits for its blocks to be final.
-	Census *census `json:"census,omitempty"`
+	// HeadState was read at the head, and waits for its blocks to be final.
+	HeadState *lineage.ContractState `json:"census,omitempty"`
 	// Failures counts the audits in a row that came up short. Each searches other blocks.
 	Failures uint64 `json:"failures,omitempty"`
 	// Watched lists bounties whose counters are still to be seen to agree, even if nothing more happens in them.
@@ -57,184 +43,230 @@ type auditMemory struct {
 // audit is one comparison of the ledger with the contract, and the repair that follows.
 type audit struct {
 	*Indexer
-	held   ledger.Deployment
-	memory auditMemory
-	// requested lists the rejections that `reverify` has named.
+	held       ledger.Deployment
+	rescanning bool
+	// conflicted lists the final blocks for which nodes have given different logs.
+	conflicted []uint64
+	// requested lists the rejections that an operator has asked to have read again.
 	requested []lineage.Uint256
+	memory    auditMemory
+	// state is what the ledger is compared with, once it is read.
+	state *lineage.ContractState
 	// blooms spares gaps whose ranges overlap from reading a header twice.
 	blooms map[uint64]types.Bloom
 }
 
 // Audit compares the ledger as of a final block with contract state at that block, and tries to repair what is missing.
-func (ix *Indexer) Audit(ctx context.Context) (AuditResult, error) {
-	result, err := (&audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}).run(chain.WithPriority(ctx, chain.PriorityAudit))
+func (ix *Indexer) Audit(ctx context.Context) (lineage.AuditResult, error) {
+	a := &audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}
+	result, err := a.run(chain.WithPriority(ctx, chain.PriorityAudit))
 	switch {
 	case errors.Is(err, ledger.ErrStale):
-		return AuditWaiting, nil
+		return lineage.AuditWaiting, nil
 	case err != nil && !Fatal(err):
 		return result, fmt.Errorf("audit: %w", err)
 	}
 	return result, err
 }
 
-func (a *audit) run(ctx context.Context) (AuditResult, error) {
-	var conflicted []uint64
-	var rescan *ledger.Rescan
-	if err := a.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
-		a.held = s.Deployment
-		if conflicted, err = s.ConflictedBlocks(); err != nil {
-			return err
-		}
-		if rescan, err = s.NextRescan(); err != nil {
-			return err
-		}
-		return a.recall(s)
-	}); err != nil || a.held.Halted() || a.held.Horizon.Final == nil || rescan != nil {
-		return AuditWaiting, err
+func (a *audit) run(ctx context.Context) (lineage.AuditResult, error) {
+	if err := a.Ledger.View(ctx, a.load); err != nil {
+		return lineage.AuditWaiting, err
 	}
-	if _, err := a.prove(ctx, conflicted); mustStop(ctx, err) {
-		return AuditWaiting, err
+	if a.held.Horizon.Final == nil || a.held.Halted() || a.rescanning {
+		return lineage.AuditWaiting, nil
 	}
-	if withdrew, err := a.recheckRejections(ctx); err != nil {
-		return AuditWaiting, err
-	} else if withdrew {
-		return AuditAgain, nil
+
+	if _, err := a.prove(ctx, a.conflicted); mustStop(ctx, err) {
+		return lineage.AuditWaiting, err
+	}
+	withdrew, err := a.recheckRejections(ctx)
+	if err != nil {
+		return lineage.AuditWaiting, err
+	}
+	if withdrew {
+		return lineage.AuditAgain, nil
 	}
 	a.memory.Version = auditVersion
 
-	census, err := a.finalCensus(ctx)
-	if err != nil || census == nil {
-		return AuditWaiting, err
+	a.state, err = a.finalState(ctx)
+	if err != nil || a.state == nil {
+		return lineage.AuditWaiting, err
 	}
-	found, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
+	found, err := ledger.Get(ctx, a.Ledger, a.compare)
 	if err != nil {
-		return AuditWaiting, err
+		return lineage.AuditWaiting, err
 	}
-	if err := a.mendBounties(ctx, found); err != nil {
-		return AuditWaiting, err
+	if err := a.repairBounties(ctx, found); err != nil {
+		return lineage.AuditWaiting, err
 	}
 	switch {
-	case len(found.gaps) > 0:
-		return a.closeGaps(ctx, census, found)
-	case len(found.miscounts) > 0:
-		return a.reportMiscounts(ctx, census, found)
+	case len(found.Gaps) > 0:
+		return a.closeGaps(ctx, found)
+	case len(found.Miscounts) > 0:
+		return a.reportMiscounts(ctx, found)
 	}
-	return a.conclude(ctx, census)
+	return a.conclude(ctx)
 }
 
-func (a *audit) recall(s *ledger.Snapshot) (err error) {
+func (a *audit) load(s *ledger.Snapshot) error {
+	a.held = s.Deployment
+	rescan, err := s.NextRescan()
+	if err != nil {
+		return err
+	}
+	a.rescanning = rescan != nil
+	if a.conflicted, err = s.ConflictedBlocks(); err != nil {
+		return err
+	}
 	if a.requested, err = s.Rechecks(); err != nil {
 		return err
 	}
-	if err := s.Bookmark(ledger.BookmarkAudit, &a.memory); err != nil || a.memory.Version >= auditVersion {
+	if err := s.Bookmark(ledger.BookmarkAudit, &a.memory); err != nil {
 		return err
 	}
-	a.memory.Census = nil
-	a.memory.Watched, err = s.AllBounties()
+	if a.memory.Version < auditVersion {
+		a.memory.HeadState = nil
+		a.memory.Watched, err = s.AllBounties()
+	}
 	return err
 }
 
-func (a *audit) remember(tx *ledger.Tx) error { return tx.SetBookmark(ledger.BookmarkAudit, a.memory) }
-
-func (a *audit) closeGaps(ctx context.Context, census *census, found *discrepancies) (AuditResult, error) {
-	// The finding is opened before the search, which may be long.
-	if a.memory.Failures == 0 {
-		if err := a.publish(ctx, census, found); err != nil {
-			return AuditWaiting, err
-		}
-	}
-	repaired, unmended := a.repair(ctx, found.gaps)
-	if repaired {
-		return AuditAgain, unmended
-	}
-	// The search finds nothing new if a gap was closed meanwhile, as by the verifier's receipts.
-	left, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*discrepancies, error) { return a.compare(s, census) })
-	if err != nil || !slices.EqualFunc(left.gaps, found.gaps, func(x, y *gap) bool { return x.subject() == y.subject() }) {
-		return AuditAgain, err
-	}
-	if unmended != nil {
-		return AuditAgain, unmended
-	}
-	a.memory.Census = nil
-	a.memory.Failures++
-	return AuditShort, a.publish(ctx, census, found)
+func (a *audit) saveMemory(tx *ledger.Tx) error {
+	return tx.SetBookmark(ledger.BookmarkAudit, a.memory)
 }
 
-// reportMiscounts looks for the cause of counts that differ. One becomes a finding if the audit before saw it too,
-// since the verifier may be just about to report the dataset that explains it.
-func (a *audit) reportMiscounts(ctx context.Context, census *census, found *discrepancies) (AuditResult, error) {
-	changed, err := a.explainCounters(ctx, census, found.miscounts)
+func (a *audit) features() lineage.AuditFeatures {
+	features := a.Registry.Contract.Features()
+	return lineage.AuditFeatures{
+		BountyEvent:    features.BountyEvent,
+		RejectionEvent: features.RejectionEvent,
+		BountyGetter:   features.Bounties,
+	}
+}
+
+// compare loads the ledger's side of the audit, and has lineage compare it with the state.
+func (a *audit) compare(s *ledger.Snapshot) (*lineage.Discrepancies, error) {
+	holdings, err := s.Holdings(a.state.Block.Number, a.memory.Watched)
 	if err != nil {
-		return AuditWaiting, err
+		return nil, err
 	}
-	result := AuditWaiting
-	if changed {
-		result = AuditAgain
-	}
-	seen := map[string]*lineage.Uint256{}
-	for _, m := range found.miscounts {
-		if _, twice := a.memory.Miscounts[m.key()]; twice && !changed {
-			m.reported, result = true, AuditShort
+	facts := &lineage.AuditFacts{Features: a.features(), FromBlock: s.FromBlock, State: a.state, Holdings: holdings}
+
+	search := lineage.NewSubmissionSearch(a.state, holdings, s.FromBlock)
+	if !search.Done() {
+		if err := s.EachSubmitted(a.state.Last.Number, search.Visit); err != nil {
+			return nil, err
 		}
-		seen[m.key()] = m.searchedTo
 	}
-	if result == AuditShort {
+	facts.MissingSubmissions = search.Gaps()
+
+	if facts.Open, err = openDatasets(s, a.state, holdings); err != nil {
+		return nil, err
+	}
+	totals, err := s.Overall()
+	if err != nil {
+		return nil, err
+	}
+	facts.HasPayments, facts.HasRejections = totals.Payments > 0, totals.Rejected > 0
+	if facts.Features.BountyEvent {
+		if facts.Created, err = s.Bounties(sortedIDs(a.state.Bounties)); err != nil {
+			return nil, err
+		}
+	}
+	return lineage.Audit(facts), nil
+}
+
+func (a *audit) closeGaps(ctx context.Context, found *lineage.Discrepancies) (lineage.AuditResult, error) {
+	// The finding is opened before the search, which may be long.
+	if a.memory.Failures == 0 {
+		if err := a.publish(ctx, found); err != nil {
+			return lineage.AuditWaiting, err
+		}
+	}
+	repaired, searchErr := a.repair(ctx, found.Gaps)
+	if repaired {
+		return lineage.AuditAgain, searchErr
+	}
+
+	// The search finds nothing new if a gap was closed meanwhile, as by the verifier's receipts. Then its error is void.
+	left, err := ledger.Get(ctx, a.Ledger, a.compare)
+	if err != nil {
+		return lineage.AuditAgain, err
+	}
+	if !left.SameGaps(found) {
+		return lineage.AuditAgain, nil
+	}
+	if searchErr != nil {
+		return lineage.AuditAgain, searchErr
+	}
+	a.memory.HeadState = nil
+	a.memory.Failures++
+	return lineage.AuditShort, a.publish(ctx, found)
+}
+
+// reportMiscounts looks for the cause of counts that differ, and reports those that have lasted.
+func (a *audit) reportMiscounts(ctx context.Context, found *lineage.Discrepancies) (lineage.AuditResult, error) {
+	ids, searchedTo, err := a.datasetsBehind(ctx, found.Miscounts)
+	if err != nil {
+		return lineage.AuditWaiting, err
+	}
+	changed, err := a.explainMiscounts(ctx, ids)
+	if err != nil {
+		return lineage.AuditWaiting, err
+	}
+
+	result := lineage.AuditWaiting
+	if changed {
+		result = lineage.AuditAgain
+	} else if found.ReportRepeatedMiscounts(slices.Collect(maps.Keys(a.memory.Miscounts))) {
+		result = lineage.AuditShort
 		a.memory.Failures++
 	}
-	a.memory.Census, a.memory.Miscounts = nil, seen
-	return result, a.publish(ctx, census, found)
+	a.memory.HeadState = nil
+	a.memory.Miscounts = searchedTo
+	return result, a.publish(ctx, found)
 }
 
 // conclude compares once more under the ledger's lock, so that no correction slips in before the ledger is called complete.
-func (a *audit) conclude(ctx context.Context, c *census) (AuditResult, error) {
-	result := AuditAgain
+func (a *audit) conclude(ctx context.Context) (lineage.AuditResult, error) {
+	result := lineage.AuditAgain
 	err := a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-		found, err := a.compare(&tx.Snapshot, c)
-		if err != nil || len(found.gaps) > 0 || len(found.miscounts) > 0 {
+		found, err := a.compare(&tx.Snapshot)
+		if err != nil {
 			return err
 		}
-		a.memory.Census = nil
-		if found.held() {
-			a.memory.Failures, a.memory.Miscounts, result = 0, nil, AuditHeld
+		if found.Differs() {
+			return nil
 		}
-		return a.record(tx, c, found)
+		a.memory.HeadState = nil
+		if found.Holds() {
+			result = lineage.AuditHeld
+			a.memory.Failures = 0
+			a.memory.Miscounts = nil
+		}
+		return a.record(tx, found)
 	})
 	if err != nil {
-		return AuditWaiting, err
+		return lineage.AuditWaiting, err
 	}
 	return result, nil
 }
 
-func (a *audit) publish(ctx context.Context, c *census, found *discrepancies) error {
-	return a.Ledger.Update(ctx, func(tx *ledger.Tx) error { return a.record(tx, c, found) })
+func (a *audit) publish(ctx context.Context, found *lineage.Discrepancies) error {
+	return a.Ledger.Update(ctx, func(tx *ledger.Tx) error { return a.record(tx, found) })
 }
 
-func (a *audit) record(tx *ledger.Tx, c *census, found *discrepancies) error {
-	var causes []lineage.Cause
-	for _, gap := range found.gaps {
-		causes = append(causes, gap.cause(a.held.FromBlock))
-		switch {
-		case gap.located != nil:
-			tx.IncompleteFrom(*gap.located)
-		case found.brokenRules:
-			// Earlier audits relied on counters, which may have hidden this gap.
-			tx.IncompleteFrom(gap.firstBlock)
-		default:
-			tx.IncompleteFrom(min(gap.lastBlock, c.Block.Number))
-		}
+func (a *audit) record(tx *ledger.Tx, found *lineage.Discrepancies) error {
+	if height, incomplete := found.IncompleteFrom(); incomplete {
+		tx.IncompleteFrom(height)
 	}
-	for _, m := range found.miscounts {
-		if m.reported {
-			causes = append(causes, m.cause())
-			tx.IncompleteFrom(c.Block.Number)
-		}
+	for _, unlogged := range found.Statuses {
+		tx.PublishAudit(unlogged.Submission, lineage.AuditEvidence{Status: unlogged.Status, Block: a.state.Last})
 	}
-	for _, unlogged := range found.statuses {
-		tx.PublishAudit(unlogged.submission, lineage.AuditEvidence{Status: unlogged.status, Block: c.Last})
-	}
-	if err := tx.Audited(a.held.Epoch, c.Block, found.held(), causes); err != nil {
+	if err := tx.Audited(a.held.Epoch, a.state.Block, found.Holds(), found.Causes()); err != nil {
 		return err
 	}
-	a.memory.Watched = found.watched
-	return a.remember(tx)
+	a.memory.Watched = found.Watched
+	return a.saveMemory(tx)
 }

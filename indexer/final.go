@@ -9,7 +9,7 @@ import (
 )
 
 // nextFinal is the block to hold final once the cursor is at this header, or nil if that changes nothing.
-func (p *pass) nextFinal(ctx context.Context, cursor chain.Header) (*ledger.Block, error) {
+func (p *pass) nextFinal(ctx context.Context, cursor chain.Header) (*finality.TimedBlock, error) {
 	if p.final == nil {
 		return nil, nil
 	}
@@ -50,7 +50,7 @@ func (p *pass) checkLeadsToCursor(ctx context.Context, block finality.BlockRef) 
 }
 
 // updateFinal is update for a write that may hold a block final, once the cursor is known to be on the node's chain.
-func (p *pass) updateFinal(ctx context.Context, final *ledger.Block, write func(*ledger.Tx) error) error {
+func (p *pass) updateFinal(ctx context.Context, final *finality.TimedBlock, write func(*ledger.Tx) error) error {
 	if final != nil {
 		if err := p.finalizeBacklog(ctx, final.Number); err != nil {
 			return err
@@ -89,7 +89,7 @@ func (p *pass) finalizeBacklog(ctx context.Context, below uint64) error {
 		if next == nil || next.Number >= below {
 			return nil
 		}
-		err = p.updateAgreed(ctx, func(tx *ledger.Tx) error { return tx.Finalize(p.held.Cursor, ledger.Block{BlockRef: *next}) })
+		err = p.updateAgreed(ctx, func(tx *ledger.Tx) error { return tx.Finalize(p.held.Cursor, finality.TimedBlock{BlockRef: *next}) })
 		if err != nil {
 			return err
 		}

@@ -38,7 +38,8 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 		if err != nil {
 			return reading{}, err
 		}
-		all.events, first = append(all.events, part.events...), part.through+1
+		all.events = append(all.events, part.events...)
+		first = part.through + 1
 	}
 	return all, nil
 }
@@ -47,7 +48,9 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 func (ix *Indexer) readAroundPruned(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
 	kept := reading{from: last + 1, through: last, endpoint: node.Name()}
 	// History is pruned from the start, so the search is for the lowest block that is served.
-	for low, high, from := first, last+1, first; low < high; from = low + (high-low)/2 {
+	// It tries the whole range first.
+	low, high := first, last+1
+	for from := first; low < high; from = low + (high-low)/2 {
 		r, err := ix.readAll(ctx, node, from, last)
 		switch {
 		case err == nil:
@@ -73,7 +76,8 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 	logs, err := node.Logs(ctx, ix.Registry.Address, first, last)
 	if errors.Is(err, chain.ErrTooManyLogs) {
 		return ix.readReceipts(ctx, node, first, err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return reading{}, fmt.Errorf("read the logs of blocks %d to %d: %w", first, last, err)
 	}
 	ix.adaptSpan(logs.Through-first+1, len(logs.Items))
@@ -94,7 +98,8 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 		if err != nil {
 			return reading{}, err
 		}
-		r.events = append(slices.DeleteFunc(r.events, func(e lineage.Log) bool { return e.Block.Number == height }), receipts.events...)
+		r.events = slices.DeleteFunc(r.events, func(e lineage.Log) bool { return e.Block.Number == height })
+		r.events = append(r.events, receipts.events...)
 	}
 	slices.SortStableFunc(r.events, func(a, b lineage.Log) int { return a.Compare(b.Position) })
 	return r, nil
@@ -110,25 +115,28 @@ func (ix *Indexer) decode(log *types.Log) (lineage.Log, error) {
 // readReceipts stands in for eth_getLogs on a block where that failed with cause.
 // Any endpoint may serve the receipts, but only of the block that this node has.
 func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height uint64, cause error) (reading, error) {
-	headers, err := node.Headers(ctx, []uint64{height})
+	header, err := headerAt(ctx, node, height)
 	if err != nil {
 		return reading{}, err
 	}
-	readings, err := ix.Blocks.ReadBlocks(ctx, &headers[0].BlockRef, []uint64{height})
+	readings, err := ix.Blocks.ReadBlocks(ctx, &header.BlockRef, []uint64{height})
 	switch {
 	case err == nil:
 		return reading{events: readings[0].Logs, from: height, through: height, endpoint: readings[0].Endpoint}, nil
-	case errors.Is(err, bindings.ErrWrongABI), errors.Is(err, chain.ErrHistoryUnavailable), errors.Is(err, chain.ErrHeaderHash):
+	case isAny(err, bindings.ErrWrongABI, chain.ErrHistoryUnavailable, chain.ErrHeaderHash):
 		return reading{}, fmt.Errorf("block %d: %w", height, cause)
 	}
 	return reading{}, fmt.Errorf("read the receipts of block %d, whose logs were unusable: %w", height, err)
 }
 
+// adaptSpan aims the next range at rangeLogs logs, and lets it grow fourfold at most.
 func (ix *Indexer) adaptSpan(blocks uint64, logs int) {
 	// A short range at the head says little about the next long one.
-	if span := ix.span.Load(); blocks >= span/2 || logs > rangeLogs {
-		ix.span.Store(max(1, min(4*blocks, blocks*rangeLogs/uint64(logs+1))))
+	if blocks < ix.span.Load()/2 && logs <= rangeLogs {
+		return
 	}
+	fitting := blocks * rangeLogs / uint64(logs+1)
+	ix.span.Store(max(1, min(fitting, 4*blocks)))
 }
 
 // fillTimes reads the headers of blocks whose logs came with no usable time.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -20,7 +21,7 @@ type pass struct {
 
 	// held is the ledger as this pass last left it.
 	held   ledger.Deployment
-	ahead  *ledger.Ahead
+	ahead  *finality.Ahead
 	rescan *ledger.Rescan
 	// lagging is set if the node's head is below the cursor.
 	lagging bool
@@ -152,8 +153,8 @@ func (p *pass) stayAtCursor(ctx context.Context) error {
 	})
 }
 
-func blockOf(header chain.Header) ledger.Block {
-	return ledger.Block{BlockRef: header.BlockRef, Timestamp: header.Timestamp}
+func blockOf(header chain.Header) finality.TimedBlock {
+	return finality.TimedBlock{BlockRef: header.BlockRef, Timestamp: header.Timestamp}
 }
 
 // update writes to the ledger, with the head that this pass saw.

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,32 +19,31 @@ const (
 	recheckedInBounty = 1000
 )
 
-// recheckRejections reads again some of the rejections that rest on state alone, and all that `reverify` has named.
+// recheckRejections reads again some of the rejections that rest on state alone, and all that an operator has named.
 // It reports whether it withdrew any.
 func (a *audit) recheckRejections(ctx context.Context) (withdrew bool, err error) {
-	if a.Registry.Contract.Features().RejectionEvent {
+	if a.features().RejectionEvent {
 		return false, nil
 	}
-	var ids []lineage.Uint256
-	if err := a.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
-		ids, err = a.rejectionsInTurn(s)
-		return err
-	}); err != nil {
+	ids, err := ledger.Get(ctx, a.Ledger, a.nextRejections)
+	if err != nil {
 		return false, err
 	}
-	if withdrew, err = a.recheck(ctx, append(ids, a.requested...)); err != nil || len(a.requested) == 0 {
+	withdrew, err = a.recheck(ctx, append(ids, a.requested...))
+	if err != nil || len(a.requested) == 0 {
 		return withdrew, err
 	}
 	return withdrew, a.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.ForgetRechecks(a.requested) })
 }
 
-func (a *audit) rejectionsInTurn(s *ledger.Snapshot) ([]lineage.Uint256, error) {
+// nextRejections lists the newest rejections, and the next page of the older ones.
+func (a *audit) nextRejections(s *ledger.Snapshot) ([]lineage.Uint256, error) {
 	query := ledger.DatasetQuery{Status: lineage.StatusRejected, Descending: true}
 	switch {
 	case a.memory.Version < auditVersion:
 		// Earlier audits believed a single answer.
 		return s.DatasetIDs(query)
-	case a.memory.Census != nil:
+	case a.memory.HeadState != nil:
 		return nil, nil
 	}
 	query.Limit = recheckedRejections
@@ -51,12 +51,14 @@ func (a *audit) rejectionsInTurn(s *ledger.Snapshot) ([]lineage.Uint256, error) 
 	if err != nil || len(newest) < query.Limit {
 		return newest, err
 	}
-	if query.After = a.memory.RecheckedTo; query.After == nil {
-		query.After = &newest[len(newest)-1]
-	}
+
+	query.After = cmp.Or(a.memory.RecheckedTo, &newest[len(newest)-1])
 	older, err := s.DatasetIDs(query)
+	if err != nil {
+		return nil, err
+	}
 	a.memory.RecheckedTo = nextPage(older, query.Limit)
-	return append(newest, older...), err
+	return append(newest, older...), nil
 }
 
 // nextPage is where the page after this one begins, or nil to start again.
@@ -67,28 +69,43 @@ func nextPage(page []lineage.Uint256, limit int) *lineage.Uint256 {
 	return &page[len(page)-1]
 }
 
-// explainCounters looks for what makes counters differ when no open dataset does: a settled dataset
-// whose record was misread, or a log that was dropped. It reports whether it changed the ledger.
-func (a *audit) explainCounters(ctx context.Context, c *census, miscounts []*miscount) (changed bool, err error) {
-	var ids []lineage.Uint256
+// datasetsBehind lists the next page of the datasets that some miscounts are counts of.
+// For the key of every miscount, searchedTo says where the page after that begins.
+func (a *audit) datasetsBehind(
+	ctx context.Context, miscounts []*lineage.Miscount,
+) (ids []lineage.Uint256, searchedTo map[string]*lineage.Uint256, err error) {
+	searchedTo = map[string]*lineage.Uint256{}
+	for _, miscount := range miscounts {
+		searchedTo[miscount.Key()] = nil
+	}
 	err = a.Ledger.View(ctx, func(s *ledger.Snapshot) error {
-		for _, m := range inTurn(miscounts, a.memory.Failures) {
-			query := ledger.DatasetQuery{BountyID: m.bounty, After: a.memory.Miscounts[m.key()], Descending: true, Limit: recheckedInBounty}
-			page, err := s.DatasetIDs(query)
+		for _, miscount := range nextToSearch(miscounts, a.memory.Failures) {
+			page, err := s.DatasetIDs(ledger.DatasetQuery{
+				BountyID:   miscount.Bounty,
+				After:      a.memory.Miscounts[miscount.Key()],
+				Descending: true,
+				Limit:      recheckedInBounty,
+			})
 			if err != nil {
 				return err
 			}
-			m.searchedTo, ids = nextPage(page, query.Limit), append(ids, page...)
+			ids = append(ids, page...)
+			searchedTo[miscount.Key()] = nextPage(page, recheckedInBounty)
 		}
 		return nil
 	})
-	if err != nil {
-		return false, err
-	}
-	if changed, err = a.recheck(ctx, ids); changed || err != nil {
+	return ids, searchedTo, err
+}
+
+// explainMiscounts looks for what makes counters differ when no open dataset does: one of these datasets
+// whose record was misread, or a log that was dropped. It reports whether it changed the ledger.
+func (a *audit) explainMiscounts(ctx context.Context, ids []lineage.Uint256) (changed bool, err error) {
+	changed, err = a.recheck(ctx, ids)
+	if changed || err != nil {
 		return changed, err
 	}
-	first, last := a.slice(min(a.held.FromBlock, c.Block.Number), c.Block.Number, a.logsWidth())
+	audited := a.state.Block.Number
+	first, last := a.searchWindow(min(a.held.FromBlock, audited), audited, a.logsWidth())
 	return a.askAgain(ctx, first, last, 1)
 }
 
@@ -104,21 +121,24 @@ func (a *audit) recheck(ctx context.Context, ids []lineage.Uint256) (withdrew bo
 	if err != nil {
 		return false, err
 	}
-	if closed = contradicted(closed, reading); len(closed) == 0 {
+	doubted := contradicted(closed, reading)
+	if len(doubted) == 0 {
 		return false, nil
 	}
-	if reading, err = reading.Confirmed(queryOf(closed), read); err != nil {
+	confirmed, err := reading.Confirmed(queryOf(doubted), read)
+	if err != nil {
 		return false, err
 	}
-	closed = contradicted(closed, reading)
-	withdrew = slices.ContainsFunc(closed, func(d lineage.ClosedDataset) bool { return d.Unlogged })
+
+	wrong := contradicted(doubted, confirmed)
+	withdrew = slices.ContainsFunc(wrong, func(d lineage.ClosedDataset) bool { return d.Unlogged })
 	return withdrew, a.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-		for _, dataset := range closed {
+		for _, dataset := range wrong {
 			if err := a.reopen(tx, dataset); err != nil {
 				return err
 			}
 		}
-		return a.remember(tx)
+		return a.saveMemory(tx)
 	})
 }
 
@@ -127,10 +147,10 @@ func (a *audit) reopen(tx *ledger.Tx, dataset lineage.ClosedDataset) error {
 	if !dataset.Unlogged {
 		return tx.Reverify(submission.DatasetID)
 	}
-	// The next census says what its status is. A payment may have been missed at any time since.
+	// The next reading of state says what its status is. A payment may have been missed at any time since.
 	tx.PublishAudit(submission, lineage.AuditEvidence{Status: lineage.RecordPending, Block: *a.held.Horizon.Final})
 	tx.IncompleteFrom(submission.Block.Number)
-	a.memory.Census = nil
+	a.memory.HeadState = nil
 	return nil
 }
 

@@ -150,7 +150,7 @@ func (r reading) sighting(scan lineage.Scan) ledger.Sighting {
 }
 
 func (p *pass) commit(ctx context.Context, advance ledger.Advance) error {
-	run := ledger.FirstReading{Endpoint: p.nodeID, First: p.held.FromBlock, Last: advance.LastBlock}
+	run := lineage.FirstReading{Endpoint: p.nodeID, First: p.held.FromBlock, Last: advance.LastBlock}
 	if cursor := p.held.Cursor; cursor != nil {
 		run.First = cursor.Number + 1
 	}

@@ -34,7 +34,7 @@ var errNotServed = errors.New("no second endpoint serves the logs")
 type secondReading struct {
 	*Indexer
 	held  ledger.Deployment
-	state ledger.SecondReading
+	state lineage.SecondReading
 	// corrected is set once a proof has changed the ledger.
 	corrected bool
 	announced time.Time
@@ -42,12 +42,13 @@ type secondReading struct {
 
 // ReadAgain reads the final blocks' logs from a second endpoint, as far as one serves them, and settles
 // each difference by proof. With retry it also tries the differences that earlier readings left unsettled.
-// It reports whether it changed the ledger. An endpoint's failure is no error: the reading stays owed.
+// It reports whether it changed the ledger. An endpoint's failure is no error: the range is read later.
 func (ix *Indexer) ReadAgain(ctx context.Context, retry bool) (corrected bool, err error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	r := &secondReading{Indexer: ix}
-	for more := true; more && err == nil; retry = false {
-		more, err = r.step(ctx, retry)
+	more, err := r.step(ctx, retry)
+	for more && err == nil {
+		more, err = r.step(ctx, false)
 	}
 	if errors.Is(err, errNotServed) {
 		ix.Logger.Debug("the second reading of the logs waits", "block", r.state.Next, "error", err)
@@ -68,17 +69,17 @@ func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) e
 			if retry {
 				retried = time.Now()
 			}
-			if _, err := ix.ReadAgain(ctx, retry); Fatal(err) {
+			_, err := ix.ReadAgain(ctx, retry)
+			if Fatal(err) {
 				return err
-			} else if err != nil && ctx.Err() == nil {
+			}
+			if err != nil && ctx.Err() == nil {
 				ix.Logger.Warn("the second reading of the logs failed; trying again", "error", err)
 			}
 		}
-		wait := readAgainEvery
-		if !ix.Poller.Several() {
-			wait = settleEvery
-		} else if rate := ix.Registry.Client.Rate(); rate > 0 {
-			wait = max(wait, time.Duration(readAgainCalls/rate*float64(time.Second)))
+		wait := settleEvery
+		if ix.Poller.Several() {
+			wait = max(readAgainEvery, ix.timeForCalls(readAgainCalls))
 		}
 		pause(ctx, wait, nil)
 	}
@@ -109,7 +110,8 @@ func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err er
 		}
 		return true, r.record(ctx, r.state.Next, unsettled)
 	}
-	if !r.Poller.Several() || r.state.Next > final.Number || len(r.state.Unsettled) >= maxUnsettled {
+	upToDate := r.state.Next > final.Number
+	if upToDate || !r.Poller.Several() || len(r.state.Unsettled) >= maxUnsettled {
 		return false, nil
 	}
 
@@ -145,7 +147,7 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 	if reader := r.state.FirstReader(first, last); reader != "" {
 		nodes[reader] = true
 	}
-	candidates, owed := r.candidates(nodes)
+	candidates, postponed := r.candidates(nodes)
 	if len(nodes)+len(candidates) < 2 {
 		return nil, errNotServed
 	}
@@ -156,9 +158,10 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 		second, err := r.readKept(ctx, endpoint.Impatient(), first, last)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if err != nil {
+		}
+		if err != nil {
 			// Not even a log that does not decode is fatal: it is only this endpoint's word.
-			owed = fmt.Errorf("%w: %s", errNotServed, err.Error())
+			postponed = fmt.Errorf("%w: %s", errNotServed, err.Error())
 			continue
 		}
 		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Log) bool { return e.Block.Number < second.from })
@@ -170,31 +173,31 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 			return differences, nil
 		}
 	}
-	return differences, owed
+	return differences, postponed
 }
 
 // candidates lists the endpoints that can be asked now. Its error is set if another may serve later.
-func (r *secondReading) candidates(served map[string]bool) (endpoints []chain.Voter, owed error) {
+func (r *secondReading) candidates(served map[string]bool) (endpoints []chain.Voter, postponed error) {
 	for _, endpoint := range r.Registry.Client.Voters() {
 		switch {
 		case served[endpoint.Node]:
 		case endpoint.Forked(), !endpoint.Reachable():
-			owed = errNotServed
+			postponed = errNotServed
 		default:
 			endpoints = append(endpoints, endpoint)
 		}
 	}
-	return endpoints, owed
+	return endpoints, postponed
 }
 
 // readKept reads what an endpoint that has the final block still keeps of a range.
 func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
 	final := *r.held.Horizon.Final
-	headers, err := node.Headers(ctx, []uint64{final.Number})
+	header, err := headerAt(ctx, node, final.Number)
 	if err != nil {
 		return reading{}, err
 	}
-	if headers[0].Hash != final.Hash {
+	if header.Contradicts(final) {
 		return reading{}, fmt.Errorf("%s has another block at the final height %d", node.Name(), final.Number)
 	}
 	if !r.servedLogs[node.ID()] && first < last {
@@ -246,7 +249,9 @@ func (r *secondReading) prove(
 	if err != nil {
 		return nil, nil, err
 	}
-	heights = slices.Compact(slices.Sorted(slices.Values(append(heights, disputedHashes...))))
+	heights = append(heights, disputedHashes...)
+	slices.Sort(heights)
+	heights = slices.Compact(heights)
 
 	read, unread := r.Blocks.ReadBlocks(ctx, r.held.Horizon.Final, heights)
 	if mustStop(ctx, unread) {
@@ -260,12 +265,6 @@ func (r *secondReading) prove(
 		readings = append(readings, reading)
 		heights = slices.DeleteFunc(heights, func(height uint64) bool { return height == reading.Block.Number })
 	}
-	for _, difference := range differences {
-		// A node that has pruned a block's receipts may give no logs for it, and that contradicts nothing.
-		pruned := !difference.Unheld && errors.Is(unread, chain.ErrHistoryUnavailable)
-		if slices.Contains(heights, difference.Height) && !pruned {
-			unsettled = append(unsettled, difference)
-		}
-	}
+	unsettled = lineage.Unsettled(differences, heights, errors.Is(unread, chain.ErrHistoryUnavailable))
 	return readings, unsettled, ctx.Err()
 }

@@ -8,25 +8,14 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Ahead says that the ledger's final block lies beyond the head of every endpoint.
-type Ahead struct {
-	Final finality.BlockRef `json:"final"`
-	// Impossible is set if the node has shown that its chain has no such block.
-	Impossible bool `json:"impossible"`
-	// FirstUnshared is the height after the last held block that the node has and calls final.
-	FirstUnshared uint64 `json:"first_unshared"`
-}
-
-func (a *Ahead) lastShared() uint64 { return max(a.FirstUnshared, 1) - 1 }
-
 // Ahead is what the open cursor_ahead finding is about, or nil.
-func (s *Snapshot) Ahead() (ahead *Ahead, err error) {
+func (s *Snapshot) Ahead() (ahead *finality.Ahead, err error) {
 	err = s.Bookmark(bookmarkAhead, &ahead)
 	return ahead, err
 }
 
 // ReportAhead opens or updates the cursor_ahead finding, or with nil resolves it.
-func (tx *Tx) ReportAhead(ahead *Ahead) error {
+func (tx *Tx) ReportAhead(ahead *finality.Ahead) error {
 	var causes []lineage.Cause
 	if ahead != nil {
 		if tx.Horizon.Final == nil || *tx.Horizon.Final != ahead.Final {
@@ -38,7 +27,7 @@ func (tx *Tx) ReportAhead(ahead *Ahead) error {
 		}
 		var rewindTo *uint64
 		if !verified {
-			rewindTo = new(ahead.lastShared())
+			rewindTo = new(ahead.LastShared())
 		}
 		causes = append(causes, lineage.CursorAhead(ahead.Final, ahead.Impossible, rewindTo))
 	}
@@ -67,7 +56,7 @@ func (tx *Tx) rewindAhead(to uint64) error {
 		return fmt.Errorf("%w: the ledger has verified blocks that the endpoints lack or do not call final", ErrEndpointsBehind)
 	case to >= ahead.Final.Number:
 		return fmt.Errorf("%w: no endpoint has block %d: rewind to %d, the last block known to be shared",
-			ErrRefused, to, ahead.lastShared())
+			ErrRefused, to, ahead.LastShared())
 	}
 	return tx.forgetFinalFrom(ahead.FirstUnshared)
 }

@@ -3,6 +3,7 @@ package ledger
 import (
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -112,7 +113,7 @@ func (s *Snapshot) allowForBreaches(h *lineage.Holdings) error {
 
 // Audited records an audit of a final block that was made in the given epoch. It held if held is true,
 // and causes are the gaps that could not be repaired.
-func (tx *Tx) Audited(epoch int64, block Block, held bool, causes []lineage.Cause) error {
+func (tx *Tx) Audited(epoch int64, block finality.TimedBlock, held bool, causes []lineage.Cause) error {
 	if err := tx.epochStands(epoch); err != nil {
 		return err
 	}

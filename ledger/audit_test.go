@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -70,7 +71,9 @@ func TestAnOpenFindingShowsItsLatestEvidence(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		for _, last := range []string{"10", "20"} {
 			cause := lineage.Cause{Kind: lineage.FindingLogsMissing, Evidence: map[string]string{"last_block": last}}
-			d.update(func(tx *ledger.Tx) error { return tx.Audited(tx.Epoch, ledger.Block{}, false, []lineage.Cause{cause}) })
+			d.update(func(tx *ledger.Tx) error {
+				return tx.Audited(tx.Epoch, finality.TimedBlock{}, false, []lineage.Cause{cause})
+			})
 			finding := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) (lineage.Finding, error) { return s.Finding(1) }))(t)
 			if finding.Evidence["last_block"] != last || finding.ResolvedAt != nil {
 				t.Fatalf("finding: %+v", finding)

@@ -13,11 +13,11 @@ type Advance struct {
 	// Blocks are the hashes that were read, in order: every block above the final one, and last the new cursor.
 	Blocks []finality.BlockRef
 	// Final is the highest final block at or below the new cursor, if one is known.
-	Final *Block
+	Final *finality.TimedBlock
 }
 
 // SawHead records the node's head, and how long indexing should take to reach it.
-func (tx *Tx) SawHead(head Block, left time.Duration) {
+func (tx *Tx) SawHead(head finality.TimedBlock, left time.Duration) {
 	tx.polledAt = &tx.now
 	tx.secondsLeft = int64(left.Round(time.Second).Seconds())
 	// A head below the cursor is a lagging node. Any other is taken, so that one that was too high does not stay.
@@ -44,7 +44,7 @@ func (tx *Tx) Advance(a Advance) error {
 }
 
 // Finalize holds a block at or below the cursor to be final. The final block never moves down.
-func (tx *Tx) Finalize(cursor *finality.BlockRef, final Block) error {
+func (tx *Tx) Finalize(cursor *finality.BlockRef, final finality.TimedBlock) error {
 	if err := tx.cursorStands(cursor); err != nil || tx.Horizon.Covers(final.Number) {
 		return err
 	}

@@ -16,12 +16,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Block is a block with its time, in Unix seconds.
-type Block struct {
-	finality.BlockRef
-	Timestamp int64
-}
-
 // Settings are what other processes need to know of the indexer's configuration.
 type Settings struct {
 	Rules lineage.Rules `json:"rules"`
@@ -57,11 +51,11 @@ type Deployment struct {
 func (d *Deployment) Halted() bool { return d.Horizon.Violation != nil }
 
 // FinalBlock is the highest block that is indexed and final, or nil. Its time is 0 after a rewind.
-func (d *Deployment) FinalBlock() *Block {
+func (d *Deployment) FinalBlock() *finality.TimedBlock {
 	if d.Horizon.Final == nil {
 		return nil
 	}
-	block := &Block{BlockRef: *d.Horizon.Final}
+	block := &finality.TimedBlock{BlockRef: *d.Horizon.Final}
 	if d.finalTime != nil {
 		block.Timestamp = *d.finalTime
 	}

@@ -87,7 +87,7 @@ func (d *testLedger) advanceFinal(to uint64, events ...lineage.Event) {
 	d.t.Helper()
 	d.advance(to, events...)
 	d.update(func(tx *ledger.Tx) error {
-		return tx.Finalize(new(blockAt(to)), ledger.Block{BlockRef: blockAt(to)})
+		return tx.Finalize(new(blockAt(to)), finality.TimedBlock{BlockRef: blockAt(to)})
 	})
 }
 

@@ -5,11 +5,11 @@ import "math/big"
 // Counters are a bounty's datasets, counted as the contract counts them.
 type Counters struct{ Pending, Paid int64 }
 
-// HasCounters reports whether the record has both counters, which together show any payment or rejection.
-func (r BountyRecord) HasCounters() bool { return r.PendingCount != nil && r.PaidCount != nil }
+// hasCounters reports whether the record has both counters, which together show any payment or rejection.
+func (r BountyRecord) hasCounters() bool { return r.PendingCount != nil && r.PaidCount != nil }
 
-// Fits reports whether each counter that the record has is within slack of the ledger's.
-func (r BountyRecord) Fits(held Counters, slack int64) bool {
+// fits reports whether each counter that the record has is within slack of the ledger's.
+func (r BountyRecord) fits(held Counters, slack int64) bool {
 	return within(r.PendingCount, held.Pending, slack) && within(r.PaidCount, held.Paid, slack)
 }
 

@@ -24,7 +24,7 @@ func TestCountersFit(t *testing.T) {
 		"paid and rejected":        {BountyRecord{PendingCount: counter(0)}, Counters{Pending: -1}, 1, true},
 		"a counter beyond 64 bits": {BountyRecord{PaidCount: &huge}, Counters{Paid: 5}, 9, false},
 	} {
-		if got := test.record.Fits(test.held, test.slack); got != test.want {
+		if got := test.record.fits(test.held, test.slack); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

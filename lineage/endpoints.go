@@ -88,17 +88,6 @@ func trailingVoters(names []string, verdict finality.Verdict) (trailing []string
 	return trailing
 }
 
-// UnsettledLogs is the finding for blocks whose logs two endpoints give differently, while no proof can be had.
-func UnsettledLogs(endpoint string, firstBlock uint64, blocks int) Cause {
-	return Cause{
-		Kind: FindingEndpointsDisagree, Key: "logs",
-		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, "+
-			"and no endpoint proves which are right: add an --rpc that keeps those blocks and their receipts",
-			endpoint, blocks, firstBlock),
-		Evidence: map[string]string{"endpoint": endpoint, "first_block": strconv.FormatUint(firstBlock, 10)},
-	}
-}
-
 // CursorAhead is the finding for a final block that lies beyond the head of every endpoint.
 // rewindTo is the last block that the nodes have too, or nil if the ledger has verified later ones.
 func CursorAhead(final finality.BlockRef, impossible bool, rewindTo *uint64) Cause {

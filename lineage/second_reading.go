@@ -2,9 +2,115 @@ package lineage
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 )
+
+// maxFirstReadings bounds what is stored while no second endpoint serves. Blocks beyond it are read from two endpoints.
+const maxFirstReadings = 64
+
+// SecondReading is how far the final blocks' logs have been compared with another endpoint's.
+type SecondReading struct {
+	// From is the deployment's first block when the reading began, and Next the first block that is not compared yet.
+	From uint64 `json:"from"`
+	Next uint64 `json:"next"`
+	// FirstReadings say who served the blocks from Next on, in order.
+	FirstReadings []FirstReading `json:"first_readings,omitempty"`
+	// Unsettled are the differences that no proof has settled yet.
+	Unsettled []Difference `json:"unsettled,omitempty"`
+}
+
+// FirstReading is a run of blocks that one endpoint served to the indexer.
+type FirstReading struct {
+	Endpoint string `json:"endpoint"`
+	First    uint64 `json:"first"`
+	Last     uint64 `json:"last"`
+}
+
+// StartAt starts the reading over if the deployment's first block has changed.
+func (r *SecondReading) StartAt(fromBlock uint64) {
+	if r.From != fromBlock {
+		r.From, r.Next = fromBlock, fromBlock
+	}
+}
+
+// FirstReader is the endpoint that served all these blocks, or "" if that is not known of any one.
+func (r *SecondReading) FirstReader(first, last uint64) string {
+	for _, run := range r.FirstReadings {
+		if run.First <= first && last <= run.Last {
+			return run.Endpoint
+		}
+	}
+	return ""
+}
+
+// AddFirstReading notes who has served the newest blocks. They replace any at the same heights.
+func (r *SecondReading) AddFirstReading(run FirstReading) {
+	r.forgetReadersFrom(run.First)
+	if count := len(r.FirstReadings); count > 0 {
+		last := &r.FirstReadings[count-1]
+		if last.Endpoint == run.Endpoint && last.Last+1 == run.First {
+			last.Last = run.Last
+			return
+		}
+	}
+	if len(r.FirstReadings) < maxFirstReadings {
+		r.FirstReadings = append(r.FirstReadings, run)
+	}
+}
+
+// Advance notes that blocks below next are compared. It does nothing if the reading has moved since that work began, at prior.
+func (r *SecondReading) Advance(prior SecondReading, next uint64, unsettled []Difference) {
+	if r.From != prior.From || r.Next != prior.Next {
+		return
+	}
+	r.Next, r.Unsettled = next, unsettled
+	r.FirstReadings = slices.DeleteFunc(r.FirstReadings, func(run FirstReading) bool { return run.Last < next })
+}
+
+// ForgetFrom is for a ledger that gives up the blocks from a height on.
+func (r *SecondReading) ForgetFrom(height uint64) {
+	r.Next = max(r.From, min(r.Next, height))
+	r.forgetReadersFrom(height)
+	r.Unsettled = slices.DeleteFunc(r.Unsettled, func(d Difference) bool { return d.Height >= height })
+}
+
+func (r *SecondReading) forgetReadersFrom(height uint64) {
+	r.FirstReadings = slices.DeleteFunc(r.FirstReadings, func(run FirstReading) bool { return run.First >= height })
+	for i := range r.FirstReadings {
+		r.FirstReadings[i].Last = min(r.FirstReadings[i].Last, height-1)
+	}
+}
+
+// Causes has one finding while any difference is unsettled.
+func (r *SecondReading) Causes() []Cause {
+	if len(r.Unsettled) == 0 {
+		return nil
+	}
+	first := r.Unsettled[0]
+	return []Cause{{
+		Kind: FindingEndpointsDisagree,
+		Key:  "logs",
+		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, "+
+			"and no endpoint proves which are right: add an --rpc that keeps those blocks and their receipts",
+			first.Endpoint, len(r.Unsettled), first.Height),
+		Evidence: map[string]string{"endpoint": first.Endpoint, "first_block": strconv.FormatUint(first.Height, 10)},
+	}}
+}
+
+// Unsettled picks the differences that stand when no proof could be had for some heights. If the receipts are pruned,
+// a block for which the second endpoint only lacks logs is let go: it may have pruned those too, and that contradicts nothing.
+func Unsettled(differences []Difference, unproved []uint64, receiptsPruned bool) (unsettled []Difference) {
+	for _, difference := range differences {
+		excused := receiptsPruned && !difference.Unheld
+		if slices.Contains(unproved, difference.Height) && !excused {
+			unsettled = append(unsettled, difference)
+		}
+	}
+	return unsettled
+}
 
 // Difference is a final block for which a second endpoint gives other events than the ledger holds.
 type Difference struct {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
@@ -35,6 +37,59 @@ func TestDifferences(t *testing.T) {
 	} {
 		if got := Differences([]Log{at(1), at(2)}, c.second, ""); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestTheSecondReadingsProgress(t *testing.T) {
+	type runs = []FirstReading
+	unsettled := []Difference{{Height: 15}}
+	both := runs{{"a", 20, 29}, {"b", 30, 39}}
+	for name, test := range map[string]struct {
+		change func(*SecondReading)
+		want   SecondReading
+	}{
+		"the same first block": {func(r *SecondReading) { r.StartAt(10) }, SecondReading{10, 20, both, unsettled}},
+		"a lower one":          {func(r *SecondReading) { r.StartAt(5) }, SecondReading{5, 5, both, unsettled}},
+		"an endpoint goes on": {
+			func(r *SecondReading) { r.AddFirstReading(FirstReading{"b", 40, 45}) },
+			SecondReading{10, 20, runs{{"a", 20, 29}, {"b", 30, 45}}, unsettled},
+		},
+		"another serves a reorg": {
+			func(r *SecondReading) { r.AddFirstReading(FirstReading{"c", 25, 45}) },
+			SecondReading{10, 20, runs{{"a", 20, 24}, {"c", 25, 45}}, unsettled},
+		},
+		"a range is compared": {func(r *SecondReading) { r.Advance(*r, 30, nil) }, SecondReading{10, 30, runs{{"b", 30, 39}}, nil}},
+		"by work that is stale": {
+			func(r *SecondReading) { r.Advance(SecondReading{From: 10, Next: 25}, 30, nil) },
+			SecondReading{10, 20, both, unsettled},
+		},
+		"a shallow rewind": {func(r *SecondReading) { r.ForgetFrom(25) }, SecondReading{10, 20, runs{{"a", 20, 24}}, unsettled}},
+		"a deep one":       {func(r *SecondReading) { r.ForgetFrom(0) }, SecondReading{From: 10, Next: 10}},
+	} {
+		got := SecondReading{10, 20, slices.Clone(both), slices.Clone(unsettled)}
+		test.change(&got)
+		if diff := cmp.Diff(test.want, got, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+		if causes := got.Causes(); len(causes) != len(test.want.Unsettled) {
+			t.Errorf("%s: got %v", name, causes)
+		}
+	}
+}
+
+func TestWhichDifferencesStayUnsettled(t *testing.T) {
+	for name, test := range map[string]struct {
+		difference   Difference
+		pruned, want bool
+	}{
+		"proved":                          {Difference{Height: 1, Unheld: true}, false, false},
+		"unproved":                        {Difference{Height: 2}, false, true},
+		"the endpoint may have pruned it": {Difference{Height: 2}, true, false},
+		"it has a log that we lack":       {Difference{Height: 2, Unheld: true}, true, true},
+	} {
+		if got := Unsettled([]Difference{test.difference}, []uint64{2}, test.pruned); (len(got) > 0) != test.want {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

@@ -86,7 +86,8 @@ func TestAWaivedManifestStillWaitsForArweave(t *testing.T) {
 		w.Gateway.Heal(gateway.All)
 		w.Sync()
 		for _, id := range ids {
-			if check := w.WantStatus(id, lineage.StatusFinal).Checks.Artifact; check.Result != lineage.Skipped || check.Waiver.By != "operations" {
+			check := w.WantStatus(id, lineage.StatusFinal).Checks.Artifact
+			if check.Result != lineage.Skipped || check.Waiver.By != "operations" {
 				t.Fatalf("%+v", check)
 			}
 		}

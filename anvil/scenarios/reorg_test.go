@@ -71,7 +71,8 @@ func TestAReorgGivesAnIDToAnotherArtifactWhileTheOldOneDownloads(t *testing.T) {
 		w.Finalize()
 		w.AwaitStatus(later, lineage.StatusFinal)
 		stop()
-		if dataset := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnavailable); *dataset.DataSHA256 != missingDigest || dataset.Archived != nil {
+		dataset := w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonArtifactUnavailable)
+		if *dataset.DataSHA256 != missingDigest || dataset.Archived != nil {
 			t.Fatalf("dataset: %+v", dataset)
 		}
 		w.WantConsistent()
@@ -138,7 +139,8 @@ func TestAReorgBetweenHeadersAndLogsLeavesOneChain(t *testing.T) {
 			return next(c)
 		}))
 		w.Sync()
-		if rejected := w.WantStatus(id, lineage.StatusRejected); rejected.Payment != nil || rejected.History[1].BlockHash != w.Chain.Head().Hash {
+		rejected := w.WantStatus(id, lineage.StatusRejected)
+		if rejected.Payment != nil || rejected.History[1].BlockHash != w.Chain.Head().Hash {
 			t.Fatalf("dataset: %+v", rejected)
 		}
 	})

@@ -55,7 +55,7 @@ func TestATagThatIsTooHighIsDiscarded(t *testing.T) {
 }
 
 // jumpAhead leaves the ledger as the first release did after a finalized reply that was too high.
-func jumpAhead(ix *world.Indexer, block ledger.Block) {
+func jumpAhead(ix *world.Indexer, block finality.TimedBlock) {
 	ix.Update(func(tx *ledger.Tx) error {
 		err := tx.Advance(ledger.Advance{
 			Sighting: ledger.Sighting{Scan: lineage.Scan{Prior: tx.Cursor, FirstBlock: tx.Cursor.Number + 1}, LastBlock: block.Number},
@@ -68,10 +68,10 @@ func jumpAhead(ix *world.Indexer, block ledger.Block) {
 
 func TestALedgerThatIsAheadOfTheChainHasAWayOut(t *testing.T) {
 	t.Parallel()
-	for name, falsify := range map[string]func(*ledger.Block){
-		"a real hash":        func(b *ledger.Block) { b.Number += 500; b.Timestamp += 500 },
-		"a time in the past": func(b *ledger.Block) { b.Number += 500; b.Hash = common.Hash{1} },
-		"nothing real":       func(b *ledger.Block) { b.Number += million; b.Timestamp += million; b.Hash = common.Hash{1} },
+	for name, falsify := range map[string]func(*finality.TimedBlock){
+		"a real hash":        func(b *finality.TimedBlock) { b.Number += 500; b.Timestamp += 500 },
+		"a time in the past": func(b *finality.TimedBlock) { b.Number += 500; b.Hash = common.Hash{1} },
+		"nothing real":       func(b *finality.TimedBlock) { b.Number += million; b.Timestamp += million; b.Hash = common.Hash{1} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			world.EachDatabase(t, func(t *testing.T, database world.Database) {
@@ -79,7 +79,8 @@ func TestALedgerThatIsAheadOfTheChainHasAWayOut(t *testing.T) {
 				settled := w.SubmitAndPay("settled")
 				w.Sync()
 				head, position := w.Chain.Head(), w.Status().FeedPosition
-				block := ledger.Block{BlockRef: finality.BlockRef{Number: head.Number, Hash: head.Hash}, Timestamp: head.Time().Unix()}
+				ref := finality.BlockRef{Number: head.Number, Hash: head.Hash}
+				block := finality.TimedBlock{BlockRef: ref, Timestamp: head.Time().Unix()}
 				falsify(&block)
 				jumpAhead(w.Indexer, block)
 
@@ -95,7 +96,9 @@ func TestALedgerThatIsAheadOfTheChainHasAWayOut(t *testing.T) {
 				w.WantFindings()
 				wantComplete(t, w.Indexer)
 				var changes int
-				w.Do(w.SQL().Get(&changes, `SELECT count(*) FROM ledger_changes WHERE position > $1 AND dataset_id = (SELECT min(dataset_id) FROM ledger_datasets)`, position))
+				w.Do(w.SQL().Get(&changes, `
+					SELECT count(*) FROM ledger_changes
+					WHERE position > $1 AND dataset_id = (SELECT min(dataset_id) FROM ledger_datasets)`, position))
 				if status := w.Status(); changes > 0 || *status.HeadBlock != w.Chain.Head().Number {
 					t.Fatalf("dataset %d changed %d times, and the head is %d", settled, changes, *status.HeadBlock)
 				}
@@ -128,7 +131,7 @@ func TestAStoredHeadThatIsTooHighIsReplaced(t *testing.T) {
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	w.Sync()
 	w.Update(func(tx *ledger.Tx) error {
-		tx.SawHead(ledger.Block{BlockRef: finality.BlockRef{Number: million}}, 0)
+		tx.SawHead(finality.TimedBlock{BlockRef: finality.BlockRef{Number: million}}, 0)
 		return nil
 	})
 	w.Sync()

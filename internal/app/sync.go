@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
-	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // Sync catches up to the head as it is now, tries each open check once, audits, and reads the logs again from a
@@ -76,12 +76,12 @@ const auditWaits = 8
 
 // audit goes on until it has held at the final block or cannot mend what is missing, and verifies what each repair brings.
 func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
-	for round, waits := 0, 0; round < indexer.MaxAuditRounds && final != nil; round++ {
+	for round, waits := 0, 0; round < lineage.MaxAuditRounds && final != nil; round++ {
 		result, err := e.Indexer.Audit(ctx)
-		if err == nil && result == indexer.AuditWaiting && waits < auditWaits {
+		if err == nil && result == lineage.AuditWaiting && waits < auditWaits {
 			// State was read at the head. Where blocks are final at once, catching up again is all that it takes.
 			_, err = e.Indexer.CatchUp(ctx)
-			result, waits = indexer.AuditAgain, waits+1
+			result, waits = lineage.AuditAgain, waits+1
 		}
 		if err == nil {
 			err = e.verify(ctx)
@@ -92,9 +92,9 @@ func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
 		held, err := e.Ledger.Deployment(ctx)
 		// An audit that held may have been of state that an earlier process read, long ago.
 		switch complete := held.Complete(); {
-		case err != nil, held.Halted(), result == indexer.AuditShort, result != indexer.AuditAgain && complete != nil && *complete >= final.Number:
+		case err != nil, held.Halted(), result == lineage.AuditShort, result != lineage.AuditAgain && complete != nil && *complete >= final.Number:
 			return err
-		case result == indexer.AuditWaiting:
+		case result == lineage.AuditWaiting:
 			e.config.Logger.Warn("the audit is unfinished, and a later sync will go on with it: it waits for a rescan, or for the block at which it read state to be final")
 			return nil
 		}

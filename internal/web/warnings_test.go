@@ -7,6 +7,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -79,7 +80,7 @@ func TestTotalsWarnWhileTheCursorHasSkippedBlocks(t *testing.T) {
 	w := world.New(t, world.Options{})
 	w.Sync()
 	w.Update(func(tx *ledger.Tx) error {
-		return tx.ReportAhead(&ledger.Ahead{Final: *tx.Horizon.Final, Impossible: true})
+		return tx.ReportAhead(&finality.Ahead{Final: *tx.Horizon.Final, Impossible: true})
 	})
 	acknowledgeAll(w)
 	r := newReader(t, w.Indexer)

@@ -1,0 +1,139 @@
+package lineage
+
+import (
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
+
+// maxUnheld bounds the records read beyond the last dataset that the ledger holds. Later audits read on.
+const maxUnheld = 1024
+
+// ContractState is as much of the contract's state as an audit needs. Read at the final block, it is all of that block.
+// Read at the head of a moving chain, its parts may be of any block from Block to Last.
+type ContractState struct {
+	// Block is the one through which the ledger is complete if the audit holds.
+	Block finality.TimedBlock `json:"block"`
+	Last  finality.BlockRef   `json:"last"`
+	// Sources are the blocks that its readings began and ended on.
+	Sources []finality.BlockRef `json:"sources"`
+	// CountersThrough is the last block that a bounty's counters may be of.
+	CountersThrough uint64 `json:"counters_through"`
+
+	// FirstID is 0 or 1. Count datasets follow from there; with no datasetCount it may be too low.
+	FirstID  uint64                   `json:"first_id"`
+	Count    uint64                   `json:"count"`
+	Bounties map[Uint256]BountyRecord `json:"bounties"`
+	Statuses map[Uint256]RecordStatus `json:"statuses"`
+	// Undated counts, by bounty, the rejections that have no log and may have come after its counters were read.
+	Undated map[Uint256]int64 `json:"undated,omitempty"`
+}
+
+// CounterReport is what a node gave for the first query of an audit.
+type CounterReport struct {
+	// The reading began on the block First, and ended on Last.
+	First finality.TimedBlock
+	Last  finality.BlockRef
+	// Count is nil if the contract has no datasetCount.
+	Count    *Uint256
+	Bounties map[Uint256]BountyRecord
+	// Datasets has the records of Holdings.BoundaryIDs.
+	Datasets map[Uint256]Record
+}
+
+// BoundaryIDs are the ids whose records show where the contract's datasets begin, and whether they go on beyond
+// the ledger's. The first id is 0 or 1, so the next one is one of two.
+func (h *Holdings) BoundaryIDs() []Uint256 {
+	held := uint64(h.Submissions)
+	return []Uint256{NewUint256(0), NewUint256(held), NewUint256(held + 1)}
+}
+
+// NewContractState begins the state with the counters. It also lists the ids beyond the ledger's last
+// that the contract may have given out.
+func NewContractState(report CounterReport, holdings *Holdings) (state *ContractState, unheld []Uint256) {
+	held := uint64(holdings.Submissions)
+	state = &ContractState{
+		Block:           report.First,
+		CountersThrough: report.Last.Number,
+		Count:           held,
+		Bounties:        report.Bounties,
+		Statuses:        map[Uint256]RecordStatus{},
+		Undated:         map[Uint256]int64{},
+	}
+	state.AddSources(report.First.BlockRef, report.Last)
+	if report.Datasets[NewUint256(0)].Status == RecordNone {
+		state.FirstID = 1
+	}
+
+	next := state.FirstID + held
+	var beyond uint64
+	if report.Count != nil {
+		state.Count, _ = report.Count.Uint64()
+		beyond = state.Count - min(held, state.Count)
+	} else if report.Datasets[NewUint256(next)].Status != RecordNone {
+		beyond = maxUnheld
+	}
+	for i := range min(beyond, maxUnheld) {
+		unheld = append(unheld, NewUint256(next+i))
+	}
+	return state, unheld
+}
+
+// AddSources notes the blocks that a reading began and ended on.
+func (s *ContractState) AddSources(blocks ...finality.BlockRef) {
+	for _, block := range blocks {
+		if !slices.Contains(s.Sources, block) {
+			s.Sources = append(s.Sources, block)
+		}
+		if block.Number >= s.Last.Number {
+			s.Last = block
+		}
+	}
+}
+
+// AddRecords notes the statuses of some datasets, once the sources of their reading are added.
+func (s *ContractState) AddRecords(records map[Uint256]Record, features AuditFeatures) {
+	undated := s.Last.Number > s.Block.Number && !features.RejectionEvent
+	for id, record := range records {
+		s.Statuses[id] = record.Status
+		if undated && record.Status == RecordRejected {
+			s.Undated[record.BountyID]++
+		}
+	}
+}
+
+// CountUnheld stands in for datasetCount, by adding to the ledger's count each of these ids that has a record.
+func (s *ContractState) CountUnheld(unheld []Uint256) {
+	for _, id := range unheld {
+		if s.Statuses[id] != RecordNone {
+			s.Count++
+		}
+	}
+}
+
+// CountersMatch reports whether the number of datasets and every bounty's counters are exactly the ledger's.
+func (s *ContractState) CountersMatch(holdings *Holdings) bool {
+	for id, record := range s.Bounties {
+		if !record.fits(holdings.Bounties[id], 0) {
+			return false
+		}
+	}
+	return s.Count == uint64(holdings.Submissions)
+}
+
+// NeedsRecords reports whether a bounty's open datasets must be read one by one. They must if its counters
+// are not the ledger's, or cannot show that no log is missing.
+func (s *ContractState) NeedsRecords(bounty Uint256, holdings *Holdings) bool {
+	record := s.Bounties[bounty]
+	switch {
+	case !record.hasCounters():
+		return true
+	case holdings.Slack[bounty] > 0:
+		// A log that state does not bear out can make up for a missing one.
+		return true
+	case s.CountersThrough > s.Block.Number:
+		// So can an event between two calls.
+		return true
+	}
+	return !record.fits(holdings.Bounties[bounty], 0)
+}
