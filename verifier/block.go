@@ -14,7 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
-	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
+	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
 )
 
 // ReadBlocks gives the registry's events in the canonical blocks at these heights, from their receipts.
@@ -126,7 +126,7 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 	}
 	if mustProve {
 		paying := slices.Sorted(maps.Keys(block.Receipts))
-		kept, err := proof.Keep(fetched.RawHeader, fetched.Encoded, paying)
+		kept, err := receiptproof.Keep(fetched.RawHeader, fetched.Encoded, paying)
 		if err != nil {
 			return &lineage.BlockReport{Unread: err}
 		}

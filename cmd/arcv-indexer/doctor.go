@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/doctor"
 )
 
 func init() {
@@ -19,7 +19,7 @@ func init() {
 			if err != nil {
 				return err
 			}
-			diagnosis, err := app.Diagnose(inv.ctx, config)
+			diagnosis, err := doctor.Diagnose(inv.ctx, config.Doctor())
 			if err == nil {
 				err = inv.print(diagnosis, func(w io.Writer) { writeDiagnosis(w, diagnosis.Checks) })
 			}
@@ -31,22 +31,22 @@ func init() {
 	})
 }
 
-func writeDiagnosis(w io.Writer, checks []app.Observation) {
-	counts, heading := map[app.Grade]int{}, ""
+func writeDiagnosis(w io.Writer, checks []doctor.Observation) {
+	counts, heading := map[doctor.Grade]int{}, ""
 	for _, check := range checks {
 		if next := strings.TrimSpace(check.Subject + " " + check.Target); next != heading {
 			heading = next
 			fmt.Fprintln(w, heading)
 		}
 		result := string(check.Result)
-		if counts[check.Result]++; check.Result == app.GradeFail {
+		if counts[check.Result]++; check.Result == doctor.GradeFail {
 			result = strings.ToUpper(result)
 		}
 		fmt.Fprintf(w, "  %-8s %-13s %s\n", result, check.Name, check.Detail)
 	}
-	if counts[app.GradeFail] > 0 {
-		fmt.Fprintf(w, "\n%d failure(s) and %d warning(s). Mend the first failure, and run doctor again.\n", counts[app.GradeFail], counts[app.GradeWarn])
+	if counts[doctor.GradeFail] > 0 {
+		fmt.Fprintf(w, "\n%d failure(s) and %d warning(s). Mend the first failure, and run doctor again.\n", counts[doctor.GradeFail], counts[doctor.GradeWarn])
 	} else {
-		fmt.Fprintf(w, "\nReady to index, with %d warning(s). Give the same settings to sync or run.\n", counts[app.GradeWarn])
+		fmt.Fprintf(w, "\nReady to index, with %d warning(s). Give the same settings to sync or run.\n", counts[doctor.GradeWarn])
 	}
 }

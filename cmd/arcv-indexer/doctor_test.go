@@ -14,21 +14,21 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/doctor"
 )
 
 // wantDiagnosis checks that exactly these tests fail or warn. Each is "subject name result", with a phrase of its detail.
-func wantDiagnosis(t *testing.T, ix *world.Indexer, want map[string]string, flags ...string) (d app.Diagnosis) {
+func wantDiagnosis(t *testing.T, ix *world.Indexer, want map[string]string, flags ...string) (d doctor.Diagnosis) {
 	t.Helper()
 	result := ix.CLI(append([]string{"doctor", "--json"}, flags...)...)
 	result.JSON(&d)
 	code, got := 0, map[string]string{}
 	for _, check := range d.Checks {
 		key := check.Subject + " " + check.Name + " " + string(check.Result)
-		if _, wanted := want[key]; !wanted && (check.Result == app.GradeFail || check.Result == app.GradeWarn && check.Name != "switched_off") {
+		if _, wanted := want[key]; !wanted && (check.Result == doctor.GradeFail || check.Result == doctor.GradeWarn && check.Name != "switched_off") {
 			t.Errorf("%v: unexpected: %+v", flags, check)
 		}
-		if got[key] += check.Detail + "\n"; check.Result == app.GradeFail {
+		if got[key] += check.Detail + "\n"; check.Result == doctor.GradeFail {
 			code = 3
 		}
 	}
@@ -179,7 +179,7 @@ func TestDoctorExaminesEachEndpointAndGatewayOnItsOwn(t *testing.T) {
 	w.Config.RPC.URLs = []string{w.Proxy.SocketURL(), pruned.URL(), w.Proxy.URL()}
 	w.Config.Gateways.Gateways = []string{pruned.URL(), w.Gateway.URL()}
 	var got []string
-	for _, check := range world.Must(app.Diagnose(t.Context(), w.Config))(t).Checks {
+	for _, check := range world.Must(doctor.Diagnose(t.Context(), w.Config.Doctor()))(t).Checks {
 		if check.Name == "receipts" || check.Name == "reachable" {
 			got = append(got, string(check.Result))
 		}

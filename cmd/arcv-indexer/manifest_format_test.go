@@ -9,7 +9,6 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -21,10 +20,10 @@ func TestEveryCommandJudgesListsAndBrokenManifestsAlike(t *testing.T) {
 	_, manifest := gateway.New().PutManifest([]byte("never uploaded"))
 	for reason, c := range map[string]struct {
 		content         string
-		usual, withNone app.Answer
+		usual, withNone lineage.Answer
 	}{
-		"manifest_unsupported": {checksumList, app.Unknown, app.Yes},
-		"manifest_invalid":     {"// batch 7\n" + string(manifest), app.No, app.No},
+		"manifest_unsupported": {checksumList, lineage.Unknown, lineage.Yes},
+		"manifest_invalid":     {"// batch 7\n" + string(manifest), lineage.No, lineage.No},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			t.Parallel()
@@ -55,11 +54,11 @@ func TestPayableFollowsTheLedgersFormatAndWaivers(t *testing.T) {
 	id := w.SubmitArtifact(w.Upload(checksumList))
 	w.CLI("sync", "--manifest-format", "croissant").Want(2, "give none")
 	w.CLI("sync", "--manifest-format", "none").Want(0)
-	wantPayability(t, startPayable(w, id).Wait(), app.Yes, "")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, "")
 	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "plain file"}, "--manifest-format", "none")
 
 	w.Sync()
-	wantPayability(t, startPayable(w, id).Wait(), app.Unknown, "manifest_unsupported")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "manifest_unsupported")
 	finding := w.WantFindings(lineage.FindingManifestUnsupported)[0]
 	w.CLI("acknowledge", fmt.Sprint(finding.ID), "--waive", "--reason", "fetched them all", "--by", "operations").Want(0)
 	w.CLI("payable", fmt.Sprint(id)).Want(0, "which operations waived: fetched them all")
@@ -88,9 +87,9 @@ func TestPayableDoesNotRelyOnEvidenceOfTheFirstRelease(t *testing.T) {
 		tx.PublishArtifact(lineage.NewUint256(id), task, lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Archived: new(true)})
 		return nil
 	})
-	wantPayability(t, startPayable(w, id).Wait(), app.Unknown, "artifact_unavailable")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "artifact_unavailable")
 	w.Upload(checksumList)
-	wantPayability(t, startPayable(w, id).Wait(), app.Unknown, "manifest_unsupported")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "manifest_unsupported")
 }
 
 func TestDoctorSaysWhetherAnUploadCanBeConfirmed(t *testing.T) {

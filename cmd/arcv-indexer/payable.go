@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/payable"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 func init() {
@@ -17,7 +19,7 @@ func init() {
 		about: "Yes (exit 0) takes a Pending record in the newest state, and an artifact that is verified and archived. No is exit 3.\n" +
 			"Not known yet is exit 1, and no reason to reject. It needs no ledger, but uses one to save the download and to find conflicts.",
 		examples: []string{"payable 42 --config arcv.toml", "payable 42 --wait --timeout 2h --config arcv.toml"},
-		options:  options([]anyOption{wait, timeout}, inquiryOptions),
+		options:  options([]anyOption{wait, timeout}, questionOptions),
 		run: func(inv *invocation) error {
 			id, err := inv.datasetID()
 			if err != nil {
@@ -29,8 +31,9 @@ func init() {
 				ctx, cancel = context.WithTimeout(ctx, *limit)
 				defer cancel()
 			}
-			return inv.inquire(func(q *app.Inquiry) error {
-				p, err := q.Payable(ctx, id, wait.value(inv))
+			return inv.withClients(func(c *app.Clients) error {
+				checker := payable.Checker{Registry: c.Registry, Artifacts: c.Artifacts, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger}
+				p, err := checker.Check(ctx, id, wait.value(inv))
 				if err != nil {
 					return err
 				}
@@ -40,10 +43,15 @@ func init() {
 	})
 }
 
-func writePayability(w io.Writer, p *app.Payability) {
-	verdict := map[app.Answer]string{app.Yes: "Yes, dataset %s may be paid", app.No: "No, do not pay dataset %s", app.Unknown: "Not known yet for dataset %s"}[p.Answer]
-	fmt.Fprintf(w, verdict+": %s.\n", p.DatasetID, p.Detail)
-	if p.Answer == app.Yes && !p.Ledger {
+var payableWords = map[lineage.Answer]string{
+	lineage.Yes:     "Yes, dataset %s may be paid",
+	lineage.No:      "No, do not pay dataset %s",
+	lineage.Unknown: "Not known yet for dataset %s",
+}
+
+func writePayability(w io.Writer, p *payable.Result) {
+	fmt.Fprintf(w, payableWords[p.Answer]+": %s.\n", p.DatasetID, p.Detail)
+	if p.Answer == lineage.Yes && !p.Ledger {
 		fmt.Fprintln(w, "There is no ledger, so it was not compared with other datasets.")
 	}
 }

@@ -14,14 +14,15 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/localfile"
+	"github.com/arcv-indexer/arcv-indexer/internal/payable"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-var exitOfAnswer = map[app.Answer]int{app.Yes: 0, app.No: 3, app.Unknown: 1}
+var exitOfAnswer = map[lineage.Answer]int{lineage.Yes: 0, lineage.No: 3, lineage.Unknown: 1}
 
-func wantPayability(t *testing.T, result world.Result, answer app.Answer, reason string) (p app.Payability) {
+func wantPayability(t *testing.T, result world.Result, answer lineage.Answer, reason string) (p payable.Result) {
 	t.Helper()
 	result.Want(exitOfAnswer[answer]).JSON(&p)
 	if p.Answer != answer || p.Reason != reason {
@@ -50,19 +51,19 @@ func TestPayableAnswersAlikeWithAndWithoutALedger(t *testing.T) {
 		w.Reject(rejected)
 		cases := []struct {
 			id     uint64
-			answer app.Answer
+			answer lineage.Answer
 			reason string
 		}{
-			{w.Submit("tides"), app.Yes, ""},
-			{w.SubmitArtifact(manifest, sha256.Sum256(listing)), app.Yes, ""},
-			{w.SubmitAndPay("winds"), app.No, "paid"},
-			{rejected, app.No, "rejected"},
-			{w.SubmitArtifact(other, common.Hash{1}), app.No, "artifact_mismatch"},
-			{w.SubmitArtifact(aliasOf(other), common.Hash{2}), app.No, "noncanonical_id"},
-			{faulty("late", gateway.Fault{Hidden: true}), app.Unknown, "artifact_unavailable"},
-			{faulty("garbled", gateway.Fault{Body: []byte("an error page")}), app.Unknown, "artifact_mismatch_unproven"},
-			{faulty("fresh", gateway.Fault{Unconfirmed: true}), app.Unknown, "not_archived"},
-			{99, app.Unknown, "unknown_dataset"},
+			{w.Submit("tides"), lineage.Yes, ""},
+			{w.SubmitArtifact(manifest, sha256.Sum256(listing)), lineage.Yes, ""},
+			{w.SubmitAndPay("winds"), lineage.No, "paid"},
+			{rejected, lineage.No, "rejected"},
+			{w.SubmitArtifact(other, common.Hash{1}), lineage.No, "artifact_mismatch"},
+			{w.SubmitArtifact(aliasOf(other), common.Hash{2}), lineage.No, "noncanonical_id"},
+			{faulty("late", gateway.Fault{Hidden: true}), lineage.Unknown, "artifact_unavailable"},
+			{faulty("garbled", gateway.Fault{Body: []byte("an error page")}), lineage.Unknown, "artifact_mismatch_unproven"},
+			{faulty("fresh", gateway.Fault{Unconfirmed: true}), lineage.Unknown, "not_archived"},
+			{99, lineage.Unknown, "unknown_dataset"},
 		}
 		for _, hasLedger := range []bool{false, true} {
 			for _, c := range cases {
@@ -83,7 +84,7 @@ func TestPayableUsesTheLedgerOnlyForTheSameArtifactWhileItIsNotLost(t *testing.T
 	id := w.SubmitArtifact(arweaveID, digest)
 	w.Sync()
 	downloads := w.Gateway.Downloads(arweaveID)
-	wantPayability(t, startPayable(w, id).Wait(), app.Yes, "")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, "")
 	if w.Gateway.Downloads(arweaveID) != downloads {
 		t.Fatal("it was downloaded again")
 	}
@@ -91,15 +92,15 @@ func TestPayableUsesTheLedgerOnlyForTheSameArtifactWhileItIsNotLost(t *testing.T
 	// The ledger has not seen this reorg, which gives the id to another artifact and the artifact another id.
 	w.ReorgTo(fork)
 	altered, _ := w.Upload("altered")
-	wantPayability(t, startPayable(w, w.SubmitArtifact(altered, common.Hash{1})).Wait(), app.No, "artifact_mismatch")
+	wantPayability(t, startPayable(w, w.SubmitArtifact(altered, common.Hash{1})).Wait(), lineage.No, "artifact_mismatch")
 	moved := w.SubmitArtifact(arweaveID, digest)
-	wantPayability(t, startPayable(w, moved).Wait(), app.Yes, "")
+	wantPayability(t, startPayable(w, moved).Wait(), lineage.Yes, "")
 
 	w.Sync()
 	w.Gateway.Hide(arweaveID)
 	w.Update(func(tx *ledger.Tx) error { return tx.Reverify(lineage.NewUint256(moved)) })
 	w.Sync()
-	wantPayability(t, startPayable(w, moved).Wait(), app.Unknown, "artifact_unavailable")
+	wantPayability(t, startPayable(w, moved).Wait(), lineage.Unknown, "artifact_unavailable")
 }
 
 func TestPayableReadsStateAgainAfterTheDownload(t *testing.T) {
@@ -120,7 +121,7 @@ func TestPayableReadsStateAgainAfterTheDownload(t *testing.T) {
 		<-hold.Begun
 		meanwhile(id, fork)
 		hold.Release()
-		wantPayability(t, asking.Wait(), app.No, reason)
+		wantPayability(t, asking.Wait(), lineage.No, reason)
 	}
 }
 
@@ -135,9 +136,9 @@ func TestPayableRefusesWhatTheLedgerContradicts(t *testing.T) {
 		world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: announced, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}))(t)
 		unreadable := world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: w.Bounty, DataSHA256: common.Hash{1}, ArweaveTxID: "\x00\xff\x1b[2J", Contributor: w.Contributor}))(t)
 		w.Sync()
-		wantPayability(t, startPayable(w, repeated).Wait(), app.No, "lineage_conflict")
-		wantPayability(t, startPayable(w, announced).Wait(), app.No, "state_mismatch")
-		wantPayability(t, startPayable(w, unreadable).Wait(), app.No, "noncanonical_id")
+		wantPayability(t, startPayable(w, repeated).Wait(), lineage.No, "lineage_conflict")
+		wantPayability(t, startPayable(w, announced).Wait(), lineage.No, "state_mismatch")
+		wantPayability(t, startPayable(w, unreadable).Wait(), lineage.No, "noncanonical_id")
 		for _, command := range []string{"payable", "show"} {
 			if result := w.CLI(command, lineage.NewUint256(unreadable).String()); strings.ContainsAny(result.Stdout, "\x00\x1b") {
 				t.Fatalf("%s writes control characters: %q", command, result.Stdout)
@@ -145,9 +146,9 @@ func TestPayableRefusesWhatTheLedgerContradicts(t *testing.T) {
 		}
 
 		twin := world.Must(w.Registry.SubmitUnchecked(submission("tides")))(t)
-		wantPayability(t, startPayable(w, twin).Wait(), app.No, "lineage_conflict")
+		wantPayability(t, startPayable(w, twin).Wait(), lineage.No, "lineage_conflict")
 		w.Sync()
-		wantPayability(t, startPayable(w, first).Wait(), app.No, "lineage_conflict")
+		wantPayability(t, startPayable(w, first).Wait(), lineage.No, "lineage_conflict")
 	})
 }
 
@@ -157,7 +158,7 @@ func TestPayableDoubtsANodeThatIsBehindTheLedger(t *testing.T) {
 	id := w.SubmitAndPay("tides")
 	w.Sync()
 	w.Proxy.Add(proxy.LagHead(1))
-	wantPayability(t, startPayable(w, id).Wait(), app.Unknown, "ledger_disagrees")
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "ledger_disagrees")
 }
 
 func TestPayableWaitsForTheArtifactAndItsConfirmation(t *testing.T) {
@@ -166,8 +167,8 @@ func TestPayableWaitsForTheArtifactAndItsConfirmation(t *testing.T) {
 	arweaveID, digest := w.Upload("tides")
 	id := w.SubmitArtifact(arweaveID, digest)
 	w.Gateway.SetFault(arweaveID, gateway.Fault{Hidden: true, Unconfirmed: true})
-	var timedOut app.Payability
-	if startPayable(w, id, "--wait", "--timeout", "1s").Wait().Want(1).JSON(&timedOut); timedOut.Answer != app.Unknown {
+	var timedOut payable.Result
+	if startPayable(w, id, "--wait", "--timeout", "1s").Wait().Want(1).JSON(&timedOut); timedOut.Answer != lineage.Unknown {
 		t.Fatalf("%+v", timedOut)
 	}
 
@@ -180,7 +181,7 @@ func TestPayableWaitsForTheArtifactAndItsConfirmation(t *testing.T) {
 	waiting.AwaitLog("trying again")
 	w.Gateway.Heal(arweaveID)
 	mendNode()
-	wantPayability(t, waiting.Wait(), app.Yes, "")
+	wantPayability(t, waiting.Wait(), lineage.Yes, "")
 	if w.Gateway.Downloads(arweaveID) != downloads {
 		t.Fatal("it was downloaded again while it waited")
 	}
@@ -199,7 +200,7 @@ func TestVerifyChecksAManifestWithItsLocalShards(t *testing.T) {
 	verify := func() world.Result { return w.CLI("verify", file, "--dataset", "1", "--shards", shards, "--json") }
 
 	saveFile(t, shards, "part-0.jsonl", "first")
-	var check app.FileCheck
+	var check localfile.Result
 	if verify().Want(1).JSON(&check); !strings.Contains(check.Detail, "part-1.jsonl") {
 		t.Fatalf("the missing shard is not named: %+v", check)
 	}

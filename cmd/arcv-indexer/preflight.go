@@ -9,6 +9,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/localfile"
+	"github.com/arcv-indexer/arcv-indexer/internal/preflight"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -20,9 +22,9 @@ func init() {
 		name: "preflight", group: groupVerify, summary: "for bundlers: would this submission revert, and is the artifact there?",
 		about:    "Sends no transaction. Exits 0 if it is safe to submit, 3 if it is not, and 1 if that is not known yet.",
 		examples: []string{"preflight --bounty 7 --contributor 0x7099… --arweave-id bNbA3TEQ… --file tides.csv --sender 0xf39F… --config arcv.toml"},
-		options:  options([]anyOption{bountyOption, contributorOption, arweaveID, sha256Option, file, sender}, inquiryOptions),
+		options:  options([]anyOption{bountyOption, contributorOption, arweaveID, sha256Option, file, sender}, questionOptions),
 		run: func(inv *invocation) error {
-			s := app.Submission{Sender: sender.given(inv)}
+			s := preflight.Submission{Sender: sender.given(inv)}
 			var missing [4]error
 			s.Bounty, missing[0] = bountyOption.required(inv)
 			s.Contributor, missing[1] = contributorOption.required(inv)
@@ -33,14 +35,17 @@ func init() {
 			if err := errors.Join(missing[:]...); err != nil {
 				return err
 			}
-			return inv.inquire(func(q *app.Inquiry) (err error) {
+			return inv.withClients(func(c *app.Clients) (err error) {
 				if s.DataSHA256 = sha256Option.value(inv); file.given(inv) != nil {
-					if s.DataSHA256, err = app.DigestOf(inv.ctx, file.value(inv)); err != nil {
+					if s.DataSHA256, err = localfile.Digest(inv.ctx, file.value(inv)); err != nil {
 						return usagef("--file: %w", err)
 					}
 				}
-				forecast, err := q.Preflight(inv.ctx, s)
-				if err != nil {
+				checker := preflight.Checker{Registry: c.Registry, Artifacts: c.Artifacts, Ledger: c.Ledger, Rules: c.Rules}
+				forecast, err := checker.Check(inv.ctx, s)
+				if errors.As(err, new(preflight.ArgumentError)) {
+					return app.WrongSettings(err)
+				} else if err != nil {
 					return err
 				}
 				return inv.answer(forecast.Answer, forecast, func(w io.Writer) { writeForecast(w, forecast) })
@@ -49,13 +54,13 @@ func init() {
 	})
 }
 
-func writeForecast(w io.Writer, f *app.Forecast) {
+func writeForecast(w io.Writer, f *preflight.Forecast) {
 	switch {
 	case f.Revert != nil:
 		fmt.Fprintf(w, "Do not submit: it would revert with %s.\n", cmp.Or(*f.Revert, "no reason"))
-	case f.Answer == app.No:
+	case f.Answer == lineage.No:
 		fmt.Fprintln(w, "Do not submit: it could never settle, and its digest and id would stay reserved.")
-	case f.Answer == app.Unknown:
+	case f.Answer == lineage.Unknown:
 		fmt.Fprintln(w, "Not known yet: a check could not be made.")
 	default:
 		fmt.Fprintf(w, "Ready to submit, with digest %s.\n", f.DataSHA256.Hex())

@@ -12,11 +12,11 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/preflight"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-func preflight(t *testing.T, w *world.World, s anvil.Submission, flags ...string) (f app.Forecast, revert string) {
+func runPreflight(t *testing.T, w *world.World, s anvil.Submission, flags ...string) (f preflight.Forecast, revert string) {
 	t.Helper()
 	result := w.CLI(append([]string{
 		"preflight", "--json", "--bounty", strconv.FormatUint(s.BountyID, 10), "--contributor", s.Contributor.Hex(),
@@ -67,9 +67,9 @@ func TestPreflightGivesTheContractsRevertForEveryPairOfFaults(t *testing.T) {
 	seen := map[string]bool{}
 	compare := func(s anvil.Submission, sender common.Address, flags ...string) {
 		t.Helper()
-		f, got := preflight(t, w, s, flags...)
+		f, got := runPreflight(t, w, s, flags...)
 		want := revertOf(t, w.Registry.As(sender), s)
-		if seen[want] = true; got != want || f.Simulated != (len(flags) > 0) || (f.Answer == app.Yes) != (want == "") {
+		if seen[want] = true; got != want || f.Simulated != (len(flags) > 0) || (f.Answer == lineage.Yes) != (want == "") {
 			t.Errorf("%+v %v: the contract says %q, and preflight %q: %+v", s, flags, want, got, f)
 		}
 	}
@@ -99,8 +99,8 @@ func TestPreflightChecksWhatTheContractCannot(t *testing.T) {
 	w.Gateway.Hide(hidden.ArweaveTxID)
 	dashed := uploaded(w, "dashed")
 	dashed.ArweaveTxID = "--" + strings.Repeat("A", 41)
-	for s, want := range map[anvil.Submission]app.Answer{alias: app.No, altered: app.No, hidden: app.Unknown, dashed: app.Unknown} {
-		if f, revert := preflight(t, w, s); f.Answer != want || revert != "" || revertOf(t, w.Registry, s) != "" {
+	for s, want := range map[anvil.Submission]lineage.Answer{alias: lineage.No, altered: lineage.No, hidden: lineage.Unknown, dashed: lineage.Unknown} {
+		if f, revert := runPreflight(t, w, s); f.Answer != want || revert != "" || revertOf(t, w.Registry, s) != "" {
 			t.Errorf("%+v: want %s and no revert, got %+v", s, want, f)
 		}
 	}
@@ -121,10 +121,10 @@ func TestPreflightOnRegistriesThatLackFunctions(t *testing.T) {
 			w := world.New(t, world.Options{Variant: variant})
 			sender := []string{"--sender", w.Node.Accounts[0].Hex()}
 			s := uploaded(w, "tides")
-			if f, _ := preflight(t, w, s, sender...); f.Answer != app.Yes || revertOf(t, w.Registry, s) != "" {
+			if f, _ := runPreflight(t, w, s, sender...); f.Answer != lineage.Yes || revertOf(t, w.Registry, s) != "" {
 				t.Fatalf("%+v", f)
 			}
-			if _, revert := preflight(t, w, s, sender...); revert != "DuplicateHash" || revertOf(t, w.Registry, s) != revert {
+			if _, revert := runPreflight(t, w, s, sender...); revert != "DuplicateHash" || revertOf(t, w.Registry, s) != revert {
 				t.Fatalf("the revert is %q", revert)
 			}
 
@@ -134,9 +134,9 @@ func TestPreflightOnRegistriesThatLackFunctions(t *testing.T) {
 			entries = slices.DeleteFunc(entries, func(e map[string]any) bool { return e["name"] == "submitDataset" || e["name"] == "register" })
 			w.Env["ARCV_ABI"] = saveFile(t, t.TempDir(), "abi.json", string(world.Must(json.Marshal(entries))(t)))
 			w.Env["ARCV_ABI_FIELD"] = strings.Replace(w.Env["ARCV_ABI_FIELD"], "submitDataset=register,", "", 1)
-			f, revert := preflight(t, w, s, sender...)
+			f, revert := runPreflight(t, w, s, sender...)
 			if digest := f.Checks[4]; variant.Name == anvil.Reordered.Name && revert != "DuplicateHash" ||
-				variant.Name != anvil.Reordered.Name && (f.Answer != app.Unknown || digest.Result != lineage.Pending) {
+				variant.Name != anvil.Reordered.Name && (f.Answer != lineage.Unknown || digest.Result != lineage.Pending) {
 				t.Fatalf("%+v", f)
 			}
 		})

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -30,7 +29,9 @@ func exportProof(inv *invocation) error {
 		return err
 	}
 	return inv.withLedger(ledger.Read, func(l *ledger.Ledger) error {
-		file, err := app.ExportProof(inv.ctx, config, l, id)
+		exporter, done := config.Exporter()
+		defer done()
+		file, err := exporter.Export(inv.ctx, l, id)
 		if err != nil {
 			return err
 		}

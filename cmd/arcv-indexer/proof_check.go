@@ -12,6 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
@@ -71,13 +72,7 @@ func checkProof(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	request := app.ProofRequest{
-		Trust: trust, Artifact: artifactOption.value(inv), SearchTime: app.DefaultSearchTime,
-		// A gateway in a shared config file or in the environment is the indexer's, and must not start a download here.
-		Fetch: inv.flags.IsSet(gatewayOption.name),
-	}
-	searchTimeOption.into(inv, &request.SearchTime)
-	report, err := app.CheckProof(inv.ctx, config, file, request)
+	report, err := inv.verifyProof(&config, file, trust)
 	if err != nil {
 		return err
 	}
@@ -85,6 +80,30 @@ func checkProof(inv *invocation) error {
 		return err
 	}
 	return proofExit(&report, trust.SubmissionBlock != nil)
+}
+
+// verifyProof opens the sources that the flags name, and holds the file to them.
+func (inv *invocation) verifyProof(config *app.Config, file *proof.File, trust proof.Trust) (proof.Report, error) {
+	sources := proof.Sources{Trust: trust, LocalCopy: artifactOption.value(inv), ListsArePlain: manifestFormatOption.value(inv)}
+	if len(config.RPC.URLs) > 0 {
+		nodes, err := config.DialNodes(inv.ctx)
+		if err != nil {
+			return proof.Report{}, err
+		}
+		defer nodes.Client.Close()
+		nodes.SearchTime = searchTimeOption.value(inv)
+		sources.Nodes = nodes
+	}
+	// A gateway in a shared config file or in the environment is the indexer's, and must not start a download here.
+	if inv.flags.IsSet(gatewayOption.name) {
+		gateways, err := config.OpenGateways()
+		if err != nil {
+			return proof.Report{}, err
+		}
+		defer gateways.Close()
+		sources.Gateways = verifier.NewArtifacts(gateways)
+	}
+	return proof.Verify(inv.ctx, file, sources)
 }
 
 // proofExit is nil only if all that the checker asked about is proved.

@@ -1,16 +1,26 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/contractstate"
+	"github.com/arcv-indexer/arcv-indexer/internal/localfile"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 var sha256Option = &option[common.Hash]{optionSpec{name: "sha256", placeholder: "HEX", usage: "the artifact's SHA-256, as HEX"}, lineage.ParseHash}
+
+var matchWords = map[lineage.Answer]string{
+	lineage.Yes:     "Matches",
+	lineage.No:      "Does not match",
+	lineage.Unknown: "Could not be checked against",
+}
 
 func init() {
 	dataset := &option[lineage.Uint256]{optionSpec{name: "dataset", placeholder: "ID", usage: "the ID of the dataset whose digest the file must have"}, lineage.ParseUint256}
@@ -28,17 +38,47 @@ func init() {
 			}
 			config, err := inv.config()
 			if err == nil && id != nil {
-				digest, err = app.CommittedDigest(inv.ctx, config, inv.selector(&config), *id)
+				digest, err = inv.committedDigest(config, *id)
 			}
 			if err != nil {
 				return err
 			}
-			check, err := app.CheckFile(inv.ctx, inv.arguments[0], digest, shards.value(inv), config.ListsArePlain)
+			check, err := localfile.Check(inv.ctx, inv.arguments[0], digest, shards.value(inv), manifestFormatOption.value(inv))
 			if err != nil {
 				return err
 			}
-			verdict := map[app.Answer]string{app.Yes: "Matches", app.No: "Does not match", app.Unknown: "Could not be checked against"}[check.Answer]
-			return inv.answer(check.Answer, check, func(w io.Writer) { fmt.Fprintf(w, "%s %s: %s.\n", verdict, digest.Hex(), check.Detail) })
+			return inv.answer(check.Answer, check, func(w io.Writer) {
+				fmt.Fprintf(w, "%s %s: %s.\n", matchWords[check.Answer], digest.Hex(), check.Detail)
+			})
 		},
 	})
+}
+
+// committedDigest finds a dataset's digest in the ledger or, failing that and given a node, in the contract.
+func (inv *invocation) committedDigest(config app.Config, id lineage.Uint256) (digest common.Hash, err error) {
+	selector, found := inv.selector(&config), false
+	err = app.WithAnyLedger(inv.ctx, config.Store, selector, func(l *ledger.Ledger) error {
+		if l == nil {
+			return nil
+		}
+		dataset, err := ledger.Get(inv.ctx, l, func(s *ledger.Snapshot) (lineage.Dataset, error) { return s.Dataset(id) })
+		if found = dataset.DataSHA256 != nil; found {
+			digest = *dataset.DataSHA256
+		}
+		return err
+	})
+	if found || (err != nil && !errors.Is(err, ledger.ErrNotFound)) {
+		return digest, err
+	}
+	if len(config.RPC.URLs) == 0 || selector.Registry == nil {
+		return digest, fmt.Errorf("no ledger holds the submission of dataset %s: check --db, or give --rpc and --registry to ask the contract", id)
+	}
+	err = app.WithClients(inv.ctx, config, func(c *app.Clients) error {
+		record, head, err := contractstate.NewReader(c.Registry, c.Ledger).Record(inv.ctx, id)
+		if digest = record.DataSHA256; err == nil && record.Status == lineage.RecordNone {
+			return fmt.Errorf("the contract has no dataset %s as of block %d: check the id and --registry", id, head.Number)
+		}
+		return err
+	})
+	return digest, err
 }

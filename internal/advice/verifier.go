@@ -6,4 +6,11 @@ import (
 
 var verifierRules = []rule{
 	when(proof.ErrNotAProof, "`arcv-indexer proof export` writes one"),
+	whenType(func(*proof.OtherChainError) string { return "correct --rpc, or --network and --chain-id" }),
+	whenType(func(*proof.LocalCopyError) string { return "check --artifact" }),
+
+	when(proof.ErrNeverKept, "give --rpc with a node that has it, as every proof takes under --no-inclusion"),
+	when(proof.ErrNoNode, "give --rpc"),
+	when(proof.ErrBusy, "`arcv-indexer proof export` has no such limit"),
+	when(proof.ErrWrongNode, "export it with an --rpc that is"),
 }

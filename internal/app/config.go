@@ -1,4 +1,5 @@
-// Package app wires the parts into the things that a process does: Sync, Run, Serve and Work, and the one-off commands.
+// Package app wires the parts into the things that a process does: Sync, Run, Serve, Work and Migrate.
+// It also opens the clients that the other commands are given.
 package app
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/doctor"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -92,21 +94,26 @@ func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, erro
 	return contract, WrongSettings(contract.CheckReward())
 }
 
-// binding is how these settings follow a registry.
-func (c *Config) binding(registry chain.Registry, fromBlock uint64) ledger.Binding {
-	binding := indexer.Options{
-		FromBlock:       fromBlock,
+// Options say how these settings follow a registry. known is what a ledger already holds of it, or nil.
+func (c *Config) Options(_ *ledger.Deployment) indexer.Options {
+	return indexer.Options{
 		Finality:        c.Finality,
+		Quorum:          c.Quorum,
 		NoInclusion:     c.NoInclusion,
 		RequireArchived: c.RequireArchived,
 		ListsArePlain:   c.ListsArePlain,
 		StallAfter:      c.StallAfter,
 		Rescope:         c.Rescope,
-	}.Binding(registry)
-	if c.AdjustRules != nil {
-		c.AdjustRules(&binding.Rules)
 	}
-	return binding
+}
+
+// Doctor is these settings as the doctor takes them.
+func (c *Config) Doctor() doctor.Config {
+	return doctor.Config{
+		Store: c.Store, RPC: c.RPC, Gateways: c.Gateways,
+		Registry: c.Registry, ChainID: c.ChainID, FromBlock: c.FromBlock, HasABI: c.Spec.ABI != nil,
+		Settings: c, Logger: c.Logger,
+	}
 }
 
 // settingsError is ErrSettings with its own words.

@@ -43,8 +43,8 @@ func Open(ctx context.Context, config Config) (_ *Engine, err error) {
 			e.Close()
 		}
 	}()
-	if e.gateways, err = arweave.New(config.Gateways); err != nil {
-		return nil, WrongSettings(err)
+	if e.gateways, err = config.OpenGateways(); err != nil {
+		return nil, err
 	}
 	if config.Spec.ABI != nil {
 		if _, err := config.indexedContract(bindings.Spec{}); err != nil {
@@ -123,7 +123,12 @@ func (e *Engine) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	binding := config.binding(registry, fromBlock)
+	options := config.Options(known)
+	options.FromBlock = fromBlock
+	binding := options.Binding(registry)
+	if config.AdjustRules != nil {
+		config.AdjustRules(&binding.Rules)
+	}
 	e.Ledger, err = e.store.Bind(ctx, binding)
 	if err != nil {
 		return err

@@ -25,8 +25,8 @@ func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
 	return chain.Dial(ctx, rpc)
 }
 
-// checkQuorum refuses a quorum that the endpoints could never meet. Dialling reports a URL that is not valid.
-func (c *Config) checkQuorum() error {
+// CheckQuorum refuses a quorum that the endpoints could never meet. Dialling reports a URL that is not valid.
+func (c *Config) CheckQuorum() error {
 	if nodes, err := chain.Nodes(c.RPC.URLs); err == nil && c.Quorum > nodes {
 		return WrongSettings(fmt.Errorf("--quorum is %d, but --rpc names only %d different endpoint(s): add endpoints, or lower --quorum", c.Quorum, nodes))
 	}
@@ -35,7 +35,7 @@ func (c *Config) checkQuorum() error {
 
 // connect dials the endpoints, and checks that they are on the chain that was asked for and that the registry has code there.
 func connect(ctx context.Context, config *Config) (*connection, error) {
-	if err := config.checkQuorum(); err != nil {
+	if err := config.CheckQuorum(); err != nil {
 		return nil, err
 	}
 	client, err := config.dial(ctx)

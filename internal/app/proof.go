@@ -4,16 +4,22 @@ import (
 	"context"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
-	"github.com/arcv-indexer/arcv-indexer/ledger"
-	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
-// exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
+func newExporter(node proof.Node) *proof.Exporter {
+	exporter := proof.NewExporter(node)
+	exporter.Advise = advice.Add
+	return exporter
+}
+
+// Exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
 // Call done when it is no longer needed.
-func (c *Config) exporter() (exporter *proof.Exporter, done func()) {
+func (c *Config) Exporter() (exporter *proof.Exporter, done func()) {
 	if len(c.RPC.URLs) == 0 {
-		return proof.NewExporter(nil), func() {}
+		return newExporter(nil), func() {}
 	}
 	// Whoever takes the client out, nil until it is dialled, has the turn to dial.
 	held := make(chan *chain.Client, 1)
@@ -30,16 +36,28 @@ func (c *Config) exporter() (exporter *proof.Exporter, done func()) {
 		held <- client
 		return client, err
 	}
-	return proof.NewExporter(node), func() {
+	return newExporter(node), func() {
 		if client := <-held; client != nil {
 			client.Close()
 		}
 	}
 }
 
-// ExportProof gathers a paid dataset's evidence from the ledger and, if there is one, a node.
-func ExportProof(ctx context.Context, config Config, ledger *ledger.Ledger, id lineage.Uint256) (*proof.File, error) {
-	exporter, done := config.exporter()
-	defer done()
-	return exporter.Export(ctx, ledger, id)
+// DialNodes connects to the endpoints that a proof is checked against. The caller closes their Client.
+func (c *Config) DialNodes(ctx context.Context) (*proof.Nodes, error) {
+	if err := c.CheckQuorum(); err != nil {
+		return nil, err
+	}
+	client, err := c.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nodes := &proof.Nodes{
+		Client: client, Voters: indexer.Voters{Client: client, Quorum: c.Quorum}, Finality: c.Finality,
+		Logger: c.Logger, Advise: advice.Add,
+	}
+	if c.FromBlock != nil {
+		nodes.FromBlock = *c.FromBlock
+	}
+	return nodes, nil
 }

@@ -114,7 +114,7 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 		return err
 	}
 	server.Watched = ledger.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
-	server.Proofs = proof.NewExporter(proof.Connected(engine.node.Client))
+	server.Proofs = newExporter(proof.Connected(engine.node.Client))
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)

@@ -20,7 +20,7 @@ func Serve(ctx context.Context, config Config, settings api.Config) error {
 		return err
 	}
 	defer server.listener.Close()
-	exporter, done := config.exporter()
+	exporter, done := config.Exporter()
 	defer done()
 	server.Proofs = exporter
 	return server.serve(ctx, &config)

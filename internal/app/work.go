@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
-	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
 // Work downloads artifacts for the deployments that the selector fits, until ctx ends.
@@ -13,9 +12,9 @@ func Work(ctx context.Context, config Config, selector ledger.Selector) error {
 	if !ledger.IsPostgres(config.Store.Location) {
 		return WrongSettings(errors.New("work shares downloads through PostgreSQL: give --db postgres://…; on SQLite, run does them all"))
 	}
-	gateways, err := arweave.New(config.Gateways)
+	gateways, err := config.OpenGateways()
 	if err != nil {
-		return WrongSettings(err)
+		return err
 	}
 	defer gateways.Close()
 	config.Store.Access = ledger.Write

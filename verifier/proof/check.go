@@ -13,6 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
+	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
 )
 
 // Why a claim is only asserted.
@@ -29,15 +30,15 @@ type checker struct {
 	file    *File
 	dataset *lineage.Dataset
 	trust   Trust
-	// contract is the file's ABI, and yardstick the checker's own or else the reference.
-	contract, yardstick *bindings.Contract
+	// contract is the file's ABI, and reference the checker's own or else the reference.
+	contract, reference *bindings.Contract
 	// foreignABI is set once the two have read a log or the record differently.
 	foreignABI bool
 }
 
 // logged is one of the dataset's events, as its receipt gives it.
 type logged struct {
-	*included
+	*receiptproof.Receipt
 	event lineage.Event
 	// place is the log's index within its receipt.
 	place int
@@ -123,25 +124,25 @@ func (c *checker) checkDeployment() bool {
 	if c.contract, err = bindings.Fit(c.file.Contract); err != nil {
 		c.fail("contract", "the file's ABI", "it is unusable: %v", err)
 	}
-	c.yardstick = trust.Yardstick()
+	c.reference = trust.referenceContract()
 	return len(c.Failed) == 0
 }
 
 // open finds the dataset's event in a receipt, and checks what is claimed of where it lies. It returns nil if there is none.
-func (c *checker) open(name string, kind lineage.EventKind, in *Inclusion, ref *lineage.LogRef, anchors []common.Hash) *logged {
-	receipt, err := in.open(ref.TxIndex)
+func (c *checker) open(name string, kind lineage.EventKind, in *receiptproof.Inclusion, ref *lineage.LogRef, anchors []common.Hash) *logged {
+	receipt, err := in.Open(ref.TxIndex)
 	if err != nil {
 		c.fail(name, "its receipt", "%v", err)
 		return nil
 	}
-	found := &logged{included: receipt, doubt: doubtUnanchored}
+	found := &logged{Receipt: receipt, doubt: doubtUnanchored}
 	for _, anchor := range anchors {
-		if found.doubt = ""; anchor != receipt.hash {
-			c.fail(name+".block_hash", receipt.hash, "the proof is for another block than %s", anchor)
+		if found.doubt = ""; anchor != receipt.BlockHash {
+			c.fail(name+".block_hash", receipt.BlockHash, "the proof is for another block than %s", anchor)
 			return nil
 		}
 	}
-	found.place = slices.IndexFunc(receipt.logs, func(log *types.Log) bool {
+	found.place = slices.IndexFunc(receipt.Logs, func(log *types.Log) bool {
 		found.event = c.read(c.contract, log)
 		return found.event.Kind == kind && found.event.DatasetID == c.dataset.DatasetID
 	})
@@ -149,12 +150,12 @@ func (c *checker) open(name string, kind lineage.EventKind, in *Inclusion, ref *
 	case found.place < 0:
 		c.fail(name, "its receipt", "it has no log by which %s announces dataset %s as %s", show(c.dataset.Registry), c.dataset.DatasetID, kind)
 		return nil
-	case !receipt.succeeded:
+	case !receipt.Succeeded:
 		c.fail(name, "its receipt", "the transaction failed")
 	}
-	c.foreignABI = c.foreignABI || c.read(c.yardstick, receipt.logs[found.place]) != found.event
+	c.foreignABI = c.foreignABI || c.read(c.reference, receipt.Logs[found.place]) != found.event
 
-	c.compare(name+".block_hash", ref.BlockHash, receipt.hash, found.doubt)
+	c.compare(name+".block_hash", ref.BlockHash, receipt.BlockHash, found.doubt)
 	c.compare(name+".block_number", ref.BlockNumber, receipt.Number, found.doubt)
 	c.compare(name+".time", ref.Time, time.Unix(int64(receipt.Time), 0), found.doubt)
 	c.hold(name+".tx_index", ref.TxIndex, found.doubt)
@@ -209,10 +210,10 @@ func (c *checker) checkPayment(payment *logged) {
 // transferred applies the indexer's own rule to the payment's receipt.
 func (c *checker) transferred(payment *logged) bool {
 	var earlier []lineage.Event
-	for _, log := range payment.logs[:payment.place] {
+	for _, log := range payment.Logs[:payment.place] {
 		earlier = append(earlier, c.read(c.contract, log))
 	}
-	transfers := chain.NativeTransfers(&types.Receipt{Logs: payment.logs})
+	transfers := chain.NativeTransfers(&types.Receipt{Logs: payment.Logs})
 	return lineage.HasTransfer(&payment.event, earlier, transfers, c.dataset.Registry)
 }
 
@@ -234,7 +235,7 @@ func (c *checker) openSubmission(payment *logged) *logged {
 	anchors := slices.Clone(c.trust.SubmissionBlock)
 	switch distance := payment.Number - d.Submission.BlockNumber; {
 	case payment.doubt == "" && distance == 0:
-		anchors = append(anchors, payment.hash)
+		anchors = append(anchors, payment.BlockHash)
 	case payment.doubt == "" && distance == 1:
 		anchors = append(anchors, payment.Parent)
 	}
@@ -266,7 +267,7 @@ func (c *checker) checkSubmission(payment, submission *logged) (doubt string) {
 	switch {
 	case event.Account != payment.event.Account:
 		c.fail("lineage", event.Account, "the submission names this contributor, and the payment another")
-	case submission.hash == payment.hash && d.Submission.TxIndex == d.Payment.TxIndex && submission.place > payment.place:
+	case submission.BlockHash == payment.BlockHash && d.Submission.TxIndex == d.Payment.TxIndex && submission.place > payment.place:
 		c.fail("submission", d.Submission.BlockNumber, "it comes after the payment")
 	default:
 		c.hold("lineage", "submitted, then paid to the same contributor", cmp.Or(payment.doubt, submission.doubt))
@@ -281,15 +282,15 @@ func (c *checker) checkArweaveID(event *lineage.Event, doubt string) {
 		c.compare(name, orNull(claimed), text.Printable(event.ArweaveTxID, len(event.ArweaveTxID)), doubt)
 	case claimed == nil:
 		c.hold(name, nil, "the log holds only its hash")
-	case NamesArweaveID(event, *claimed):
+	case namesArweaveID(event, *claimed):
 		c.hold(name, *claimed, doubt)
 	default:
 		c.fail(name, *claimed, "the log holds the hash of another id")
 	}
 }
 
-// NamesArweaveID reports whether a submission's log holds this id, or its hash.
-func NamesArweaveID(submission *lineage.Event, id string) bool {
+// namesArweaveID reports whether a submission's log holds this id, or its hash.
+func namesArweaveID(submission *lineage.Event, id string) bool {
 	if submission.ArweaveTxIDHash == (common.Hash{}) {
 		return submission.ArweaveTxID == id
 	}

@@ -154,8 +154,8 @@ func (c *checker) checkHistory(payment, submission *logged) {
 }
 
 func (c *checker) checkReceiptsOtherLogs(in *logged) {
-	for place, log := range in.logs {
-		event := c.read(c.yardstick, log)
+	for place, log := range in.Logs {
+		event := c.read(c.reference, log)
 		forbidden := event.Kind == lineage.DatasetRejected || event.Kind == in.event.Kind && place != in.place
 		if forbidden && event.DatasetID == c.dataset.DatasetID {
 			c.fail("history", in.event.Kind, "its own receipt has another log by which the dataset is %s", event.Kind)
@@ -210,5 +210,5 @@ func (c *checker) fitsSubmission(event *lineage.Event, payment *logged) bool {
 	return event.Account == payment.event.Account &&
 		event.BountyID == *cmp.Or(d.BountyID, &event.BountyID) &&
 		event.DataSHA256 == *cmp.Or(d.DataSHA256, &event.DataSHA256) &&
-		(d.ArweaveTxID == nil || NamesArweaveID(event, *d.ArweaveTxID))
+		(d.ArweaveTxID == nil || namesArweaveID(event, *d.ArweaveTxID))
 }

@@ -16,14 +16,24 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
+	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
 )
+
+type inclusion = receiptproof.Inclusion
+
+func tryExport(t testing.TB, w *world.Indexer, id uint64) (*proof.File, error) {
+	exporter, done := w.Config.Exporter()
+	defer done()
+	file, err := exporter.Export(t.Context(), w.Ledger(), lineage.NewUint256(id))
+	return file, advice.Add(err)
+}
 
 func export(t testing.TB, w *world.Indexer, id uint64) *proof.File {
 	t.Helper()
-	return reread(t, world.Must(app.ExportProof(t.Context(), w.Config, w.Ledger(), lineage.NewUint256(id)))(t))
+	return reread(t, world.Must(tryExport(t, w, id))(t))
 }
 
 func reread(t testing.TB, file *proof.File) *proof.File {
@@ -96,19 +106,19 @@ func spoilers() map[string]func(*proof.File) {
 		},
 		"broken ABI": func(f *proof.File) { f.Contract.ABI = []byte(`[]`) },
 	}
-	for name, part := range map[string]func(*proof.File) (*lineage.LogRef, *proof.Inclusion){
-		"payment":    func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Payment.Log(), f.Payment },
-		"submission": func(f *proof.File) (*lineage.LogRef, *proof.Inclusion) { return f.Dataset.Submission, f.Submission },
+	for name, part := range map[string]func(*proof.File) (*lineage.LogRef, *inclusion){
+		"payment":    func(f *proof.File) (*lineage.LogRef, *inclusion) { return f.Dataset.Payment.Log(), f.Payment },
+		"submission": func(f *proof.File) (*lineage.LogRef, *inclusion) { return f.Dataset.Submission, f.Submission },
 	} {
-		for field, spoil := range map[string]func(*lineage.LogRef, *proof.Inclusion){
-			"block_hash":   func(r *lineage.LogRef, _ *proof.Inclusion) { r.BlockHash[0]++ },
-			"block_number": func(r *lineage.LogRef, _ *proof.Inclusion) { r.BlockNumber++ },
-			"time":         func(r *lineage.LogRef, _ *proof.Inclusion) { r.Time = r.Time.Add(time.Millisecond) },
-			"tx_index":     func(r *lineage.LogRef, _ *proof.Inclusion) { r.TxIndex++ },
-			"header":       func(_ *lineage.LogRef, in *proof.Inclusion) { in.Header[len(in.Header)-1]++ },
-			"receipt":      func(_ *lineage.LogRef, in *proof.Inclusion) { in.Nodes[len(in.Nodes)-1][400]++ },
-			"root":         func(_ *lineage.LogRef, in *proof.Inclusion) { in.Nodes = in.Nodes[1:] },
-			"spare node":   func(_ *lineage.LogRef, in *proof.Inclusion) { in.Nodes = append(in.Nodes, []byte{1}) },
+		for field, spoil := range map[string]func(*lineage.LogRef, *inclusion){
+			"block_hash":   func(r *lineage.LogRef, _ *inclusion) { r.BlockHash[0]++ },
+			"block_number": func(r *lineage.LogRef, _ *inclusion) { r.BlockNumber++ },
+			"time":         func(r *lineage.LogRef, _ *inclusion) { r.Time = r.Time.Add(time.Millisecond) },
+			"tx_index":     func(r *lineage.LogRef, _ *inclusion) { r.TxIndex++ },
+			"header":       func(_ *lineage.LogRef, in *inclusion) { in.Header[len(in.Header)-1]++ },
+			"receipt":      func(_ *lineage.LogRef, in *inclusion) { in.Nodes[len(in.Nodes)-1][400]++ },
+			"root":         func(_ *lineage.LogRef, in *inclusion) { in.Nodes = in.Nodes[1:] },
+			"spare node":   func(_ *lineage.LogRef, in *inclusion) { in.Nodes = append(in.Nodes, []byte{1}) },
 		} {
 			all[name+"."+field] = func(f *proof.File) { spoil(part(f)) }
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
 )
 
 const (
@@ -24,14 +25,28 @@ const (
 	cachedFetches = 1000
 )
 
-// ErrNoProof means that a dataset has no payment that can be proved, at least for now.
-var ErrNoProof = errors.New("no proof")
+var (
+	// ErrNoProof means that a dataset has no payment that can be proved, at least for now.
+	ErrNoProof = errors.New("no proof")
+	// ErrNeverKept says why a ledger lacks a receipt, if it was indexed without the inclusion check.
+	ErrNeverKept = errors.New("is not kept by a ledger that skips the inclusion check")
+
+	// ErrNoNode means that a receipt is needed which the ledger did not keep, and that the exporter has no node.
+	ErrNoNode = errors.New("there is no node to fetch it from")
+	// ErrBusy means that the exporter has used its share of the node's rate.
+	ErrBusy = errors.New("too many receipts are being fetched")
+	// ErrWrongNode means that the exporter's node is on another chain than the ledger.
+	ErrWrongNode = errors.New("the node is not on chain")
+)
 
 // Exporter writes proof files. However often it is asked, it takes little of a node's rate. It is safe for concurrent use.
 type Exporter struct {
+	// Advise adds the caller's next step to an error before a file quotes it. It may be nil.
+	Advise func(error) error
+
 	node    Node
 	fetches *rate.Limiter
-	fetched *lru.Cache[lineage.Position, *Inclusion]
+	fetched *lru.Cache[lineage.Position, *receiptproof.Inclusion]
 }
 
 // Node gives a client. It is asked for each fetch, so one that fails is tried again.
@@ -44,7 +59,11 @@ func Connected(client *chain.Client) Node {
 
 // NewExporter fetches from node the receipts that the ledger did not keep. Without a node it exports what was kept.
 func NewExporter(node Node) *Exporter {
-	return &Exporter{node, rate.NewLimiter(rate.Every(fetchEvery), fetchBurst), lru.NewCache[lineage.Position, *Inclusion](cachedFetches)}
+	return &Exporter{
+		node:    node,
+		fetches: rate.NewLimiter(rate.Every(fetchEvery), fetchBurst),
+		fetched: lru.NewCache[lineage.Position, *receiptproof.Inclusion](cachedFetches),
+	}
 }
 
 // Export gathers a paid dataset's evidence, whatever its status. It needs the payment's receipt, and does without the submission's.
@@ -62,18 +81,18 @@ func (e *Exporter) Export(ctx context.Context, l *ledger.Ledger, id lineage.Uint
 	}
 	if file.Payment == nil {
 		if file.Payment, err = e.fetch(ctx, file.Dataset.ChainID, decision.Payment.Position); err != nil {
-			why := "is kept only once its block is final and checked"
+			why := errors.New("is kept only once its block is final and checked")
 			if file.Policy.NoInclusion {
-				why = "is not kept under --no-inclusion"
+				why = ErrNeverKept
 			}
-			return nil, fmt.Errorf("%w of dataset %s: its payment's receipt %s, and %w", ErrNoProof, id, why, err)
+			return nil, fmt.Errorf("%w of dataset %s: its payment's receipt %w, and %w", ErrNoProof, id, why, err)
 		}
 	}
 	if decision.Submission == nil {
 		file.SubmissionOmitted = "the ledger has not seen the submission"
 	} else if file.Submission == nil {
 		if file.Submission, err = e.fetch(ctx, file.Dataset.ChainID, decision.Submission.Position); err != nil {
-			file.SubmissionOmitted = err.Error()
+			file.SubmissionOmitted = explain(err, e.Advise)
 		}
 	}
 	return file, ctx.Err()
@@ -102,12 +121,12 @@ func (f *File) fill(s *ledger.Snapshot, id lineage.Uint256, decision *lineage.De
 }
 
 // keptFor is nil unless the ledger kept the receipt that holds this log.
-func keptFor(s *ledger.Snapshot, at lineage.Position) (*Inclusion, error) {
+func keptFor(s *ledger.Snapshot, at lineage.Position) (*receiptproof.Inclusion, error) {
 	stored, err := s.BlockProof(at.Block)
 	if err != nil || stored == nil {
 		return nil, err
 	}
-	kept, err := DecodeKept(stored)
+	kept, err := receiptproof.DecodeKept(stored)
 	if err != nil {
 		return nil, fmt.Errorf("the stored proof of block %d is damaged: %w: restore a backup", at.Block.Number, err)
 	}
@@ -116,15 +135,15 @@ func keptFor(s *ledger.Snapshot, at lineage.Position) (*Inclusion, error) {
 	return inclusion, nil
 }
 
-func (e *Exporter) fetch(ctx context.Context, chainID uint64, at lineage.Position) (*Inclusion, error) {
+func (e *Exporter) fetch(ctx context.Context, chainID uint64, at lineage.Position) (*receiptproof.Inclusion, error) {
 	if inclusion, ok := e.fetched.Get(at); ok {
 		return inclusion, nil
 	}
 	switch {
 	case e.node == nil:
-		return nil, errors.New("there is no node to fetch it from: give --rpc")
+		return nil, ErrNoNode
 	case !e.fetches.Allow():
-		return nil, fmt.Errorf("too many receipts are being fetched: ask again in %s, or use `arcv-indexer proof export`", fetchEvery)
+		return nil, fmt.Errorf("%w: ask again in %s", ErrBusy, fetchEvery)
 	}
 	ctx, cancel := context.WithTimeout(chain.WithPriority(ctx, chain.PriorityAudit), fetchTimeout)
 	defer cancel()
@@ -133,9 +152,9 @@ func (e *Exporter) fetch(ctx context.Context, chainID uint64, at lineage.Positio
 		return nil, fmt.Errorf("the node cannot be reached for now: %w", err)
 	}
 	if node.Identity().ChainID != chainID {
-		return nil, fmt.Errorf("the node is not on chain %d: export it with an --rpc that is", chainID)
+		return nil, fmt.Errorf("%w %d", ErrWrongNode, chainID)
 	}
-	var inclusion *Inclusion
+	var inclusion *receiptproof.Inclusion
 	node.EachBlock(ctx, []uint64{at.Block.Number}, func(_ uint64, block *chain.Block, failure error) {
 		if err = failure; err == nil {
 			inclusion, err = prove(block, at)
@@ -148,14 +167,14 @@ func (e *Exporter) fetch(ctx context.Context, chainID uint64, at lineage.Positio
 	return inclusion, nil
 }
 
-func prove(block *chain.Block, at lineage.Position) (*Inclusion, error) {
+func prove(block *chain.Block, at lineage.Position) (*receiptproof.Inclusion, error) {
 	switch {
 	case block.Hash != at.Block.Hash:
 		return nil, errors.New("the node has another block at that height")
 	case block.Unproved != nil:
 		return nil, block.Unproved
 	}
-	kept, err := Keep(block.RawHeader, block.Encoded, []uint64{at.TxIndex})
+	kept, err := receiptproof.Keep(block.RawHeader, block.Encoded, []uint64{at.TxIndex})
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
@@ -85,7 +84,7 @@ func TestAPaymentThatWasNotKeptIsFetchedOrRefused(t *testing.T) {
 
 	wantRefused := func(id uint64, phrase string) {
 		t.Helper()
-		if _, err := app.ExportProof(t.Context(), w.Config, w.Ledger(), lineage.NewUint256(id)); !errors.Is(err, proof.ErrNoProof) || !strings.Contains(err.Error(), phrase) {
+		if _, err := tryExport(t, w.Indexer, id); !errors.Is(err, proof.ErrNoProof) || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("dataset %d gives %v, want %q", id, err, phrase)
 		}
 	}

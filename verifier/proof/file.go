@@ -1,3 +1,7 @@
+// Package proof writes and checks the file that carries a settlement's evidence to someone who does not trust us.
+//
+// A claim counts as proved only if it follows from a block hash that the checker brought, or had from its own nodes.
+// Verify asks nodes and gateways, and Check judges with no I/O.
 package proof
 
 import (
@@ -9,6 +13,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
+	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
 )
 
 // What a proof file calls itself.
@@ -34,13 +39,13 @@ type File struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	// Dataset holds the claims. It has no history.
-	Dataset lineage.Dataset `json:"dataset"`
-	Payment *Inclusion      `json:"payment"`
+	Dataset lineage.Dataset         `json:"dataset"`
+	Payment *receiptproof.Inclusion `json:"payment"`
 	// Submission is null if its receipt could not be had, and SubmissionOmitted then says why.
-	Submission        *Inclusion     `json:"submission"`
-	SubmissionOmitted string         `json:"submission_omitted,omitempty"`
-	Contract          bindings.Spec  `json:"contract"`
-	Policy            lineage.Policy `json:"policy"`
+	Submission        *receiptproof.Inclusion `json:"submission"`
+	SubmissionOmitted string                  `json:"submission_omitted,omitempty"`
+	Contract          bindings.Spec           `json:"contract"`
+	Policy            lineage.Policy          `json:"policy"`
 	// Artifact is what the gateways showed, or null if they have not been asked yet.
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
 }
@@ -67,7 +72,7 @@ func Parse(content []byte) (*File, error) {
 	if err := text.UnmarshalStrictJSON(content, &file); err != nil {
 		return nil, malformed(err)
 	}
-	for _, in := range []*Inclusion{file.Payment, file.Submission} {
+	for _, in := range []*receiptproof.Inclusion{file.Payment, file.Submission} {
 		if in != nil && len(in.Nodes) > maxNodes {
 			return nil, malformed(fmt.Errorf("a receipt has %d nodes, and no trie is deeper than %d", len(in.Nodes), maxNodes))
 		}

@@ -54,8 +54,8 @@ type LogSearch struct {
 // BlockRange includes both ends.
 type BlockRange struct{ First, Last uint64 }
 
-// Yardstick is the ABI by which a file is judged: the checker's own, or else the reference.
-func (t *Trust) Yardstick() *bindings.Contract {
+// referenceContract is the ABI by which a file is judged: the checker's own, or else the reference.
+func (t *Trust) referenceContract() *bindings.Contract {
 	if t.Contract != nil {
 		return t.Contract
 	}

@@ -1,8 +1,5 @@
-// Package proof ties logs to block hashes with Merkle-Patricia proofs of their receipts, and
-// writes and checks the file that carries a settlement's evidence to someone who does not trust us.
-//
-// Check calls a claim proved only if it follows from a block hash that the checker brought.
-package proof
+// Package receiptproof ties a receipt to its block's hash with a Merkle-Patricia proof, and stores such proofs compactly.
+package receiptproof
 
 import (
 	"bytes"

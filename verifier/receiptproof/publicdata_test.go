@@ -1,6 +1,6 @@
 //go:build publicdata
 
-package proof
+package receiptproof
 
 import (
 	"bytes"
@@ -29,9 +29,9 @@ func TestRealBlocksCanBeKept(t *testing.T) {
 		wantEachProved(t, block.RawHeader, block.Encoded)
 		for i, want := range block.Receipts {
 			index := uint64(i)
-			got := must(must(must(Keep(block.RawHeader, block.Encoded, []uint64{index})).Inclusion(index)).open(index))
-			if got.hash != block.Hash || got.Number != block.Number || int64(got.Time) != block.Timestamp || got.Parent != block.Parent ||
-				got.succeeded != (want.Status == 1) || len(got.logs) != len(want.Logs) {
+			got := must(must(must(Keep(block.RawHeader, block.Encoded, []uint64{index})).Inclusion(index)).Open(index))
+			sameBlock := got.BlockHash == block.Hash && got.Number == block.Number && got.Parent == block.Parent
+			if !sameBlock || int64(got.Time) != block.Timestamp || got.Succeeded != (want.Status == 1) || len(got.Logs) != len(want.Logs) {
 				t.Fatalf("receipt %d of %s reads as %+v", i, files[0], got)
 			}
 		}

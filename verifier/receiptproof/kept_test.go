@@ -1,4 +1,4 @@
-package proof
+package receiptproof
 
 import (
 	"bytes"
@@ -23,10 +23,12 @@ func must[T any](value T, err error) T {
 func blockOf(count int) (header []byte, encoded [][]byte, all []uint64) {
 	var receipts types.Receipts
 	for i := range count {
-		receipt := &types.Receipt{Type: uint8(i % 3), Status: 1, CumulativeGasUsed: uint64(i), Logs: []*types.Log{{Address: common.Address{1}, Data: fmt.Append(nil, i)}}}
+		logs := []*types.Log{{Address: common.Address{1}, Data: fmt.Append(nil, i)}}
+		receipt := &types.Receipt{Type: uint8(i % 3), Status: 1, CumulativeGasUsed: uint64(i), Logs: logs}
 		receipts, encoded, all = append(receipts, receipt), append(encoded, must(receipt.MarshalBinary())), append(all, uint64(i))
 	}
-	return must(rlp.EncodeToBytes(&types.Header{Number: big.NewInt(7), ReceiptHash: types.DeriveSha(receipts, trie.NewStackTrie(nil))})), encoded, all
+	root := types.DeriveSha(receipts, trie.NewStackTrie(nil))
+	return must(rlp.EncodeToBytes(&types.Header{Number: big.NewInt(7), ReceiptHash: root})), encoded, all
 }
 
 // wantEachProved keeps each receipt alone, then all together, and follows the stored nodes back to it.
@@ -44,7 +46,7 @@ func wantEachProved(t *testing.T, header []byte, receipts [][]byte) {
 			if got, _, err := walk(root, index, inclusion.Nodes); err != nil || !bytes.Equal(got, receipts[index]) {
 				t.Fatalf("receipt %d is not proved: %v", index, err)
 			}
-			if _, err := inclusion.open(index); err != nil || len(inclusion.Nodes) != len(alone.Nodes) {
+			if _, err := inclusion.Open(index); err != nil || len(inclusion.Nodes) != len(alone.Nodes) {
 				t.Fatalf("receipt %d needs %d nodes, and %d are kept: %v", index, len(inclusion.Nodes), len(alone.Nodes), err)
 			}
 		}

@@ -1,21 +1,51 @@
-package app
+// Package doctor tries everything that indexing depends on, and says what to change. It writes nothing.
+package doctor
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
+
+// Config is what indexing would be started with. The doctor opens each part itself, since that is what it tests.
+type Config struct {
+	Store    ledger.Config
+	RPC      chain.Config
+	Gateways arweave.Config
+
+	Registry common.Address
+	// ChainID and FromBlock are nil unless they were given, and HasABI says whether an ABI was.
+	ChainID, FromBlock *uint64
+	HasABI             bool
+
+	Settings Settings
+	Logger   *slog.Logger
+}
+
+// Settings makes of the remaining settings what indexing would make of them.
+type Settings interface {
+	// Contract fits the ABI that was given, or else the stored one.
+	Contract(stored bindings.Spec) (*bindings.Contract, error)
+	// Options say how the registry is followed. known is what the ledger holds of it, or nil.
+	Options(known *ledger.Deployment) indexer.Options
+	// CheckQuorum refuses a quorum that the endpoints could never meet.
+	CheckQuorum() error
+}
 
 // Grade is how one of the doctor's tests ended.
 type Grade string
@@ -47,14 +77,14 @@ type Diagnosis struct {
 	FromBlock  *uint64 `json:"suggested_from_block"`
 }
 
-// notebook collects the observations of one subject.
-type notebook struct {
+// section collects the observations of one subject.
+type section struct {
 	subject, target string
 	observations    []Observation
 }
 
 // note records an observation. An error among the arguments is shown with its next step.
-func (n *notebook) note(name string, result Grade, format string, args ...any) {
+func (n *section) note(name string, result Grade, format string, args ...any) {
 	for i, arg := range args {
 		if err, ok := arg.(error); ok {
 			args[i] = advice.Add(err)
@@ -74,20 +104,24 @@ type doctor struct {
 	known    *ledger.Deployment
 	stored   bindings.Spec
 	contract *bindings.Contract
+	options  indexer.Options
 
-	registry, abi, database notebook
+	registry, abi, database section
 }
 
 // Diagnose tries everything that indexing depends on, going on past failures. It writes nothing.
 func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	d := &doctor{
 		config:   &config,
-		registry: notebook{subject: "contract", target: hexutil.Encode(config.Registry[:])}, abi: notebook{subject: "abi"}, database: notebook{subject: "database"},
+		registry: section{subject: "contract", target: hexutil.Encode(config.Registry[:])},
+		abi:      section{subject: "abi"},
+		database: section{subject: "database"},
 	}
 	defer d.dial(ctx)()
 	if s := d.openDatabase(ctx); s != nil {
 		defer s.Close()
 	}
+	d.options = config.Settings.Options(d.known)
 	d.fitABI()
 	found := &sample{}
 	if d.findContract() && d.contract != nil {
@@ -99,7 +133,8 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	for _, e := range d.endpoints {
 		d.Checks = append(d.Checks, e.observations...)
 	}
-	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, examineGateways(ctx, &config, found), d.database.observations)
+	gateways := d.examineGateways(ctx, found)
+	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, gateways, d.database.observations)
 	d.OK = !slices.ContainsFunc(d.Checks, func(o Observation) bool { return o.Result == GradeFail })
 	return d.Diagnosis, ctx.Err()
 }
@@ -129,14 +164,26 @@ func (d *doctor) openDatabase(ctx context.Context) *ledger.Store {
 	if d.node != nil {
 		selector.ChainID = new(d.node.Identity().ChainID)
 	}
-	if d.known, d.stored, err = findKnown(ctx, s, selector); err != nil {
+	if err := d.findDeployment(ctx, s, selector); err != nil {
 		d.database.note("scope", GradeFail, "%v", err)
-	} else if d.known == nil {
-		d.database.note("scope", GradeOK, "this deployment is new to it")
-	} else {
-		d.ledger = s.Ledger(d.known)
 	}
 	return s
+}
+
+func (d *doctor) findDeployment(ctx context.Context, store *ledger.Store, selector ledger.Selector) error {
+	found, err := store.Find(ctx, selector)
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
+		d.database.note("scope", GradeOK, "this deployment is new to it")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return found.View(ctx, func(s *ledger.Snapshot) (err error) {
+		if d.stored, err = s.Spec(); err == nil {
+			d.ledger, d.known = found, &s.Deployment
+		}
+		return err
+	})
 }
 
 func (d *doctor) examineScope(ctx context.Context) {
@@ -148,9 +195,9 @@ func (d *doctor) examineScope(ctx context.Context) {
 		return
 	}
 	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
-	scope := d.config.binding(registry, 0).Scope
+	scope := d.options.Binding(registry).Scope
 	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
-	case errors.Is(err, lineage.ErrScopeChanged) && d.config.Rescope:
+	case errors.Is(err, lineage.ErrScopeChanged) && d.options.Rescope:
 		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
 	case err != nil:
 		d.database.note("scope", GradeFail, "%v", err)
@@ -163,7 +210,7 @@ func (d *doctor) examineScope(ctx context.Context) {
 
 func (d *doctor) fitABI() {
 	switch {
-	case d.config.Spec.ABI != nil:
+	case d.config.HasABI:
 		d.abi.target = "from --abi"
 	case d.stored.ABI != nil:
 		d.abi.target = "from the ledger"
@@ -171,7 +218,7 @@ func (d *doctor) fitABI() {
 		d.abi.target = "built in"
 	}
 	var err error
-	if d.contract, err = d.config.Contract(d.stored); err != nil {
+	if d.contract, err = d.config.Settings.Contract(d.stored); err != nil {
 		d.abi.note("fit", GradeFail, "%v", err)
 		return
 	}

@@ -1,4 +1,4 @@
-package app
+package proof
 
 import (
 	"context"
@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
-	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
-	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // DefaultSearchTime bounds a search of the logs: reading all of Arc's from its public endpoint would take an hour.
@@ -22,15 +20,16 @@ type logSearch struct {
 	registry chain.Registry
 	id       lineage.Uint256
 	record   *lineage.Record
+	advise   func(error) error
 
-	found proof.LogSearch
+	found LogSearch
 	// createdReward is from the log that created the record's bounty, if that was met.
 	createdReward *lineage.Uint256
 }
 
 // run searches later and earlier blocks in turn, so that a search that runs out of time has seen both sides.
 // within must hold the payment's block. A side ends at its first error.
-func (s *logSearch) run(ctx context.Context, payment uint64, within proof.BlockRange, limit time.Duration) {
+func (s *logSearch) run(ctx context.Context, payment uint64, within BlockRange, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// The blocks from first up to next, which is left out, have been searched.
@@ -56,16 +55,16 @@ func (s *logSearch) run(ctx context.Context, payment uint64, within proof.BlockR
 	}
 
 	if first < next {
-		s.found.Searched = &proof.BlockRange{First: first, Last: next - 1}
+		s.found.Searched = &BlockRange{First: first, Last: next - 1}
 	}
 	switch {
 	case first <= within.First && next > within.Last:
 	case ctx.Err() != nil:
 		s.found.Obstacle = fmt.Sprintf("the search ended after %s; --search-time allows more, and --from-block bounds it", limit)
 	case laterErr != nil:
-		s.found.Obstacle = advice.Add(laterErr).Error()
+		s.found.Obstacle = explain(laterErr, s.advise)
 	default:
-		s.found.Obstacle = advice.Add(earlierErr).Error()
+		s.found.Obstacle = explain(earlierErr, s.advise)
 	}
 	slices.SortFunc(s.found.Events, func(a, b lineage.Event) int { return a.Compare(b.Position) })
 }
@@ -127,5 +126,5 @@ func (s *logSearch) duplicates(submission *lineage.Event) bool {
 	if s.record == nil || s.record.Status == lineage.RecordNone {
 		return false
 	}
-	return submission.DataSHA256 == s.record.DataSHA256 || proof.NamesArweaveID(submission, s.record.ArweaveTxID)
+	return submission.DataSHA256 == s.record.DataSHA256 || namesArweaveID(submission, s.record.ArweaveTxID)
 }

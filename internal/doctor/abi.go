@@ -1,4 +1,4 @@
-package app
+package doctor
 
 import (
 	"context"
@@ -106,17 +106,18 @@ func (s *sample) catchUp(ctx context.Context, registry chain.Registry, head uint
 // examineLogs reports whether the ABI may be the one that made the logs.
 func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 	hasDatasets := len(records) == 0 || slices.ContainsFunc(records, func(r rawRecord) bool { return r.exists })
+	lacksSubmissions := s.first(lineage.DatasetSubmitted) == nil && (hasDatasets || len(s.events) == 0)
 	switch {
 	case s.undecoded != nil:
 		d.abi.note("logs", GradeFail, "%v", s.undecoded)
 		return false
-	case s.strangers > 0 && s.first(lineage.DatasetSubmitted) == nil && (hasDatasets || len(s.events) == 0):
+	case s.unknownLogs > 0 && lacksSubmissions:
 		d.abi.note("logs", GradeFail, "none of the contract's logs is this ABI's DatasetSubmitted, and %d are no event of it, such as topic %s: check --registry, and give the contract's own ABI with --abi",
-			s.strangers, s.stranger.TerminalString())
+			s.unknownLogs, s.unknownTopic.TerminalString())
 		return false
-	case s.strangers > 0:
+	case s.unknownLogs > 0:
 		d.abi.note("logs", GradeWarn, "%d log(s) decode, and %d are no event of this ABI, such as topic %s: check that --abi is the contract's own",
-			len(s.events), s.strangers, s.stranger.TerminalString())
+			len(s.events), s.unknownLogs, s.unknownTopic.TerminalString())
 	case len(s.events) == 0:
 		d.abi.note("logs", GradeSkipped, "the blocks that were sampled hold no bounty or dataset")
 	default:
@@ -133,12 +134,15 @@ func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool 
 	}
 	found, enum := 0, d.contract.StatusEnum()
 	for _, r := range records {
-		if r.last != nil && !r.exists || r.submission != nil && !r.matches(r.submission) {
+		missing := r.last != nil && !r.exists
+		differs := r.submission != nil && !r.matches(r.submission)
+		if missing || differs {
 			d.abi.note("datasets", GradeFail, "datasets(%s) does not return what its logs say: check --abi, and that --abi-field puts each field in its place", r.id)
 			return false
 		}
 		calledPaid := int(r.value) < len(enum) && enum[r.value] == string(lineage.RecordPaid)
-		if r.isOpen(s) && calledPaid && s.strangers > 0 && s.first(lineage.DatasetPaid) == nil {
+		paymentsUnknown := s.unknownLogs > 0 && s.first(lineage.DatasetPaid) == nil
+		if r.isOpen(s) && calledPaid && paymentsUnknown {
 			d.abi.note("datasets", GradeFail, "dataset %s is paid in state, and no log is this ABI's DatasetPaid: give the contract's own ABI with --abi", r.id)
 			return false
 		}

@@ -1,4 +1,4 @@
-package app
+package doctor
 
 import (
 	"context"
@@ -12,23 +12,23 @@ import (
 )
 
 const (
-	// gatewayPatience is shorter than a download's, since a person is waiting.
-	gatewayPatience = 15 * time.Second
-	// artifactPatience bounds all the requests about the one artifact that is read.
-	artifactPatience = time.Minute
+	// gatewayStall is shorter than a download's, since a person is waiting.
+	gatewayStall = 15 * time.Second
+	// artifactTimeout bounds all the requests about the one artifact that is read.
+	artifactTimeout = time.Minute
 	// trialBytes is enough to see that a gateway serves an artifact.
 	trialBytes = 1 << 20
 )
 
-func examineGateways(ctx context.Context, settings *Config, found *sample) []Observation {
-	config := settings.Gateways
+func (d *doctor) examineGateways(ctx context.Context, found *sample) []Observation {
+	config := d.config.Gateways
 	observations := make([]Observation, len(config.Gateways))
 	submission := found.first(lineage.DatasetSubmitted)
 	works := make([]bool, len(config.Gateways))
 	var all sync.WaitGroup
 	for i := range config.Gateways {
 		alone := config
-		alone.Gateways, alone.Stall = config.Gateways[i:i+1], min(config.Stall, gatewayPatience)
+		alone.Gateways, alone.Stall = config.Gateways[i:i+1], min(config.Stall, gatewayStall)
 		all.Go(func() {
 			notes := examineGateway(ctx, alone, submission)
 			observations[i], works[i] = notes.observations[0], notes.observations[0].Result != GradeFail
@@ -42,27 +42,28 @@ func examineGateways(ctx context.Context, settings *Config, found *sample) []Obs
 		}
 	}
 	if submission != nil && slices.Contains(works, true) {
-		observations = append(observations, examineArtifact(ctx, settings, submission)...)
+		observations = append(observations, d.examineArtifact(ctx, submission)...)
 	}
 	return observations
 }
 
 // examineArtifact asks all the gateways together about one dataset, as the ledger will. The first
 // dataset shows the registry's manifest format, and is the likeliest to be confirmed.
-func examineArtifact(ctx context.Context, settings *Config, submission *lineage.Event) []Observation {
-	config := settings.Gateways
-	config.Stall = min(config.Stall, gatewayPatience)
+func (d *doctor) examineArtifact(ctx context.Context, submission *lineage.Event) []Observation {
+	config := d.config.Gateways
+	config.Stall = min(config.Stall, gatewayStall)
 	client, err := arweave.New(config)
 	if err != nil {
 		return nil // examineGateway has reported it.
 	}
 	defer client.Close()
-	ctx, cancel := context.WithTimeout(ctx, artifactPatience)
+	ctx, cancel := context.WithTimeout(ctx, artifactTimeout)
 	defer cancel()
 
-	artifacts, notes := verifier.NewArtifacts(client), notebook{subject: "artifact", target: "of dataset " + submission.DatasetID.String()}
+	artifacts := verifier.NewArtifacts(client)
+	notes := section{subject: "artifact", target: "of dataset " + submission.DatasetID.String()}
 	found, err := artifacts.Inspect(ctx, lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256})
-	switch evidence := found.Under(lineage.Rules{ListsArePlain: settings.ListsArePlain}); {
+	switch evidence := found.Under(lineage.Rules{ListsArePlain: d.options.ListsArePlain}); {
 	case err != nil, evidence.Outcome == lineage.ArtifactTooLarge:
 		notes.note("format", GradeSkipped, "it is too large or too slow to read here: `arcv-indexer verify` reads a copy")
 	case evidence.Outcome == lineage.ArtifactVerified && evidence.Shards > 0:
@@ -75,11 +76,11 @@ func examineArtifact(ctx context.Context, settings *Config, submission *lineage.
 		notes.note("format", GradeSkipped, "it could not be read: %s", evidence.Detail)
 		return notes.observations
 	}
-	noteConfirmation(&notes, artifacts.Confirmation(ctx, submission.ArweaveTxID), settings.RequireArchived)
+	noteConfirmation(&notes, artifacts.Confirmation(ctx, submission.ArweaveTxID), d.options.RequireArchived)
 	return notes.observations
 }
 
-func noteConfirmation(notes *notebook, confirmation lineage.Confirmation, required bool) {
+func noteConfirmation(notes *section, confirmation lineage.Confirmation, required bool) {
 	const name = "archived"
 	switch {
 	case confirmation == lineage.Confirmed:
@@ -95,8 +96,8 @@ func noteConfirmation(notes *notebook, confirmation lineage.Confirmation, requir
 	}
 }
 
-func examineGateway(ctx context.Context, config arweave.Config, submission *lineage.Event) notebook {
-	notes := notebook{subject: "gateway"}
+func examineGateway(ctx context.Context, config arweave.Config, submission *lineage.Event) section {
+	notes := section{subject: "gateway"}
 	client, err := arweave.New(config)
 	if err != nil {
 		notes.note("reachable", GradeFail, "%v", err)
@@ -116,6 +117,7 @@ func examineGateway(ctx context.Context, config arweave.Config, submission *line
 }
 
 func serves(ctx context.Context, client *arweave.Client, submission *lineage.Event) bool {
-	result, _ := client.Verify(ctx, lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256}, trialBytes, nil)
+	artifact := lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256}
+	result, _ := client.Verify(ctx, artifact, trialBytes, nil)
 	return result.Evidence.Outcome == lineage.ArtifactVerified || result.Evidence.Outcome == lineage.ArtifactTooLarge
 }

@@ -1,4 +1,4 @@
-package app
+package doctor
 
 import (
 	"cmp"
@@ -11,12 +11,13 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 const (
-	// doctorPatience outlasts a rate limit, without a long wait on each method that is broken.
-	doctorPatience = 3 * time.Second
+	// retryFor outlasts a rate limit, without a long wait on each method that is broken.
+	retryFor = 3 * time.Second
 	// staleHead is many block times of any chain in use.
 	staleHead = 5 * time.Minute
 	// oldState is far more blocks than a node keeps state for, unless it is an archive.
@@ -25,11 +26,11 @@ const (
 
 // endpoint is one --rpc, with a client of its own so that no other can answer for it.
 type endpoint struct {
-	notebook
+	section
 	*chain.Client
 	head chain.Header
-	// fit is true if it answers and is on the right chain.
-	fit, hasContract bool
+	// usable is true if it answers and is on the right chain.
+	usable, hasContract bool
 }
 
 func (d *doctor) eachEndpoint(examine func(i int, e *endpoint)) {
@@ -41,24 +42,25 @@ func (d *doctor) eachEndpoint(examine func(i int, e *endpoint)) {
 }
 
 // dial connects to every endpoint, and chooses the one to read the contract through.
-func (d *doctor) dial(ctx context.Context) (hangUp func()) {
+func (d *doctor) dial(ctx context.Context) (closeAll func()) {
 	for i := range d.config.RPC.URLs {
-		d.endpoints = append(d.endpoints, &endpoint{notebook: notebook{subject: "rpc", target: fmt.Sprint(i + 1)}})
+		d.endpoints = append(d.endpoints, &endpoint{section: section{subject: "rpc", target: fmt.Sprint(i + 1)}})
 	}
 	d.eachEndpoint(func(i int, e *endpoint) {
 		config := d.config.RPC
-		config.URLs, config.Patience = config.URLs[i:i+1], cmp.Or(config.Patience, doctorPatience)
+		config.URLs, config.Patience = config.URLs[i:i+1], cmp.Or(config.Patience, retryFor)
 		if err := e.connect(ctx, config, d.config); err != nil {
 			e.note("chain", GradeFail, "%v", err)
 		}
 	})
 	for _, e := range d.endpoints {
-		if e.fit && (d.node == nil || e.hasContract && !d.node.hasContract) {
+		better := d.node == nil || (e.hasContract && !d.node.hasContract)
+		if e.usable && better {
 			d.node = e
 		}
 	}
 	for _, e := range d.endpoints {
-		if e.fit {
+		if e.usable {
 			e.compareChain(d.node)
 		}
 	}
@@ -83,15 +85,15 @@ func (e *endpoint) connect(ctx context.Context, rpc chain.Config, config *Config
 		return err
 	}
 	e.hasContract, err = e.HasCode(ctx, config.Registry, nil)
-	e.fit = err == nil
+	e.usable = err == nil
 	return err
 }
 
 func (e *endpoint) compareChain(chosen *endpoint) {
 	own, want := e.Identity(), chosen.Identity()
 	network, named := chain.NetworkByID(own.ChainID)
-	switch e.fit = own == want; {
-	case !e.fit:
+	switch e.usable = own == want; {
+	case !e.usable:
 		e.note("chain", GradeFail, "it is on another chain than %s: ID %d and genesis %s, not %d and %s: remove or correct this --rpc",
 			chosen.Name(), own.ChainID, own.Genesis.TerminalString(), want.ChainID, want.Genesis.TerminalString())
 	case named && network.Genesis != own.Genesis:
@@ -103,26 +105,26 @@ func (e *endpoint) compareChain(chosen *endpoint) {
 
 func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 	d.eachEndpoint(func(_ int, e *endpoint) {
-		if !e.fit {
+		if !e.usable {
 			return
 		}
-		e.examineHead(ctx, d.config)
-		e.examineLogs(ctx, d.config)
-		e.examineReceipts(ctx, d.config, found)
-		e.examineState(ctx, d.config)
+		e.examineHead(ctx, d.options.Finality)
+		e.examineLogs(ctx, d.config.Registry)
+		e.examineReceipts(ctx, d.config.Registry, d.options.NoInclusion, found)
+		e.examineState(ctx, d.config.Registry)
 	})
 	d.examineAgreement(ctx)
 }
 
-func (e *endpoint) examineHead(ctx context.Context, config *Config) {
+func (e *endpoint) examineHead(ctx context.Context, policy finality.Policy) {
 	if age := max(0, time.Since(time.Unix(e.head.Timestamp, 0))).Round(time.Second); age > staleHead {
 		e.note("head", GradeWarn, "block %d is %s old: unless the chain is idle, the node is behind; let it sync, or give another --rpc", e.head.Number, age)
 	} else {
 		e.note("head", GradeOK, "block %d, %s old", e.head.Number, age)
 	}
-	tag := config.Finality.Tag()
+	tag := policy.Tag()
 	if tag == "" {
-		e.note("finality", GradeSkipped, "%s needs no block tag", config.Finality)
+		e.note("finality", GradeSkipped, "%s needs no block tag", policy)
 	} else if final, err := e.Tagged(ctx, tag); err != nil {
 		e.note("finality", GradeFail, "%v", err)
 	} else {
@@ -130,9 +132,9 @@ func (e *endpoint) examineHead(ctx context.Context, config *Config) {
 	}
 }
 
-func (e *endpoint) examineLogs(ctx context.Context, config *Config) {
+func (e *endpoint) examineLogs(ctx context.Context, registry common.Address) {
 	from := e.head.Number - min(e.head.Number, e.LogSpan()-1)
-	if logs, err := e.Logs(ctx, config.Registry, from, e.head.Number); err != nil {
+	if logs, err := e.Logs(ctx, registry, from, e.head.Number); err != nil {
 		e.note("logs", GradeFail, "%v", err)
 	} else {
 		e.note("logs", GradeOK, "it served %d blocks in one call", logs.Through-from+1)
@@ -140,7 +142,7 @@ func (e *endpoint) examineLogs(ctx context.Context, config *Config) {
 }
 
 // examineReceipts prefers the block of a real payment, which on Arc also shows the transfer log.
-func (e *endpoint) examineReceipts(ctx context.Context, config *Config, found *sample) {
+func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address, noInclusion bool, found *sample) {
 	height, payment := e.head.Number, found.lastPayment(e.head.Number)
 	if payment != nil {
 		height = payment.Block.Number
@@ -155,13 +157,13 @@ func (e *endpoint) examineReceipts(ctx context.Context, config *Config, found *s
 			return
 		case block.Unproved == nil:
 			e.note("receipts", GradeOK, "the %d receipt(s) of block %d are proved by its hash", len(block.Receipts), height)
-		case config.NoInclusion:
+		case noInclusion:
 			e.note("receipts", GradeWarn, "block %d: %v; --no-inclusion takes the node's word", height, block.Unproved)
 		default:
 			e.note("receipts", GradeFail, "block %d: %v: give another --rpc or, if the chain has an encoding of its own, --no-inclusion", height, block.Unproved)
 		}
 		if chain.IsArc(e.Identity().ChainID) {
-			e.examineTransfer(config.Registry, block, payment)
+			e.examineTransfer(registry, block, payment)
 		}
 	})
 }
@@ -183,13 +185,13 @@ func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, 
 		payment.DatasetID)
 }
 
-func (e *endpoint) examineState(ctx context.Context, config *Config) {
+func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
 	old := e.head.Number - min(e.head.Number, oldState)
 	// An empty call on the newest state shows whether the endpoint lets a block be named.
 	_, _, _ = e.LatestCalls(ctx, 0, common.Address{}, [][]byte{nil})
 	if e.OnlyLatest() {
 		e.note("old_state", GradeWarn, "state is served only at the tag latest: indexing works so, and an archive --rpc would find missing logs sooner and tell an earlier reward")
-	} else if _, err := e.HasCode(ctx, config.Registry, &old); err != nil {
+	} else if _, err := e.HasCode(ctx, registry, &old); err != nil {
 		e.note("old_state", GradeWarn, "state at block %d is refused: indexing works without it, and an archive --rpc would find missing logs sooner", old)
 	} else {
 		e.note("old_state", GradeOK, "it serves state at block %d", old)

@@ -1,4 +1,4 @@
-package proof
+package receiptproof
 
 import (
 	"bytes"
@@ -39,16 +39,17 @@ func decodeHeader(encoded []byte) (h header, err error) {
 	return h, nil
 }
 
-// included is a receipt that its header commits to. Nothing says yet that the header is of a real block.
-type included struct {
-	header
-	hash      common.Hash
-	succeeded bool
-	logs      []*types.Log
+// Receipt is a receipt that its header commits to. Nothing says yet that the header is of a real block.
+type Receipt struct {
+	// BlockHash, Parent, Number and Time are the header's.
+	BlockHash, Parent common.Hash
+	Number, Time      uint64
+	Succeeded         bool
+	Logs              []*types.Log
 }
 
-// open follows the nodes from the header to the receipt of one transaction.
-func (in *Inclusion) open(txIndex uint64) (*included, error) {
+// Open follows the nodes from the header to the receipt of one transaction.
+func (in *Inclusion) Open(txIndex uint64) (*Receipt, error) {
 	h, err := decodeHeader(in.Header)
 	if err != nil {
 		return nil, err
@@ -74,12 +75,15 @@ func (in *Inclusion) open(txIndex uint64) (*included, error) {
 	if err := rlp.DecodeBytes(encoded, &receipt); err != nil {
 		return nil, fmt.Errorf("the nodes lead to something that is not a receipt: %w", err)
 	}
-	return &included{h, crypto.Keccak256Hash(in.Header), bytes.Equal(receipt.Status, []byte{1}), receipt.Logs}, nil
+	return &Receipt{
+		BlockHash: crypto.Keccak256Hash(in.Header), Parent: h.Parent, Number: h.Number, Time: h.Time,
+		Succeeded: bytes.Equal(receipt.Status, []byte{1}), Logs: receipt.Logs,
+	}, nil
 }
 
 // walk finds a transaction's receipt under a root, and the nodes on the way to it.
 func walk[Node ~[]byte](root common.Hash, txIndex uint64, nodes []Node) (receipt []byte, path []hexutil.Bytes, err error) {
-	t := &trail{nodes: make(map[string][]byte, len(nodes))}
+	t := &recordingNodes{nodes: make(map[string][]byte, len(nodes))}
 	for _, node := range nodes {
 		t.nodes[string(crypto.Keccak256(node))] = node
 	}
@@ -89,15 +93,15 @@ func walk[Node ~[]byte](root common.Hash, txIndex uint64, nodes []Node) (receipt
 	return receipt, t.visited, nil
 }
 
-// trail serves trie nodes by their hash, and remembers which were asked for.
-type trail struct {
+// recordingNodes serves trie nodes by their hash, and remembers which were asked for.
+type recordingNodes struct {
 	nodes   map[string][]byte
 	visited []hexutil.Bytes
 }
 
-func (t *trail) Has(hash []byte) (bool, error) { return t.nodes[string(hash)] != nil, nil }
+func (t *recordingNodes) Has(hash []byte) (bool, error) { return t.nodes[string(hash)] != nil, nil }
 
-func (t *trail) Get(hash []byte) ([]byte, error) {
+func (t *recordingNodes) Get(hash []byte) ([]byte, error) {
 	node := t.nodes[string(hash)]
 	t.visited = append(t.visited, node)
 	return node, nil

@@ -1,4 +1,4 @@
-package app
+package doctor
 
 import (
 	"cmp"
@@ -22,9 +22,9 @@ type sample struct {
 	events []lineage.Event
 	// Every block from start up to, but without, openingEnd was read, and so was every one from closingStart to the head.
 	start, openingEnd, closingStart uint64
-	// strangers counts the logs that no event of the ABI describes, and stranger is the topic0 of one.
-	strangers int
-	stranger  common.Hash
+	// unknownLogs counts the logs that no event of the ABI describes, and unknownTopic is the topic0 of one.
+	unknownLogs  int
+	unknownTopic common.Hash
 	// undecoded is the first log that has one of our topics and does not decode. unread is why the oldest logs are missing.
 	undecoded, unread error
 }
@@ -60,7 +60,7 @@ func (s *sample) read(ctx context.Context, registry chain.Registry, from, head u
 			case ours:
 				s.events = append(s.events, event)
 			case len(log.Topics) > 0 && !registry.Contract.Declares(log.Topics[0]):
-				s.strangers, s.stranger = s.strangers+1, log.Topics[0]
+				s.unknownLogs, s.unknownTopic = s.unknownLogs+1, log.Topics[0]
 			}
 		}
 		from = logs.Through + 1
@@ -84,7 +84,8 @@ func takeSample(ctx context.Context, registry chain.Registry, start, head uint64
 func (d *doctor) examineHistory(ctx context.Context) *sample {
 	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
 	head, from := d.node.head.Number, d.config.FromBlock
-	if d.known != nil && d.known.Genesis == d.node.Identity().Genesis && (from == nil || *from > d.known.FromBlock) {
+	resuming := d.known != nil && d.known.Genesis == d.node.Identity().Genesis
+	if resuming && (from == nil || *from > d.known.FromBlock) {
 		from = &d.known.FromBlock
 	}
 	// A search that fails leaves the deployment block unknown, as pruned state does.
@@ -109,10 +110,13 @@ func (d *doctor) examineHistory(ctx context.Context) *sample {
 func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, located bool) {
 	note := func(result Grade, format string, args ...any) { d.registry.note("from_block", result, format, args...) }
 	head, first := d.node.head.Number, s.first(lineage.DatasetSubmitted)
-	// firstLost means that the oldest dataset in state is not among submissions that would hold it, had it come after the start.
 	oldest := slices.IndexFunc(records, func(r rawRecord) bool { return r.exists })
-	opened := first != nil && first.Block.Number < s.openingEnd
-	firstLost := oldest >= 0 && (opened && records[oldest].id.Compare(first.DatasetID) < 0 || first == nil && s.openingEnd > head)
+	sawFirst := first != nil && first.Block.Number < s.openingEnd
+	olderInState := oldest >= 0 && sawFirst && records[oldest].id.Compare(first.DatasetID) < 0
+	noneInAllLogs := oldest >= 0 && first == nil && s.openingEnd > head
+	// The oldest dataset in state is lost if it is not among submissions that would hold it, had it come after the start.
+	firstLost := olderInState || noneInAllLogs
+	startsByDeployment := from == nil || (located && *from <= s.start)
 
 	switch {
 	case from != nil && *from > head:
@@ -130,7 +134,7 @@ func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, loca
 	case from == nil && !located:
 		note(GradeWarn, "no old state shows when the registry was deployed, so all %d blocks will be read, in about %d calls: give that block as --from-block",
 			head, head/d.node.LogSpan()+1)
-	case from == nil || located && *from <= s.start || opened || oldest < 0:
+	case startsByDeployment || sawFirst || oldest < 0:
 		note(GradeOK, "no dataset lies before block %d, where indexing starts", *cmp.Or(from, &s.start))
 	case located:
 		d.FromBlock = &s.start

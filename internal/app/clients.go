@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
+	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
+)
+
+// Clients are what a command needs to ask about a registry without indexing it.
+type Clients struct {
+	Registry  chain.Registry
+	Artifacts *verifier.Artifacts
+	// Ledger is open for reading. It is nil if the database does not exist, or does not hold this deployment.
+	Ledger *ledger.Ledger
+	// Rules say only whether lists of files are plain files. They are if either the settings or the ledger say so.
+	Rules lineage.Rules
+}
+
+// OpenGateways checks the gateways' settings. It contacts none.
+func (c *Config) OpenGateways() (*arweave.Client, error) {
+	gateways, err := arweave.New(c.Gateways)
+	return gateways, WrongSettings(err)
+}
+
+// WithClients connects for as long as use runs.
+func WithClients(ctx context.Context, config Config, use func(*Clients) error) error {
+	gateways, err := config.OpenGateways()
+	if err != nil {
+		return err
+	}
+	defer gateways.Close()
+	node, err := connect(ctx, &config)
+	if err != nil {
+		return err
+	}
+	defer node.Close()
+
+	identity := node.Identity()
+	selector := ledger.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
+	return WithAnyLedger(ctx, config.Store, selector, func(l *ledger.Ledger) error {
+		clients := &Clients{Artifacts: verifier.NewArtifacts(gateways)}
+		clients.Rules.ListsArePlain = config.Options(nil).ListsArePlain
+		var stored bindings.Spec
+		if l != nil {
+			known, spec, err := findKnown(ctx, l.Store(), selector)
+			if err != nil {
+				return err
+			}
+			stored = spec
+			if known.Genesis == identity.Genesis {
+				clients.Ledger = l
+				clients.Rules.ListsArePlain = clients.Rules.ListsArePlain || known.Rules.ListsArePlain
+			} else {
+				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted",
+					"db", l.Store().Name())
+			}
+		}
+		contract, err := config.Contract(stored)
+		if err != nil {
+			return err
+		}
+		clients.Registry = chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract}
+		return use(clients)
+	})
+}
+
+// WithAnyLedger opens a ledger for reading. It gives use nil if there is none, but a database that fails is an error.
+func WithAnyLedger(ctx context.Context, config ledger.Config, selector ledger.Selector, use func(*ledger.Ledger) error) error {
+	config.Access = ledger.Read
+	s, err := ledger.Open(ctx, config)
+	if errors.Is(err, ledger.ErrNoLedger) {
+		return use(nil)
+	} else if err != nil {
+		return err
+	}
+	defer s.Close()
+	l, err := s.Find(ctx, selector)
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
+		return use(nil)
+	} else if err != nil {
+		return err
+	}
+	return use(l)
+}

@@ -1,0 +1,139 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+)
+
+// PayableFacts are what is known of a dataset that a validator may be about to pay.
+type PayableFacts struct {
+	// Record is the contract's, in the newest state, which is that of Block.
+	Record Record
+	Block  uint64
+
+	// Similar are other datasets that a ledger has under the same digest or Arweave id.
+	Similar []SimilarDataset
+	// Decision and History are the ledger's. They are empty if there is none, or it lacks the dataset.
+	Decision Decision
+	History  []HistoryEntry
+
+	// Fetched is what a download of the record's artifact showed, or nil.
+	Fetched *ArtifactEvidence
+}
+
+// SimilarDataset has the contract's record of a possible duplicate, since the ledger may be behind a reorg.
+type SimilarDataset struct {
+	ID     Uint256
+	Record Record
+}
+
+// Payability says whether a validator may pay a dataset.
+type Payability struct {
+	Answer Answer
+	// Reason is a fixed code, and empty for a yes.
+	Reason, Detail string
+	// Artifact is nil if the answer did not depend on it.
+	Artifact *ArtifactEvidence
+	// Waiver is set if the answer passes over an unsupported manifest, because a person has waived it.
+	Waiver *Waiver
+	// AwaitsArtifact is set if the answer is Unknown, and asking the gateways could change that.
+	AwaitsArtifact bool
+}
+
+// Artifact is the commitment that the record holds.
+func (r Record) Artifact() Artifact {
+	return Artifact{ArweaveTxID: r.ArweaveTxID, DataSHA256: r.DataSHA256}
+}
+
+// JudgePayable says yes only for a pending record with no conflict, whose artifact is verified and archived.
+func JudgePayable(facts *PayableFacts, rules Rules) Payability {
+	if facts.Record.Status == RecordNone {
+		return payability(Unknown, "unknown_dataset",
+			"the contract has no such dataset as of block %d: check the id, or wait for its submission", facts.Block)
+	}
+	if status := facts.Record.Status; status != RecordPending {
+		return payability(No, status, "it is already %s", status)
+	}
+	if objection, found := facts.ledgerObjection(); found {
+		return objection
+	}
+	result := payableByArtifact(facts.Evidence().Under(rules), facts.manifestWaiver())
+	result.AwaitsArtifact = result.Answer == Unknown
+	return result
+}
+
+func payability[Code ~string](answer Answer, reason Code, format string, args ...any) Payability {
+	return Payability{Answer: answer, Reason: string(reason), Detail: fmt.Sprintf(format, args...)}
+}
+
+func (f *PayableFacts) ledgerObjection() (objection Payability, found bool) {
+	for _, other := range f.Similar {
+		if other.Record.DataSHA256 == f.Record.DataSHA256 || other.Record.ArweaveTxID == f.Record.ArweaveTxID {
+			return payability(No, FindingLineageConflict, "dataset %s has the same digest or Arweave id", other.ID), true
+		}
+	}
+	checks := &f.Decision.Checks
+	if checks.Lineage.Result == Fail {
+		return payability(No, FindingLineageConflict, "%s", checks.Lineage.Detail), true
+	}
+	if checks.State.Result == Fail {
+		return payability(No, FindingStateMismatch, "%s", checks.State.Detail), true
+	}
+	canonical := slices.DeleteFunc(slices.Clone(f.History), func(e HistoryEntry) bool { return e.Orphaned })
+	closed := f.Decision.Payment != nil || f.Decision.Rejection != nil
+	if closed || len(canonical) > 1 {
+		last := canonical[len(canonical)-1]
+		return payability(Unknown, "ledger_disagrees",
+			"the contract says pending as of block %d, but the ledger also has it %s in block %d: the node or the ledger may be behind",
+			f.Block, last.Event, last.BlockNumber), true
+	}
+	return Payability{}, false
+}
+
+// ledgerHasSameArtifact is false of a ledger that has yet to see the reorg by which another submission took the id.
+func (f *PayableFacts) ledgerHasSameArtifact() bool {
+	return f.Decision.Artifact != nil && *f.Decision.Artifact == f.Record.Artifact()
+}
+
+func (f *PayableFacts) manifestWaiver() *Waiver {
+	if !f.ledgerHasSameArtifact() {
+		return nil
+	}
+	return f.Decision.ManifestWaiver()
+}
+
+// Evidence is what was fetched, or else the ledger's if that saves the download. It may be nil.
+// The ledger's saves nothing if it was not conclusive, has since gone missing, or was read under older rules.
+func (f *PayableFacts) Evidence() *ArtifactEvidence {
+	held := f.Decision.ArtifactEvidence
+	if f.Fetched != nil || held == nil || !f.ledgerHasSameArtifact() {
+		return f.Fetched
+	}
+	conclusive := held.HasDigest() || held.Outcome.Fails()
+	if !conclusive || held.Misses > 0 || held.Outdated() {
+		return nil
+	}
+	return held
+}
+
+func payableByArtifact(evidence *ArtifactEvidence, waiver *Waiver) (result Payability) {
+	if evidence == nil {
+		return payability(Unknown, ReasonArtifactPending, "its artifact is not downloaded yet")
+	}
+	if evidence.Outcome != ArtifactManifestUnsupported {
+		waiver = nil
+	}
+	switch {
+	case evidence.Outcome != ArtifactVerified && waiver == nil:
+		result = payability(evidence.Outcome.Answer(), evidence.Outcome.Reason(), "%s", evidence.Detail)
+	case !evidence.IsArchived():
+		result = payability(Unknown, ReasonNotArchived, "its artifact has the committed digest, but Arweave has not confirmed it yet")
+	case waiver != nil:
+		result = payability(Yes, "", "it is pending, and its artifact has its digest and is archived; the files that it lists "+
+			"were not checked, which %s waived: %s", waiver.By, waiver.Reason)
+	default:
+		result = payability(Yes, "", "it is pending, and its artifact is verified and archived")
+	}
+	result.Artifact, result.Waiver = new(*evidence), waiver
+	return result
+}
