@@ -5,7 +5,8 @@ import "testing"
 func TestParsePolicy(t *testing.T) {
 	for text, want := range map[string]string{
 		"finalized": "finalized", " Safe ": "safe", "confirmations:12": "confirmations:12", "Confirmations: 1": "confirmations:1",
-		"": "", "latest": "", "confirmations": "", "confirmations:0": "", "confirmations:-1": "", "safe:3": "", "confirmations:99999999999": "",
+		"": "", "latest": "", "safe:3": "",
+		"confirmations": "", "confirmations:0": "", "confirmations:-1": "", "confirmations:99999999999": "",
 	} {
 		policy, err := ParsePolicy(text)
 		if (err != nil) != (want == "") || err == nil && policy.String() != want {

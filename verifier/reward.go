@@ -37,12 +37,12 @@ func (v *Chain) readRewards(ctx context.Context, tasks []lineage.ChainTask, evid
 			continue
 		}
 		reading, err := reader.AtPayment(ctx, tasks[i].Submission.BountyID, tasks[i].Payment)
-		evidence[i].RewardAtPayment = &reading
 		if errors.Is(err, chain.ErrStateUnavailable) {
 			refusal = &reading
 		} else if err != nil {
 			reading = failedRewardReading(v.advised(err))
 		}
+		evidence[i].RewardAtPayment = &reading
 	}
 }
 

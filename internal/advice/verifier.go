@@ -1,10 +1,18 @@
 package advice
 
 import (
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 var verifierRules = []rule{
+	whenType(func(err *verifier.MisreadError) string {
+		if err.Status == lineage.RecordNone {
+			return "give the contract's own ABI with --abi"
+		}
+		return "`arcv-indexer doctor` suggests the right --status-enum"
+	}),
 	when(proof.ErrNotAProof, "`arcv-indexer proof export` writes one"),
 	whenType(func(*proof.OtherChainError) string { return "correct --rpc, or --network and --chain-id" }),
 	whenType(func(*proof.LocalCopyError) string { return "check --artifact" }),
