@@ -29,7 +29,7 @@ func TestABrokenManifestIsDisputedAndAMentionSettles(t *testing.T) {
 			put(append([]byte("// batch 7\n"), manifest...)),
 		}
 		mention := put([]byte("name,format\nbatch 7,arcv-manifest\n"))
-		w.Config.ListsArePlain = true
+		w.Config.ListsArePlain = new(true)
 		w.Sync()
 		for _, id := range broken {
 			w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingManifestInvalid))
@@ -62,6 +62,7 @@ func TestAListInAnotherFormatWaitsUntilListsAreSaidToBePlain(t *testing.T) {
 		w.WantConsistent()
 		wantAnnounced(t, w, lineage.ChangeArtifactVerified, 2)
 
+		w.CLI("sync", "--manifest-format", "arcv-manifest").Want(3)
 		wantUnsupported()
 		if downloads := w.Gateway.Downloads(gateway.All); downloads != len(ids) {
 			t.Fatalf("there were %d downloads", downloads)

@@ -7,7 +7,7 @@ import (
 
 // manifestFormatOption is true if lists of files in other formats are to be taken for plain files.
 var manifestFormatOption = &option[bool]{optionSpec{
-	name: "manifest-format", placeholder: "FORMAT", shownDefault: "arcv-manifest",
+	name: "manifest-format", placeholder: "FORMAT", shownDefault: "the stored one, else arcv-manifest",
 	usage: "the FORMAT of manifests; with none, lists of files in other formats are plain files",
 }, parseManifestFormat}
 

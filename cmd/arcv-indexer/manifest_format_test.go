@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
@@ -57,11 +58,54 @@ func TestPayableFollowsTheLedgersFormatAndWaivers(t *testing.T) {
 	wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, "")
 	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "plain file"}, "--manifest-format", "none")
 
-	w.Sync()
+	w.CLI("sync", "--manifest-format", "arcv-manifest").Want(3)
 	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "manifest_unsupported")
 	finding := w.WantFindings(lineage.FindingManifestUnsupported)[0]
 	w.CLI("acknowledge", fmt.Sprint(finding.ID), "--waive", "--reason", "fetched them all", "--by", "operations").Want(0)
 	w.CLI("payable", fmt.Sprint(id)).Want(0, "which operations waived: fetched them all")
+}
+
+// Webhooks are sent from the change feed, so a feed that stands still sends none.
+func TestASyncThatOmitsASettingChangesNothing(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		flags []string
+		exit  int
+	}{
+		"--manifest-format":  {nil, 0},
+		"--require-archived": {[]string{"--require-archived"}, 2},
+		"--no-inclusion":     {[]string{"--no-inclusion"}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := world.New(t, world.Options{})
+			id := w.SubmitArtifact(w.Upload(checksumList))
+			w.Pay(id)
+			usual := append([]string{"sync", "--manifest-format", "none", "--stalled-after", "72h"}, c.flags...)
+			w.CLI(usual...).Want(0, "1 final")
+			before := world.Must(w.Ledger().Deployment(t.Context()))(t)
+
+			omitting := w.CLI("sync").Want(c.exit)
+			if c.exit != 0 {
+				omitting.Want(c.exit, name, "--rescope")
+			}
+			after := world.Must(w.Ledger().Deployment(t.Context()))(t)
+			if after.FeedPosition != before.FeedPosition || !reflect.DeepEqual(after.Rules, before.Rules) {
+				t.Errorf("the ledger went from %+v to %+v", before, after)
+			}
+			w.WantStatus(id, lineage.StatusFinal)
+		})
+	}
+}
+
+func TestASyncThatChangesAStoredSettingSaysSo(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	w.Pay(w.SubmitArtifact(w.Upload(checksumList)))
+	w.CLI("sync", "--manifest-format", "none").Want(0, "1 final")
+	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "plain file"})
+	w.CLI("sync", "--manifest-format", "arcv-manifest", "--stalled-after", "72h").
+		Want(3, "0 final", "--manifest-format has changed", "--stalled-after has changed")
 }
 
 func TestAProofOfAPlainListChecksOnlyUnderThatSetting(t *testing.T) {

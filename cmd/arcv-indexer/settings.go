@@ -61,7 +61,7 @@ var (
 	noInclusionOption     = newSwitch("no-inclusion", "do not prove receipts against block hashes, for a chain with an unknown encoding")
 	requireArchivedOption = newSwitch("require-archived", "call nothing final until Arweave has confirmed its artifact")
 	rescopeOption         = newSwitch("rescope", "accept a changed chain, policy or ABI: read and decide everything again, and keep history")
-	stalledAfterOption    = &option[time.Duration]{optionSpec{name: "stalled-after", placeholder: "TIME", usage: "the TIME after which a pending check is a finding", shownDefault: "24h"}, parseDuration}
+	stalledAfterOption    = &option[time.Duration]{optionSpec{name: "stalled-after", placeholder: "TIME", usage: "the TIME after which a pending check is a finding", shownDefault: "the stored one, else 24h"}, parseDuration}
 	refetchBudgetOption   = &option[int64]{optionSpec{name: "refetch-budget", placeholder: "SIZE", usage: "the SIZE a day to spend on fetching final artifacts again; 0 is none", shownDefault: "1GiB"}, parseSize}
 	refetchEveryOption    = &option[time.Duration]{optionSpec{name: "refetch-every", placeholder: "TIME", usage: "the least TIME before a final artifact is fetched again", shownDefault: "7d"}, parseDuration}
 
@@ -105,7 +105,7 @@ func (inv *invocation) config() (app.Config, error) {
 	quorumOption.into(inv, &c.Quorum)
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)
-	manifestFormatOption.into(inv, &c.ListsArePlain)
+	c.ListsArePlain = manifestFormatOption.given(inv)
 	rescopeOption.into(inv, &c.Rescope)
 	stalledAfterOption.into(inv, &c.StallAfter)
 	refetchBudgetOption.into(inv, &c.RefetchBudget)

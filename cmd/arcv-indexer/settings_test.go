@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
@@ -11,10 +12,11 @@ func TestHelpShowsTheRealDefaults(t *testing.T) {
 	for option, want := range map[anyOption]any{
 		dbOption: defaults.Store.Location, dbTimeoutOption: defaults.Store.Timeout,
 		maxSizeOption: defaults.Gateways.MaxSize, stallTimeoutOption: defaults.Gateways.Stall,
-		downloadsOption: defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.StallAfter,
+		downloadsOption: defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.Options(nil).StallAfter,
 		refetchBudgetOption: defaults.RefetchBudget, refetchEveryOption: defaults.RefetchEvery,
 	} {
-		if shown, err := option.read(option.spec().shownDefault); shown != want || err != nil {
+		shown, err := option.read(strings.TrimPrefix(option.spec().shownDefault, "the stored one, else "))
+		if shown != want || err != nil {
 			t.Errorf("--%s shows the default %v (%v), and it is %v", option.spec().name, shown, err, want)
 		}
 	}

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"time"
@@ -42,8 +43,10 @@ type Config struct {
 	Quorum          int
 	NoInclusion     bool
 	RequireArchived bool
-	ListsArePlain   bool
 	Rescope         bool
+	// ListsArePlain is nil, and StallAfter 0, to keep the ledger's setting. Unlike those above they are no part of its scope,
+	// so a process that left them out would otherwise decide every dataset again.
+	ListsArePlain *bool
 	// StallAfter is how long a check may be pending before it is a finding.
 	StallAfter time.Duration
 
@@ -60,10 +63,9 @@ type Config struct {
 // Defaults is the configuration with no flag given.
 func Defaults() Config {
 	return Config{
-		Store:      ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
-		Gateways:   arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
-		StallAfter: indexer.DefaultStallAfter,
-		Downloads:  jobs.DefaultDownloads, Lease: jobs.DefaultLease,
+		Store:     ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
+		Gateways:  arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
+		Downloads: jobs.DefaultDownloads, Lease: jobs.DefaultLease,
 		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
 		Logger: slog.New(slog.DiscardHandler),
 	}
@@ -95,14 +97,18 @@ func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, erro
 }
 
 // Options say how these settings follow a registry. known is what a ledger already holds of it, or nil.
-func (c *Config) Options(_ *ledger.Deployment) indexer.Options {
+func (c *Config) Options(known *ledger.Deployment) indexer.Options {
+	var stored lineage.Rules
+	if known != nil {
+		stored = known.Rules
+	}
 	return indexer.Options{
 		Finality:        c.Finality,
 		Quorum:          c.Quorum,
 		NoInclusion:     c.NoInclusion,
 		RequireArchived: c.RequireArchived,
-		ListsArePlain:   c.ListsArePlain,
-		StallAfter:      c.StallAfter,
+		ListsArePlain:   *cmp.Or(c.ListsArePlain, &stored.ListsArePlain),
+		StallAfter:      cmp.Or(c.StallAfter, stored.StallAfter, indexer.DefaultStallAfter),
 		Rescope:         c.Rescope,
 	}
 }

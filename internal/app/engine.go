@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
@@ -134,6 +136,10 @@ func (e *Engine) bind(ctx context.Context) error {
 		return err
 	}
 
+	if known != nil {
+		logChangedRules(config.Logger, known.Rules, binding.Rules)
+	}
+
 	evidence := verifier.NewChain(registry, binding.Rules)
 	evidence.Advise = advice.Add
 	e.progress.Store(&indexer.Progress{})
@@ -148,8 +154,21 @@ func (e *Engine) bind(ctx context.Context) error {
 	})
 	e.ChainChecks = jobs.NewChainChecks(e.Ledger, evidence)
 	e.Downloads = config.downloads(e.gateways)
-	e.Upkeep = jobs.Upkeep{Ledger: e.Ledger, RefetchBudget: config.RefetchBudget, RefetchEvery: config.RefetchEvery, StallAfter: config.StallAfter}
+	e.Upkeep = jobs.Upkeep{
+		Ledger: e.Ledger, RefetchBudget: config.RefetchBudget, RefetchEvery: config.RefetchEvery, StallAfter: options.StallAfter,
+	}
 	return nil
+}
+
+// logChangedRules tells of the settings that change statuses and findings with no --rescope, for every process on the ledger.
+func logChangedRules(logger *slog.Logger, was, is lineage.Rules) {
+	if was.ListsArePlain != is.ListsArePlain {
+		logger.Warn("--manifest-format has changed the ledger's setting, so datasets that list files were decided again",
+			"lists_are_plain", is.ListsArePlain)
+	}
+	if was.StallAfter != is.StallAfter {
+		logger.Warn("--stalled-after has changed the ledger's setting", "was", was.StallAfter.String(), "now", is.StallAfter.String())
+	}
 }
 
 func (c *Config) downloads(gateways *arweave.Client) jobs.Downloads {

@@ -106,7 +106,7 @@ func TestAListOfFilesSettlesOnlyOnSomeonesWord(t *testing.T) {
 	check(t, waived, rpc).Want(0, "skipped the artifact check", "the files were read")
 	wantFirstLine(t, check(t, waived, rpc, copied), 1, "could NOT be checked")
 
-	w.Config.ListsArePlain = true
+	w.Config.ListsArePlain = new(true)
 	w.Sync()
 	plain := export(t, w.Indexer, id)
 	check(t, plain, rpc).Want(0, "Nothing that it lists was checked")
