@@ -32,13 +32,28 @@ func (a *audit) repair(ctx context.Context, gaps []*lineage.Gap) (repaired bool,
 			return repaired, err
 		}
 	}
+	return a.searchEach(ctx, nextToSearch(gaps, a.memory.Failures), last)
+}
 
-	for _, gap := range nextToSearch(gaps, a.memory.Failures) {
-		found, err := a.search(ctx, gap, last)
+// searchEach searches for one gap after another. A block that closes one gap may close others too,
+// and those are dropped: a search for a log that the ledger already holds ends only with the last bloom.
+func (a *audit) searchEach(ctx context.Context, gaps []*lineage.Gap, askedThrough uint64) (repaired bool, err error) {
+	var left *lineage.Discrepancies
+	for _, gap := range gaps {
+		if repaired && !left.Has(gap) {
+			continue
+		}
+		found, err := a.search(ctx, gap, askedThrough)
 		if err != nil {
 			return false, err
 		}
-		repaired = repaired || found
+		if !found {
+			continue
+		}
+		repaired = true
+		if left, err = ledger.Get(ctx, a.Ledger, a.compare); err != nil {
+			return true, err
+		}
 	}
 	return repaired, nil
 }

@@ -210,7 +210,12 @@ func (d *Discrepancies) Holds() bool { return !d.Differs() && !d.unread }
 
 // SameGaps reports whether two comparisons miss the same logs.
 func (d *Discrepancies) SameGaps(other *Discrepancies) bool {
-	return slices.EqualFunc(d.Gaps, other.Gaps, func(a, b *Gap) bool { return a.Subject() == b.Subject() })
+	return slices.EqualFunc(d.Gaps, other.Gaps, (*Gap).sameLogs)
+}
+
+// Has reports whether a gap from an earlier comparison is still open, and whole.
+func (d *Discrepancies) Has(gap *Gap) bool {
+	return slices.ContainsFunc(d.Gaps, gap.sameLogs) || slices.ContainsFunc(d.MissingBounties, gap.sameLogs)
 }
 
 // ReportRepeatedMiscounts makes a finding of each miscount whose key the audit before saw too, and reports whether there

@@ -171,6 +171,28 @@ func TestWhatAnAuditReports(t *testing.T) {
 	}
 }
 
+func TestWhichGapsAreStillOpen(t *testing.T) {
+	facts := soundAudit()
+	paidInState(facts)
+	facts.Created = nil
+	facts.MissingSubmissions = []*Gap{{Kind: DatasetSubmitted, ID: NewUint256(1)}}
+	left := Audit(facts)
+	for name, test := range map[string]struct {
+		gap  Gap
+		want bool
+	}{
+		"the same payment":           {Gap{Kind: DatasetPaid, ID: openID}, true},
+		"another dataset's":          {Gap{Kind: DatasetPaid, ID: NewUint256(2)}, false},
+		"another kind of log":        {Gap{Kind: DatasetRejected, ID: openID}, false},
+		"a bounty's creation":        {Gap{Kind: BountyCreated, ID: auditedBounty}, true},
+		"a run that is partly found": {Gap{Kind: DatasetSubmitted, ID: NewUint256(1), More: 1}, false},
+	} {
+		if got := left.Has(&test.gap); got != test.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
 func TestSubmissionSearch(t *testing.T) {
 	// The contract counts the datasets 1 to 6 at block 100, and dataset n was submitted in block 10n.
 	for name, test := range map[string]struct {

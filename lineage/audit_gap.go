@@ -92,6 +92,10 @@ func (g *Gap) Subject() string {
 	return fmt.Sprintf("the %s logs of datasets %d to %d", gapEventNames[g.Kind], first, first+g.More)
 }
 
+func (g *Gap) sameLogs(other *Gap) bool {
+	return g.Kind == other.Kind && g.ID == other.ID && g.More == other.More
+}
+
 func (g *Gap) cause(fromBlock uint64) Cause {
 	cause := Cause{
 		Kind:   FindingLogsMissing,
