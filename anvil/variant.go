@@ -25,6 +25,8 @@ var (
 	Reference = Variant{Name: "Registry", FirstID: 1}
 	// Faulty is the reference, and can also misbehave: see Registry.Mispay and its neighbours.
 	Faulty = Variant{Name: "FaultyRegistry", FirstID: 1}
+	// Talkative is the reference with more events, which only its own ABI names.
+	Talkative = Variant{Name: "TalkativeRegistry", FirstID: 1, foreign: true}
 
 	// Reordered differs in spelling, order, widths and indexing, and needs --abi alone. It has an
 	// indexed storage id, extra fields, an extra event and getters that return structs.

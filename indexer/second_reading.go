@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -138,10 +139,24 @@ func (r *secondReading) record(ctx context.Context, next uint64, unsettled []lin
 // compare reads a range from one node other than the one that served it first. If that is not known, it
 // reads it from two. A range that all the others have pruned has no differences.
 func (r *secondReading) compare(ctx context.Context, first, last uint64) (differences []lineage.Difference, err error) {
-	held, err := ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]lineage.Log, error) { return s.CanonicalLogs(first, last) })
+	var held []lineage.Log
+	var backlog *finality.Range
+	err = r.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
+		if backlog, err = s.LogBacklog(); err != nil {
+			return err
+		}
+		held, err = s.CanonicalLogs(first, last)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
+	// A log that the ledger is still to fill in is no difference between endpoints.
+	inBacklog := func(log lineage.Log) bool {
+		return backlog != nil && log.Kind == lineage.OtherEvent && log.Block.Number <= backlog.Last
+	}
+	held = slices.DeleteFunc(held, inBacklog)
+
 	// nodes are those that have served the whole range.
 	nodes := map[string]bool{}
 	if reader := r.state.FirstReader(first, last); reader != "" {
@@ -165,7 +180,8 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 			continue
 		}
 		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Log) bool { return e.Block.Number < second.from })
-		differences = append(differences, lineage.Differences(kept, second.events, endpoint.Name())...)
+		served := slices.DeleteFunc(second.events, inBacklog)
+		differences = append(differences, lineage.Differences(kept, served, endpoint.Name())...)
 		if second.from == first {
 			nodes[endpoint.Node] = true
 		}

@@ -63,10 +63,8 @@ func (s *Snapshot) AddLogs(dataset *lineage.Dataset) (err error) {
 	if dataset.History, err = s.History(dataset.DatasetID); err != nil {
 		return err
 	}
-	dataset.Events, err = s.Events(EventQuery{DatasetID: &dataset.DatasetID, Limit: lineage.MaxDatasetEvents + 1})
-	if len(dataset.Events) > lineage.MaxDatasetEvents {
-		dataset.Events, dataset.MoreEvents = dataset.Events[:lineage.MaxDatasetEvents], true
-	}
+	events, next, err := s.Events(EventQuery{DatasetID: &dataset.DatasetID, Limit: lineage.MaxDatasetEvents})
+	dataset.Events, dataset.MoreEvents = events, next != nil
 	return err
 }
 

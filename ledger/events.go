@@ -14,23 +14,22 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
+// maxPageBytes ends a page of events early. One log can hold megabytes.
+const maxPageBytes = 8 << 20
+
 // EventQuery chooses a page of the canonical logs, in chain order. Zero fields do not filter.
 type EventQuery struct {
 	Name                string
 	DatasetID, BountyID *lineage.Uint256
 	// After is the place of the last log of the page before.
 	After *EventCursor
+	// Limit must be at least 1.
 	Limit int
 }
 
 // EventCursor is a log's place in chain order.
 type EventCursor struct {
 	Block, TxIndex, LogIndex int64
-}
-
-// CursorOf is the place after which the next page begins.
-func CursorOf(event *lineage.RegistryEvent) EventCursor {
-	return EventCursor{int64(event.BlockNumber), int64(event.TxIndex), int64(event.LogIndex)}
 }
 
 func (c EventCursor) String() string { return fmt.Sprintf("%d-%d-%d", c.Block, c.TxIndex, c.LogIndex) }
@@ -44,8 +43,8 @@ func ParseEventCursor(text string) (c EventCursor, err error) {
 	return c, nil
 }
 
-// Events reads a page of the registry's logs.
-func (s *Snapshot) Events(q EventQuery) ([]lineage.RegistryEvent, error) {
+// Events reads a page of the registry's logs. next is where the page after it begins, or nil if there is none.
+func (s *Snapshot) Events(q EventQuery) (events []lineage.RegistryEvent, next *EventCursor, err error) {
 	query := s.selectFrom(`
 		SELECT name, fields, dataset_id, bounty_id, block_number, block_hash, tx_hash, tx_index, log_index, block_time,
 		       topics IS NOT NULL, topics, data
@@ -56,32 +55,44 @@ func (s *Snapshot) Events(q EventQuery) ([]lineage.RegistryEvent, error) {
 		query.where("block_number >= ? AND (block_number, tx_index, log_index) > (?, ?, ?)",
 			after.Block, after.Block, after.TxIndex, after.LogIndex)
 	}
-	query.add("ORDER BY block_number, tx_index, log_index LIMIT ?", q.Limit)
+	query.add("ORDER BY block_number, tx_index, log_index LIMIT ?", q.Limit+1)
 
-	events := []lineage.RegistryEvent{}
-	err := s.db.Each(func(rows *sql.Rows) error {
+	events = []lineage.RegistryEvent{}
+	var size int
+	err = s.db.Each(func(rows *sql.Rows) error {
+		if len(events) == q.Limit || size > maxPageBytes {
+			last := &events[len(events)-1]
+			next = &EventCursor{int64(last.BlockNumber), int64(last.TxIndex), int64(last.LogIndex)}
+			return nil
+		}
 		event, err := s.scanEvent(rows)
 		events = append(events, event)
+		size += len(event.Fields)
+		if event.Data != nil {
+			size += len(*event.Data)
+		}
 		return err
 	}, query.sql, query.args...)
-	return events, err
+	return events, next, err
 }
 
-// filterEvents lets only the narrowest filter use its index: no index serves text that is made from a column.
 func (s *Snapshot) filterEvents(query *query, q EventQuery) {
-	switch {
-	case q.DatasetID != nil:
+	if q.DatasetID != nil {
 		query.where("dataset_id = ?", s.db.Key(*q.DatasetID))
-	case q.BountyID != nil:
-		query.where("bounty_id = ? AND name IS NOT NULL", s.db.Key(*q.BountyID))
-	case q.Name != "":
-		query.where("name = ?", q.Name)
+		// A dataset has few events, and no index serves text that is made from a column. BenchmarkPlannerHints shows the need.
+		if q.BountyID != nil {
+			query.where("bounty_id || '' = ?", s.db.Key(*q.BountyID))
+		}
+		if q.Name != "" {
+			query.where("name || '' = ?", q.Name)
+		}
+		return
 	}
 	if q.BountyID != nil {
-		query.where("bounty_id || '' = ?", s.db.Key(*q.BountyID))
+		query.where("bounty_id = ? AND name IS NOT NULL", s.db.Key(*q.BountyID))
 	}
 	if q.Name != "" {
-		query.where("name || '' = ?", q.Name)
+		query.where("name = ?", q.Name)
 	}
 }
 

@@ -17,20 +17,22 @@ import (
 // testLedger is a ledger that a test feeds by hand, with no chain.
 type testLedger struct {
 	*ledger.Ledger
-	t        *testing.T
+	t        testing.TB
 	location string
 	binding  ledger.Binding
 }
 
 func onBothDatabases(t *testing.T, test func(t *testing.T, d *testLedger)) {
-	world.EachDatabase(t, func(t *testing.T, database world.Database) {
-		d := &testLedger{t: t, location: database.Location(t)}
-		d.binding = ledger.Binding{Scope: lineage.Scope{ChainID: 1, Registry: common.Address{1}}, Rules: lineage.Rules{StallAfter: time.Hour}}
-		s := world.Must(ledger.Open(t.Context(), ledger.Config{Location: d.location, Access: ledger.Migrate}))(t)
-		t.Cleanup(func() { _ = s.Close() })
-		d.Ledger = world.Must(s.Bind(t.Context(), d.binding))(t)
-		test(t, d)
-	})
+	world.EachDatabase(t, func(t *testing.T, database world.Database) { test(t, newTestLedger(t, database)) })
+}
+
+func newTestLedger(t testing.TB, database world.Database) *testLedger {
+	d := &testLedger{t: t, location: database.Location(t)}
+	d.binding = ledger.Binding{Scope: lineage.Scope{ChainID: 1, Registry: common.Address{1}}, Rules: lineage.Rules{StallAfter: time.Hour}}
+	s := world.Must(ledger.Open(t.Context(), ledger.Config{Location: d.location, Access: ledger.Migrate}))(t)
+	t.Cleanup(func() { _ = s.Close() })
+	d.Ledger = world.Must(s.Bind(t.Context(), d.binding))(t)
+	return d
 }
 
 func blockAt(number uint64) finality.BlockRef {

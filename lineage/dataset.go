@@ -33,7 +33,7 @@ type Dataset struct {
 	// NextTryAt is when an unfinished check is tried again. It is null if none is waiting for its turn.
 	NextTryAt *time.Time `json:"next_try_at"`
 	// History and Events are filled when one dataset is asked for. Events are all the canonical logs that name it,
-	// or the first MaxDatasetEvents if MoreEvents is set.
+	// or the first of them if MoreEvents is set.
 	History    []HistoryEntry  `json:"history,omitempty"`
 	Events     []RegistryEvent `json:"events,omitempty"`
 	MoreEvents bool            `json:"more_events,omitempty"`

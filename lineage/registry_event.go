@@ -1,7 +1,9 @@
 package lineage
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -27,4 +29,29 @@ type RegistryEvent struct {
 	// Topics and Data are null for a log of a format 1 ledger that no node has served again.
 	Topics []common.Hash  `json:"topics"`
 	Data   *hexutil.Bytes `json:"data"`
+}
+
+// EventField is one of an event's fields as text. A list or a struct is written as JSON.
+type EventField struct {
+	Name, Value string
+}
+
+// Members lists the event's fields in the ABI's order.
+func (e *RegistryEvent) Members() (fields []EventField) {
+	// The fields are a JSON object of our own writing, or nothing.
+	decoder := json.NewDecoder(bytes.NewReader(e.Fields))
+	_, _ = decoder.Token()
+	for decoder.More() {
+		name, err := decoder.Token()
+		var value json.RawMessage
+		if err != nil || decoder.Decode(&value) != nil {
+			break
+		}
+		field := EventField{Name: fmt.Sprint(name)}
+		if json.Unmarshal(value, &field.Value) != nil {
+			field.Value = string(value)
+		}
+		fields = append(fields, field)
+	}
+	return fields
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 func init() {
@@ -41,8 +42,8 @@ func (inv *invocation) show(s *ledger.Snapshot, term string) error {
 	case len(matches) > 1 && !jsonOption.value(inv):
 		return inv.list(s, query)
 	}
-	return s.EachDataset(query, func(d *lineage.Dataset) (err error) {
-		if d.History, err = s.History(d.DatasetID); err != nil {
+	return s.EachDataset(query, func(d *lineage.Dataset) error {
+		if err := s.AddLogs(d); err != nil {
 			return err
 		}
 		findings, err := s.Findings(ledger.FindingQuery{Dataset: &d.DatasetID})
@@ -91,9 +92,32 @@ func writeDataset(w io.Writer, d *lineage.Dataset, findings []lineage.Finding) {
 			fmt.Fprintf(w, "  %s\t%s\tblock %d\t%s\t%s\n", e.Event, e.Standing, e.BlockNumber, e.Time.Format(time.RFC3339), e.TxHash.Hex())
 		}
 	})
+	writeEvents(w, d)
 	for i := range findings {
 		fmt.Fprintln(w)
 		writeFinding(w, &findings[i])
+	}
+}
+
+// maxShownField bounds one field of an event on the terminal. The JSON has all of it.
+const maxShownField = 2000
+
+func writeEvents(w io.Writer, d *lineage.Dataset) {
+	fmt.Fprintln(w, "\nEvents")
+	for i := range d.Events {
+		event := &d.Events[i]
+		if event.Name == nil {
+			continue
+		}
+		fmt.Fprintf(w, "  %s in block %d, log %d\n", text.Printable(*event.Name, maxShownField), event.BlockNumber, event.LogIndex)
+		columns(w, func(w io.Writer) {
+			for _, field := range event.Members() {
+				fmt.Fprintf(w, "    %s\t%s\n", text.Printable(field.Name, maxShownField), text.Printable(field.Value, maxShownField))
+			}
+		})
+	}
+	if d.MoreEvents {
+		fmt.Fprintf(w, "  More follow: /v1/events?dataset_id=%s pages through them all.\n", d.DatasetID)
 	}
 }
 

@@ -14,5 +14,5 @@ END
 $$;
 
 GRANT SELECT
-ON datasets, final_settlements, bounty_totals, contributor_totals, daily_totals, findings, sync_status
+ON datasets, final_settlements, bounty_totals, contributor_totals, daily_totals, events, findings, sync_status
 TO arcv_reader;

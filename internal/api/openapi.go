@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"reflect"
 	"strings"
 
@@ -21,7 +22,7 @@ func openAPIConfig(config *Config) huma.Config {
 }
 
 // correctSchemas adds what encoding/json does and the library overlooks: a nil pointer of any type
-// is null, and the string option quotes a number.
+// is null, the string option quotes a number, and raw JSON is an event's fields.
 func correctSchemas(registry huma.Registry) {
 	for name, schema := range registry.Map() {
 		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
@@ -29,6 +30,9 @@ func correctSchemas(registry huma.Registry) {
 			property := schema.Properties[key]
 			if property == nil {
 				continue
+			}
+			if field.Type == reflect.TypeFor[json.RawMessage]() {
+				*property = huma.Schema{Type: huma.TypeObject, Nullable: true, AdditionalProperties: true}
 			}
 			if option == "string" {
 				*property = huma.Schema{Type: huma.TypeString, Description: property.Description}

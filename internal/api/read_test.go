@@ -148,7 +148,8 @@ func checkOpenAPI(t *testing.T, c client, _ *world.Arc) {
 	}](c, "/openapi.json")
 	for route, path := range map[string]string{
 		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11", "/v1/bounties": "", "/v1/contributors": "",
-		"/v1/findings": "", "/v1/changes": "", "/v1/report": "/v1/report?from=2000-01-01&to=2100-01-01", "/healthz": "", "/readyz": "",
+		"/v1/findings": "", "/v1/changes": "", "/v1/events": "",
+		"/v1/report": "/v1/report?from=2000-01-01&to=2100-01-01", "/healthz": "", "/readyz": "",
 	} {
 		if path == "" {
 			path = route

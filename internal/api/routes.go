@@ -14,6 +14,7 @@ func (s *server) routes() {
 	s.routeProof()
 	s.routeTotals()
 	s.routeFindings()
+	s.routeEvents()
 	s.routeChanges()
 	s.routeReport()
 	s.routeExport()

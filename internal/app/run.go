@@ -76,6 +76,7 @@ func (e *Engine) lead(ctx context.Context, duties []duty) error {
 	caughtUp := func() bool { return e.progress.Load().CaughtUp }
 	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, caughtUp) })
 	group.Go(func() error { return e.Indexer.KeepReadingAgain(ctx, caughtUp) })
+	group.Go(func() error { return e.Indexer.KeepFillingLogs(ctx, caughtUp) })
 	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
 	return group.Wait()
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Sync catches up to the head as it is now, tries each open check once, audits, and reads the logs again from a
-// second endpoint. It always ends.
+// Sync catches up to the head as it is now, tries each open check once, audits, and reads again the logs that
+// need it. It always ends.
 func (e *Engine) Sync(ctx context.Context) error {
 	progress, err := e.Indexer.CatchUp(ctx)
 	if err != nil || progress.Halted {
@@ -42,11 +42,19 @@ func (e *Engine) Sync(ctx context.Context) error {
 	return e.Ledger.NoticeStalls(ctx)
 }
 
-// readAgain compares the logs with a second endpoint's, and verifies and audits what that corrects.
+// readAgain fills in the logs that a format 1 ledger lacks, and compares the logs with a second endpoint's.
+// It then verifies and audits what either has corrected.
 func (e *Engine) readAgain(ctx context.Context, final *finality.BlockRef) error {
-	corrected, err := e.Indexer.ReadAgain(ctx, true)
-	if err != nil || !corrected {
+	byBacklog, err := e.Indexer.FillLogs(ctx)
+	if err != nil {
 		return err
+	}
+	bySecondReading, err := e.Indexer.ReadAgain(ctx, true)
+	if err != nil {
+		return err
+	}
+	if !byBacklog && !bySecondReading {
+		return nil
 	}
 	if err := e.verify(ctx); err != nil {
 		return err

@@ -70,6 +70,17 @@ func datasetPage(v *visit) (page, error) {
 	return page{Title: title, Template: "dataset", Data: d}, err
 }
 
+// maxShownField bounds one field of an event on the page. The JSON has all of it.
+const maxShownField = 2000
+
+// FieldsOf lists an event's fields, with whatever could not be seen made visible.
+func (d *dataset) FieldsOf(event lineage.RegistryEvent) (facts []fact) {
+	for _, field := range event.Members() {
+		facts = append(facts, fact{text.Printable(field.Name, maxShownField), text.Printable(field.Value, maxShownField)})
+	}
+	return facts
+}
+
 // IsArchived reports whether Arweave is known to have confirmed the artifact.
 func (d *dataset) IsArchived() bool { return d.Archived != nil && *d.Archived }
 

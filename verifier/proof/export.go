@@ -106,7 +106,9 @@ func (f *File) fill(s *ledger.Snapshot, id lineage.Uint256, decision *lineage.De
 	if f.Dataset, err = s.Dataset(id); err != nil {
 		return err
 	}
-	f.Dataset.History, f.Policy, f.Artifact = nil, s.Policy, decision.ArtifactEvidence
+	// The file holds only what it can prove.
+	f.Dataset.History, f.Dataset.Events, f.Dataset.MoreEvents = nil, nil, false
+	f.Policy, f.Artifact = s.Policy, decision.ArtifactEvidence
 	contract, err := s.Contract()
 	if err != nil {
 		return err

@@ -77,8 +77,8 @@ func Parse(content []byte) (*File, error) {
 			return nil, malformed(fmt.Errorf("a receipt has %d nodes, and no trie is deeper than %d", len(in.Nodes), maxNodes))
 		}
 	}
-	if file.Dataset.History != nil {
-		return nil, malformed(errors.New("its dataset has a history"))
+	if d := file.Dataset; d.History != nil || d.Events != nil || d.MoreEvents {
+		return nil, malformed(errors.New("its dataset has a history or events"))
 	}
 	return &file, nil
 }
