@@ -173,7 +173,7 @@ func (r *shardRun) record(ctx context.Context, evidence lineage.ShardEvidence) e
 	return nil
 }
 
-// shardFailures keeps the gravest failure, and of equals the first in the manifest, so that the
+// shardFailures keeps the most severe failure, and of equals the first in the manifest, so that the
 // result does not depend on which download ended first.
 type shardFailures struct {
 	count int

@@ -41,7 +41,9 @@ func commitment(id string, data []byte) lineage.Artifact {
 	return lineage.Artifact{ArweaveTxID: id, DataSHA256: sha256.Sum256(data)}
 }
 
-func wantArtifact(t testing.TB, a *Artifacts, artifact lineage.Artifact, log ShardLog, want lineage.ArtifactOutcome, detail string) lineage.ArtifactEvidence {
+func wantArtifact(
+	t testing.TB, a *Artifacts, artifact lineage.Artifact, log ShardLog, want lineage.ArtifactOutcome, detail string,
+) lineage.ArtifactEvidence {
 	t.Helper()
 	got, err := a.Check(t.Context(), artifact, log)
 	if err != nil || got.Outcome != want || !strings.Contains(got.Detail, detail) {
@@ -149,7 +151,8 @@ func TestIgnoredRangeIsNotAppended(t *testing.T) {
 		}
 		g.ServeHTTP(w, r)
 	}))
-	if got := wantArtifact(t, a, commitment(id, manifest), nil, lineage.ArtifactVerified, "manifest"); got.Shards != 20 || g.Downloads(id) != 2 {
+	got := wantArtifact(t, a, commitment(id, manifest), nil, lineage.ArtifactVerified, "manifest")
+	if got.Shards != 20 || g.Downloads(id) != 2 {
 		t.Errorf("got %+v after %d downloads", got, g.Downloads(id))
 	}
 }
@@ -225,7 +228,7 @@ func TestShardLogErrorEndsTheAttempt(t *testing.T) {
 	}
 }
 
-func TestGravestShardDecides(t *testing.T) {
+func TestMostSevereShardDecides(t *testing.T) {
 	g, files := gateway.New(), shardFiles(6)
 	_, manifest := g.PutManifest(files...)
 	a := artifactsFrom(t, arweave.Config{}, g)
@@ -239,14 +242,16 @@ func TestGravestShardDecides(t *testing.T) {
 	check(string(manifest), lineage.ArtifactInconclusive, "shard 1 of 6")
 	g.SetFault(gateway.ID(files[2]), gateway.Fault{Body: []byte("wrong")})
 	check(string(manifest), lineage.ArtifactMismatchUnproven, "shard 3 of 6")
-	check(strings.Replace(string(manifest), gateway.ID(files[4]), g.Put([]byte("swapped")), 1), lineage.ArtifactMismatchProven, "shard 5 of 6")
+	check(strings.Replace(string(manifest), gateway.ID(files[4]), g.Put([]byte("swapped")), 1),
+		lineage.ArtifactMismatchProven, "shard 5 of 6")
 	check(strings.ReplaceAll(string(manifest), `"size":12`, `"size":11`), lineage.ArtifactManifestInvalid, "shard 4 of 6")
 }
 
 func TestMissingShardsCostFewRequests(t *testing.T) {
 	g := gateway.New()
 	_, manifest := gateway.New().PutManifest(shardFiles(500)...)
-	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.Put(manifest), manifest), nil, lineage.ArtifactInconclusive, "shard 1 of 500")
+	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.Put(manifest), manifest),
+		nil, lineage.ArtifactInconclusive, "shard 1 of 500")
 	if n := g.Requests(gateway.All); n > 2*maxMissingShards {
 		t.Errorf("%d requests", n)
 	}
@@ -258,7 +263,8 @@ func TestSizeLimitCoversAllShards(t *testing.T) {
 	for _, manifest := range [][]byte{stated, bytes.ReplaceAll(stated, []byte(`,"size":12`), nil)} {
 		artifact, total := commitment(g.Put(manifest), manifest), int64(len(manifest)+8*12)
 		wantArtifact(t, artifactsFrom(t, arweave.Config{MaxSize: total}, g), artifact, nil, lineage.ArtifactVerified, "manifest")
-		wantArtifact(t, artifactsFrom(t, arweave.Config{MaxSize: total - 1}, g), artifact, nil, lineage.ArtifactTooLarge, "--max-artifact-size")
+		wantArtifact(t, artifactsFrom(t, arweave.Config{MaxSize: total - 1}, g),
+			artifact, nil, lineage.ArtifactTooLarge, "--max-artifact-size")
 	}
 }
 

@@ -37,7 +37,8 @@ func TestLocalPlainFile(t *testing.T) {
 	wantLocal(t, nil, "", lineage.ArtifactVerified, "plain file")
 
 	path, other := writeLocal(t, t.TempDir(), "tides.csv", tideTable), sha256.Sum256(nil)
-	if got, err := CheckLocal(t.Context(), path, other, ""); err != nil || got.Outcome != lineage.ArtifactMismatchProven || *got.Served != sha256.Sum256(tideTable) {
+	got, err := CheckLocal(t.Context(), path, other, "")
+	if err != nil || got.Outcome != lineage.ArtifactMismatchProven || *got.Served != sha256.Sum256(tideTable) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if _, err := CheckLocal(t.Context(), path+".missing", other, ""); !errors.Is(err, fs.ErrNotExist) {

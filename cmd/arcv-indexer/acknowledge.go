@@ -8,17 +8,27 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-var reasonOption = &option[string]{optionSpec{name: "reason", placeholder: "TEXT", usage: "a TEXT that says why the finding needs no more attention"}, parseText}
+var reasonOption = &option[string]{optionSpec{
+	name: "reason", placeholder: "TEXT",
+	usage: "a TEXT that says why the finding needs no more attention",
+}, parseText}
 
 var waiveOption = newSwitch("waive", "also skip the check that the finding holds back; for amount_unknown and manifest_unsupported only")
 
 func init() {
-	by := &option[string]{optionSpec{name: "by", placeholder: "NAME", usage: "the NAME of who decided", shownDefault: "your user name"}, parseText}
+	by := &option[string]{optionSpec{
+		name: "by", placeholder: "NAME",
+		usage:        "the NAME of who decided",
+		shownDefault: "your user name",
+	}, parseText}
 	register(&command{
 		name: "acknowledge", group: groupOperate, summary: "record a decision on a finding", arguments: []string{"FINDING"},
-		about:    "Takes the finding out of alerts and exit status 3. It changes no dataset's status, unless --waive is given.",
-		examples: []string{`acknowledge 3 --reason "the sponsor has been told"`, `acknowledge 4 --waive --reason "the sponsor confirms the reward"`},
-		options:  options([]anyOption{reasonOption, by, waiveOption}, ledgerOptions),
+		about: "Takes the finding out of alerts and exit status 3. It changes no dataset's status, unless --waive is given.",
+		examples: []string{
+			`acknowledge 3 --reason "the sponsor has been told"`,
+			`acknowledge 4 --waive --reason "the sponsor confirms the reward"`,
+		},
+		options: options([]anyOption{reasonOption, by, waiveOption}, ledgerOptions),
 		run: func(inv *invocation) error {
 			id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
 			if err != nil {

@@ -21,8 +21,14 @@ const (
 )
 
 var (
-	keystoreOption     = &option[string]{optionSpec{name: "keystore", placeholder: "FILE", usage: "the signing key's encrypted keystore FILE, as cast or geth writes it", isPath: true}, parseKeyPath}
-	passwordFileOption = &option[string]{optionSpec{name: "password-file", placeholder: "FILE", usage: "a FILE whose first line is the keystore's password", isPath: true}, parseKeyPath}
+	keystoreOption = &option[string]{optionSpec{
+		name: "keystore", placeholder: "FILE", isPath: true,
+		usage: "the signing key's encrypted keystore FILE, as cast or geth writes it",
+	}, parseKeyPath}
+	passwordFileOption = &option[string]{optionSpec{
+		name: "password-file", placeholder: "FILE", isPath: true,
+		usage: "a FILE whose first line is the keystore's password",
+	}, parseKeyPath}
 )
 
 func parseKeyPath(path string) (string, error) {

@@ -70,7 +70,9 @@ func TestThePasswordPromptHidesWhatIsTypedAndRestoresTheTerminal(t *testing.T) {
 				t.Error("the terminal is left without its echo")
 			}
 			_ = terminal.Close()
-			if shown := string(<-screen); !strings.Contains(shown, "Keystore password: ") || !strings.Contains(shown, c.shown) || strings.Contains(shown, "sesame") {
+			shown := string(<-screen)
+			prompted := strings.Contains(shown, "Keystore password: ")
+			if !prompted || !strings.Contains(shown, c.shown) || strings.Contains(shown, "sesame") {
 				t.Errorf("the terminal shows %q", shown)
 			}
 		})

@@ -21,6 +21,9 @@ const (
 	groupOperate = "Operate"
 )
 
+// exampleDeployment stands for a registry in help.
+const exampleDeployment = "--network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3"
+
 // command is one thing that the binary does. Each has a file, which registers it.
 type command struct {
 	name, group, summary string
@@ -61,7 +64,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 	program := &cli.App{
 		Name: "arcv-indexer", Usage: "index ARCV's dataset payments, and verify each before calling it final",
 		UsageText: "arcv-indexer COMMAND [arguments] [flags]",
-		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n  arcv-indexer run --network arc --registry 0x…\n\n" +
+		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n" +
+			"  arcv-indexer run --network arc --registry 0x…\n\n" +
 			"`arcv-indexer help COMMAND` shows a command's flags and examples.\n" +
 			"Every flag has an ARCV_* variable, and a key in the TOML file given by --config.\n" +
 			"Exit status: 0 done; 1 could not do it; 2 wrong usage or settings; 3 done, and something is wrong; 4 halted.",

@@ -55,7 +55,8 @@ func readConfigFile(path string) (*configFile, error) {
 	var document map[string]any
 	if _, err := toml.Decode(string(content), &document); err != nil {
 		syntax, _ := errors.AsType[toml.ParseError](err)
-		return nil, usagef("%s is not valid TOML at line %d: %s", path, syntax.Position.Line, syntaxAdvice(string(content), syntax.Position.Line))
+		return nil, usagef("%s is not valid TOML at line %d: %s", path, syntax.Position.Line,
+			syntaxAdvice(string(content), syntax.Position.Line))
 	}
 	file := &configFile{path: path, settings: map[string][]string{}}
 	known := optionNames(commands)
@@ -86,7 +87,8 @@ func syntaxAdvice(content string, line int) string {
 	if stray := strayCharacter.FindString(lines[min(max(line, 1), len(lines))-1]); stray != "" {
 		return fmt.Sprintf("it holds the character %+.1q: use plain spaces, straight quotes, LF or CRLF line ends, and no Markdown", stray)
 	}
-	return `write each key once, as key = "value" or key = ["a", "b"], with quotes around text and addresses, and 'single quotes' around a path with backslashes`
+	return `write each key once, as key = "value" or key = ["a", "b"], ` +
+		`with quotes around text and addresses, and 'single quotes' around a path with backslashes`
 }
 
 func optionNames(commands []*command) (names []string) {
@@ -127,7 +129,9 @@ func (f *configFile) lookUp(spec *optionSpec) []string {
 		if spec.name == "db" && !ledger.IsPath(value) {
 			continue
 		}
-		if value = strings.TrimSpace(value); spec.isPath && value != "" && !filepath.IsAbs(value) && !strings.Contains(value, "://") {
+		value = strings.TrimSpace(value)
+		relative := value != "" && !filepath.IsAbs(value) && !strings.Contains(value, "://")
+		if spec.isPath && relative {
 			texts[i] = filepath.Join(filepath.Dir(f.path), value)
 		}
 	}

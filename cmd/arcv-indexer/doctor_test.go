@@ -25,7 +25,8 @@ func wantDiagnosis(t *testing.T, ix *world.Indexer, want map[string]string, flag
 	code, got := 0, map[string]string{}
 	for _, check := range d.Checks {
 		key := check.Subject + " " + check.Name + " " + string(check.Result)
-		if _, wanted := want[key]; !wanted && (check.Result == doctor.GradeFail || check.Result == doctor.GradeWarn && check.Name != "switched_off") {
+		warns := check.Result == doctor.GradeWarn && check.Name != "switched_off"
+		if _, wanted := want[key]; !wanted && (check.Result == doctor.GradeFail || warns) {
 			t.Errorf("%v: unexpected: %+v", flags, check)
 		}
 		if got[key] += check.Detail + "\n"; check.Result == doctor.GradeFail {
@@ -52,16 +53,20 @@ func oneOfEach(w *world.World) (paid, rejected, pending uint64) {
 
 func TestDoctorFollowsALedgerFromBeforeItExists(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
-		wantDiagnosis(t, w.Indexer, map[string]string{"database schema ok": "no ledger yet", "abi datasets skipped": "none yet", "rpc multicall3 skipped": ""})
+		wantDiagnosis(t, w.Indexer, map[string]string{
+			"database schema ok": "no ledger yet", "abi datasets skipped": "none yet", "rpc multicall3 skipped": "",
+		})
 		w.CLI("status").Want(1, "no ledger")
 		oneOfEach(w)
 		w.Do(w.Node.InstallMulticall3())
 		w.Sync()
 		wantDiagnosis(t, w.Indexer, map[string]string{
 			"database scope ok": "resume", "abi status_enum ok": "1 is pending, 2 is paid, 3 is rejected",
-			"rpc receipts ok": "proved", "rpc multicall3 ok": "", "rpc old_state ok": "", "contract from_block ok": "", "gateway reachable ok": "",
+			"rpc receipts ok": "proved", "rpc multicall3 ok": "", "rpc old_state ok": "",
+			"contract from_block ok": "", "gateway reachable ok": "",
 		})
-		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": "--finality was finalized and is now safe"}, "--finality", "safe")
+		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": "--finality was finalized and is now safe"},
+			"--finality", "safe")
 		wantDiagnosis(t, w.Indexer, map[string]string{"database scope warn": "--rescope"}, "--finality", "safe", "--rescope")
 		w.CLI("sync").Want(0)
 		w.CLI("doctor").Want(0, "Ready to index")
@@ -95,7 +100,9 @@ func TestDoctorGoesOnPastFailures(t *testing.T) {
 
 	w.Proxy.Clear()
 	w.Gateway.Heal(gateway.All)
-	wantDiagnosis(t, w.Indexer, map[string]string{"rpc chain fail": "not 5042", "contract code skipped": ""}, "--network", "arc", "--rpc", w.Proxy.URL())
+	wantDiagnosis(t, w.Indexer, map[string]string{
+		"rpc chain fail": "not 5042", "contract code skipped": "",
+	}, "--network", "arc", "--rpc", w.Proxy.URL())
 	wantDiagnosis(t, w.Indexer, map[string]string{"contract code fail": "--registry", "rpc head warn": "", "abi fit fail": "--status-enum"},
 		"--registry", w.Contributor.Hex(), "--status-enum", "open,shut")
 }
@@ -132,7 +139,9 @@ func TestDoctorNoticesFieldsAndEventsThatDecodeButAreWrong(t *testing.T) {
 	wantDiagnosis(t, w.Indexer, map[string]string{"abi datasets fail": "--abi-field"},
 		"--abi-field", "DatasetSubmitted.datasetId=1", "--abi-field", "DatasetSubmitted.bountyId=0")
 	renamed := saveFile(t, t.TempDir(), "abi.json", strings.Replace(string(anvil.Reference.ABI()), `"DatasetPaid"`, `"Dataset_Paid"`, 1))
-	wantDiagnosis(t, w.Indexer, map[string]string{"abi logs warn": "no event of this ABI", "abi datasets fail": "DatasetPaid"}, "--abi", renamed)
+	wantDiagnosis(t, w.Indexer, map[string]string{
+		"abi logs warn": "no event of this ABI", "abi datasets fail": "DatasetPaid",
+	}, "--abi", renamed)
 }
 
 func TestDoctorTakesFewCallsOnALongChainBehindArcsLimits(t *testing.T) {

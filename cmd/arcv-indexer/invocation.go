@@ -14,7 +14,10 @@ import (
 
 var (
 	jsonOption   = newSwitch("json", "print JSON")
-	configOption = &option[string]{optionSpec{name: "config", placeholder: "FILE", usage: "a TOML FILE of settings, with flags' names as keys"}, parseText}
+	configOption = &option[string]{optionSpec{
+		name: "config", placeholder: "FILE",
+		usage: "a TOML FILE of settings, with flags' names as keys",
+	}, parseText}
 )
 
 // invocation is one run of a command, with its settings read and checked.

@@ -16,15 +16,26 @@ import (
 )
 
 var (
-	statusOption      = &option[lineage.Status]{optionSpec{name: "status", placeholder: "STATUS", usage: "only this STATUS: pending, confirming, verifying, final, disputed or rejected"}, lineage.ParseStatus}
-	bountyOption      = &option[lineage.Uint256]{optionSpec{name: "bounty", placeholder: "ID", usage: "the bounty's ID"}, lineage.ParseUint256}
-	contributorOption = &option[common.Address]{optionSpec{name: "contributor", placeholder: "ADDRESS", usage: "the contributor's ADDRESS"}, lineage.ParseAddress}
+	statusOption = &option[lineage.Status]{optionSpec{
+		name: "status", placeholder: "STATUS",
+		usage: "only this STATUS: pending, confirming, verifying, final, disputed or rejected",
+	}, lineage.ParseStatus}
+	bountyOption = &option[lineage.Uint256]{optionSpec{
+		name: "bounty", placeholder: "ID",
+		usage: "the bounty's ID",
+	}, lineage.ParseUint256}
+	contributorOption = &option[common.Address]{optionSpec{
+		name: "contributor", placeholder: "ADDRESS",
+		usage: "the contributor's ADDRESS",
+	}, lineage.ParseAddress}
 
 	filterOptions = []anyOption{statusOption, bountyOption, contributorOption}
 )
 
 func (inv *invocation) datasetQuery() ledger.DatasetQuery {
-	return ledger.DatasetQuery{Status: statusOption.value(inv), BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv)}
+	return ledger.DatasetQuery{
+		Status: statusOption.value(inv), BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv),
+	}
 }
 
 func init() {

@@ -20,7 +20,9 @@ import (
 func wantShortError(t *testing.T, result world.Result, code int, phrases ...string) {
 	t.Helper()
 	result.Want(code, phrases...)
-	if t.Log(result.Stderr); result.Stdout != "" || strings.Count(result.Stderr, "\n") != 1 || len(result.Stderr) > 400 || strings.Contains(result.Stderr, "s3cret") {
+	t.Log(result.Stderr)
+	oneShortLine := strings.Count(result.Stderr, "\n") == 1 && len(result.Stderr) <= 400
+	if result.Stdout != "" || !oneShortLine || strings.Contains(result.Stderr, "s3cret") {
 		t.Errorf("not a short error:\n%s%s", result.Stdout, result.Stderr)
 	}
 }
@@ -63,7 +65,7 @@ func TestAWrongABIEnumOrFirstBlockIsNamed(t *testing.T) {
 			w := world.New(t, world.Options{Variant: variant})
 			paid, rejected, pending := oneOfEach(w)
 			// Each mistake is made on a new ledger, and the command that mends it runs on that same ledger.
-			named := func(flag string, env map[string]string, mend ...string) {
+			named := func(flag string, env map[string]string, correction ...string) {
 				t.Helper()
 				w.Env["ARCV_DB"] = world.SQLite.Location(t)
 				for name, value := range w.Env {
@@ -79,7 +81,8 @@ func TestAWrongABIEnumOrFirstBlockIsNamed(t *testing.T) {
 				if t.Log(result.Code, said); result.Code != 2 && result.Code != 3 || !strings.Contains(said, flag) {
 					t.Fatalf("%s is not named: exit status %d\n%s%s", flag, result.Code, result.Stdout, said)
 				}
-				w.CLI(append([]string{"sync"}, mend...)...).Want(0, "3: 1 pending, 0 confirming, 0 verifying, 1 final, 0 disputed, 1 rejected")
+				w.CLI(append([]string{"sync"}, correction...)...).Want(0,
+					"3: 1 pending, 0 confirming, 0 verifying, 1 final, 0 disputed, 1 rejected")
 			}
 			wrongABI := map[string]string{"ARCV_ABI": "", "ARCV_ABI_FIELD": "", "ARCV_STATUS_ENUM": ""}
 			if variant.Name == anvil.Reference.Name {
@@ -87,7 +90,8 @@ func TestAWrongABIEnumOrFirstBlockIsNamed(t *testing.T) {
 				w.Env["ARCV_ABI"] = saveFile(t, t.TempDir(), "right.json", string(variant.ABI()))
 			}
 			named("--abi", wrongABI, "--rescope")
-			named("--status-enum", map[string]string{"ARCV_STATUS_ENUM": "rejected,rejected,pending,pending,paid"}, "--rescope", "--status-enum", enumOf(variant))
+			named("--status-enum", map[string]string{"ARCV_STATUS_ENUM": "rejected,rejected,pending,pending,paid"},
+				"--rescope", "--status-enum", enumOf(variant))
 			named("--from-block", map[string]string{"ARCV_FROM_BLOCK": "5"}, "--from-block", "0")
 
 			// The ABI is stored with the deployment.

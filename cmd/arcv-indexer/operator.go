@@ -35,7 +35,13 @@ func init() {
 				examples: []string{"operator revoke 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
 				options:  databaseOptions, run: revokeOperator,
 			},
-			{name: "list", summary: "list keys, and today's calls", examples: []string{"operator list --json"}, options: databaseOptions, run: listOperators},
+			{
+				name:     "list",
+				summary:  "list keys, and today's calls",
+				examples: []string{"operator list --json"},
+				options:  databaseOptions,
+				run:      listOperators,
+			},
 			{
 				name: "audit", summary: "list accepted calls, and attempts with revoked keys",
 				about:    "With --json it prints one entry a line. Exits 3 if a call was accepted after its key's revocation.",
@@ -83,7 +89,8 @@ func revokeOperator(inv *invocation) error {
 		if err != nil {
 			return err
 		}
-		return inv.say(key, "Key %#x of %s is revoked. What it did stands: `arcv-indexer operator audit` shows it.", key.Address, key.Operator)
+		return inv.say(key, "Key %#x of %s is revoked. What it did stands: `arcv-indexer operator audit` shows it.",
+			key.Address, key.Operator)
 	})
 }
 

@@ -13,11 +13,16 @@ import (
 
 func init() {
 	wait := newSwitch("wait", "ask again until the answer is yes or no")
-	timeout := &option[time.Duration]{optionSpec{name: "timeout", placeholder: "TIME", usage: "the TIME after which the answer is: not known yet", shownDefault: "none"}, parseDuration}
+	timeout := &option[time.Duration]{optionSpec{
+		name: "timeout", placeholder: "TIME",
+		usage:        "the TIME after which the answer is: not known yet",
+		shownDefault: "none",
+	}, parseDuration}
 	register(&command{
 		name: "payable", group: groupVerify, summary: "for validators: may this dataset be paid?", arguments: []string{"ID"},
 		about: "Yes (exit 0) takes a Pending record in the newest state, and an artifact that is verified and archived. No is exit 3.\n" +
-			"Not known yet is exit 1, and no reason to reject. It needs no ledger, but uses one to save the download and to find conflicts.",
+			"Not known yet is exit 1, and no reason to reject. " +
+			"It needs no ledger, but uses one to save the download and to find conflicts.",
 		examples: []string{"payable 42 --config arcv.toml", "payable 42 --wait --timeout 2h --config arcv.toml"},
 		options:  options([]anyOption{wait, timeout}, questionOptions),
 		run: func(inv *invocation) error {
@@ -32,7 +37,9 @@ func init() {
 				defer cancel()
 			}
 			return inv.withClients(func(c *app.Clients) error {
-				checker := payable.Checker{Registry: c.Registry, Artifacts: c.Artifacts, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger}
+				checker := payable.Checker{
+					Registry: c.Registry, Artifacts: c.Artifacts, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger,
+				}
 				p, err := checker.Check(ctx, id, wait.value(inv))
 				if err != nil {
 					return err

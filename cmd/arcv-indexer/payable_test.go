@@ -133,8 +133,12 @@ func TestPayableRefusesWhatTheLedgerContradicts(t *testing.T) {
 		}
 		first, repeated, announced := w.Submit("tides"), w.Submit("winds"), w.Submit("rains")
 		world.Must(w.Registry.AnnounceSubmission(new(big.Int).SetUint64(repeated), submission("other winds")))(t)
-		world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: announced, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}))(t)
-		unreadable := world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: w.Bounty, DataSHA256: common.Hash{1}, ArweaveTxID: "\x00\xff\x1b[2J", Contributor: w.Contributor}))(t)
+		world.Must(w.Registry.Mispay(anvil.Mispayment{
+			DatasetID: announced, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true,
+		}))(t)
+		unreadable := world.Must(w.Registry.SubmitUnchecked(anvil.Submission{
+			BountyID: w.Bounty, DataSHA256: common.Hash{1}, ArweaveTxID: "\x00\xff\x1b[2J", Contributor: w.Contributor,
+		}))(t)
 		w.Sync()
 		wantPayability(t, startPayable(w, repeated).Wait(), lineage.No, "lineage_conflict")
 		wantPayability(t, startPayable(w, announced).Wait(), lineage.No, "state_mismatch")

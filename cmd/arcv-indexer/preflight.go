@@ -16,13 +16,21 @@ import (
 
 func init() {
 	arweaveID := &option[string]{optionSpec{name: "arweave-id", placeholder: "ID", usage: "the artifact's Arweave ID"}, parseText}
-	file := &option[string]{optionSpec{name: "file", placeholder: "FILE", usage: "a local FILE to take the digest from, in place of --sha256", isPath: true}, parseName}
-	sender := &option[common.Address]{optionSpec{name: "sender", placeholder: "ADDRESS", usage: "the bundler's ADDRESS; with it, the contract itself is run"}, lineage.ParseAddress}
+	file := &option[string]{optionSpec{
+		name: "file", placeholder: "FILE", isPath: true,
+		usage: "a local FILE to take the digest from, in place of --sha256",
+	}, parseName}
+	sender := &option[common.Address]{optionSpec{
+		name: "sender", placeholder: "ADDRESS",
+		usage: "the bundler's ADDRESS; with it, the contract itself is run",
+	}, lineage.ParseAddress}
 	register(&command{
 		name: "preflight", group: groupVerify, summary: "for bundlers: would this submission revert, and is the artifact there?",
-		about:    "Sends no transaction. Exits 0 if it is safe to submit, 3 if it is not, and 1 if that is not known yet.",
-		examples: []string{"preflight --bounty 7 --contributor 0x7099… --arweave-id bNbA3TEQ… --file tides.csv --sender 0xf39F… --config arcv.toml"},
-		options:  options([]anyOption{bountyOption, contributorOption, arweaveID, sha256Option, file, sender}, questionOptions),
+		about: "Sends no transaction. Exits 0 if it is safe to submit, 3 if it is not, and 1 if that is not known yet.",
+		examples: []string{
+			"preflight --bounty 7 --contributor 0x7099… --arweave-id bNbA3TEQ… --file tides.csv --sender 0xf39F… --config arcv.toml",
+		},
+		options: options([]anyOption{bountyOption, contributorOption, arweaveID, sha256Option, file, sender}, questionOptions),
 		run: func(inv *invocation) error {
 			s := preflight.Submission{Sender: sender.given(inv)}
 			var missing [4]error

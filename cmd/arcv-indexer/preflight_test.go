@@ -99,7 +99,9 @@ func TestPreflightChecksWhatTheContractCannot(t *testing.T) {
 	w.Gateway.Hide(hidden.ArweaveTxID)
 	dashed := uploaded(w, "dashed")
 	dashed.ArweaveTxID = "--" + strings.Repeat("A", 41)
-	for s, want := range map[anvil.Submission]lineage.Answer{alias: lineage.No, altered: lineage.No, hidden: lineage.Unknown, dashed: lineage.Unknown} {
+	for s, want := range map[anvil.Submission]lineage.Answer{
+		alias: lineage.No, altered: lineage.No, hidden: lineage.Unknown, dashed: lineage.Unknown,
+	} {
 		if f, revert := runPreflight(t, w, s); f.Answer != want || revert != "" || revertOf(t, w.Registry, s) != "" {
 			t.Errorf("%+v: want %s and no revert, got %+v", s, want, f)
 		}
@@ -131,7 +133,9 @@ func TestPreflightOnRegistriesThatLackFunctions(t *testing.T) {
 			// With neither the getter nor a simulation, a duplicate is unknown, and never a yes.
 			var entries []map[string]any
 			w.Do(json.Unmarshal(variant.ABI(), &entries))
-			entries = slices.DeleteFunc(entries, func(e map[string]any) bool { return e["name"] == "submitDataset" || e["name"] == "register" })
+			entries = slices.DeleteFunc(entries, func(e map[string]any) bool {
+				return e["name"] == "submitDataset" || e["name"] == "register"
+			})
 			w.Env["ARCV_ABI"] = saveFile(t, t.TempDir(), "abi.json", string(world.Must(json.Marshal(entries))(t)))
 			w.Env["ARCV_ABI_FIELD"] = strings.Replace(w.Env["ARCV_ABI_FIELD"], "submitDataset=register,", "", 1)
 			f, revert := runPreflight(t, w, s, sender...)

@@ -83,7 +83,9 @@ func (inv *invocation) watch(ctx context.Context, l *ledger.Ledger) {
 			bar.show(phaseOf(&status))
 		}
 		started := status.IndexedBlock != nil && status.HeadBlock != nil
-		if started && bar.bar == nil && (status.Counts != logged || status.SecondsLeft > 0) && time.Since(loggedAt) >= logEvery-barEvery {
+		moving := status.Counts != logged || status.SecondsLeft > 0
+		due := time.Since(loggedAt) >= logEvery-barEvery
+		if started && bar.bar == nil && moving && due {
 			logged, loggedAt = status.Counts, time.Now()
 			fields := []any{
 				"indexed_block", *status.IndexedBlock, "head_block", *status.HeadBlock, "datasets", status.Datasets,
@@ -112,7 +114,8 @@ func (p *progressBar) show(now phase) {
 		p.movedAt = time.Now()
 	}
 	hidden := now.name == "" || time.Since(p.movedAt) > standstill
-	if p.bar != nil && (hidden || now.name != p.last.name || now.done < p.start) {
+	restarted := now.name != p.last.name || now.done < p.start
+	if p.bar != nil && (hidden || restarted) {
 		_ = p.bar.Clear()
 		p.bar = nil
 	}
@@ -122,7 +125,8 @@ func (p *progressBar) show(now phase) {
 	if p.bar == nil {
 		p.start = now.done
 		p.bar = progressbar.NewOptions64(now.total-p.start, progressbar.OptionSetWriter(p.to), progressbar.OptionSetDescription(now.name),
-			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24), progressbar.OptionSetRenderBlankState(true))
+			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24),
+			progressbar.OptionSetRenderBlankState(true))
 	}
 	p.bar.ChangeMax64(now.total - p.start)
 	_ = p.bar.Set64(now.done - p.start)

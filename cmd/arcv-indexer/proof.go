@@ -11,7 +11,8 @@ func init() {
 		name: "proof", group: groupVerify, summary: "export a settlement's evidence, or check it with no database",
 		subcommands: []*command{{
 			name: "export", summary: "write a paid dataset's evidence to stdout, as one JSON file", arguments: []string{"ID"},
-			about:    "The payment's receipt comes from the ledger. The submission's is fetched from --rpc; without it, the file only asserts the digest.",
+			about: "The payment's receipt comes from the ledger. The submission's is fetched from --rpc; " +
+				"without it, the file only asserts the digest.",
 			examples: []string{"proof export 42 --network arc > dataset-42.proof.json"},
 			options:  options(ledgerOptions, endpointOptions),
 			run:      exportProof,

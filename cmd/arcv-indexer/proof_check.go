@@ -17,10 +17,19 @@ import (
 )
 
 var (
-	blockHashOption      = &option[common.Hash]{optionSpec{name: "block-hash", placeholder: "HASH", usage: "the HASH of the payment's block, from a source that you trust"}, lineage.ParseHash}
-	submissionHashOption = &option[common.Hash]{optionSpec{name: "submission-block-hash", placeholder: "HASH", usage: "the HASH of the submission's block, from such a source"}, lineage.ParseHash}
-	artifactOption       = &option[string]{optionSpec{name: "artifact", placeholder: "FILE", usage: "your copy of the artifact, a FILE to hash; a manifest's shards lie beside it", isPath: true}, parseName}
-	searchTimeOption     = &option[time.Duration]{optionSpec{
+	blockHashOption = &option[common.Hash]{optionSpec{
+		name: "block-hash", placeholder: "HASH",
+		usage: "the HASH of the payment's block, from a source that you trust",
+	}, lineage.ParseHash}
+	submissionHashOption = &option[common.Hash]{optionSpec{
+		name: "submission-block-hash", placeholder: "HASH",
+		usage: "the HASH of the submission's block, from such a source",
+	}, lineage.ParseHash}
+	artifactOption = &option[string]{optionSpec{
+		name: "artifact", placeholder: "FILE", isPath: true,
+		usage: "your copy of the artifact, a FILE to hash; a manifest's shards lie beside it",
+	}, parseName}
+	searchTimeOption = &option[time.Duration]{optionSpec{
 		name: "search-time", placeholder: "TIME", shownDefault: "20s",
 		usage: "the TIME to spend searching the node's logs for a second payment, a rejection or a duplicate",
 	}, parseDuration}
@@ -28,12 +37,15 @@ var (
 
 func proofCheckCommand() *command {
 	return &command{
-		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted", arguments: []string{"FILE"},
-		about: "--block-hash anchors the payment, and needs no network. --submission-block-hash anchors the submission, and so the digest.\n" +
+		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted",
+		arguments: []string{"FILE"},
+		about: "--block-hash anchors the payment, and needs no network. " +
+			"--submission-block-hash anchors the submission, and so the digest.\n" +
 			"--rpc anchors both, and checks finality, contract state, the amount and the dataset's other logs.\n" +
 			"--artifact hashes your copy. --gateway fetches one, and only that flag does: there is no default gateway here.\n" +
 			"--registry, --chain-id, --abi and --status-enum pin what would otherwise be the file's word.\n" +
-			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, and 1 if what you asked for could not be checked.",
+			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, " +
+			"and 1 if what you asked for could not be checked.",
 		examples: []string{
 			"proof check dataset-42.proof.json --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3 --artifact tides.csv",
 			"proof check dataset-42.proof.json --network arc --gateway https://arweave.net",

@@ -14,9 +14,19 @@ import (
 
 var (
 	monthOption = &option[string]{optionSpec{name: "month", placeholder: "YYYY-MM", usage: "payments in the month YYYY-MM"}, parseText}
-	fromOption  = &option[string]{optionSpec{name: "from", placeholder: "DATE", usage: "payments from this DATE or RFC 3339 time on"}, parseText}
-	toOption    = &option[string]{optionSpec{name: "to", placeholder: "DATE", usage: "payments before this DATE or RFC 3339 time, which is left out"}, parseText}
-	tzOption    = &option[string]{optionSpec{name: "tz", placeholder: "ZONE", usage: "the time ZONE of a month or date, such as America/New_York", shownDefault: "UTC"}, parseText}
+	fromOption  = &option[string]{optionSpec{
+		name: "from", placeholder: "DATE",
+		usage: "payments from this DATE or RFC 3339 time on",
+	}, parseText}
+	toOption = &option[string]{optionSpec{
+		name: "to", placeholder: "DATE",
+		usage: "payments before this DATE or RFC 3339 time, which is left out",
+	}, parseText}
+	tzOption = &option[string]{optionSpec{
+		name: "tz", placeholder: "ZONE",
+		usage:        "the time ZONE of a month or date, such as America/New_York",
+		shownDefault: "UTC",
+	}, parseText}
 
 	periodOptions = []anyOption{monthOption, fromOption, toOption, tzOption}
 )
@@ -32,9 +42,13 @@ func init() {
 	}
 	register(&command{
 		name: "report", group: groupRead, summary: "sum what was paid in a period, by bounty and contributor",
-		about:    "Paid = final + unresolved + disputed, cut on the payment's block time. Exits 3 if the audit has not reached the period's end.",
-		examples: []string{"report --month 2026-03 --tz America/New_York", "report --from 2026-01-01 --to 2026-04-01 --as-of 18231-hgx2k9a1b4 --json"},
-		options:  options(periodOptions, []anyOption{asOf}, ledgerOptions),
+		about: "Paid = final + unresolved + disputed, cut on the payment's block time. " +
+			"Exits 3 if the audit has not reached the period's end.",
+		examples: []string{
+			"report --month 2026-03 --tz America/New_York",
+			"report --from 2026-01-01 --to 2026-04-01 --as-of 18231-hgx2k9a1b4 --json",
+		},
+		options: options(periodOptions, []anyOption{asOf}, ledgerOptions),
 		run: func(inv *invocation) error {
 			from, to, err := inv.period().Closed()
 			if err != nil {
@@ -64,7 +78,8 @@ func whyIncomplete(d *ledger.Deployment, end time.Time) string {
 	case until == nil:
 		return "the audit has not held yet: run `arcv-indexer sync`, and see `arcv-indexer findings`"
 	case until.Before(end):
-		return "the audit has reached only " + until.Format(time.RFC3339) + ": once the period is over, run `arcv-indexer sync`, and see `arcv-indexer findings`"
+		return "the audit has reached only " + until.Format(time.RFC3339) +
+			": once the period is over, run `arcv-indexer sync`, and see `arcv-indexer findings`"
 	}
 	return "the period's payments have changed since that position: leave out --as-of to see them"
 }

@@ -8,11 +8,20 @@ import (
 )
 
 func init() {
-	from := &option[uint64]{optionSpec{name: "from", placeholder: "N", usage: "the first block, N", shownDefault: "the first indexed"}, parseNumber}
-	to := &option[uint64]{optionSpec{name: "to", placeholder: "N", usage: "the last block, N", shownDefault: "the last indexed"}, parseNumber}
+	from := &option[uint64]{optionSpec{
+		name: "from", placeholder: "N",
+		usage:        "the first block, N",
+		shownDefault: "the first indexed",
+	}, parseNumber}
+	to := &option[uint64]{optionSpec{
+		name: "to", placeholder: "N",
+		usage:        "the last block, N",
+		shownDefault: "the last indexed",
+	}, parseNumber}
 	register(&command{
 		name: "rescan", group: groupOperate, summary: "read a range of blocks again",
-		about:    "Adds logs that were missed, and erases nothing. With --rpc and --registry it syncs at once; without, a running or later indexer does the work.",
+		about: "Adds logs that were missed, and erases nothing. With --rpc and --registry it syncs at once; " +
+			"without, a running or later indexer does the work.",
 		examples: []string{"rescan --from 1200000 --to 1250000"},
 		options:  options([]anyOption{from, to}, indexingOptions),
 		run: func(inv *invocation) error {

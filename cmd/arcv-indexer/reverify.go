@@ -9,7 +9,8 @@ import (
 func init() {
 	register(&command{
 		name: "reverify", group: groupOperate, summary: "check a dataset again", arguments: []string{"ID"},
-		about:    "Fetches its receipts, state and artifact anew. What has passed stands unless it is contradicted. With --rpc and --registry it syncs at once; without, a running or later indexer does the work.",
+		about: "Fetches its receipts, state and artifact anew. What has passed stands unless it is contradicted. " +
+			"With --rpc and --registry it syncs at once; without, a running or later indexer does the work.",
 		examples: []string{"reverify 42"},
 		options:  indexingOptions,
 		run: func(inv *invocation) error {

@@ -15,7 +15,9 @@ func init() {
 			"run --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3",
 			"run --config arcv.toml --db postgres://arcv@db.internal/arcv",
 		},
-		options: options(indexingOptions, servingOptions, webhookOptions, []anyOption{leaseOption, refetchBudgetOption, refetchEveryOption}),
+		options: options(indexingOptions, servingOptions, webhookOptions, []anyOption{
+			leaseOption, refetchBudgetOption, refetchEveryOption,
+		}),
 		run: func(inv *invocation) error {
 			config, err := inv.nodeConfig()
 			if err != nil {

@@ -17,22 +17,47 @@ import (
 const defaultListen = "127.0.0.1:8080"
 
 var (
-	listenOption      = &option[string]{optionSpec{name: "listen", placeholder: "ADDR", usage: "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public", shownDefault: defaultListen}, parseListen}
-	apiTokenOption    = &option[string]{optionSpec{name: "api-token", placeholder: "TOKEN", usage: "ask every request for this TOKEN, as a bearer token or a password"}, parseText}
-	publicOption      = newSwitch("public", "let anyone read who can reach --listen, under any host name")
-	corsOriginOption  = &option[string]{optionSpec{name: "cors-origin", placeholder: "ORIGIN", usage: "let scripts from this web ORIGIN use the API", repeatable: true}, parseOrigin}
-	readyWithinOption = &option[time.Duration]{optionSpec{name: "ready-within", placeholder: "TIME", usage: "the TIME without a new block after which /readyz fails", shownDefault: "1m"}, parseDuration}
+	listenOption = &option[string]{optionSpec{
+		name: "listen", placeholder: "ADDR",
+		usage:        "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public",
+		shownDefault: defaultListen,
+	}, parseListen}
+	apiTokenOption = &option[string]{optionSpec{
+		name: "api-token", placeholder: "TOKEN",
+		usage: "ask every request for this TOKEN, as a bearer token or a password",
+	}, parseText}
+	publicOption     = newSwitch("public", "let anyone read who can reach --listen, under any host name")
+	corsOriginOption = &option[string]{optionSpec{
+		name: "cors-origin", placeholder: "ORIGIN", repeatable: true,
+		usage: "let scripts from this web ORIGIN use the API",
+	}, parseOrigin}
+	readyWithinOption = &option[time.Duration]{optionSpec{
+		name: "ready-within", placeholder: "TIME",
+		usage:        "the TIME without a new block after which /readyz fails",
+		shownDefault: "1m",
+	}, parseDuration}
 
-	callBudgetOption    = &option[int]{optionSpec{name: "call-budget", placeholder: "N", usage: "let each operator make N calls in a UTC day", shownDefault: "1000"}, parseCount}
-	callRetentionOption = &option[time.Duration]{optionSpec{name: "call-retention", placeholder: "TIME", usage: "the TIME for which a call's retries get its first answer", shownDefault: "7d"}, parseRetention}
+	callBudgetOption = &option[int]{optionSpec{
+		name: "call-budget", placeholder: "N",
+		usage:        "let each operator make N calls in a UTC day",
+		shownDefault: "1000",
+	}, parseCount}
+	callRetentionOption = &option[time.Duration]{optionSpec{
+		name: "call-retention", placeholder: "TIME",
+		usage:        "the TIME for which a call's retries get its first answer",
+		shownDefault: "7d",
+	}, parseRetention}
 
-	servingOptions = []anyOption{listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption, callBudgetOption, callRetentionOption}
+	servingOptions = []anyOption{
+		listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption, callBudgetOption, callRetentionOption,
+	}
 )
 
 func init() {
 	register(&command{
 		name: "serve", group: groupIndex, summary: "only serve the API and dashboard",
-		about: "Serves every deployment in the database, which only operator calls change. --registry and --chain-id choose those that /readyz and /metrics speak for. " +
+		about: "Serves every deployment in the database, which only operator calls change. " +
+			"--registry and --chain-id choose those that /readyz and /metrics speak for. " +
 			"--gateway is used for links alone, and --rpc for the submission's receipt in a proof.",
 		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
 		options:  options(servingOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
@@ -70,8 +95,11 @@ func parseListen(text string) (string, error) {
 // parseOrigin refuses what no browser would ever send, and so would match nothing in silence.
 func parseOrigin(text string) (string, error) {
 	text = strings.ToLower(strings.TrimSuffix(text, "/"))
-	if u, err := url.Parse(text); text != "*" && (err != nil || u.Host == "" || text != u.Scheme+"://"+u.Host) {
-		return "", errors.New("the value is not an origin: give a scheme and host with no path, such as https://app.example.com, or * for all")
+	u, err := url.Parse(text)
+	isOrigin := err == nil && u.Host != "" && text == u.Scheme+"://"+u.Host
+	if text != "*" && !isOrigin {
+		return "", errors.New("the value is not an origin: give a scheme and host with no path, such as https://app.example.com, " +
+			"or * for all")
 	}
 	return text, nil
 }

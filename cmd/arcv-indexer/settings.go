@@ -17,11 +17,25 @@ import (
 
 // The database, and which of its deployments is meant.
 var (
-	dbOption        = &option[string]{optionSpec{name: "db", placeholder: "PATH", usage: "the ledger: a SQLite PATH, a postgres:// URL or libpq's keywords", shownDefault: "arcv.db", isPath: true}, parseDatabase}
-	dbTimeoutOption = &option[time.Duration]{optionSpec{name: "db-timeout", placeholder: "TIME", usage: "the TIME after which a silent or locked database is an error", shownDefault: "1m"}, parseDuration}
-	registryOption  = &option[common.Address]{optionSpec{name: "registry", placeholder: "ADDRESS", usage: "the registry contract's ADDRESS"}, lineage.ParseAddress}
-	chainIDOption   = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
-	networkOption   = &option[chain.Network]{optionSpec{name: "network", placeholder: "NAME", usage: "a network's NAME, arc or arc-testnet, for its chain ID and public endpoint"}, chain.NetworkByName}
+	dbOption = &option[string]{optionSpec{
+		name: "db", placeholder: "PATH", isPath: true,
+		usage:        "the ledger: a SQLite PATH, a postgres:// URL or libpq's keywords",
+		shownDefault: "arcv.db",
+	}, parseDatabase}
+	dbTimeoutOption = &option[time.Duration]{optionSpec{
+		name: "db-timeout", placeholder: "TIME",
+		usage:        "the TIME after which a silent or locked database is an error",
+		shownDefault: "1m",
+	}, parseDuration}
+	registryOption = &option[common.Address]{optionSpec{
+		name: "registry", placeholder: "ADDRESS",
+		usage: "the registry contract's ADDRESS",
+	}, lineage.ParseAddress}
+	chainIDOption = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
+	networkOption = &option[chain.Network]{optionSpec{
+		name: "network", placeholder: "NAME",
+		usage: "a network's NAME, arc or arc-testnet, for its chain ID and public endpoint",
+	}, chain.NetworkByName}
 
 	databaseOptions = []anyOption{dbOption, dbTimeoutOption}
 	ledgerOptions   = options(databaseOptions, []anyOption{registryOption, chainIDOption, networkOption})
@@ -29,45 +43,121 @@ var (
 
 // The node and the contract.
 var (
-	rpcOption        = &option[string]{optionSpec{name: "rpc", placeholder: "URL", usage: "a node's http(s) or ws(s) URL", repeatable: true}, urlParser("http", "https", "ws", "wss")}
-	rpcRateOption    = &option[float64]{optionSpec{name: "rpc-rate", placeholder: "N", usage: "at most N calls a second to each endpoint", shownDefault: "2 on Arc's public one, else adapts to refusals"}, parseRate}
-	rpcTimeoutOption = &option[time.Duration]{optionSpec{name: "rpc-timeout", placeholder: "TIME", usage: "the TIME that one request may take", shownDefault: "15s"}, parseDuration}
-	abiOption        = &option[json.RawMessage]{optionSpec{name: "abi", placeholder: "FILE", usage: "the contract's ABI FILE: bare, a build artifact or an explorer's reply", shownDefault: "the stored one, else the reference", isPath: true}, parseABIFile}
-	abiFieldOption   = &option[string]{optionSpec{name: "abi-field", placeholder: "OURS=THEIRS", usage: "maps a field, event or function as OURS=THEIRS, by name or position", repeatable: true, isPair: true}, parseName}
-	statusEnumOption = &option[string]{optionSpec{name: "status-enum", placeholder: "NAMES", usage: "the NAMES of the contract's statuses, in order", shownDefault: "none,pending,paid,rejected", repeatable: true}, parseName}
+	rpcOption = &option[string]{optionSpec{
+		name: "rpc", placeholder: "URL", repeatable: true,
+		usage: "a node's http(s) or ws(s) URL",
+	}, urlParser("http", "https", "ws", "wss")}
+	rpcRateOption = &option[float64]{optionSpec{
+		name: "rpc-rate", placeholder: "N",
+		usage:        "at most N calls a second to each endpoint",
+		shownDefault: "2 on Arc's public one, else adapts to refusals",
+	}, parseRate}
+	rpcTimeoutOption = &option[time.Duration]{optionSpec{
+		name: "rpc-timeout", placeholder: "TIME",
+		usage:        "the TIME that one request may take",
+		shownDefault: "15s",
+	}, parseDuration}
+	abiOption = &option[json.RawMessage]{optionSpec{
+		name: "abi", placeholder: "FILE", isPath: true,
+		usage:        "the contract's ABI FILE: bare, a build artifact or an explorer's reply",
+		shownDefault: "the stored one, else the reference",
+	}, parseABIFile}
+	abiFieldOption = &option[string]{optionSpec{
+		name: "abi-field", placeholder: "OURS=THEIRS", repeatable: true, isPair: true,
+		usage: "maps a field, event or function as OURS=THEIRS, by name or position",
+	}, parseName}
+	statusEnumOption = &option[string]{optionSpec{
+		name: "status-enum", placeholder: "NAMES", repeatable: true,
+		usage:        "the NAMES of the contract's statuses, in order",
+		shownDefault: "none,pending,paid,rejected",
+	}, parseName}
 
 	// endpointOptions reach a node, for a command that needs no registry there.
 	endpointOptions = []anyOption{rpcOption, rpcRateOption, rpcTimeoutOption}
-	nodeOptions     = []anyOption{rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption, rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption}
+	nodeOptions     = []anyOption{
+		rpcOption, networkOption, registryOption, chainIDOption, rpcRateOption,
+		rpcTimeoutOption, abiOption, abiFieldOption, statusEnumOption,
+	}
 )
 
 // Arweave.
 var (
-	gatewayOption      = &option[string]{optionSpec{name: "gateway", placeholder: "URL", usage: "an Arweave gateway's URL; no other is then contacted", shownDefault: "turbo-gateway.com and arweave.net", repeatable: true}, urlParser("http", "https")}
-	gatewayRateOption  = &option[float64]{optionSpec{name: "gateway-rate", placeholder: "N", usage: "at most N requests a second to each gateway", shownDefault: "adapts to refusals"}, parseRate}
-	maxSizeOption      = &option[int64]{optionSpec{name: "max-artifact-size", placeholder: "SIZE", usage: "the SIZE at which a download stops with a finding", shownDefault: "1TiB"}, parseSizeLimit}
-	stallTimeoutOption = &option[time.Duration]{optionSpec{name: "stall-timeout", placeholder: "TIME", usage: "the TIME that a download may make no progress", shownDefault: "1m"}, parseDuration}
-	downloadsOption    = &option[int]{optionSpec{name: "downloads", placeholder: "N", usage: "run at most N short downloads at once", shownDefault: "384"}, parseCount}
-	leaseOption        = &option[time.Duration]{optionSpec{name: "lease", placeholder: "TIME", usage: "on PostgreSQL, the TIME after which a dead process's downloads go to another", shownDefault: "30s"}, parseDuration}
+	gatewayOption = &option[string]{optionSpec{
+		name: "gateway", placeholder: "URL", repeatable: true,
+		usage:        "an Arweave gateway's URL; no other is then contacted",
+		shownDefault: "turbo-gateway.com and arweave.net",
+	}, urlParser("http", "https")}
+	gatewayRateOption = &option[float64]{optionSpec{
+		name: "gateway-rate", placeholder: "N",
+		usage:        "at most N requests a second to each gateway",
+		shownDefault: "adapts to refusals",
+	}, parseRate}
+	maxSizeOption = &option[int64]{optionSpec{
+		name: "max-artifact-size", placeholder: "SIZE",
+		usage:        "the SIZE at which a download stops with a finding",
+		shownDefault: "1TiB",
+	}, parseSizeLimit}
+	stallTimeoutOption = &option[time.Duration]{optionSpec{
+		name: "stall-timeout", placeholder: "TIME",
+		usage:        "the TIME that a download may make no progress",
+		shownDefault: "1m",
+	}, parseDuration}
+	downloadsOption = &option[int]{optionSpec{
+		name: "downloads", placeholder: "N",
+		usage:        "run at most N short downloads at once",
+		shownDefault: "384",
+	}, parseCount}
+	leaseOption = &option[time.Duration]{optionSpec{
+		name: "lease", placeholder: "TIME",
+		usage:        "on PostgreSQL, the TIME after which a dead process's downloads go to another",
+		shownDefault: "30s",
+	}, parseDuration}
 
 	gatewayOptions = []anyOption{gatewayOption, gatewayRateOption, maxSizeOption, stallTimeoutOption}
 )
 
 // What is indexed, and what counts as final.
 var (
-	finalityOption        = &option[finality.Policy]{optionSpec{name: "finality", placeholder: "POLICY", usage: "the POLICY by which a block is final: finalized, safe or confirmations:N", shownDefault: "finalized"}, finality.ParsePolicy}
-	quorumOption          = &option[int]{optionSpec{name: "quorum", placeholder: "N", usage: "a block is final once N endpoints have finalized it", shownDefault: "more than half of those that vote"}, parseCount}
-	fromBlockOption       = &option[uint64]{optionSpec{name: "from-block", placeholder: "N", usage: "start at block N; lowering it later backfills", shownDefault: "the registry's deployment"}, parseNumber}
+	finalityOption = &option[finality.Policy]{optionSpec{
+		name: "finality", placeholder: "POLICY",
+		usage:        "the POLICY by which a block is final: finalized, safe or confirmations:N",
+		shownDefault: "finalized",
+	}, finality.ParsePolicy}
+	quorumOption = &option[int]{optionSpec{
+		name: "quorum", placeholder: "N",
+		usage:        "a block is final once N endpoints have finalized it",
+		shownDefault: "more than half of those that vote",
+	}, parseCount}
+	fromBlockOption = &option[uint64]{optionSpec{
+		name: "from-block", placeholder: "N",
+		usage:        "start at block N; lowering it later backfills",
+		shownDefault: "the registry's deployment",
+	}, parseNumber}
 	noInclusionOption     = newSwitch("no-inclusion", "do not prove receipts against block hashes, for a chain with an unknown encoding")
 	requireArchivedOption = newSwitch("require-archived", "call nothing final until Arweave has confirmed its artifact")
-	rescopeOption         = newSwitch("rescope", "accept a changed chain, policy or ABI: read and decide everything again, and keep history")
-	stalledAfterOption    = &option[time.Duration]{optionSpec{name: "stalled-after", placeholder: "TIME", usage: "the TIME after which a pending check is a finding", shownDefault: "the stored one, else 24h"}, parseDuration}
-	refetchBudgetOption   = &option[int64]{optionSpec{name: "refetch-budget", placeholder: "SIZE", usage: "the SIZE a day to spend on fetching final artifacts again; 0 is none", shownDefault: "1GiB"}, parseSize}
-	refetchEveryOption    = &option[time.Duration]{optionSpec{name: "refetch-every", placeholder: "TIME", usage: "the least TIME before a final artifact is fetched again", shownDefault: "7d"}, parseDuration}
+	rescopeOption         = newSwitch("rescope",
+		"accept a changed chain, policy or ABI: read and decide everything again, and keep history")
+	stalledAfterOption = &option[time.Duration]{optionSpec{
+		name: "stalled-after", placeholder: "TIME",
+		usage:        "the TIME after which a pending check is a finding",
+		shownDefault: "the stored one, else 24h",
+	}, parseDuration}
+	refetchBudgetOption = &option[int64]{optionSpec{
+		name: "refetch-budget", placeholder: "SIZE",
+		usage:        "the SIZE a day to spend on fetching final artifacts again; 0 is none",
+		shownDefault: "1GiB",
+	}, parseSize}
+	refetchEveryOption = &option[time.Duration]{optionSpec{
+		name: "refetch-every", placeholder: "TIME",
+		usage:        "the least TIME before a final artifact is fetched again",
+		shownDefault: "7d",
+	}, parseDuration}
 
 	// indexingOptions are those of every command that may index.
 	indexingOptions = options(nodeOptions, databaseOptions,
-		[]anyOption{finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption},
+		[]anyOption{
+			finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
+		},
 		gatewayOptions, []anyOption{manifestFormatOption, downloadsOption})
 )
 

@@ -39,7 +39,9 @@ func TestAnUnwritableSQLiteLedgerGetsAShortErrorAndLosesNothing(t *testing.T) {
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 		}
 		output, err := cmd.CombinedOutput()
-		if t.Log(string(output)); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "may write") || strings.Count(string(output), "\n") != 1 {
+		shown := string(output)
+		t.Log(shown)
+		if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(shown, "may write") || strings.Count(shown, "\n") != 1 {
 			t.Errorf("%v: %v\n%s", args, err, output)
 		}
 	}

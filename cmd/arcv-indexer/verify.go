@@ -14,7 +14,10 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-var sha256Option = &option[common.Hash]{optionSpec{name: "sha256", placeholder: "HEX", usage: "the artifact's SHA-256, as HEX"}, lineage.ParseHash}
+var sha256Option = &option[common.Hash]{optionSpec{
+	name: "sha256", placeholder: "HEX",
+	usage: "the artifact's SHA-256, as HEX",
+}, lineage.ParseHash}
 
 var matchWords = map[lineage.Answer]string{
 	lineage.Yes:     "Matches",
@@ -23,8 +26,15 @@ var matchWords = map[lineage.Answer]string{
 }
 
 func init() {
-	dataset := &option[lineage.Uint256]{optionSpec{name: "dataset", placeholder: "ID", usage: "the ID of the dataset whose digest the file must have"}, lineage.ParseUint256}
-	shards := &option[string]{optionSpec{name: "shards", placeholder: "DIR", usage: "the DIR with a manifest's shards", shownDefault: "the manifest's own", isPath: true}, parseName}
+	dataset := &option[lineage.Uint256]{optionSpec{
+		name: "dataset", placeholder: "ID",
+		usage: "the ID of the dataset whose digest the file must have",
+	}, lineage.ParseUint256}
+	shards := &option[string]{optionSpec{
+		name: "shards", placeholder: "DIR", isPath: true,
+		usage:        "the DIR with a manifest's shards",
+		shownDefault: "the manifest's own",
+	}, parseName}
 	register(&command{
 		name: "verify", group: groupVerify, summary: "check a local file against a digest or a dataset", arguments: []string{"FILE"},
 		about: "A dataset's digest comes from the ledger or, if that lacks it, from the contract. A manifest's shards are checked too.\n" +
@@ -71,7 +81,8 @@ func (inv *invocation) committedDigest(config app.Config, id lineage.Uint256) (d
 		return digest, err
 	}
 	if len(config.RPC.URLs) == 0 || selector.Registry == nil {
-		return digest, fmt.Errorf("no ledger holds the submission of dataset %s: check --db, or give --rpc and --registry to ask the contract", id)
+		return digest, fmt.Errorf("no ledger holds the submission of dataset %s: "+
+			"check --db, or give --rpc and --registry to ask the contract", id)
 	}
 	err = app.WithClients(inv.ctx, config, func(c *app.Clients) error {
 		record, head, err := contractstate.NewReader(c.Registry, c.Ledger).Record(inv.ctx, id)

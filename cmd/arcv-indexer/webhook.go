@@ -10,8 +10,14 @@ import (
 )
 
 var (
-	webhookOption       = &option[string]{optionSpec{name: "webhook", placeholder: "URL", usage: "send settlements and findings to this URL", repeatable: true}, urlParser("http", "https")}
-	webhookSecretOption = &option[webhook.Secret]{optionSpec{name: "webhook-secret", placeholder: "SECRET", usage: "sign every webhook with this whsec_… SECRET", repeatable: true}, webhook.ParseSecret}
+	webhookOption = &option[string]{optionSpec{
+		name: "webhook", placeholder: "URL", repeatable: true,
+		usage: "send settlements and findings to this URL",
+	}, urlParser("http", "https")}
+	webhookSecretOption = &option[webhook.Secret]{optionSpec{
+		name: "webhook-secret", placeholder: "SECRET", repeatable: true,
+		usage: "sign every webhook with this whsec_… SECRET",
+	}, webhook.ParseSecret}
 
 	webhookOptions = []anyOption{webhookOption, webhookSecretOption}
 )
@@ -55,7 +61,8 @@ func listWebhooks(inv *invocation) error {
 				fmt.Fprintln(w, "No webhooks.")
 			}
 			for _, hook := range webhooks {
-				fmt.Fprintf(w, "%s  at feed position %d of %d, with %d message(s) waiting\n", hook.Name, hook.Position, s.FeedPosition, hook.Undelivered)
+				fmt.Fprintf(w, "%s  at feed position %d of %d, with %d message(s) waiting\n",
+					hook.Name, hook.Position, s.FeedPosition, hook.Undelivered)
 			}
 		})
 	})

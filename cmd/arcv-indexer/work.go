@@ -5,7 +5,8 @@ import "github.com/arcv-indexer/arcv-indexer/internal/app"
 func init() {
 	register(&command{
 		name: "work", group: groupIndex, summary: "only download artifacts, for a run on the same PostgreSQL",
-		about:    "Start any number, on any machines. Each works for every deployment in the database, unless --registry or --chain-id narrows that.",
+		about: "Start any number, on any machines. Each works for every deployment in the database, " +
+			"unless --registry or --chain-id narrows that.",
 		examples: []string{"work --db postgres://arcv@db.internal/arcv"},
 		options:  options(ledgerOptions, gatewayOptions, []anyOption{downloadsOption, leaseOption}),
 		run: func(inv *invocation) error {

@@ -23,9 +23,11 @@ func (c *Config) guard(next http.Handler) http.Handler {
 		switch {
 		case !probe && c.Token != "" && !hasToken(r, c.Token):
 			header["Www-Authenticate"] = []string{`Bearer realm="arcv-indexer"`, `Basic realm="arcv-indexer", charset="UTF-8"`}
-			writeProblem(w, huma.Error401Unauthorized("send the API token as Authorization: Bearer TOKEN, or as the password with any user name"))
+			writeProblem(w, huma.Error401Unauthorized("send the API token as Authorization: Bearer TOKEN, "+
+				"or as the password with any user name"))
 		case !probe && c.Token == "" && !c.Public && !cannotBeRebound(r.Host):
-			writeProblem(w, huma.Error403Forbidden("this server answers only to localhost and IP addresses: to serve another Host, start it with --api-token or --public"))
+			writeProblem(w, huma.Error403Forbidden("this server answers only to localhost and IP addresses: "+
+				"to serve another Host, start it with --api-token or --public"))
 		default:
 			next.ServeHTTP(w, withController(w, r))
 		}

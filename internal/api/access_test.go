@@ -35,9 +35,12 @@ func TestATokenGuardsAllButTheProbes(t *testing.T) {
 	config.Token, config.Public = "s3cret:token", true
 	c := serveWith(t, config)
 	for _, path := range []string{"/", "/v1/deployments", "/metrics", "/openapi.json"} {
-		for _, wrong := range []string{"", "Bearer", "Bearer s3cret", "Bearer s3cret:token2", "s3cret:token", basic("s3cret:token"), basic(":")} {
+		for _, wrong := range []string{
+			"", "Bearer", "Bearer s3cret", "Bearer s3cret:token2", "s3cret:token", basic("s3cret:token"), basic(":"),
+		} {
 			refusal := c.get(path, "Authorization", wrong).want(http.StatusUnauthorized)
-			if !slices.ContainsFunc(refusal.header.Values("WWW-Authenticate"), func(v string) bool { return strings.HasPrefix(v, "Basic ") }) {
+			isBasic := func(challenge string) bool { return strings.HasPrefix(challenge, "Basic ") }
+			if !slices.ContainsFunc(refusal.header.Values("WWW-Authenticate"), isBasic) {
 				t.Fatalf("a browser would not ask for the token: %v", refusal.header)
 			}
 		}
@@ -75,7 +78,8 @@ func TestOnlyNamedOriginsMayRead(t *testing.T) {
 	c := serveWith(t, config)
 	for origin, want := range map[string]string{app: app, "https://app.example.other": "", "null": ""} {
 		preflight := c.do(http.MethodOptions, "/v1/changes", "Origin", origin,
-			"Access-Control-Request-Method", "GET", "Access-Control-Request-Headers", "authorization,last-event-id").want(http.StatusNoContent)
+			"Access-Control-Request-Method", "GET",
+			"Access-Control-Request-Headers", "authorization,last-event-id").want(http.StatusNoContent)
 		reply := c.get("/v1/deployments", "Origin", origin, "Authorization", "Bearer token").want(http.StatusOK)
 		if preflight.header.Get(allow) != want || reply.header.Get(allow) != want {
 			t.Errorf("%s got %v, then %v", origin, preflight.header, reply.header)

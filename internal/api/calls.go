@@ -59,7 +59,9 @@ func (s *server) routeCalls() {
 	}, func(ctx context.Context, in *callRequest) (*reply[*operator.Done], error) {
 		done, err := s.judge(ctx, in)
 		if refusal, ok := errors.AsType[*operator.Refusal](err); ok {
-			return nil, &refusedCall{huma.ErrorModel{Title: http.StatusText(refusal.Status), Status: refusal.Status, Detail: refusal.Detail}, refusal.Code}
+			return nil, &refusedCall{
+				huma.ErrorModel{Title: http.StatusText(refusal.Status), Status: refusal.Status, Detail: refusal.Detail}, refusal.Code,
+			}
 		}
 		return &reply[*operator.Done]{done}, s.problem(err)
 	})

@@ -111,7 +111,8 @@ func TestAStreamFromNowMissesNothingThoughItDropsBeforeItsFirstEvent(t *testing.
 		id := w.Submit("new")
 		w.Sync()
 		for _, events := range []*stream{kept, c.stream("/v1/changes?cursor=now", "Last-Event-ID", dropped.lastID)} {
-			if change := events.next(); change.Position != end+1 || change.Type != lineage.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
+			change := events.next()
+			if change.Position != end+1 || change.Type != lineage.ChangeDatasetPending || *change.DatasetID != lineage.NewUint256(id) {
 				t.Errorf("the first event is %+v", change)
 			}
 		}

@@ -55,7 +55,8 @@ func (s *server) routeDatasets() {
 		func(ctx context.Context, in *datasetsRequest) (*reply[Page[lineage.Dataset]], error) {
 			var bad badParameters
 			query := in.query(&bad)
-			query.After, query.Descending, query.Limit = optional(&bad, "cursor", in.Cursor, lineage.ParseUint256), in.descending(), in.Limit+1
+			query.After = optional(&bad, "cursor", in.Cursor, lineage.ParseUint256)
+			query.Descending, query.Limit = in.descending(), in.Limit+1
 			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[lineage.Dataset], error) {
 				datasets, err := snapshot.Datasets(query)
 				return pageOf(datasets, in.Limit, func(d *lineage.Dataset) string { return d.DatasetID.String() }), err

@@ -36,9 +36,10 @@ type exportRequest struct {
 // slow the client is, a failure gets a status of its own, and Content-Length gives away a download that was cut.
 func (s *server) routeExport() {
 	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	content := map[string]*huma.MediaType{"text/csv": file, "application/jsonl": file}
 	get(s, huma.Operation{
 		OperationID: "export", Path: "/v1/export", Summary: "Download datasets as CSV or JSON Lines",
-		Responses: map[string]*huma.Response{"200": {Description: "One dataset a line", Content: map[string]*huma.MediaType{"text/csv": file, "application/jsonl": file}}},
+		Responses: map[string]*huma.Response{"200": {Description: "One dataset a line", Content: content}},
 	}, func(ctx context.Context, in *exportRequest) (*huma.StreamResponse, error) {
 		var bad badParameters
 		query, format := in.query(&bad), cmp.Or(orZero(optional(&bad, "format", in.Format, export.ParseFormat)), export.CSV)
@@ -50,7 +51,8 @@ func (s *server) routeExport() {
 		if err != nil {
 			return nil, err
 		}
-		if err := s.viewAtLength(ctx, l, func(snapshot *ledger.Snapshot) error { return export.Write(spool, format, snapshot, query) }); err != nil {
+		write := func(snapshot *ledger.Snapshot) error { return export.Write(spool, format, snapshot, query) }
+		if err := s.viewAtLength(ctx, l, write); err != nil {
 			return nil, err
 		}
 		size, err := spool.Seek(0, io.SeekCurrent)

@@ -14,7 +14,8 @@ import (
 )
 
 type findingsRequest struct {
-	State     string `query:"state" enum:"open,unacknowledged,all" default:"open" doc:"open includes acknowledged findings, and all the resolved ones too."`
+	State string `query:"state" enum:"open,unacknowledged,all" default:"open" doc:"open includes acknowledged ones; all adds resolved."`
+
 	Kind      string `query:"kind" example:"artifact_mismatch"`
 	DatasetID string `query:"dataset_id"`
 	Ordering

@@ -25,8 +25,8 @@ func (c client) ask() net.Conn {
 	return connection
 }
 
-func awaitAnswer(connection net.Conn, patience time.Duration) error {
-	err := connection.SetReadDeadline(time.Now().Add(patience))
+func awaitAnswer(connection net.Conn, timeout time.Duration) error {
+	err := connection.SetReadDeadline(time.Now().Add(timeout))
 	if err == nil {
 		_, err = connection.Read(make([]byte, 1))
 	}

@@ -32,7 +32,8 @@ func TestSlowAndManyClientsDoNotStallIndexing(t *testing.T) {
 		busy, stop := context.WithCancel(t.Context())
 		var readers sync.WaitGroup
 		for i := range 16 {
-			request := world.Must(http.NewRequestWithContext(busy, http.MethodGet, c.url+[]string{"/v1/datasets", "/v1/export"}[i%2], nil))(t)
+			path := []string{"/v1/datasets", "/v1/export"}[i%2]
+			request := world.Must(http.NewRequestWithContext(busy, http.MethodGet, c.url+path, nil))(t)
 			readers.Go(func() {
 				for busy.Err() == nil {
 					if response, err := http.DefaultClient.Do(request); err == nil {
@@ -86,7 +87,8 @@ func TestExportsThatNobodyReadsHoldNoSnapshotAndAreBounded(t *testing.T) {
 		writing := make(chan struct{})
 		// Eight would use up either database's pool.
 		for range 8 {
-			go handler.ServeHTTP(stuckClient{httptest.NewRecorder(), stuck.Done(), writing}, httptest.NewRequestWithContext(stuck, http.MethodGet, c.url+"/v1/export", nil))
+			request := httptest.NewRequestWithContext(stuck, http.MethodGet, c.url+"/v1/export", nil)
+			go handler.ServeHTTP(stuckClient{httptest.NewRecorder(), stuck.Done(), writing}, request)
 			<-writing
 		}
 		c.get("/v1/datasets/1").want(http.StatusOK)

@@ -28,7 +28,10 @@ func (s *server) routeProbes() {
 			_, err := s.Store.Deployments(ctx)
 			return &reply[Probe]{Probe{"healthy"}}, err
 		})
-	get(s, huma.Operation{OperationID: "ready", Path: "/readyz", Security: open, Summary: "200 if indexing is caught up, making progress and not halted, else 503"},
+	get(s, huma.Operation{
+		OperationID: "ready", Path: "/readyz", Security: open,
+		Summary: "200 if indexing is caught up, making progress and not halted, else 503",
+	},
 		func(ctx context.Context, _ *struct{}) (*reply[Probe], error) {
 			return &reply[Probe]{Probe{"ready"}}, s.ready(ctx)
 		})

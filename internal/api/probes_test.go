@@ -74,7 +74,8 @@ func TestAStandbyServesAndAHaltIsHealthyButNotReady(t *testing.T) {
 			c.get("/healthz").want(http.StatusOK)
 			c.get("/readyz").want(http.StatusServiceUnavailable, "halted")
 			c.get("/v1/datasets/1").want(http.StatusOK, `"status":"disputed"`)
-			if scrape := c.get("/metrics").body; sample(scrape, "arcv_halted") != 1 || sample(scrape, `arcv_open_findings.*"finality_violation"`) < 1 {
+			scrape := c.get("/metrics").body
+			if sample(scrape, "arcv_halted") != 1 || sample(scrape, `arcv_open_findings.*"finality_violation"`) < 1 {
 				t.Errorf("the metrics miss the halt:\n%s", scrape)
 			}
 		}

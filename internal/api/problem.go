@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -37,6 +38,9 @@ func badRequest(causes ...error) huma.StatusError {
 	return huma.Error400BadRequest(strings.Join(sentences, "; "), causes...)
 }
 
+// explain is an error's text with its next step, for a reply that has no step of its own.
+func explain(err error) string { return advice.Add(err).Error() }
+
 func busy(detail string) error {
 	return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(detail), http.Header{"Retry-After": {"5"}})
 }
@@ -50,13 +54,14 @@ func (s *server) problem(err error) error {
 		if choice.Ambiguous {
 			return huma.Error400BadRequest(err.Error() + ": choose one with chain_id and registry")
 		}
-		return huma.Error404NotFound(err.Error())
+		return huma.Error404NotFound(explain(err))
 	}
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
-		return huma.Error404NotFound(err.Error())
+		return huma.Error404NotFound(explain(err))
 	case errors.Is(err, ledger.ErrCursorGone):
-		return huma.Error410Gone("cursor: " + err.Error() + ", as after a restore or in another deployment: read the feed again from its start")
+		return huma.Error410Gone("cursor: " + err.Error() +
+			", as after a restore or in another deployment: read the feed again from its start")
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return busy("the request ran out of time: try again shortly")
 	}

@@ -15,8 +15,9 @@ func (s *server) routeProof() {
 	exporter := cmp.Or(s.Proofs, proof.NewExporter(nil))
 	get(s, huma.Operation{
 		OperationID: "get-proof", Path: "/v1/datasets/{id}/proof", Summary: "Export a paid dataset's evidence",
-		Description: "If the submission's receipt cannot be fetched now, submission is null and submission_omitted says why. 409 means that no payment can be proved.",
-		Errors:      []int{http.StatusBadRequest, http.StatusNotFound, http.StatusConflict},
+		Description: "If the submission's receipt cannot be fetched now, submission is null and submission_omitted says why. " +
+			"409 means that no payment can be proved.",
+		Errors: []int{http.StatusBadRequest, http.StatusNotFound, http.StatusConflict},
 	}, func(ctx context.Context, in *OneDataset) (*reply[*proof.File], error) {
 		var bad badParameters
 		id := in.id(&bad)
@@ -28,7 +29,7 @@ func (s *server) routeProof() {
 		defer cancel()
 		file, err := exporter.Export(ctx, ledger, id)
 		if errors.Is(err, proof.ErrNoProof) {
-			err = huma.Error409Conflict(err.Error())
+			err = huma.Error409Conflict(explain(err))
 		}
 		return &reply[*proof.File]{file}, err
 	})

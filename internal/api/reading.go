@@ -39,7 +39,9 @@ func (s *server) ledger(ctx context.Context, choice Choice, bad badParameters) (
 }
 
 // view replies with what read finds in the chosen deployment.
-func view[T any](ctx context.Context, s *server, choice Choice, bad badParameters, read func(*ledger.Snapshot) (T, error)) (*reply[T], error) {
+func view[T any](
+	ctx context.Context, s *server, choice Choice, bad badParameters, read func(*ledger.Snapshot) (T, error),
+) (*reply[T], error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	l, err := s.ledger(ctx, choice, bad)
@@ -65,13 +67,13 @@ func (s *server) viewAtLength(ctx context.Context, ledger *ledger.Ledger, read f
 // places bounds how many requests do one thing at once.
 type places chan struct{}
 
-func (p places) take(ctx context.Context, patience time.Duration, what string) error {
+func (p places) take(ctx context.Context, timeout time.Duration, what string) error {
 	select {
 	case p <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return busy("too many " + what + " are under way: try again shortly")
 	}
 }

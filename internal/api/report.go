@@ -12,7 +12,7 @@ import (
 
 type reportRequest struct {
 	Period
-	AsOf string `query:"as_of" doc:"The as_of_cursor of an earlier report, to repeat it. Its bare as_of also works, but is not tied to one ledger."`
+	AsOf string `query:"as_of" doc:"An earlier report's as_of_cursor, to repeat it. Its bare as_of works too, but names no ledger."`
 	Choice
 }
 
@@ -38,10 +38,10 @@ func (s *server) routeReport() {
 				return err
 			})
 			if errors.Is(err, ledger.ErrReportGone) {
-				return nil, huma.Error410Gone("as_of: " + err.Error())
+				return nil, huma.Error410Gone("as_of: " + explain(err))
 			}
 			if errors.Is(err, ledger.ErrRefused) {
-				bad.add("as_of", err.Error())
+				bad.add("as_of", explain(err))
 				return nil, bad.err()
 			}
 			return &report, err

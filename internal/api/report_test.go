@@ -36,7 +36,9 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 				arweaveID = "not an id"
 			}
 			bounty := []uint64{w.Bounty, odd, odd}[i%3]
-			world.Must(w.Registry.SubmitUnchecked(anvil.Submission{BountyID: bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: people[i%2]}))(t)
+			world.Must(w.Registry.SubmitUnchecked(anvil.Submission{
+				BountyID: bounty, DataSHA256: digest, ArweaveTxID: arweaveID, Contributor: people[i%2],
+			}))(t)
 		}
 		var blocks []uint64
 		// New York's year ends five hours after UTC's.
@@ -67,7 +69,8 @@ func TestAReportAddsUpToTheBalancesAcrossAMonthsEdge(t *testing.T) {
 			var r ledger.Report
 			w.CLI("report", "--month", period.month, "--tz", period.zone, "--json").Want(period.exit).JSON(&r)
 			first, last := blocks[period.first], blocks[period.last]
-			if *r.FirstBlock != first || *r.LastBlock != last || r.Payments != int64(period.last-period.first+1) || r.Complete != (period.exit == 0) {
+			sameBlocks := *r.FirstBlock == first && *r.LastBlock == last
+			if !sameBlocks || r.Payments != int64(period.last-period.first+1) || r.Complete != (period.exit == 0) {
 				t.Fatalf("%+v gave %+v", period, r)
 			}
 			wantAmount(t, "what the registry lost", r.PaidAmount, new(big.Int).Neg(gained(w.Registry.Address, first, last)))

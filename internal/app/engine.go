@@ -180,7 +180,8 @@ func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *
 	resuming := known != nil && known.Genesis == e.node.Identity().Genesis
 	switch {
 	case given != nil && *given > head && !resuming:
-		return 0, WrongSettings(fmt.Errorf("--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out", *given, head))
+		return 0, WrongSettings(fmt.Errorf("--from-block %d is beyond the head, block %d: "+
+			"give the block in which the registry was deployed, or leave it out", *given, head))
 	case given != nil:
 		return *given, nil
 	case resuming:
@@ -188,7 +189,8 @@ func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *
 	}
 	block, found, err := indexer.DeploymentBlock(ctx, registry, head)
 	if err == nil && !found {
-		e.config.Logger.Warn("no endpoint keeps the old state needed to find the registry's deployment, so all blocks are read; --from-block would skip those before it",
+		e.config.Logger.Warn("no endpoint keeps the old state needed to find the registry's deployment, so all blocks are read; "+
+			"--from-block would skip those before it",
 			"blocks", head, "calls", head/e.node.LogSpan()+1)
 	}
 	return block, err

@@ -28,7 +28,8 @@ func (c *Config) dial(ctx context.Context) (*chain.Client, error) {
 // CheckQuorum refuses a quorum that the endpoints could never meet. Dialling reports a URL that is not valid.
 func (c *Config) CheckQuorum() error {
 	if nodes, err := chain.Nodes(c.RPC.URLs); err == nil && c.Quorum > nodes {
-		return WrongSettings(fmt.Errorf("--quorum is %d, but --rpc names only %d different endpoint(s): add endpoints, or lower --quorum", c.Quorum, nodes))
+		return WrongSettings(fmt.Errorf("--quorum is %d, but --rpc names only %d different endpoint(s): add endpoints, or lower --quorum",
+			c.Quorum, nodes))
 	}
 	return nil
 }
@@ -53,7 +54,8 @@ func connect(ctx context.Context, config *Config) (*connection, error) {
 func (n *connection) check(ctx context.Context, config *Config) error {
 	chainID := n.Identity().ChainID
 	if config.ChainID != nil && *config.ChainID != chainID {
-		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)
+		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id",
+			n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)
 	}
 	if n.poller.Several() {
 		// This keeps the calls below from an endpoint on a minority fork.
@@ -69,6 +71,7 @@ func (n *connection) check(ctx context.Context, config *Config) error {
 	if err := group.Wait(); err != nil || hasCode {
 		return err
 	}
-	return WrongSettings(fmt.Errorf("there is no contract at %s on chain %d, as of block %d: check --registry, and that --rpc is the right chain and in sync",
+	return WrongSettings(fmt.Errorf("there is no contract at %s on chain %d, as of block %d: "+
+		"check --registry, and that --rpc is the right chain and in sync",
 		hexutil.Encode(config.Registry[:]), chainID, n.Head.Number))
 }

@@ -50,7 +50,9 @@ func (s *server) serve(ctx context.Context, config *Config) (err error) {
 	}
 	defer s.Store.Close()
 	s.Logger = config.Logger
-	s.Dashboard = web.New(web.Config{Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), ReadyWithin: s.ReadyWithin, Logger: s.Logger})
+	s.Dashboard = web.New(web.Config{
+		Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), ReadyWithin: s.ReadyWithin, Logger: s.Logger,
+	})
 	s.Metrics = metrics.Handler(s.Store, s.Watched, s.requests, s.Logger)
 	return api.Serve(ctx, s.listener, s.Config)
 }

@@ -57,7 +57,8 @@ func readRecords(ctx context.Context, registry chain.Registry, head uint64, s *s
 	for i := range records {
 		var fits bool
 		if calls[i], fits = registry.Contract.DatasetCall(records[i].id); !fits {
-			return nil, fmt.Errorf("%w: datasets() cannot take the id %s that a log has: check --abi and --abi-field", bindings.ErrWrongABI, records[i].id)
+			return nil, fmt.Errorf("%w: datasets() cannot take the id %s that a log has: check --abi and --abi-field",
+				bindings.ErrWrongABI, records[i].id)
 		}
 	}
 	results, span, err := registry.Client.LatestCalls(ctx, head, registry.Address, calls)
@@ -109,19 +110,20 @@ func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 	lacksSubmissions := s.first(lineage.DatasetSubmitted) == nil && (hasDatasets || len(s.events) == 0)
 	switch {
 	case s.undecoded != nil:
-		d.abi.note("logs", GradeFail, "%v", s.undecoded)
+		d.abi.fail("logs", "%v", s.undecoded)
 		return false
 	case s.unknownLogs > 0 && lacksSubmissions:
-		d.abi.note("logs", GradeFail, "none of the contract's logs is this ABI's DatasetSubmitted, and %d are no event of it, such as topic %s: check --registry, and give the contract's own ABI with --abi",
+		d.abi.fail("logs", "none of the contract's logs is this ABI's DatasetSubmitted, and %d are no event of it, such as topic %s: "+
+			"check --registry, and give the contract's own ABI with --abi",
 			s.unknownLogs, s.unknownTopic.TerminalString())
 		return false
 	case s.unknownLogs > 0:
-		d.abi.note("logs", GradeWarn, "%d log(s) decode, and %d are no event of this ABI, such as topic %s: check that --abi is the contract's own",
+		d.abi.warn("logs", "%d log(s) decode, and %d are no event of this ABI, such as topic %s: check that --abi is the contract's own",
 			len(s.events), s.unknownLogs, s.unknownTopic.TerminalString())
 	case len(s.events) == 0:
-		d.abi.note("logs", GradeSkipped, "the blocks that were sampled hold no bounty or dataset")
+		d.abi.skip("logs", "the blocks that were sampled hold no bounty or dataset")
 	default:
-		d.abi.note("logs", GradeOK, "%d log(s) decode", len(s.events))
+		d.abi.ok("logs", "%d log(s) decode", len(s.events))
 	}
 	return true
 }
@@ -129,7 +131,7 @@ func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 // examineRecords reports whether state decodes, and to what the logs say.
 func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool {
 	if err != nil {
-		d.abi.note("datasets", GradeFail, "%v", err)
+		d.abi.fail("datasets", "%v", err)
 		return false
 	}
 	found, enum := 0, d.contract.StatusEnum()
@@ -137,13 +139,15 @@ func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool 
 		missing := r.last != nil && !r.exists
 		differs := r.submission != nil && !r.matches(r.submission)
 		if missing || differs {
-			d.abi.note("datasets", GradeFail, "datasets(%s) does not return what its logs say: check --abi, and that --abi-field puts each field in its place", r.id)
+			d.abi.fail("datasets",
+				"datasets(%s) does not return what its logs say: check --abi, and that --abi-field puts each field in its place", r.id)
 			return false
 		}
 		calledPaid := int(r.value) < len(enum) && enum[r.value] == string(lineage.RecordPaid)
 		paymentsUnknown := s.unknownLogs > 0 && s.first(lineage.DatasetPaid) == nil
 		if r.isOpen(s) && calledPaid && paymentsUnknown {
-			d.abi.note("datasets", GradeFail, "dataset %s is paid in state, and no log is this ABI's DatasetPaid: give the contract's own ABI with --abi", r.id)
+			d.abi.fail("datasets",
+				"dataset %s is paid in state, and no log is this ABI's DatasetPaid: give the contract's own ABI with --abi", r.id)
 			return false
 		}
 		if r.exists {
@@ -151,9 +155,9 @@ func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool 
 		}
 	}
 	if found == 0 {
-		d.abi.note("datasets", GradeSkipped, "the contract has none yet: run doctor again after the first payment")
+		d.abi.skip("datasets", "the contract has none yet: run doctor again after the first payment")
 	} else {
-		d.abi.note("datasets", GradeOK, "%d record(s) decode, and none contradicts its submission", found)
+		d.abi.ok("datasets", "%d record(s) decode, and none contradicts its submission", found)
 	}
 	return true
 }
@@ -187,7 +191,8 @@ func (d *doctor) examineEnum(s *sample, records []rawRecord) {
 	clues := bindings.Clues{}
 	for _, r := range records {
 		if r.exists && !clues.Add(r.value, r.allowed(s, d.contract.Features())...) {
-			d.abi.note("status_enum", GradeFail, "dataset %s has status %d, as has another whose events differ: check that --abi-field names the status; if so, sync will show the missing log or the false record", r.id, r.value)
+			d.abi.fail("status_enum", "dataset %s has status %d, as has another whose events differ: "+
+				"check that --abi-field names the status; if so, sync will show the missing log or the false record", r.id, r.value)
 			return
 		}
 	}
@@ -205,11 +210,12 @@ func (d *doctor) examineEnum(s *sample, records []rawRecord) {
 	switch enum := d.contract.StatusEnum(); {
 	case !clues.Allow(enum):
 		d.StatusEnum = new(clues.Suggest())
-		d.abi.note("status_enum", GradeFail, "%s does not fit the datasets; %s: use --status-enum %s, and compare the other values with the contract's source",
+		d.abi.fail("status_enum",
+			"%s does not fit the datasets; %s: use --status-enum %s, and compare the other values with the contract's source",
 			strings.Join(enum, ","), evidence, *d.StatusEnum)
 	case len(shown) == 0:
-		d.abi.note("status_enum", GradeSkipped, "%s yet", evidence)
+		d.abi.skip("status_enum", "%s yet", evidence)
 	default:
-		d.abi.note("status_enum", GradeOK, "%s fits: %s", strings.Join(enum, ","), evidence)
+		d.abi.ok("status_enum", "%s fits: %s", strings.Join(enum, ","), evidence)
 	}
 }

@@ -13,7 +13,7 @@ func (d *doctor) examineAgreement(ctx context.Context) {
 	all := section{subject: "rpc", target: "all"}
 	defer func() { d.Checks = append(d.Checks, all.observations...) }()
 	if err := d.config.Settings.CheckQuorum(); err != nil {
-		all.note("agreement", GradeFail, "%v", err)
+		all.fail("agreement", "%v", err)
 		return
 	}
 	if len(d.endpoints) < 2 || d.node == nil {
@@ -33,9 +33,9 @@ func (d *doctor) examineAgreement(ctx context.Context) {
 	}
 	causes := vote.Causes()
 	for _, cause := range causes {
-		all.note("agreement", GradeFail, "%s", cause.Detail)
+		all.fail("agreement", "%s", cause.Detail)
 	}
 	if len(causes) == 0 && vote.Final != nil {
-		all.note("agreement", GradeOK, "block %d is final by the vote of %d endpoint(s)", vote.Final.Number, vote.Voters)
+		all.ok("agreement", "block %d is final by the vote of %d endpoint(s)", vote.Final.Number, vote.Voters)
 	}
 }

@@ -84,14 +84,19 @@ type section struct {
 }
 
 // note records an observation. An error among the arguments is shown with its next step.
-func (n *section) note(name string, result Grade, format string, args ...any) {
+func (s *section) note(name string, result Grade, format string, args ...any) {
 	for i, arg := range args {
 		if err, ok := arg.(error); ok {
 			args[i] = advice.Add(err)
 		}
 	}
-	n.observations = append(n.observations, Observation{n.subject, n.target, name, result, fmt.Sprintf(format, args...)})
+	s.observations = append(s.observations, Observation{s.subject, s.target, name, result, fmt.Sprintf(format, args...)})
 }
+
+func (s *section) ok(name, format string, args ...any)   { s.note(name, GradeOK, format, args...) }
+func (s *section) warn(name, format string, args ...any) { s.note(name, GradeWarn, format, args...) }
+func (s *section) fail(name, format string, args ...any) { s.note(name, GradeFail, format, args...) }
+func (s *section) skip(name, format string, args ...any) { s.note(name, GradeSkipped, format, args...) }
 
 // doctor is an examination under way. Each part is nil until it is known to work.
 type doctor struct {
@@ -145,19 +150,19 @@ func (d *doctor) openDatabase(ctx context.Context) *ledger.Store {
 	s, err := ledger.Open(ctx, config)
 	if errors.Is(err, ledger.ErrNoLedger) {
 		if _, err := os.Stat(filepath.Dir(config.Location)); err != nil && !ledger.IsPostgres(config.Location) {
-			d.database.note("schema", GradeFail, "%v: create that folder, or give another --db", err)
+			d.database.fail("schema", "%v: create that folder, or give another --db", err)
 		} else {
-			d.database.note("schema", GradeOK, "there is no ledger yet: sync or run will create it, if they may write there")
+			d.database.ok("schema", "there is no ledger yet: sync or run will create it, if they may write there")
 		}
 		return nil
 	} else if err != nil {
-		d.database.note("schema", GradeFail, "%v", err)
+		d.database.fail("schema", "%v", err)
 		return nil
 	}
 	d.database.target = s.Name()
-	d.database.note("schema", GradeOK, "it is this release's")
+	d.database.ok("schema", "it is this release's")
 	if err := s.CheckSessions(ctx); err != nil {
-		d.database.note("lock", GradeFail, "%v", err)
+		d.database.fail("lock", "%v", err)
 	}
 
 	selector := ledger.Selector{ChainID: d.config.ChainID, Registry: &d.config.Registry}
@@ -165,7 +170,7 @@ func (d *doctor) openDatabase(ctx context.Context) *ledger.Store {
 		selector.ChainID = new(d.node.Identity().ChainID)
 	}
 	if err := d.findDeployment(ctx, s, selector); err != nil {
-		d.database.note("scope", GradeFail, "%v", err)
+		d.database.fail("scope", "%v", err)
 	}
 	return s
 }
@@ -173,7 +178,7 @@ func (d *doctor) openDatabase(ctx context.Context) *ledger.Store {
 func (d *doctor) findDeployment(ctx context.Context, store *ledger.Store, selector ledger.Selector) error {
 	found, err := store.Find(ctx, selector)
 	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
-		d.database.note("scope", GradeOK, "this deployment is new to it")
+		d.database.ok("scope", "this deployment is new to it")
 		return nil
 	} else if err != nil {
 		return err
@@ -191,20 +196,20 @@ func (d *doctor) examineScope(ctx context.Context) {
 		return
 	}
 	if d.node == nil || d.contract == nil {
-		d.database.note("scope", GradeSkipped, "it takes a working endpoint and ABI to compare")
+		d.database.skip("scope", "it takes a working endpoint and ABI to compare")
 		return
 	}
 	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
 	scope := d.options.Binding(registry).Scope
 	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
 	case errors.Is(err, lineage.ErrScopeChanged) && d.options.Rescope:
-		d.database.note("scope", GradeWarn, "it has changed, so --rescope will read and decide everything again")
+		d.database.warn("scope", "it has changed, so --rescope will read and decide everything again")
 	case err != nil:
-		d.database.note("scope", GradeFail, "%v", err)
+		d.database.fail("scope", "%v", err)
 	case d.known.Halted():
-		d.database.note("scope", GradeFail, "indexing is halted on a finality violation: see `arcv-indexer findings`")
+		d.database.fail("scope", "indexing is halted on a finality violation: see `arcv-indexer findings`")
 	default:
-		d.database.note("scope", GradeOK, "indexing can resume with these settings")
+		d.database.ok("scope", "indexing can resume with these settings")
 	}
 }
 
@@ -219,27 +224,28 @@ func (d *doctor) fitABI() {
 	}
 	var err error
 	if d.contract, err = d.config.Settings.Contract(d.stored); err != nil {
-		d.abi.note("fit", GradeFail, "%v", err)
+		d.abi.fail("fit", "%v", err)
 		return
 	}
-	d.abi.note("fit", GradeOK, "it has the events and the getter that indexing needs")
+	d.abi.ok("fit", "it has the events and the getter that indexing needs")
 	if err := d.contract.CheckReward(); err != nil {
-		d.abi.note("reward", GradeFail, "%v", err)
+		d.abi.fail("reward", "%v", err)
 	}
 	for _, off := range d.contract.SwitchedOff() {
-		d.abi.note("switched_off", GradeWarn, "%s", off)
+		d.abi.warn("switched_off", "%s", off)
 	}
 }
 
 func (d *doctor) findContract() bool {
 	switch {
 	case d.node == nil:
-		d.registry.note("code", GradeSkipped, "no endpoint works, so neither the contract nor its logs can be read")
+		d.registry.skip("code", "no endpoint works, so neither the contract nor its logs can be read")
 	case !d.node.hasContract:
-		d.registry.note("code", GradeFail, "there is no contract here on chain %d, as of block %d: check --registry, and that --rpc is the right chain and in sync",
+		d.registry.fail("code",
+			"there is no contract here on chain %d, as of block %d: check --registry, and that --rpc is the right chain and in sync",
 			d.node.Identity().ChainID, d.node.head.Number)
 	default:
-		d.registry.note("code", GradeOK, "a contract is deployed here")
+		d.registry.ok("code", "a contract is deployed here")
 		return true
 	}
 	return false

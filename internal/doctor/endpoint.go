@@ -50,7 +50,7 @@ func (d *doctor) dial(ctx context.Context) (closeAll func()) {
 		config := d.config.RPC
 		config.URLs, config.Patience = config.URLs[i:i+1], cmp.Or(config.Patience, retryFor)
 		if err := e.connect(ctx, config, d.config); err != nil {
-			e.note("chain", GradeFail, "%v", err)
+			e.fail("chain", "%v", err)
 		}
 	})
 	for _, e := range d.endpoints {
@@ -79,7 +79,8 @@ func (e *endpoint) connect(ctx context.Context, rpc chain.Config, config *Config
 	}
 	e.target += ", " + e.Name()
 	if id := e.Identity().ChainID; config.ChainID != nil && *config.ChainID != id {
-		return fmt.Errorf("it is on another chain: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id", id, *config.ChainID)
+		return fmt.Errorf("it is on another chain: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id",
+			id, *config.ChainID)
 	}
 	if e.head, err = e.Tagged(ctx, "latest"); err != nil {
 		return err
@@ -94,12 +95,12 @@ func (e *endpoint) compareChain(chosen *endpoint) {
 	network, named := chain.NetworkByID(own.ChainID)
 	switch e.usable = own == want; {
 	case !e.usable:
-		e.note("chain", GradeFail, "it is on another chain than %s: ID %d and genesis %s, not %d and %s: remove or correct this --rpc",
+		e.fail("chain", "it is on another chain than %s: ID %d and genesis %s, not %d and %s: remove or correct this --rpc",
 			chosen.Name(), own.ChainID, own.Genesis.TerminalString(), want.ChainID, want.Genesis.TerminalString())
 	case named && network.Genesis != own.Genesis:
-		e.note("chain", GradeWarn, "chain %d, but its genesis is not that of %s: check --rpc, unless this is a local copy", own.ChainID, network.Name)
+		e.warn("chain", "chain %d, but its genesis is not that of %s: check --rpc, unless this is a local copy", own.ChainID, network.Name)
 	default:
-		e.note("chain", GradeOK, "chain %d", own.ChainID)
+		e.ok("chain", "chain %d", own.ChainID)
 	}
 }
 
@@ -118,26 +119,27 @@ func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 
 func (e *endpoint) examineHead(ctx context.Context, policy finality.Policy) {
 	if age := max(0, time.Since(time.Unix(e.head.Timestamp, 0))).Round(time.Second); age > staleHead {
-		e.note("head", GradeWarn, "block %d is %s old: unless the chain is idle, the node is behind; let it sync, or give another --rpc", e.head.Number, age)
+		e.warn("head", "block %d is %s old: unless the chain is idle, the node is behind; let it sync, or give another --rpc",
+			e.head.Number, age)
 	} else {
-		e.note("head", GradeOK, "block %d, %s old", e.head.Number, age)
+		e.ok("head", "block %d, %s old", e.head.Number, age)
 	}
 	tag := policy.Tag()
 	if tag == "" {
-		e.note("finality", GradeSkipped, "%s needs no block tag", policy)
+		e.skip("finality", "%s needs no block tag", policy)
 	} else if final, err := e.Tagged(ctx, tag); err != nil {
-		e.note("finality", GradeFail, "%v", err)
+		e.fail("finality", "%v", err)
 	} else {
-		e.note("finality", GradeOK, "block %d is %s", final.Number, tag)
+		e.ok("finality", "block %d is %s", final.Number, tag)
 	}
 }
 
 func (e *endpoint) examineLogs(ctx context.Context, registry common.Address) {
 	from := e.head.Number - min(e.head.Number, e.LogSpan()-1)
 	if logs, err := e.Logs(ctx, registry, from, e.head.Number); err != nil {
-		e.note("logs", GradeFail, "%v", err)
+		e.fail("logs", "%v", err)
 	} else {
-		e.note("logs", GradeOK, "it served %d blocks in one call", logs.Through-from+1)
+		e.ok("logs", "it served %d blocks in one call", logs.Through-from+1)
 	}
 }
 
@@ -150,17 +152,18 @@ func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address,
 	e.EachBlock(ctx, []uint64{height}, func(_ uint64, block *chain.Block, err error) {
 		switch {
 		case errors.Is(err, chain.ErrHistoryUnavailable):
-			e.note("receipts", GradeFail, "%v; payments turn final only with an --rpc that keeps receipts", err)
+			e.fail("receipts", "%v; payments turn final only with an --rpc that keeps receipts", err)
 			return
 		case err != nil:
-			e.note("receipts", GradeFail, "%v", err)
+			e.fail("receipts", "%v", err)
 			return
 		case block.Unproved == nil:
-			e.note("receipts", GradeOK, "the %d receipt(s) of block %d are proved by its hash", len(block.Receipts), height)
+			e.ok("receipts", "the %d receipt(s) of block %d are proved by its hash", len(block.Receipts), height)
 		case noInclusion:
-			e.note("receipts", GradeWarn, "block %d: %v; --no-inclusion takes the node's word", height, block.Unproved)
+			e.warn("receipts", "block %d: %v; --no-inclusion takes the node's word", height, block.Unproved)
 		default:
-			e.note("receipts", GradeFail, "block %d: %v: give another --rpc or, if the chain has an encoding of its own, --no-inclusion", height, block.Unproved)
+			e.fail("receipts", "block %d: %v: give another --rpc or, if the chain has an encoding of its own, --no-inclusion",
+				height, block.Unproved)
 		}
 		if chain.IsArc(e.Identity().ChainID) {
 			e.examineTransfer(registry, block, payment)
@@ -170,7 +173,7 @@ func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address,
 
 func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, payment *lineage.Event) {
 	if payment == nil {
-		e.note("transfer", GradeSkipped, "no payment was found to try it on")
+		e.skip("transfer", "no payment was found to try it on")
 		return
 	}
 	var transfers []lineage.Transfer
@@ -178,10 +181,11 @@ func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, 
 		transfers = chain.NativeTransfers(block.Receipts[payment.TxIndex])
 	}
 	if lineage.HasTransfer(payment, nil, transfers, registry) {
-		e.note("transfer", GradeOK, "a system log backs the payment of dataset %s", payment.DatasetID)
+		e.ok("transfer", "a system log backs the payment of dataset %s", payment.DatasetID)
 		return
 	}
-	e.note("transfer", GradeFail, "no system log moves the payment of dataset %s, so it would be disputed: check that --rpc is a real Arc node, and that --abi-field names the amount",
+	e.fail("transfer", "no system log moves the payment of dataset %s, so it would be disputed: "+
+		"check that --rpc is a real Arc node, and that --abi-field names the amount",
 		payment.DatasetID)
 }
 
@@ -190,18 +194,20 @@ func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
 	// An empty call on the newest state shows whether the endpoint lets a block be named.
 	_, _, _ = e.LatestCalls(ctx, 0, common.Address{}, [][]byte{nil})
 	if e.OnlyLatest() {
-		e.note("old_state", GradeWarn, "state is served only at the tag latest: indexing works so, and an archive --rpc would find missing logs sooner and tell an earlier reward")
+		e.warn("old_state", "state is served only at the tag latest: "+
+			"indexing works so, and an archive --rpc would find missing logs sooner and tell an earlier reward")
 	} else if _, err := e.HasCode(ctx, registry, &old); err != nil {
-		e.note("old_state", GradeWarn, "state at block %d is refused: indexing works without it, and an archive --rpc would find missing logs sooner", old)
+		e.warn("old_state", "state at block %d is refused: indexing works without it, and an archive --rpc would find missing logs sooner",
+			old)
 	} else {
-		e.note("old_state", GradeOK, "it serves state at block %d", old)
+		e.ok("old_state", "it serves state at block %d", old)
 	}
 	switch deployed, err := e.HasCode(ctx, chain.Multicall3, nil); {
 	case err != nil:
-		e.note("multicall3", GradeWarn, "%v", err)
+		e.warn("multicall3", "%v", err)
 	case deployed:
-		e.note("multicall3", GradeOK, "state is read in bulk")
+		e.ok("multicall3", "state is read in bulk")
 	default:
-		e.note("multicall3", GradeSkipped, "this chain has none, so each read of state is a call")
+		e.skip("multicall3", "this chain has none, so each read of state is a call")
 	}
 }

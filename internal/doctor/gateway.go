@@ -65,15 +65,15 @@ func (d *doctor) examineArtifact(ctx context.Context, submission *lineage.Event)
 	found, err := artifacts.Inspect(ctx, lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256})
 	switch evidence := found.Under(lineage.Rules{ListsArePlain: d.options.ListsArePlain}); {
 	case err != nil, evidence.Outcome == lineage.ArtifactTooLarge:
-		notes.note("format", GradeSkipped, "it is too large or too slow to read here: `arcv-indexer verify` reads a copy")
+		notes.skip("format", "it is too large or too slow to read here: `arcv-indexer verify` reads a copy")
 	case evidence.Outcome == lineage.ArtifactVerified && evidence.Shards > 0:
-		notes.note("format", GradeOK, "it is a valid manifest of %d shard(s), which were not fetched", evidence.Shards)
+		notes.ok("format", "it is a valid manifest of %d shard(s), which were not fetched", evidence.Shards)
 	case evidence.Outcome == lineage.ArtifactVerified:
-		notes.note("format", GradeOK, "%s", evidence.Detail)
+		notes.ok("format", "%s", evidence.Detail)
 	case evidence.Outcome == lineage.ArtifactManifestUnsupported, evidence.Outcome == lineage.ArtifactManifestInvalid:
-		notes.note("format", GradeWarn, "it cannot become final (%s): %s", evidence.Outcome, evidence.Detail)
+		notes.warn("format", "it cannot become final (%s): %s", evidence.Outcome, evidence.Detail)
 	default:
-		notes.note("format", GradeSkipped, "it could not be read: %s", evidence.Detail)
+		notes.skip("format", "it could not be read: %s", evidence.Detail)
 		return notes.observations
 	}
 	noteConfirmation(&notes, artifacts.Confirmation(ctx, submission.ArweaveTxID), d.options.RequireArchived)
@@ -84,15 +84,15 @@ func noteConfirmation(notes *section, confirmation lineage.Confirmation, require
 	const name = "archived"
 	switch {
 	case confirmation == lineage.Confirmed:
-		notes.note(name, GradeOK, "a gateway says that Arweave has confirmed it")
+		notes.ok(name, "a gateway says that Arweave has confirmed it")
 	case confirmation == lineage.Unconfirmed:
-		notes.note(name, GradeWarn, "a gateway says that Arweave has not confirmed it, so it cannot be final yet: wait, or check the upload")
+		notes.warn(name, "a gateway says that Arweave has not confirmed it, so it cannot be final yet: wait, or check the upload")
 	case confirmation == lineage.ConfirmationUnknown:
-		notes.note(name, GradeWarn, "no gateway could say whether Arweave has confirmed it, so it cannot be final yet: add a full --gateway")
+		notes.warn(name, "no gateway could say whether Arweave has confirmed it, so it cannot be final yet: add a full --gateway")
 	case required:
-		notes.note(name, GradeFail, "a plain file server cannot confirm it, so under --require-archived nothing becomes final: add a full --gateway")
+		notes.fail(name, "a plain file server cannot confirm it, so under --require-archived nothing becomes final: add a full --gateway")
 	default:
-		notes.note(name, GradeWarn, "a plain file server cannot confirm it, so it can become final without being archived: add a full --gateway")
+		notes.warn(name, "a plain file server cannot confirm it, so it can become final without being archived: add a full --gateway")
 	}
 }
 
@@ -100,18 +100,19 @@ func examineGateway(ctx context.Context, config arweave.Config, submission *line
 	notes := section{subject: "gateway"}
 	client, err := arweave.New(config)
 	if err != nil {
-		notes.note("reachable", GradeFail, "%v", err)
+		notes.fail("reachable", "%v", err)
 		return notes
 	}
 	defer client.Close()
 	health := client.Probe(ctx)[0]
 	switch notes.target = health.Name; {
 	case health.Err == nil:
-		notes.note("reachable", GradeOK, "it answers as an Arweave gateway")
+		notes.ok("reachable", "it answers as an Arweave gateway")
 	case submission != nil && serves(ctx, client, submission):
-		notes.note("reachable", GradeWarn, "it serves dataset %s but not /info, so it may be unable to say what is archived: add a full --gateway", submission.DatasetID)
+		notes.warn("reachable", "it serves dataset %s but not /info, so it may be unable to say what is archived: add a full --gateway",
+			submission.DatasetID)
 	default:
-		notes.note("reachable", GradeFail, "/info: %v: check --gateway, or give another", health.Err)
+		notes.fail("reachable", "/info: %v: check --gateway, or give another", health.Err)
 	}
 	return notes
 }

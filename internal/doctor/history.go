@@ -99,7 +99,7 @@ func (d *doctor) examineHistory(ctx context.Context) *sample {
 	if d.examineLogs(s, records) && d.examineRecords(s, records, err) {
 		d.examineEnum(s, records)
 	} else if errors.Is(err, bindings.ErrWrongABI) || s.first(lineage.DatasetSubmitted) == nil {
-		d.registry.note("from_block", GradeSkipped, "it takes the right ABI to find the first dataset")
+		d.registry.skip("from_block", "it takes the right ABI to find the first dataset")
 		return s
 	}
 	d.examineStart(s, records, from, located)
@@ -120,19 +120,23 @@ func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, loca
 
 	switch {
 	case from != nil && *from > head:
-		note(GradeFail, "--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out", *from, head)
+		note(GradeFail, "--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out",
+			*from, head)
 	case from != nil && first != nil && first.Block.Number < *from:
 		d.FromBlock = new(s.events[0].Block.Number)
-		note(GradeFail, "block %d is too late: dataset %s was submitted in block %d; use --from-block %d", *from, first.DatasetID, first.Block.Number, *d.FromBlock)
+		note(GradeFail, "block %d is too late: dataset %s was submitted in block %d; use --from-block %d",
+			*from, first.DatasetID, first.Block.Number, *d.FromBlock)
 	case firstLost && !located && from != nil:
-		note(GradeFail, "block %d is too late, or the endpoint has dropped old logs: dataset %s has no submission since; lower --from-block to the block in which the registry was deployed",
+		note(GradeFail, "block %d is too late, or the endpoint has dropped old logs: dataset %s has no submission since; "+
+			"lower --from-block to the block in which the registry was deployed",
 			*from, records[oldest].id)
 	case firstLost:
 		note(GradeFail, "the endpoint serves no submission of dataset %s: add an --rpc that keeps all logs", records[oldest].id)
 	case s.unread != nil:
 		note(GradeFail, "the logs from block %d on cannot be read: %v", s.openingEnd, s.unread)
 	case from == nil && !located:
-		note(GradeWarn, "no old state shows when the registry was deployed, so all %d blocks will be read, in about %d calls: give that block as --from-block",
+		note(GradeWarn, "no old state shows when the registry was deployed, so all %d blocks will be read, in about %d calls: "+
+			"give that block as --from-block",
 			head, head/d.node.LogSpan()+1)
 	case startsByDeployment || sawFirst || oldest < 0:
 		note(GradeOK, "no dataset lies before block %d, where indexing starts", *cmp.Or(from, &s.start))
@@ -140,6 +144,7 @@ func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, loca
 		d.FromBlock = &s.start
 		note(GradeWarn, "the registry is older than block %d, and may have datasets from before: use --from-block %d", *from, s.start)
 	default:
-		note(GradeWarn, "the first submission is not among the blocks that were sampled, so block %d may be too late: sync's audit will tell", *from)
+		note(GradeWarn,
+			"the first submission is not among the blocks that were sampled, so block %d may be too late: sync's audit will tell", *from)
 	}
 }

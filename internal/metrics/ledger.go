@@ -100,12 +100,18 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 		oldest = &now
 	}
 	// What has never happened has no age and no height, and so no series.
-	for desc, since := range map[*prometheus.Desc]*time.Time{pollAge: status.PolledAt, progressAge: status.ProgressedAt, auditAge: status.AuditedAt, unverified: oldest} {
+	ages := map[*prometheus.Desc]*time.Time{
+		pollAge: status.PolledAt, progressAge: status.ProgressedAt, auditAge: status.AuditedAt, unverified: oldest,
+	}
+	for desc, since := range ages {
 		if since != nil {
 			gauge(desc, max(now.Sub(*since).Seconds(), 0))
 		}
 	}
-	for stage, height := range map[string]*uint64{"head": status.HeadBlock, "indexed": status.IndexedBlock, "final": status.FinalBlock, "complete": status.CompleteThrough} {
+	heights := map[string]*uint64{
+		"head": status.HeadBlock, "indexed": status.IndexedBlock, "final": status.FinalBlock, "complete": status.CompleteThrough,
+	}
+	for stage, height := range heights {
 		if height != nil {
 			gauge(block, float64(*height), stage)
 		}

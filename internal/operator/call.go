@@ -61,7 +61,8 @@ func (c *Call) digest(domain Domain) ([]byte, error) {
 			ChainId: (*math.HexOrDecimal256)(new(big.Int).SetUint64(domain.ChainID)),
 		},
 		Message: apitypes.TypedDataMessage{
-			"action": c.Action, "params": c.Params, "callId": c.CallID[:], "nonce": c.Nonce[:], "issuedAt": new(big.Int).SetUint64(c.IssuedAt),
+			"action": c.Action, "params": c.Params, "callId": c.CallID[:], "nonce": c.Nonce[:],
+			"issuedAt": new(big.Int).SetUint64(c.IssuedAt),
 		},
 	})
 	return digest, err

@@ -49,7 +49,7 @@ func cast(t *testing.T, args ...string) string {
 }
 
 // keepLead makes every run stand by, so that it serves and indexes nothing.
-func (d *desk) keepLead() {
+func (d *fixture) keepLead() {
 	leading := make(chan struct{})
 	var leader sync.WaitGroup
 	d.t.Cleanup(leader.Wait)
@@ -60,7 +60,7 @@ func (d *desk) keepLead() {
 }
 
 func TestACallSignedWithCast(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		key, server, id := d.enrol("day"), d.Start("run").URL(), common.Hash{1}
 		signed := func(domain operator.Domain, signedID, postedID common.Hash) string {
 			nonce, now := operator.RandomID(), time.Now().Unix()
@@ -72,7 +72,8 @@ func TestACallSignedWithCast(t *testing.T) {
 				"message": {"action": "reverify", "params": "{\"dataset_id\":\"1\"}", "callId": "%s", "nonce": "%s", "issuedAt": %d}
 			}`, domain.ChainID, domain.Registry, signedID, nonce, now)
 			signature := cast(t, "wallet", "sign", "--private-key", fmt.Sprintf("%x", crypto.FromECDSA(key)), "--data", data)
-			body := fmt.Sprintf(`{"action": "reverify", "params": "{\"dataset_id\":\"1\"}", "call_id": "%s", "nonce": "%s", "issued_at": %d, "signature": "%s"}`, postedID, nonce, now, signature)
+			body := fmt.Sprintf(`{"action": "reverify", "params": "{\"dataset_id\":\"1\"}", `+
+				`"call_id": "%s", "nonce": "%s", "issued_at": %d, "signature": "%s"}`, postedID, nonce, now, signature)
 			return strings.Replace(body, fmt.Sprintf(`"call_id": "%s",`, common.Hash{}), "", 1)
 		}
 		wantAnswer(t, post(server, signed(d.domain, id, id)), "200 ", `"result":{"queued":true}`)
@@ -85,13 +86,14 @@ func TestACallSignedWithCast(t *testing.T) {
 			wantAnswer(t, post(server, body), "401 application/problem+json", `"code":"unknown_key"`)
 		}
 		wantAnswer(t, post(server, `{"action": "reverify"`), "400 application/problem+json")
-		wantAnswer(t, post(server, `{"action": "", "params": "", "nonce": "1", "issued_at": 1, "signature": "x"}`), "400 ", "nonce: ", "signature: ")
+		wantAnswer(t, post(server, `{"action": "", "params": "", "nonce": "1", "issued_at": 1, "signature": "x"}`),
+			"400 ", "nonce: ", "signature: ")
 		wantAnswer(t, post(server, strings.Repeat(" ", operator.MaxCall+1)), "413 ")
 	})
 }
 
 func TestRacesAndRestartsGiveOneEffectAndOneAnswer(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		d.keepLead()
 		key, first, second := d.enrol("day"), d.Start("run", "--call-budget", "1"), d.Start("serve", "--call-budget", "1")
 		body := func(id byte) string { return string(world.Must(json.Marshal(d.sign(rescan(id), key)))(t)) }
@@ -111,10 +113,11 @@ func TestRacesAndRestartsGiveOneEffectAndOneAnswer(t *testing.T) {
 }
 
 func TestTheCallCommandSignsAgainUntilItIsAnswered(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		d.keepLead()
 		folder, key := t.TempDir(), world.Must(crypto.GenerateKey())(t)
-		cast(t, "wallet", "import", "day", "--keystore-dir", folder, "--private-key", fmt.Sprintf("%x", crypto.FromECDSA(key)), "--unsafe-password", "open sesame")
+		cast(t, "wallet", "import", "day", "--keystore-dir", folder,
+			"--private-key", fmt.Sprintf("%x", crypto.FromECDSA(key)), "--unsafe-password", "open sesame")
 		save := func(name, content string) string {
 			d.Do(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 			return filepath.Join(folder, name)
@@ -126,7 +129,8 @@ func TestTheCallCommandSignsAgainUntilItIsAnswered(t *testing.T) {
 		d.CLI("operator", "add", "day", addressOf(key).Hex()).Want(0)
 		d.CLI("call", "rescan").Want(2, "--password-file")
 		d.CLI("call", "rescan", "--password-file", save("wrong", "open")).Want(2, "does not open")
-		d.CLI("call", "rescan", "--password-file", password, "--keystore", save("cut", `{"version":3,"id":"00000000-0000-0000-0000-000000000000","crypto":{"cipher":"aes-128-ctr"}}`)).Want(2, "not a keystore")
+		cut := save("cut", `{"version":3,"id":"00000000-0000-0000-0000-000000000000","crypto":{"cipher":"aes-128-ctr"}}`)
+		d.CLI("call", "rescan", "--password-file", password, "--keystore", cut).Want(2, "not a keystore")
 		d.CLI("run", "--call-retention", "9m").Want(2, "10m or more")
 
 		// The first answer is lost on its way back.

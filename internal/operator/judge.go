@@ -13,6 +13,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
@@ -89,12 +90,13 @@ func Judge(ctx context.Context, l *ledger.Ledger, call *Call, limits Limits) (*D
 func (c *Call) screen(s *ledger.Snapshot) (common.Address, error) {
 	address, err := c.signer(Domain{s.ChainID, s.Registry})
 	if err != nil {
-		return address, refuse(http.StatusUnauthorized, "unknown_key", "%v", err)
+		return address, refuse(http.StatusUnauthorized, "unknown_key", "%v", advice.Add(err))
 	}
 	key, err := s.OperatorKey(address)
 	if errors.Is(err, ledger.ErrNotFound) {
 		return address, refuse(http.StatusUnauthorized, "unknown_key",
-			"the signature is not an enrolled key's for %s: sign exactly these fields for that deployment, or enrol the key with `arcv-indexer operator add`", &s.Deployment)
+			"the signature is not an enrolled key's for %s: sign exactly these fields for that deployment, "+
+				"or enrol the key with `arcv-indexer operator add`", &s.Deployment)
 	} else if err != nil || key.RevokedAt != nil {
 		return address, err
 	}
@@ -112,12 +114,16 @@ func (c *Call) freshAt(now time.Time) bool {
 }
 
 func stale(now time.Time) *Refusal {
-	return refuse(http.StatusUnauthorized, "stale_call", "issued_at is more than %s from the database's clock, which says %d in Unix seconds: sign again, with the same call id", freshness, now.Unix())
+	return refuse(http.StatusUnauthorized, "stale_call",
+		"issued_at is more than %s from the database's clock, which says %d in Unix seconds: sign again, with the same call id",
+		freshness, now.Unix())
 }
 
 // decide returns a refusal as an answer and not as an error, so that its audit entry commits.
 func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (decided answer, err error) {
-	record := &ledger.Call{CallID: c.CallID, Nonce: c.Nonce, Action: text.Printable(c.Action, maxAction), ParamsSHA256: sha256.Sum256([]byte(c.Params))}
+	record := &ledger.Call{
+		CallID: c.CallID, Nonce: c.Nonce, Action: text.Printable(c.Action, maxAction), ParamsSHA256: sha256.Sum256([]byte(c.Params)),
+	}
 	if record.Key, err = tx.LockOperator(address); err != nil {
 		return decided, err
 	}
@@ -139,14 +145,19 @@ func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (dec
 	case err != nil:
 		return decided, err
 	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return !r.SameCall }):
-		return answer{Refusal: refuse(http.StatusConflict, "idempotency_conflict", "this call id or nonce was used for another action, other params or another deployment: give a new call a new id")}, nil
+		refusal := refuse(http.StatusConflict, "idempotency_conflict",
+			"this call id or nonce was used for another action, other params or another deployment: give a new call a new id")
+		return answer{Refusal: refusal}, nil
 	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return r.KeyRevoked }):
-		return audited("revoked_identity", "this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
+		return audited("revoked_identity",
+			"this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
 	case len(receipts) > 0:
 		err = json.Unmarshal(receipts[0].Answer, &decided)
 		return decided, err
 	case record.Key.CallsToday >= int64(budget):
-		return answer{Refusal: refuse(http.StatusTooManyRequests, "budget_exhausted", "%s has made its %d calls for today: try again after 00:00 UTC, or raise --call-budget", record.Key.Operator, budget)}, nil
+		refusal := refuse(http.StatusTooManyRequests, "budget_exhausted",
+			"%s has made its %d calls for today: try again after 00:00 UTC, or raise --call-budget", record.Key.Operator, budget)
+		return answer{Refusal: refusal}, nil
 	}
 	if decided, err = c.perform(tx, record); err != nil {
 		return decided, err
@@ -167,11 +178,11 @@ func (c *Call) perform(tx *ledger.Tx, record *ledger.Call) (answer, error) {
 	}
 	switch {
 	case errors.Is(err, errInvalid):
-		return answer{Refusal: refuse(http.StatusBadRequest, "invalid_call", "%v", err)}, nil
+		return answer{Refusal: refuse(http.StatusBadRequest, "invalid_call", "%v", advice.Add(err))}, nil
 	case errors.Is(err, ledger.ErrNotFound):
-		return answer{Refusal: refuse(http.StatusNotFound, "not_found", "%v", err)}, nil
+		return answer{Refusal: refuse(http.StatusNotFound, "not_found", "%v", advice.Add(err))}, nil
 	case errors.Is(err, ledger.ErrRefused):
-		return answer{Refusal: refuse(http.StatusUnprocessableEntity, "action_refused", "%v", err)}, nil
+		return answer{Refusal: refuse(http.StatusUnprocessableEntity, "action_refused", "%v", advice.Add(err))}, nil
 	case err != nil:
 		return answer{}, err
 	}

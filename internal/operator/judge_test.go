@@ -22,8 +22,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// desk is a ledger that nothing indexes, so that each rescan stays queued as a visible effect.
-type desk struct {
+// fixture is a ledger that nothing indexes, so that each rescan stays queued as a visible effect.
+type fixture struct {
 	*world.Arc
 	t      *testing.T
 	db     *sqlx.DB
@@ -32,28 +32,33 @@ type desk struct {
 	limits operator.Limits
 }
 
-func onBoth(t *testing.T, story func(t *testing.T, d *desk)) {
+func onBoth(t *testing.T, story func(t *testing.T, d *fixture)) {
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
 		w := world.NewArc(t, database, genchain.Config{})
 		w.SubmitAndPay("tides.csv")
 		w.Sync()
-		story(t, &desk{Arc: w, t: t, db: w.SQL(), ledger: w.Ledger(), domain: operator.Domain{ChainID: w.Chain.ChainID(), Registry: w.Chain.Registry()}})
+		story(t, &fixture{
+			Arc: w, t: t, db: w.SQL(), ledger: w.Ledger(),
+			domain: operator.Domain{ChainID: w.Chain.ChainID(), Registry: w.Chain.Registry()},
+		})
 	})
 }
 
 func addressOf(key *ecdsa.PrivateKey) common.Address { return crypto.PubkeyToAddress(key.PublicKey) }
 
-func (d *desk) enrol(name string) *ecdsa.PrivateKey {
+func (d *fixture) enrol(name string) *ecdsa.PrivateKey {
 	key := world.Must(crypto.GenerateKey())(d.t)
 	world.Must(d.ledger.Store().Enrol(d.t.Context(), name, addressOf(key)))(d.t)
 	return key
 }
 
 // second is another deployment in the same database.
-func (d *desk) second() *desk {
+func (d *fixture) second() *fixture {
 	other := *d
 	other.domain.Registry[0]++
-	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), ledger.Binding{Scope: lineage.Scope{ChainID: d.domain.ChainID, Registry: other.domain.Registry}}))(d.t)
+	other.ledger = world.Must(d.ledger.Store().Bind(d.t.Context(), ledger.Binding{Scope: lineage.Scope{
+		ChainID: d.domain.ChainID, Registry: other.domain.Registry,
+	}}))(d.t)
 	return &other
 }
 
@@ -61,12 +66,12 @@ func rescan(id byte) operator.Call {
 	return operator.Call{Action: "rescan", Params: `{"from_block":1}`, CallID: common.Hash{id}}
 }
 
-func (d *desk) sign(call operator.Call, key *ecdsa.PrivateKey) *operator.Call {
+func (d *fixture) sign(call operator.Call, key *ecdsa.PrivateKey) *operator.Call {
 	return new(world.Must(call.Signed(d.domain, key, time.Now()))(d.t))
 }
 
 // judge returns "done" or the refusal's code, and the whole answer.
-func (d *desk) judge(call *operator.Call) (outcome, answer string) {
+func (d *fixture) judge(call *operator.Call) (outcome, answer string) {
 	done, err := operator.Judge(d.t.Context(), d.ledger, call, d.limits)
 	if refusal, ok := errors.AsType[*operator.Refusal](err); ok {
 		return fmt.Sprint(refusal.Status, " ", refusal.Code), refusal.Detail
@@ -77,7 +82,7 @@ func (d *desk) judge(call *operator.Call) (outcome, answer string) {
 	return "done", string(encoded)
 }
 
-func (d *desk) want(call *operator.Call, want string) (answer string) {
+func (d *fixture) want(call *operator.Call, want string) (answer string) {
 	d.t.Helper()
 	outcome, answer := d.judge(call)
 	if outcome != want {
@@ -86,22 +91,24 @@ func (d *desk) want(call *operator.Call, want string) (answer string) {
 	return answer
 }
 
-func (d *desk) count(query string) (n int) {
+func (d *fixture) count(query string) (n int) {
 	d.t.Helper()
 	d.Do(d.db.Get(&n, query))
 	return n
 }
 
-func (d *desk) wantEffects(effects, debits int) {
+func (d *fixture) wantEffects(effects, debits int) {
 	d.t.Helper()
-	if got, spent := d.count(`SELECT count(*) FROM ledger_rescans`), d.count(`SELECT sum(spent) FROM ledger_operators`); got != effects || spent != debits {
+	got, spent := d.count(`SELECT count(*) FROM ledger_rescans`), d.count(`SELECT sum(spent) FROM ledger_operators`)
+	if got != effects || spent != debits {
 		d.t.Fatalf("there were %d effects and %d debits, want %d and %d", got, spent, effects, debits)
 	}
 }
 
 // pass makes the receipts older, since the database's clock cannot be set.
-func (d *desk) pass(period time.Duration) {
-	world.Must(d.db.Exec(`UPDATE ledger_call_receipts SET decided_at = decided_at - $1, expires_at = expires_at - $1`, period.Microseconds()))(d.t)
+func (d *fixture) pass(period time.Duration) {
+	world.Must(d.db.Exec(`UPDATE ledger_call_receipts SET decided_at = decided_at - $1, expires_at = expires_at - $1`,
+		period.Microseconds()))(d.t)
 }
 
 // race does everything at once, and counts the outcomes.
@@ -122,7 +129,7 @@ func race(times int, do func(i int) string) map[string]int {
 }
 
 func TestACallIDBelongsToItsOperatorUntilTheHorizon(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		key, spare, other := d.enrol("day"), d.enrol("day"), d.enrol("night")
 		first := d.want(d.sign(rescan(1), key), "done")
 		d.pass(time.Hour)
@@ -156,7 +163,7 @@ func TestACallIDBelongsToItsOperatorUntilTheHorizon(t *testing.T) {
 }
 
 func TestOnlyAFreshSignatureOfAnEnrolledKeyCounts(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		d.want(d.sign(rescan(1), world.Must(crypto.GenerateKey())(t)), "401 unknown_key")
 		key := d.enrol("day")
 		for _, spoil := range []func(*operator.Call){
@@ -186,12 +193,12 @@ func TestOnlyAFreshSignatureOfAnEnrolledKeyCounts(t *testing.T) {
 }
 
 func TestABudgetSpansDeploymentsAndRaces(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		d.limits.Budget = 5
-		key, desks := d.enrol("day"), []*desk{d, d.second()}
+		key, fixtures := d.enrol("day"), []*fixture{d, d.second()}
 		d.want(d.sign(rescan(100), key), "done")
 		outcomes := race(30, func(i int) string {
-			outcome, _ := desks[i%2].judge(desks[i%2].sign(rescan(byte(i+1)), key))
+			outcome, _ := fixtures[i%2].judge(fixtures[i%2].sign(rescan(byte(i+1)), key))
 			return outcome
 		})
 		if outcomes["429 budget_exhausted"] != 26 || outcomes["error"] > 0 {
@@ -207,7 +214,7 @@ func TestABudgetSpansDeploymentsAndRaces(t *testing.T) {
 }
 
 func TestRevocationRefusesRetriesAndUndoesNothing(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		key, spare := d.enrol("day"), d.enrol("day")
 		first := d.sign(rescan(1), key)
 		d.want(first, "done")
@@ -232,7 +239,7 @@ func TestRevocationRefusesRetriesAndUndoesNothing(t *testing.T) {
 }
 
 func TestNoCallIsAcceptedAfterARevocationThatItRaces(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		for range 5 {
 			key := d.enrol("day")
 			outcomes := race(20, func(i int) string {
@@ -252,7 +259,7 @@ func TestNoCallIsAcceptedAfterARevocationThatItRaces(t *testing.T) {
 }
 
 func TestARevokedKeyCannotFillTheAudit(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		call := &ledger.Call{Key: ledger.OperatorKey{Address: addressOf(d.enrol("day"))}, At: time.Now()}
 		d.Update(func(tx *ledger.Tx) (err error) {
 			for range 1005 {
@@ -260,14 +267,15 @@ func TestARevokedKeyCannotFillTheAudit(t *testing.T) {
 			}
 			return err
 		})
-		if rows, attempts := d.count(`SELECT count(*) FROM ledger_call_audit`), d.count(`SELECT sum(attempts) FROM ledger_call_audit`); rows != 1000 || attempts != 1005 {
+		rows, attempts := d.count(`SELECT count(*) FROM ledger_call_audit`), d.count(`SELECT sum(attempts) FROM ledger_call_audit`)
+		if rows != 1000 || attempts != 1005 {
 			t.Errorf("%d rows hold %d attempts", rows, attempts)
 		}
 	})
 }
 
 func TestEachActionAndItsRefusals(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		key := d.enrol("day")
 		call := func(action, params string) *operator.Call {
 			return d.sign(operator.Call{Action: action, Params: params}, key)
@@ -292,7 +300,8 @@ func TestEachActionAndItsRefusals(t *testing.T) {
 		d.Sync()
 		d.want(early, "422 action_refused")
 		d.want(call("acknowledge", `{"finding_id":"1","reason":"a private reason"}`), "done")
-		if finding := d.WantFindings(lineage.FindingFinalityViolation)[0]; finding.AcknowledgedBy != "day" || finding.Note != "a private reason" {
+		finding := d.WantFindings(lineage.FindingFinalityViolation)[0]
+		if finding.AcknowledgedBy != "day" || finding.Note != "a private reason" {
 			t.Errorf("the finding is %+v", finding)
 		}
 		d.want(call("rescan", `{"from_block":1,"to_block":1}`), "done")
@@ -307,7 +316,7 @@ func TestEachActionAndItsRefusals(t *testing.T) {
 }
 
 func TestTheReceiptOfARefusalQuotesNoParam(t *testing.T) {
-	onBoth(t, func(t *testing.T, d *desk) {
+	onBoth(t, func(t *testing.T, d *fixture) {
 		key := d.enrol("day")
 		for _, refused := range [][3]string{
 			{"reverify", `{"dataset_id":"987654"}`, "404 not_found"},

@@ -27,7 +27,8 @@ func (s site) amount(baseUnits fmt.Stringer) template.HTML {
 	} else if len(coins(value)) > longAmount {
 		class += " long"
 	}
-	return template.HTML(fmt.Sprintf(`<data class="%s" value="%d">%s <small>%s</small></data>`, class, value, coins(value), chain.Currency(s.ChainID)))
+	return template.HTML(fmt.Sprintf(`<data class="%s" value="%d">%s <small>%s</small></data>`,
+		class, value, coins(value), chain.Currency(s.ChainID)))
 }
 
 // coins is chain.Coins with its thousands marked.

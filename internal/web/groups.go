@@ -31,7 +31,9 @@ func groupsPage[Key any](v *visit, title string, dimension lineage.Dimension, af
 		from = plain(after)
 	}
 	rows, err := v.snapshot.Totals(dimension, from, pageSize+1)
-	return page{Title: title, Template: "groups", Data: &groups{paginate(v, rows, func(t *lineage.Totals) string { return t.Key }), dimension}}, err
+	return page{
+		Title: title, Template: "groups", Data: &groups{paginate(v, rows, func(t *lineage.Totals) string { return t.Key }), dimension},
+	}, err
 }
 
 // group is one bounty or contributor, with its datasets.

@@ -103,7 +103,8 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 		return health{
 			Mark: "disputed", Headline: "Indexing is halted", Everywhere: true,
 			Findings: unresolvedFindings(lineage.FindingFinalityViolation),
-			Detail:   "A block that was held final has been replaced. Settlements above the fork are disputed, and nothing turns final until the nodes agree again or the operator rewinds.",
+			Detail: "A block that was held final has been replaced. " +
+				"Settlements above the fork are disputed, and nothing turns final until the nodes agree again or the operator rewinds.",
 		}
 	case s.IndexedBlock == nil:
 		return health{
@@ -115,7 +116,8 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 	case notReady != "":
 		return health{
 			Mark: "attention", Headline: "The indexer has gone quiet", Everywhere: true,
-			Detail: sentence(notReady) + " Later payments are not shown. The operator should check that `arcv-indexer run` is running, and that its node is.",
+			Detail: sentence(notReady) + " Later payments are not shown. " +
+				"The operator should check that `arcv-indexer run` is running, and that its node is.",
 		}
 	case s.OpenFindings > 0:
 		return health{

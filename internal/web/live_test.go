@@ -110,16 +110,22 @@ func TestHostileTextAndHugeNumbersStayInTheirPlace(t *testing.T) {
 	w := world.New(t, world.Options{Variant: anvil.Faulty})
 	submission := anvil.Submission{BountyID: w.Bounty, DataSHA256: common.Hash{1}, ArweaveTxID: markup, Contributor: w.Contributor}
 	hostile := world.Must(w.Registry.SubmitUnchecked(submission))(t)
-	world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: hostile, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true}))(t)
+	world.Must(w.Registry.Mispay(anvil.Mispayment{
+		DatasetID: hostile, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true,
+	}))(t)
 	arweaveID, digest := w.Upload("tides.csv")
 	w.Gateway.SetFault(arweaveID, gateway.Fault{Answer: gateway.Answer{Status: 500, Body: markup}})
 	refused := w.SubmitArtifact(arweaveID, digest)
-	world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: refused, Recipient: w.Node.Accounts[2], Amount: big.NewInt(1), Announce: true}))(t)
+	world.Must(w.Registry.Mispay(anvil.Mispayment{
+		DatasetID: refused, Recipient: w.Node.Accounts[2], Amount: big.NewInt(1), Announce: true,
+	}))(t)
 	submission.ArweaveTxID, submission.DataSHA256 = w.Upload("winds.csv")
 	world.Must(w.Registry.AnnounceSubmission(math.MaxBig256, submission))(t)
 	w.Sync()
 	// The page must be safe however much of a gateway's reply the evidence quotes.
-	publishArtifactEvidence(w, refused, lineage.ArtifactEvidence{Outcome: lineage.ArtifactMismatchUnproven, Detail: "it answered " + markup, Gateways: []string{markup}})
+	publishArtifactEvidence(w, refused, lineage.ArtifactEvidence{
+		Outcome: lineage.ArtifactMismatchUnproven, Detail: "it answered " + markup, Gateways: []string{markup},
+	})
 
 	b := newBrowser(t, w.Start("serve").URL())
 	b.open("/datasets/1")
@@ -143,7 +149,8 @@ func TestHostileTextAndHugeNumbersStayInTheirPlace(t *testing.T) {
 	}
 	// A card clips what overflows it, so the page's own width would not tell.
 	const stickingOut = `[...document.querySelectorAll("main *, header *")].filter(e => e.checkVisibility() && !e.closest(".unseen") &&
-		e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right + 1).map(e => e.outerHTML.slice(0, 60))`
+		e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right + 1)
+		.map(e => e.outerHTML.slice(0, 60))`
 	for _, path := range pages {
 		b.open(path)
 		b.want(`document.getElementById("planted")`, "null")

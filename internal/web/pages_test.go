@@ -38,7 +38,9 @@ func newReader(t testing.TB, ix *world.Indexer) *reader {
 	now := func() time.Time { return time.Now().Add(r.ahead) }
 	r.store = world.Must(ledger.Open(t.Context(), ledger.Config{Location: ix.Config.Store.Location, Access: ledger.Migrate, Now: now}))(t)
 	t.Cleanup(func() { r.store.Close() })
-	r.handler = web.New(web.Config{Store: r.store, Gateway: "https://gateway.example", ReadyWithin: time.Hour, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	r.handler = web.New(web.Config{
+		Store: r.store, Gateway: "https://gateway.example", ReadyWithin: time.Hour, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	})
 	return r
 }
 
@@ -83,7 +85,9 @@ func publishArtifactEvidence(w *world.World, id uint64, evidence lineage.Artifac
 	d := w.Dataset(id)
 	evidence.Time = time.Now()
 	w.Update(func(tx *ledger.Tx) error {
-		tx.PublishArtifact(d.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}}, evidence)
+		tx.PublishArtifact(d.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{
+			ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256,
+		}}, evidence)
 		return nil
 	})
 }
@@ -192,8 +196,10 @@ func TestListsSearchAndLinksOnArc(t *testing.T) {
 		r, paid := newReader(t, w.Indexer), w.WantStatus(7, lineage.StatusFinal)
 
 		for path, want := range map[string]int{
-			"/datasets": count, "/contributors": count, "/bounties": 1, "/bounties/1?status=pending": count - 1, "/datasets?status=FINAL&bounty_id=": 1,
-			"/datasets?bounty_id=2": 0, "/datasets?contributor=" + paid.Contributor.Hex(): 1,
+			"/datasets": count, "/contributors": count, "/bounties": 1, "/bounties/1?status=pending": count - 1,
+			"/datasets?status=FINAL&bounty_id=":               1,
+			"/datasets?bounty_id=2":                           0,
+			"/datasets?contributor=" + paid.Contributor.Hex(): 1,
 		} {
 			var rows []string
 			for next := []string{path}; next != nil; {
@@ -206,17 +212,24 @@ func TestListsSearchAndLinksOnArc(t *testing.T) {
 		}
 
 		for term, want := range map[string]string{
-			"7": "/datasets/7", "#7": "/datasets/7", *paid.ArweaveTxID: "/datasets/7", strings.ToUpper(paid.DataSHA256.Hex()[2:]): "/datasets/7",
-			paid.Payment.TxHash.Hex(): "/datasets/7", paid.Contributor.Hex(): "/contributors/" + strings.ToLower(paid.Contributor.Hex()),
-			"999": "/datasets/999", "tides": "/datasets?q=tides", "": "/datasets",
-			strings.Repeat("1", 64): "/datasets?q=" + strings.Repeat("1", 64),
+			"7":               "/datasets/7",
+			"#7":              "/datasets/7",
+			*paid.ArweaveTxID: "/datasets/7",
+			strings.ToUpper(paid.DataSHA256.Hex()[2:]): "/datasets/7",
+			paid.Payment.TxHash.Hex():                  "/datasets/7",
+			paid.Contributor.Hex():                     "/contributors/" + strings.ToLower(paid.Contributor.Hex()),
+			"999":                                      "/datasets/999",
+			"tides":                                    "/datasets?q=tides",
+			"":                                         "/datasets",
+			strings.Repeat("1", 64):                    "/datasets?q=" + strings.Repeat("1", 64),
 		} {
 			if got := r.get("/search?q=" + url.QueryEscape(" "+term+" ")).Header().Get("Location"); got != want {
 				t.Errorf("a search for %q leads to %q, want %q", term, got, want)
 			}
 		}
 
-		r.want("/datasets/7", 200, "25 USDC was paid", "arc.io/tx/"+paid.Payment.TxHash.Hex(), `"https://gateway.example/raw/`+*paid.ArweaveTxID)
+		r.want("/datasets/7", 200, "25 USDC was paid", "arc.io/tx/"+paid.Payment.TxHash.Hex(),
+			`"https://gateway.example/raw/`+*paid.ArweaveTxID)
 		r.want("/bounties/1", 200, "Pays 25 USDC a dataset")
 	})
 }
@@ -262,7 +275,8 @@ func TestABadAddressNamesItsFault(t *testing.T) {
 	for _, path := range []string{"/nowhere", "/findings/1", "/bounties/2", "/templates/layout.html"} {
 		r.want(path, 404, "No such")
 	}
-	if policy := r.get("/").Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+	policy := r.get("/").Header().Get("Content-Security-Policy")
+	if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 		t.Errorf("the content policy is %q", policy)
 	}
 }

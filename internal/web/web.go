@@ -145,7 +145,9 @@ func (d *dashboard) explain(ctx context.Context, err error) page {
 		if ctx.Err() == nil {
 			d.Logger.Warn("the dashboard cannot read the ledger", "error", err)
 		}
-		p = &problem{http.StatusServiceUnavailable, "The ledger cannot be read", "The database did not answer. The server's log has the cause."}
+		p = &problem{
+			http.StatusServiceUnavailable, "The ledger cannot be read", "The database did not answer. The server's log has the cause.",
+		}
 	}
 	return page{Title: p.Title, Template: "problem", Data: p, code: p.code}
 }

@@ -58,7 +58,9 @@ func marksOf(key, value []byte) (found fileMarks) {
 }
 
 func isIDLetter(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_'
+	letter := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
+	digit := '0' <= r && r <= '9'
+	return letter || digit || r == '-' || r == '_'
 }
 
 // looksLikeID takes another spelling of an id too, unless it reads more like a name.

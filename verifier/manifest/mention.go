@@ -24,7 +24,7 @@ func mentionsFormat(p []byte) bool {
 }
 
 // contains is bytes.Contains, led by the word's rarest letter and not its first. On prose that makes
-// it several times as fast as hashing, where bytes.Contains is no faster. BenchmarkSniffer shows it.
+// it several times as fast as hashing, where bytes.Contains is slower than hashing. BenchmarkSniffer shows it.
 func contains(p []byte, word string) bool {
 	sample, rarest, fewest := p[:min(len(p), letterSample)], 0, letterSample+1
 	for i := range len(word) {

@@ -4,7 +4,7 @@ package manifest
 // shards. A longer one is downloaded again, so that plain JSON files never take more than this.
 const MaxSniffed = 1 << 20
 
-// Sniffer rules out nearly every plain file, as it is hashed. It never rules
+// Sniffer rules out nearly every plain file, while it is hashed. It never rules
 // out a manifest, which has to spell the format's name somewhere. Reader judges the rest.
 type Sniffer struct {
 	start fileStart

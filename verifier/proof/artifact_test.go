@@ -28,9 +28,10 @@ func TestAnArtifactCountsOnlyAgainstAnAnchoredDigest(t *testing.T) {
 	w.Sync()
 	file := export(t, w.Indexer, id)
 	var (
-		paid, submitted = "--block-hash=" + file.Dataset.Payment.BlockHash.Hex(), "--submission-block-hash=" + file.Dataset.Submission.BlockHash.Hex()
-		rpc, fetch      = "--rpc=" + w.Proxy.URL(), "--gateway=" + w.Gateway.URL()
-		genuine, other  = "--artifact=" + save(t, []byte("tides.csv")), "--artifact=" + save(t, []byte("other.csv"))
+		paid           = "--block-hash=" + file.Dataset.Payment.BlockHash.Hex()
+		submitted      = "--submission-block-hash=" + file.Dataset.Submission.BlockHash.Hex()
+		rpc, fetch     = "--rpc=" + w.Proxy.URL(), "--gateway=" + w.Gateway.URL()
+		genuine, other = "--artifact=" + save(t, []byte("tides.csv")), "--artifact=" + save(t, []byte("other.csv"))
 	)
 	swapped := withoutSubmission(t, file)
 	*swapped.Dataset.ArweaveTxID, *swapped.Dataset.DataSHA256 = w.Upload("other.csv")

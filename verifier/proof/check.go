@@ -129,7 +129,9 @@ func (c *checker) checkDeployment() bool {
 }
 
 // open finds the dataset's event in a receipt, and checks what is claimed of where it lies. It returns nil if there is none.
-func (c *checker) open(name string, kind lineage.EventKind, in *receiptproof.Inclusion, ref *lineage.LogRef, anchors []common.Hash) *logged {
+func (c *checker) open(
+	name string, kind lineage.EventKind, in *receiptproof.Inclusion, ref *lineage.LogRef, anchors []common.Hash,
+) *logged {
 	receipt, err := in.Open(ref.TxIndex)
 	if err != nil {
 		c.fail(name, "its receipt", "%v", err)
@@ -148,7 +150,8 @@ func (c *checker) open(name string, kind lineage.EventKind, in *receiptproof.Inc
 	})
 	switch {
 	case found.place < 0:
-		c.fail(name, "its receipt", "it has no log by which %s announces dataset %s as %s", show(c.dataset.Registry), c.dataset.DatasetID, kind)
+		c.fail(name, "its receipt", "it has no log by which %s announces dataset %s as %s",
+			show(c.dataset.Registry), c.dataset.DatasetID, kind)
 		return nil
 	case !receipt.Succeeded:
 		c.fail(name, "its receipt", "the transaction failed")
@@ -203,7 +206,8 @@ func (c *checker) checkPayment(payment *logged) {
 	case c.transferred(payment):
 		c.hold("transfer", "a system log moves the amount from the registry to the contributor", payment.doubt)
 	default:
-		c.fail("transfer", d.Checks.Transfer.Result, "the receipt has no system log that moves the amount from the registry to the contributor")
+		c.fail("transfer", d.Checks.Transfer.Result,
+			"the receipt has no system log that moves the amount from the registry to the contributor")
 	}
 }
 
@@ -220,7 +224,10 @@ func (c *checker) transferred(payment *logged) bool {
 // openSubmission is nil if the file has no sound receipt for it.
 func (c *checker) openSubmission(payment *logged) *logged {
 	d := c.dataset
-	if d.Submission != nil && cmp.Or(cmp.Compare(d.Submission.BlockNumber, payment.Number), cmp.Compare(d.Submission.TxIndex, d.Payment.TxIndex)) > 0 {
+	afterPayment := func(log *lineage.LogRef) bool {
+		return cmp.Or(cmp.Compare(log.BlockNumber, payment.Number), cmp.Compare(log.TxIndex, d.Payment.TxIndex)) > 0
+	}
+	if d.Submission != nil && afterPayment(d.Submission) {
 		c.fail("submission", d.Submission.BlockNumber, "it comes after the payment")
 	}
 	switch {

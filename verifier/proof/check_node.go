@@ -156,7 +156,8 @@ func (c *checker) checkHistory(payment, submission *logged) {
 func (c *checker) checkReceiptsOtherLogs(in *logged) {
 	for place, log := range in.Logs {
 		event := c.read(c.reference, log)
-		forbidden := event.Kind == lineage.DatasetRejected || event.Kind == in.event.Kind && place != in.place
+		repeated := event.Kind == in.event.Kind && place != in.place
+		forbidden := event.Kind == lineage.DatasetRejected || repeated
 		if forbidden && event.DatasetID == c.dataset.DatasetID {
 			c.fail("history", in.event.Kind, "its own receipt has another log by which the dataset is %s", event.Kind)
 		}

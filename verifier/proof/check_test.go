@@ -167,7 +167,9 @@ func TestAForgeryProvesNothingThatIsNotAnchored(t *testing.T) {
 	trust := paymentHash(genuine)
 	trust.Artifact = &lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified}
 	report := wantVerdict(t, forged, trust, proof.PaymentProved)
-	for _, name := range []string{"data_sha256", "arweave_tx_id", "bounty_id", "artifact", "lineage", "chain_id", "payment.tx_hash", "payment.log_index"} {
+	for _, name := range []string{
+		"data_sha256", "arweave_tx_id", "bounty_id", "artifact", "lineage", "chain_id", "payment.tx_hash", "payment.log_index",
+	} {
 		if lists(report.Proved, name) || !lists(report.Asserted, name) {
 			t.Errorf("%s is not listed as only asserted", name)
 		}
@@ -241,7 +243,8 @@ func TestAnABIThatMisreadsOnlyTheSubmissionProvesNothing(t *testing.T) {
 	file, other := export(t, w.Indexer, 1), export(t, w.Indexer, 2)
 	file.Contract.Fields = []string{"DatasetSubmitted.datasetId=bountyId", "DatasetSubmitted.bountyId=datasetId"}
 	d, o := &file.Dataset, &other.Dataset
-	file.Submission, d.Submission, d.BountyID, d.DataSHA256, d.ArweaveTxID = other.Submission, o.Submission, &o.DatasetID, o.DataSHA256, o.ArweaveTxID
+	file.Submission, d.Submission = other.Submission, o.Submission
+	d.BountyID, d.DataSHA256, d.ArweaveTxID = &o.DatasetID, o.DataSHA256, o.ArweaveTxID
 	wantUnpinned(t, file, fullTrust(file))
 }
 

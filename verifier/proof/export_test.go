@@ -41,7 +41,8 @@ func TestAnAuditorChecksAnExportedProof(t *testing.T) {
 
 		check(file).Want(1, "nothing anchors")
 		check(file, "--block-hash", paid).Want(0, "the payment is proved. The submission, and so the digest, is NOT")
-		check(file, "--block-hash", paid, "--submission-block-hash", submitted, "--artifact", artifact).Want(0, "its submission are proved", "has the submitted digest")
+		check(file, "--block-hash", paid, "--submission-block-hash", submitted, "--artifact", artifact).
+			Want(0, "its submission are proved", "has the submitted digest")
 		check(file, "--rpc", rpc, "--artifact", artifact).Want(0, "its submission are proved", "the node has finalized")
 		check(file, "--rpc", rpc, "--artifact", save("other")).Want(3, "not the committed digest")
 		check(file, "--block-hash", wrong).Want(3, "another block")

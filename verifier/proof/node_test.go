@@ -99,7 +99,8 @@ func TestANodeRefutesADisputeThatWasEditedToFinal(t *testing.T) {
 	w.Proxy.Add(proxy.CapRangeNamingIt(5))
 	rpc := "--rpc=" + w.Proxy.URL()
 
-	check(t, export(t, w.Indexer, honest), rpc).Want(0, "the contract says Paid", "the amount is the bounty's reward", "the node shows none in blocks 0 to")
+	check(t, export(t, w.Indexer, honest), rpc).Want(0, "the contract says Paid",
+		"the amount is the bounty's reward", "the node shows none in blocks 0 to")
 	for id, refutation := range refutations {
 		forged := withoutSubmission(t, editedToFinal(t, export(t, w.Indexer, id)))
 		forged.Dataset.Contributor = forged.Dataset.Recipient
@@ -178,7 +179,9 @@ func TestAnUnknownAmountIsNotProvedUnlessItIsWaived(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{Variant: anvil.Faulty})
 	id := w.Submit("tides.csv")
-	world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: big.NewInt(7), MarkPaid: true, Announce: true}))(t)
+	world.Must(w.Registry.Mispay(anvil.Mispayment{
+		DatasetID: id, Recipient: w.Contributor, Amount: big.NewInt(7), MarkPaid: true, Announce: true,
+	}))(t)
 	w.Mine(10)
 	keepState := w.Proxy.Add(proxy.PruneState(2))
 	w.Sync()
