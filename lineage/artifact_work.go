@@ -3,10 +3,10 @@ package lineage
 import "time"
 
 // archivePatience is how long a final settlement goes on asking whether it is archived. A file server can
-// never say, and settled history must not be polled for ever. The rota still asks with each fetch.
+// never say, and settled history must not be polled for ever. Each later fetch still asks.
 const archivePatience = 24 * time.Hour
 
-func (d *decider) artifactWork(now time.Time) Work {
+func (d *decider) artifactWork() Work {
 	evidence := d.ArtifactEvidence
 	switch {
 	case d.Artifact == nil, d.rejected():
@@ -22,7 +22,7 @@ func (d *decider) artifactWork(now time.Time) Work {
 		return Retry
 	case evidence.IsArchived():
 		return NoWork
-	case d.Status == StatusFinal && now.Sub(d.Submission.SeenAt) >= archivePatience:
+	case d.Status == StatusFinal && d.now.Sub(d.Submission.SeenAt) >= archivePatience:
 		return NoWork
 	}
 	return Retry
@@ -30,14 +30,14 @@ func (d *decider) artifactWork(now time.Time) Work {
 
 // artifactStalled reports whether the artifact has been owed work for too long. An upgrade makes
 // old datasets wait for a download, which is no stall until one has failed.
-func (d *decider) artifactStalled(now time.Time) bool {
+func (d *decider) artifactStalled() bool {
 	if d.ArtifactWork == NoWork {
 		return false
 	}
 	if evidence := d.ArtifactEvidence; evidence != nil && evidence.Outdated() && evidence.MissDetail == "" {
 		return false
 	}
-	return now.Sub(d.Submission.SeenAt) >= d.rules.StallAfter
+	return d.now.Sub(d.Submission.SeenAt) >= d.rules.StallAfter
 }
 
 // ArtifactTask is what the verifier needs to gather an artifact's evidence.

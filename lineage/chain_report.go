@@ -111,6 +111,15 @@ func (t *ChainTask) expectsReward(reward *Uint256) bool {
 	return t.Bounty != nil && t.Bounty.Amount == *reward
 }
 
+// NeedsOtherEndpoints reports whether a reward in state is all that would pass a payment which the bounty's log contradicts.
+// One endpoint's word must not do that where there are others to ask.
+func (t *ChainTask) NeedsOtherEndpoints(bounty BountyRecord) bool {
+	if !t.NeedsBounty() || t.Bounty == nil {
+		return false
+	}
+	return isAmount(bounty.Reward, t.Payment.Amount) && t.Bounty.Amount != t.Payment.Amount
+}
+
 // JudgeRewardsAtPayment gives the reading for a bounty's reward at the end and at the start of a payment's block.
 // Either is nil if the bounty did not exist then, or if it was not read.
 func JudgeRewardsAtPayment(payment *Event, atEnd, atStart *Uint256) RewardReading {

@@ -3,6 +3,7 @@ package lineage
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 // checkAmount compares the first payment with its bounty's reward. See JudgeAmount for the rule.
@@ -18,6 +19,7 @@ func (d *decider) checkAmount() Check {
 
 	switch JudgeAmount(d.Payment.Amount, d.trustedRewards()) {
 	case Pass:
+		d.recheckRewardOnce()
 		return passed("the payment is the bounty's reward", d.ChainEvidence.Time)
 	case Fail:
 		if !d.matchesCreationLog() {
@@ -29,6 +31,22 @@ func (d *decider) checkAmount() Check {
 		return d.awaitingProof("only the log of the bounty's creation has this reward", d.ChainEvidence.Time)
 	}
 	return d.undecidedAmount()
+}
+
+// rewardRecheckAfter outlasts a node's passing fault, such as a backend that is being replaced.
+const rewardRecheckAfter = time.Minute
+
+// recheckRewardOnce asks for state to be read once more, later, if it alone has passed a payment that the bounty's
+// log contradicts. A false answer then heals, also where there is no other endpoint.
+func (d *decider) recheckRewardOnce() {
+	contradictsLog := d.facts.Bounty != nil && !d.matchesCreationLog()
+	if !contradictsLog || d.now.Sub(d.ChainEvidence.Time) >= rewardRecheckAfter {
+		return
+	}
+	d.ShortestChainWait = rewardRecheckAfter
+	if d.ChainEvidence.RewardAtPayment != nil {
+		d.RewardWork = Retry
+	}
 }
 
 // trustedRewards leaves out a creation whose log is not proved, since a node could alter it to fit a wrong payment.

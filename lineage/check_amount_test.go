@@ -1,9 +1,11 @@
 package lineage
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
@@ -140,5 +142,34 @@ func TestAWaiverCoversOnlyItsOwnUnknownAmount(t *testing.T) {
 	f.chain.RewardAtPayment, f.payment.Amount = prunedReward, NewUint256(250)
 	if d := f.decide(); d.Reason != ReasonAmountUnknown {
 		t.Errorf("another payment: %s (%s)", d.Status, d.Reason)
+	}
+}
+
+func TestAgreedReward(t *testing.T) {
+	reward := func(n uint64) *Uint256 { return new(NewUint256(n)) }
+	for name, test := range map[string]struct {
+		answers []*Uint256
+		want    *Uint256
+		agreed  bool
+	}{
+		"one alone":          {[]*Uint256{reward(25)}, reward(25), true},
+		"two against one":    {[]*Uint256{reward(250), reward(25), reward(25)}, reward(25), true},
+		"one against one":    {[]*Uint256{reward(250), reward(25)}, nil, false},
+		"most see no bounty": {[]*Uint256{reward(25), nil, nil}, nil, true},
+	} {
+		if got, agreed := AgreedReward(test.answers); agreed != test.agreed || !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%s: got %v, %t", name, got, agreed)
+		}
+	}
+}
+
+func TestAPassAgainstTheBountysLogIsLookedAtOnceMore(t *testing.T) {
+	for age, want := range map[time.Duration]Work{0: Retry, rewardRecheckAfter: NoWork} {
+		f := settled()
+		f.createdAt(10, 20)
+		f.chain.Time = noon.Add(-age)
+		if d := f.decide(); d.Status != StatusFinal || d.ChainWork != want {
+			t.Errorf("after %s it is %s, with the work %d", age, d.Status, d.ChainWork)
+		}
 	}
 }

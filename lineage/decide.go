@@ -2,7 +2,16 @@
 // facts always give the same decision.
 //
 // Decide guarantees that a dataset is final only if every check that applies has passed, and that
-// it is disputed only over events that proved receipts have confirmed.
+// it is disputed only over events that proved receipts have confirmed. The files answer these questions:
+//
+//   - Which logs count? standing.go.
+//   - What do a block's receipts and the contract's state show? payment.go and chain_report.go.
+//   - Which evidence counts? offer.go and fingerprint.go.
+//   - Is the dataset final, and if not, why? decide.go, and the check_*.go files.
+//   - When is work tried again? schedule.go.
+//   - Is a log missing? The audit_*.go files.
+//
+// Package finality says which blocks are final.
 package lineage
 
 import (
@@ -37,6 +46,8 @@ type Decision struct {
 	ChainWork, ArtifactWork Work
 	// RewardWork is the part of ChainWork that reads the reward at the payment's block.
 	RewardWork Work
+	// ShortestChainWait is set if the chain work is a later second look, which would be of no use sooner.
+	ShortestChainWait time.Duration
 	// Final reports whether the submission, payment and rejection are all in final blocks.
 	Final bool
 	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
@@ -49,6 +60,7 @@ type decider struct {
 	facts   *Facts
 	rules   Rules
 	horizon finality.Horizon
+	now     time.Time
 	// unlogged is the dataset's status in final state, where no event accounts for it.
 	unlogged RecordStatus
 	// changed is when the dataset's newest event was first seen: the time of checks that have no evidence yet.
@@ -69,7 +81,7 @@ func Decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 }
 
 func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) Decision {
-	d := decider{facts: facts, rules: rules, horizon: horizon}
+	d := decider{facts: facts, rules: rules, horizon: horizon, now: now}
 	d.gather()
 	d.Checks.Lineage = d.run(CheckLineage, d.checkLineage)
 	d.Checks.Finality = d.run(CheckFinality, d.checkFinality)
@@ -80,8 +92,8 @@ func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 	d.Checks.Amount = d.run(CheckAmount, d.checkAmount)
 	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
 	d.Status, d.Reason = d.status()
-	d.ChainWork, d.ArtifactWork = d.chainWork(), d.artifactWork(now)
-	d.noticeStalls(now)
+	d.ChainWork, d.ArtifactWork = d.chainWork(), d.artifactWork()
+	d.noticeStalls()
 	return d.Decision
 }
 
@@ -215,6 +227,8 @@ func (d *decider) chainWork() Work {
 		return d.RewardWork
 	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
 		return Retry
+	case d.ShortestChainWait > 0:
+		return Retry
 	case d.Checks.State.Result == Fail, d.Checks.Lineage.Result == Fail:
 		// State is the node's word, and a node that was wrong may be right later.
 		return Retry
@@ -223,10 +237,10 @@ func (d *decider) chainWork() Work {
 }
 
 // noticeStalls reports each check that could run and has been pending for too long.
-func (d *decider) noticeStalls(now time.Time) {
-	overdue := func(since time.Time) bool { return now.Sub(since) >= d.rules.StallAfter }
+func (d *decider) noticeStalls() {
+	overdue := func(since time.Time) bool { return d.now.Sub(since) >= d.rules.StallAfter }
 	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainWork != NoWork && overdue(d.facts.Since)
-	artifactStalled := d.artifactStalled(now)
+	artifactStalled := d.artifactStalled()
 	for i, check := range d.Checks.InOrder() {
 		name := CheckNames[i]
 		stalled := chainStalled

@@ -26,6 +26,22 @@ func JudgeAmount(paid Uint256, rewards Rewards) Result {
 
 func isAmount(known *Uint256, amount Uint256) bool { return known != nil && *known == amount }
 
+// AgreedReward is the reward that more than half of some endpoints' answers give. Nil is a bounty that does not exist.
+func AgreedReward(answers []*Uint256) (reward *Uint256, agreed bool) {
+	for _, answer := range answers {
+		var same int
+		for _, other := range answers {
+			if other == answer || answer != nil && isAmount(other, *answer) {
+				same++
+			}
+		}
+		if 2*same > len(answers) {
+			return answer, true
+		}
+	}
+	return nil, false
+}
+
 // RewardReading is a try at reading a bounty's reward from state at a payment's block.
 type RewardReading struct {
 	// Rewards is Rewards.AtPayment. It is empty if the try failed, and then Obstacle says why.

@@ -82,6 +82,7 @@ func (r *Rescheduling) chain() Schedule {
 	}
 	tried := r.Accepted.ChainTried && prior.isAnsweredBy(r.Offer.ChainAgain)
 	wait := min(prior.doubledWait(), longestChainWait)
+	wait = max(wait, r.Decision.ShortestChainWait)
 	return r.next(prior, r.Decision.ChainWork, tried, wait)
 }
 

@@ -45,7 +45,8 @@ func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
 	}
 	if d.Payment != nil {
 		task.Payment = &d.Payment.Event
-		task.ReadRewardAtPayment = d.RewardWork != NoWork
+		wasTried := d.ChainEvidence != nil && d.ChainEvidence.RewardAtPayment != nil
+		task.ReadRewardAtPayment = d.RewardWork != NoWork || again && wasTried
 		task.ReadPayment = d.Final && (again || d.ChainEvidence == nil || !d.ChainEvidence.Payment.Settled())
 	}
 	return task

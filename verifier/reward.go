@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -13,7 +14,6 @@ import (
 )
 
 // readRewards adds the reward at its payment's block to the evidence of each task that asks for it.
-// The endpoint that gave the tasks' records is asked first, so a doubted one is passed over here too.
 func (v *Chain) readRewards(ctx context.Context, tasks []lineage.ChainTask, evidence []lineage.ChainEvidence) {
 	var asking []int
 	for i := range tasks {
@@ -29,7 +29,7 @@ func (v *Chain) readRewards(ctx context.Context, tasks []lineage.ChainTask, evid
 		return cmp.Compare(tasks[b].Payment.Block.Number, tasks[a].Payment.Block.Number)
 	})
 
-	reader := NewRewardReader(v.registry, evidence[asking[0]].Endpoint)
+	reader := NewRewardReader(v.registry)
 	var refusal *lineage.RewardReading
 	for _, i := range asking {
 		if refusal != nil {
@@ -58,13 +58,9 @@ type bountyAt struct {
 	block  finality.BlockRef
 }
 
-// NewRewardReader returns a reader that begins with the endpoint of this name, if there is one.
-func NewRewardReader(registry chain.Registry, preferred string) *RewardReader {
-	endpoints := registry.Client.Endpoints()
-	if i := slices.IndexFunc(endpoints, func(e *chain.Client) bool { return e.Name() == preferred }); i > 0 {
-		endpoints = slices.Concat(endpoints[i:], endpoints[:i])
-	}
-	return &RewardReader{registry: registry, endpoints: endpoints, known: map[bountyAt]*lineage.Uint256{}}
+// NewRewardReader returns a reader that asks every endpoint.
+func NewRewardReader(registry chain.Registry) *RewardReader {
+	return &RewardReader{registry: registry, endpoints: registry.Client.Endpoints(), known: map[bountyAt]*lineage.Uint256{}}
 }
 
 // AtPayment reads the reward at the end of a payment's block. If that is not what was paid, it reads the
@@ -103,22 +99,58 @@ func (r *RewardReader) atStartOf(ctx context.Context, bounty lineage.Uint256, bl
 	return r.at(ctx, bounty, finality.BlockRef{Number: block.Number - 1, Hash: headers[0].Parent})
 }
 
-// at is nil if the bounty did not exist. State counts as unavailable only if every endpoint says so.
+// at is nil if the bounty did not exist. It is what most of the endpoints that keep the block's state say,
+// and that state counts as unavailable only if every endpoint says so.
 func (r *RewardReader) at(ctx context.Context, bounty lineage.Uint256, block finality.BlockRef) (*lineage.Uint256, error) {
 	if reward, read := r.known[bountyAt{bounty, block}]; read {
 		return reward, nil
 	}
+	var answers []*lineage.Uint256
 	var failure error
 	for _, endpoint := range r.endpoints {
 		state, err := r.registry.On(endpoint).ConfirmedState(ctx, block, chain.StateQuery{Bounties: []lineage.Uint256{bounty}})
 		if err == nil {
-			reward := state.Bounties[bounty].Reward
-			r.known[bountyAt{bounty, block}] = reward
-			return reward, nil
-		}
-		if failure == nil || errors.Is(failure, chain.ErrStateUnavailable) {
+			answers = append(answers, state.Bounties[bounty].Reward)
+		} else if failure == nil || errors.Is(failure, chain.ErrStateUnavailable) {
 			failure = err
 		}
 	}
-	return nil, failure
+	if len(answers) == 0 {
+		return nil, failure
+	}
+	reward, agreed := lineage.AgreedReward(answers)
+	if !agreed {
+		return nil, fmt.Errorf("the endpoints give different rewards for bounty %s at block %d", bounty, block.Number)
+	}
+	r.known[bountyAt{bounty, block}] = reward
+	return reward, nil
+}
+
+// putRewardsToOthers asks the other endpoints for each present reward that needs them, and keeps what most say.
+// Where they are split, the reading is left with no reward.
+func (v *Chain) putRewardsToOthers(ctx context.Context, reading *stateReading, others []*chain.Client, tasks []lineage.ChainTask) {
+	answers := map[lineage.Uint256][]*lineage.Uint256{}
+	for i := range tasks {
+		if _, bounty := recordsFor(&tasks[i], reading.State); tasks[i].NeedsOtherEndpoints(bounty) {
+			answers[tasks[i].Submission.BountyID] = []*lineage.Uint256{bounty.Reward}
+		}
+	}
+	if len(answers) == 0 {
+		return
+	}
+	query := chain.StateQuery{Bounties: slices.SortedFunc(maps.Keys(answers), lineage.Uint256.Compare)}
+	for _, endpoint := range others {
+		other, err := v.registry.On(endpoint).LatestFrom(ctx, reading.Block.Number, query)
+		if err != nil {
+			continue
+		}
+		for id := range answers {
+			answers[id] = append(answers[id], other.Bounties[id].Reward)
+		}
+	}
+	for id := range answers {
+		bounty := reading.Bounties[id]
+		bounty.Reward, _ = lineage.AgreedReward(answers[id])
+		reading.Bounties[id] = bounty
+	}
 }

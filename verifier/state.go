@@ -55,11 +55,12 @@ func (v *Chain) readState(ctx context.Context, final *finality.BlockRef, tasks [
 	if endpoints[0].Name() == doubted {
 		endpoints = append(endpoints[1:], endpoints[0])
 	}
-	for _, endpoint := range endpoints {
+	for i, endpoint := range endpoints {
 		reader := &stateReader{registry: v.registry.On(endpoint), final: final, newest: newest}
 		reading = &stateReading{endpoint: endpoint.Name()}
 		reading.Reading, reading.err = reader.readTasks(ctx, tasks)
 		if reading.err == nil {
+			v.putRewardsToOthers(ctx, reading, endpoints[i+1:], tasks)
 			break
 		}
 	}

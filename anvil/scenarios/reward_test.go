@@ -176,3 +176,61 @@ func TestARewardUnderAnotherNameMustBeNamed(t *testing.T) {
 		}
 	})
 }
+
+// claimsTenfoldReward makes every reading of the first bounty give the reward that submitAndOverpay pays.
+func claimsTenfoldReward() proxy.Fault {
+	return proxy.AlterReads(proxy.Getter("bounties(uint256)", 1), func(returned []byte) []byte {
+		wholeCoins(250).FillBytes(returned[32:64])
+		return returned
+	})
+}
+
+func TestOneEndpointsFalseRewardPassesNoWrongAmount(t *testing.T) {
+	for honest, want := range map[int]lineage.Status{1: lineage.StatusVerifying, 2: lineage.StatusDisputed} {
+		t.Run(fmt.Sprint(honest, " honest"), func(t *testing.T) {
+			t.Parallel()
+			w := world.New(t, faulty)
+			id := submitAndOverpay(t, w, "overpaid")
+			w.Proxy.Add(claimsTenfoldReward())
+			for range honest {
+				other := proxy.To(w.Node.HTTP)
+				t.Cleanup(other.Close)
+				w.Config.RPC.URLs = append(w.Config.RPC.URLs, other.URL())
+			}
+			w.Sync()
+			w.WantStatus(id, want)
+			if times := timesFinal(t, w, id); times != 0 {
+				t.Errorf("it was final %d times", times)
+			}
+		})
+	}
+}
+
+func TestALoneEndpointsFalseRewardHeals(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, faulty)
+	id := submitAndOverpay(t, w, "overpaid")
+	endLie := w.Proxy.Add(claimsTenfoldReward())
+	w.Sync()
+	if next := w.Dataset(id).NextTryAt; next == nil {
+		t.Fatal("no second look is due")
+	}
+	endLie()
+	w.Sync()
+	w.WantHeldBack(id, lineage.StatusDisputed, lineageConflict)
+}
+
+func TestEvidenceOutranksAWaiver(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, faulty)
+	id := submitAndOverpay(t, w, "overpaid")
+	w.Mine(5)
+	restoreOldState := w.Proxy.Add(proxy.PruneState(2))
+	w.Sync()
+	w.CLI("acknowledge", "1", "--waive", "--reason", "a mistake").Want(0)
+	w.WantStatus(id, lineage.StatusFinal)
+
+	restoreOldState()
+	w.CLI("reverify", fmt.Sprint(id)).Want(3)
+	w.WantHeldBack(id, lineage.StatusDisputed, lineageConflict)
+}

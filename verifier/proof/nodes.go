@@ -151,7 +151,7 @@ func (r *nodeReader) readRewardAtPayment(ctx context.Context) {
 		return
 	}
 	payment := &lineage.Event{Position: lineage.Position{Block: r.payment}, Amount: amount}
-	reading, err := verifier.NewRewardReader(r.registry, "").AtPayment(ctx, evidence.Record.BountyID, payment)
+	reading, err := verifier.NewRewardReader(r.registry).AtPayment(ctx, evidence.Record.BountyID, payment)
 	if err != nil {
 		reading.Obstacle = explain(err, r.Advise)
 	}
