@@ -10,6 +10,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - revive
@@ -24,6 +25,9 @@ linters:
       - linters: [revive]
         text: "exported: exported method"
   settings:
+    lll:
+      line-length: 140
+      tab-width: 4
     errcheck:
       exclude-functions:
         - (*database/sql.Tx).Rollback
@@ -31,7 +35,7 @@ linters:
       # The layers of docs/architecture.md, from the bottom up. Each rule lists which of our packages its files may import.
       rules:
         text:
-          files: ["!$test", "${base-path}/text/**"]
+          files: ["!$test", "${base-path}/{text,throttle}/**"]
           deny: &ours
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: "imports point down the layers of docs/architecture.md" }
         rules:
@@ -49,7 +53,8 @@ linters:
         chain:
           files: ["!$test", "${base-path}/chain/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, &bindings github.com/arcv-indexer/arcv-indexer/bindings]
+          allow: [*text, *finality, *lineage, &throttle github.com/arcv-indexer/arcv-indexer/throttle,
+            &bindings github.com/arcv-indexer/arcv-indexer/bindings]
           deny: *ours
         ledger:
           files: ["!$test", "${base-path}/ledger/**"]
@@ -60,7 +65,7 @@ linters:
         verifier:
           files: ["!$test", "${base-path}/verifier/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/verifier/,
+          allow: [*text, *finality, *lineage, *bindings, *throttle, github.com/arcv-indexer/arcv-indexer/verifier,
             &chain github.com/arcv-indexer/arcv-indexer/chain,
             &ledger github.com/arcv-indexer/arcv-indexer/ledger]
           deny: *ours
@@ -82,13 +87,15 @@ linters:
           files:
             - "!$test"
             - "!${base-path}/{anvil,bench,contracts,deploy}/**"
-            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,finality,text}/**"
+            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,finality,text,throttle}/**"
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: give this package a layer in .golangci.yml }
 
         pure:
-          files: ["!$test", "${base-path}/{lineage,finality}/**"]
+          files: ["!$test", "${base-path}/{lineage,finality,ledger/internal/plan}/**"]
           deny:
+            - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/database, desc: decisions do no I/O }
+            - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/tables, desc: decisions do no I/O }
             - { pkg: database/sql, desc: decisions do no I/O }
             - { pkg: github.com/ethereum/go-ethereum/ethclient, desc: decisions do no I/O }
             - { pkg: github.com/ethereum/go-ethereum/rpc, desc: decisions do no I/O }
@@ -97,6 +104,10 @@ linters:
             - { pkg: net$, desc: decisions do no I/O }
             - { pkg: net/http, desc: decisions do no I/O }
             - { pkg: os, desc: decisions do no I/O }
+        json:
+          files: ["!${base-path}/chain/**"]
+          deny:
+            - { pkg: github.com/valyala/fastjson, desc: only RPC replies need more than encoding/json }
         river:
           files: ["!$test", "!${base-path}/internal/jobs/**"]
           deny:

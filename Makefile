@@ -8,7 +8,7 @@ LINT_VERSION := v2.15.0
 LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
 
-.PHONY: help build demo test lint generate check-generated fuzz soak bench dist
+.PHONY: help build demo test test-quick lint generate check-generated fuzz soak bench dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,6 +22,11 @@ demo: build ## Run the indexer against a local chain and gateway
 
 test: ## Run every test with the race detector, installing missing tools
 	go run ./anvil/postgres/with go test -race -count 1 -timeout 60m $(TAGS) ./...
+
+QUICK := ./text ./throttle ./finality ./lineage ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
+
+test-quick: ## Run the rules' tests, the ledger's and the simulation, without the race detector
+	go run ./anvil/postgres/with go test -count 1 $(QUICK)
 
 lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet, on tests too
 	$(GOLANGCI_LINT) run --allow-parallel-runners ./...

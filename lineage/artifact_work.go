@@ -28,7 +28,7 @@ func (d *decider) artifactWork() Work {
 	return Retry
 }
 
-// artifactStalled reports whether the artifact has been owed work for too long. An upgrade makes
+// artifactStalled reports whether the artifact has had work open for too long. An upgrade makes
 // old datasets wait for a download, which is no stall until one has failed.
 func (d *decider) artifactStalled() bool {
 	if d.ArtifactWork == NoWork {

@@ -105,7 +105,7 @@ func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
 		rescheduling.Prior = old.Schedules
 		rescheduling.EventsChanged = old.EventsTag != row.EventsTag
 		rescheduling.ArtifactChanged = old.ArtifactTag != row.ArtifactTag
-		if !isNews(old, row) {
+		if !hasNewStatus(old, row) {
 			row.StatusAt = old.StatusAt
 		}
 	}
@@ -118,19 +118,19 @@ func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
 	p.writeRow(old, row, &decision)
 }
 
-// isNews reports whether a dataset's status, or what the status is about, is another than before.
-func isNews(old, row *Row) bool {
+// hasNewStatus reports whether a dataset's status, or what the status is about, is another than before.
+func hasNewStatus(old, row *Row) bool {
 	return old == nil || old.Status != row.Status || old.Entry != row.Entry
 }
 
 // book brings the totals and the feed up to a dataset's new row.
 func (p *planner) book(old, row *Row, decision *lineage.Decision) {
 	switch {
-	case isNews(old, row):
+	case hasNewStatus(old, row):
 		p.recount(old, row)
 		p.announceDataset(statusChange(row), old, row, decision)
 	case old.Recipient != row.Recipient:
-		// Reports need the correction, and it is no news to a webhook.
+		// Reports need the correction, and webhooks do not.
 		p.recount(old, row)
 		p.Changes = append(p.Changes, statusChange(row))
 	case !slices.Equal(old.ExtraPayments, row.ExtraPayments):
