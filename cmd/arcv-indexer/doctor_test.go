@@ -65,8 +65,8 @@ func TestDoctorFollowsALedgerFromBeforeItExists(t *testing.T) {
 			"rpc receipts ok": "proved", "rpc multicall3 ok": "", "rpc old_state ok": "",
 			"contract from_block ok": "", "gateway reachable ok": "",
 		})
-		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": "--finality was finalized and is now safe"},
-			"--finality", "safe")
+		const changed = "finality was finalized and is now safe: use the earlier --finality"
+		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": changed}, "--finality", "safe")
 		wantDiagnosis(t, w.Indexer, map[string]string{"database scope warn": "--rescope"}, "--finality", "safe", "--rescope")
 		w.CLI("sync").Want(0)
 		w.CLI("doctor").Want(0, "Ready to index")

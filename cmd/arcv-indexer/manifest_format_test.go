@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
@@ -104,8 +105,10 @@ func TestASyncThatChangesAStoredSettingSaysSo(t *testing.T) {
 	w.Pay(w.SubmitArtifact(w.Upload(checksumList)))
 	w.CLI("sync", "--manifest-format", "none").Want(0, "1 final")
 	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "plain file"})
-	w.CLI("sync", "--manifest-format", "arcv-manifest", "--stalled-after", "72h").
-		Want(3, "0 final", "--manifest-format has changed", "--stalled-after has changed")
+	logged := w.CLI("sync", "--manifest-format", "arcv-manifest", "--stalled-after", "72h").Want(3, "0 final").Stderr
+	if !strings.Contains(logged, "--manifest-format has changed") || !strings.Contains(logged, "--stalled-after has changed") {
+		t.Errorf("the log does not tell of both changes:\n%s", logged)
+	}
 }
 
 func TestAProofOfAPlainListChecksOnlyUnderThatSetting(t *testing.T) {

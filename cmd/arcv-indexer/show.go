@@ -17,8 +17,10 @@ import (
 
 func init() {
 	register(&command{
-		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act", arguments: []string{"ID"},
-		about:    "ID may also be a digest, an Arweave id, a transaction hash or a contributor. Several matches are listed, or with --json printed one a line.",
+		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act",
+		arguments: []string{"ID"},
+		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor. " +
+			"Several matches are listed, or with --json printed one a line.",
 		examples: []string{"show 42", "show 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
 		options:  ledgerOptions,
 		run: func(inv *invocation) error {
@@ -62,7 +64,9 @@ func noMatch(s *ledger.Snapshot, term string) error {
 	if id, err := lineage.ParseUint256(term); err == nil {
 		history, err := s.History(id)
 		if len(history) > 0 || err != nil {
-			return errors.Join(err, fmt.Errorf("dataset %s is not on the canonical chain: its %d event(s) were orphaned, and %s", id, len(history), indexed))
+			orphaned := fmt.Errorf("dataset %s is not on the canonical chain: its %d event(s) were orphaned, and %s",
+				id, len(history), indexed)
+			return errors.Join(err, orphaned)
 		}
 	}
 	return fmt.Errorf("no dataset has %.80q as its id, digest, Arweave id, transaction or contributor; %s", term, indexed)
@@ -70,7 +74,8 @@ func noMatch(s *ledger.Snapshot, term string) error {
 
 func writeDataset(w io.Writer, d *lineage.Dataset, findings []lineage.Finding) {
 	if d.Payment != nil {
-		fmt.Fprintf(w, "Dataset %s was paid %s on %s, and is %s.\n", d.DatasetID, chain.FormatAmount(d.ChainID, d.Amount.Big()), d.Payment.Time.Format(time.RFC3339), d.Status)
+		fmt.Fprintf(w, "Dataset %s was paid %s on %s, and is %s.\n", d.DatasetID,
+			chain.FormatAmount(d.ChainID, d.Amount.Big()), d.Payment.Time.Format(time.RFC3339), d.Status)
 	} else {
 		fmt.Fprintf(w, "Dataset %s has no payment on record, and is %s.\n", d.DatasetID, d.Status)
 	}

@@ -91,7 +91,9 @@ func checkFilters(t *testing.T, c client, w *world.Arc) {
 	c.get("/v1/datasets/13").want(http.StatusNotFound, "dataset 13")
 
 	w.Update(func(tx *ledger.Tx) error { _, err := tx.Acknowledge(1, "ops", "known"); return err })
-	for query, want := range map[string]int{"limit=1": 1, "state=unacknowledged": 0, "kind=noncanonical_id&dataset_id=12": 1, "kind=logs_missing": 0, "dataset_id=1": 0} {
+	for query, want := range map[string]int{
+		"limit=1": 1, "state=unacknowledged": 0, "kind=noncanonical_id&dataset_id=12": 1, "kind=logs_missing": 0, "dataset_id=1": 0,
+	} {
 		if got := all[lineage.Finding](c, "/v1/findings?"+query); len(got) != want {
 			t.Errorf("%s gave the findings %+v, want %d", query, got, want)
 		}
@@ -122,9 +124,13 @@ func checkBadInput(_ *testing.T, c client, _ *world.Arc) {
 		"datasets?status=settled": "status", "datasets?bounty_id=-1": "bounty_id", "datasets?contributor=0x12": "contributor",
 		"datasets?bounty_id=1" + strings.Repeat("0", 78): "bounty_id", "datasets?cursor=abc": "cursor", "datasets?order=up": "order",
 		"datasets?limit=0": "limit", "datasets?limit=1001": "limit", "datasets?limit=ten": "limit", "datasets?bounty=1": "bounty",
-		"datasets?status=final&status=pending": "status", "datasets?status=final;limit=1": "status", "datasets?contributor=%zz": "contributor",
-		"datasets/0x1": "id", "status?chain_id=arc": "chain_id", "status?registry=%00": "registry", "deployments?limit=1": "limit",
-		"bounties?cursor=x": "cursor", "contributors?cursor=%00": "cursor", "findings?cursor=-1": "cursor", "findings?kind=%ff": "kind",
+		"datasets?status=final&status=pending": "status", "datasets?status=final;limit=1": "status",
+		"datasets?contributor=%zz": "contributor",
+		"datasets/0x1":             "id",
+		"status?chain_id=arc":      "chain_id",
+		"status?registry=%00":      "registry",
+		"deployments?limit=1":      "limit",
+		"bounties?cursor=x":        "cursor", "contributors?cursor=%00": "cursor", "findings?cursor=-1": "cursor", "findings?kind=%ff": "kind",
 		"findings?state=closed": "state", "changes?cursor=7": "cursor", "changes?limit=-1": "limit", "export?format=xlsx": "format",
 		"export?from=yesterday": "from", "report": "month", "report?month=2026-13": "month", "report?month=2026-01&tz=Mars": "tz",
 		"report?from=2026-02-01&to=2026-01-01": "to", "report?month=2026-01&as_of=99999": "as_of",
@@ -147,7 +153,8 @@ func checkOpenAPI(t *testing.T, c client, _ *world.Arc) {
 		Components struct{ Schemas map[string]map[string]any }
 	}](c, "/openapi.json")
 	for route, path := range map[string]string{
-		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11", "/v1/bounties": "", "/v1/contributors": "",
+		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11",
+		"/v1/bounties": "", "/v1/contributors": "",
 		"/v1/findings": "", "/v1/changes": "", "/v1/events": "",
 		"/v1/report": "/v1/report?from=2000-01-01&to=2100-01-01", "/healthz": "", "/readyz": "",
 	} {
@@ -172,7 +179,8 @@ func mismatch(schemas map[string]map[string]any, schema map[string]any, value an
 		return mismatch(schemas, choices[0].(map[string]any), value)
 	}
 	kind := map[string]string{
-		"<nil>": "null", "string": "string", "float64": "integer", "bool": "boolean", "[]interface {}": "array", "map[string]interface {}": "object",
+		"<nil>": "null", "string": "string", "float64": "integer", "bool": "boolean",
+		"[]interface {}": "array", "map[string]interface {}": "object",
 	}[fmt.Sprintf("%T", value)]
 	if !strings.Contains(fmt.Sprint(schema["type"]), kind) {
 		return fmt.Sprintf("%v is not %v", value, schema["type"])
@@ -200,7 +208,9 @@ func TestMarkupFromTheChainStaysText(t *testing.T) {
 		world.Must(w.Registry.SubmitUnchecked(markup))(t)
 		w.Sync()
 		c := serve(t, w.Indexer)
-		for _, path := range []string{"/v1/datasets/1", "/v1/findings", "/v1/export", "/v1/datasets?status=" + url.QueryEscape("<script>")} {
+		for _, path := range []string{
+			"/v1/datasets/1", "/v1/findings", "/v1/export", "/v1/datasets?status=" + url.QueryEscape("<script>"),
+		} {
 			header := c.get(path, "Accept", "text/html").header
 			if strings.Contains(header.Get("Content-Type"), "html") || header.Get("X-Content-Type-Options") != "nosniff" ||
 				!strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none'") {
@@ -229,7 +239,10 @@ func TestSeveralDeploymentsNeedAChoice(t *testing.T) {
 		if !maps.Equal(datasets, map[common.Address]int64{first: 1, second: 0}) {
 			t.Errorf("the deployments have %v", datasets)
 		}
-		for _, route := range []string{"status?", "datasets?", "datasets/1?", "bounties?", "contributors?", "findings?", "changes?", "export?", "report?month=2026-01&"} {
+		for _, route := range []string{
+			"status?", "datasets?", "datasets/1?", "bounties?", "contributors?", "findings?",
+			"changes?", "export?", "report?month=2026-01&",
+		} {
 			c.get("/v1/"+route).want(http.StatusBadRequest, strings.ToLower(first.Hex()), strings.ToLower(second.Hex()), "chain_id")
 			c.get("/v1/" + route + "chain_id=31337&registry=" + first.Hex()).want(http.StatusOK)
 		}
@@ -246,7 +259,8 @@ func TestTheCommandLineAndTheAPIGiveTheSameFiles(t *testing.T) {
 		server := w.Start("serve")
 		c := client{t, server.URL()}
 		csv := c.get("/v1/export?status=final&bounty_id=1").want(http.StatusOK)
-		if printed := w.CLI("export", "--status", "final", "--bounty", "1").Want(0).Stdout; printed != csv.body || strings.Count(printed, "\n") != 11 {
+		printed := w.CLI("export", "--status", "final", "--bounty", "1").Want(0).Stdout
+		if printed != csv.body || strings.Count(printed, "\n") != 11 {
 			t.Errorf("export printed:\n%s\nand the API gave:\n%s", printed, csv.body)
 		}
 		if length := csv.header.Get("Content-Length"); length != fmt.Sprint(len(csv.body)) {

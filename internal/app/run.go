@@ -15,16 +15,16 @@ import (
 )
 
 const (
-	// A backfill has the machine to itself while it moves at least every backfillPulse and will end within
+	// A backfill has the machine to itself while it moves at least every backfillCheck and will end within
 	// shortBackfill. Its rows then appear sooner, and the last is verified no later.
-	backfillPulse = 5 * time.Second
+	backfillCheck = 5 * time.Second
 	shortBackfill = 5 * time.Minute
 	// leadRetry is the wait after losing the database, before asking to be the indexer again.
 	leadRetry = time.Second
 )
 
-// duty is work that only a deployment's one indexer does. It runs until ctx ends.
-type duty func(ctx context.Context) error
+// leaderTask is work that only a deployment's one indexer does. It runs until ctx ends.
+type leaderTask func(ctx context.Context) error
 
 // Follow indexes, verifies and audits until ctx ends or an error needs the operator.
 // While another process follows the deployment, it stands by to take over.
@@ -32,8 +32,8 @@ func (e *Engine) Follow(ctx context.Context) error {
 	return e.follow(ctx, func(context.Context) error { return nil }, nil)
 }
 
-// follow calls prepare each time that it becomes the indexer, before it indexes anything, and does the duties beside that.
-func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error, duties []duty) error {
+// follow calls prepare each time that it becomes the indexer, before it indexes anything, and runs the tasks beside that.
+func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error, tasks []leaderTask) error {
 	logger := e.config.Logger
 	standby := func() { logger.Info("another process is indexing this deployment: standing by to take over") }
 	for {
@@ -42,13 +42,14 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 			if err := prepare(ctx); err != nil {
 				return err
 			}
-			failed = e.lead(ctx, duties)
+			failed = e.lead(ctx, tasks)
 			return failed
 		})
 		if errors.Is(err, ledger.ErrSharedSession) {
 			return err
 		}
-		if ctx.Err() != nil || indexer.Fatal(err) || failed != nil && !errors.Is(err, ledger.ErrLeadLost) {
+		failedWhileLeading := failed != nil && !errors.Is(err, ledger.ErrLeadLost)
+		if ctx.Err() != nil || indexer.Fatal(err) || failedWhileLeading {
 			return err
 		}
 		logger.Warn("the database is out of reach; trying again", "error", err)
@@ -60,13 +61,14 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 	}
 }
 
-func (e *Engine) lead(ctx context.Context, duties []duty) error {
+func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 	group, ctx := errgroup.WithContext(ctx)
 	logger := e.config.Logger
-	logger.Info("indexing", "chain_id", e.node.Identity().ChainID, "registry", e.config.Registry, "rpc", e.node.Name(), "db", e.store.Name())
+	logger.Info("indexing", "chain_id", e.node.Identity().ChainID, "registry", e.config.Registry,
+		"rpc", e.node.Name(), "db", e.store.Name())
 	group.Go(func() error { return e.Indexer.Follow(ctx) })
-	for _, do := range duties {
-		group.Go(func() error { return do(ctx) })
+	for _, task := range tasks {
+		group.Go(func() error { return task(ctx) })
 	}
 	if e.awaitShortBackfill(ctx); ctx.Err() != nil {
 		return group.Wait()
@@ -89,7 +91,7 @@ func (e *Engine) awaitShortBackfill(ctx context.Context) {
 			return
 		case <-e.reachedHead:
 			return
-		case <-time.After(backfillPulse):
+		case <-time.After(backfillCheck):
 		}
 		if now := e.progress.Load(); now.Indexed == before.Indexed || time.Since(began)+now.Left > shortBackfill {
 			return
@@ -98,7 +100,9 @@ func (e *Engine) awaitShortBackfill(ctx context.Context) {
 }
 
 // Run follows the deployment, sends webhooks and serves the API until ctx ends. watch runs beside it while this process is the indexer.
-func Run(ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger)) error {
+func Run(
+	ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger),
+) error {
 	// The port comes first, so that a busy one is an error before anything is indexed.
 	server, err := listen(settings)
 	if err != nil {
@@ -120,8 +124,10 @@ func Run(ctx context.Context, config Config, settings api.Config, webhooks webho
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.serve(ctx, &config) })
-	group.Go(func() error {
-		return engine.follow(ctx, sender.Register, []duty{sender.Run, func(ctx context.Context) error { watch(ctx, engine.Ledger); return nil }})
-	})
+	watchLedger := func(ctx context.Context) error {
+		watch(ctx, engine.Ledger)
+		return nil
+	}
+	group.Go(func() error { return engine.follow(ctx, sender.Register, []leaderTask{sender.Run, watchLedger}) })
 	return group.Wait()
 }

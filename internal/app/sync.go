@@ -82,7 +82,7 @@ func (e *Engine) verify(ctx context.Context) error {
 // On a moving chain whose old state is refused, each reading takes one or two.
 const auditWaits = 8
 
-// audit goes on until it has held at the final block or cannot mend what is missing, and verifies what each repair brings.
+// audit goes on until it has held at the final block or cannot repair what is missing, and verifies what each repair brings.
 func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
 	for round, waits := 0, 0; round < lineage.MaxAuditRounds && final != nil; round++ {
 		result, err := e.Indexer.Audit(ctx)
@@ -98,12 +98,20 @@ func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
 			return err
 		}
 		held, err := e.Ledger.Deployment(ctx)
-		// An audit that held may have been of state that an earlier process read, long ago.
-		switch complete := held.Complete(); {
-		case err != nil, held.Halted(), result == lineage.AuditShort, result != lineage.AuditAgain && complete != nil && *complete >= final.Number:
+		if err != nil {
 			return err
+		}
+		// An audit that held may have been of state that an earlier process read, long ago.
+		complete := held.Complete()
+		reachedFinal := complete != nil && *complete >= final.Number
+		switch {
+		case held.Halted(), result == lineage.AuditShort:
+			return nil
+		case reachedFinal && result != lineage.AuditAgain:
+			return nil
 		case result == lineage.AuditWaiting:
-			e.config.Logger.Warn("the audit is unfinished, and a later sync will go on with it: it waits for a rescan, or for the block at which it read state to be final")
+			e.config.Logger.Warn("the audit is unfinished, and a later sync will go on with it: " +
+				"it waits for a rescan, or for the block at which it read state to be final")
 			return nil
 		}
 	}

@@ -46,7 +46,9 @@ func datasetPage(v *visit) (page, error) {
 	found, err := v.snapshot.Dataset(id)
 	if errors.Is(err, ledger.ErrNotFound) {
 		history, err := v.snapshot.History(id)
-		return page{Title: title, Template: "absent-dataset", Data: &absentDataset{id, history, v.status.IndexedBlock}, code: http.StatusNotFound}, err
+		return page{
+			Title: title, Template: "absent-dataset", Data: &absentDataset{id, history, v.status.IndexedBlock}, code: http.StatusNotFound,
+		}, err
 	}
 	if err != nil {
 		return page{}, err
@@ -109,7 +111,9 @@ func evidenceOf(name lineage.CheckName, d *lineage.Decision) []fact {
 	case name == lineage.CheckArtifact || name == lineage.CheckLineage || onChain == nil:
 		return nil
 	case name == lineage.CheckState && onChain.State != nil:
-		return []fact{{"Record", string(onChain.State.Record.Status)}, {"At block", number(onChain.State.Block.Number)}, {"Node", onChain.Endpoint}}
+		return []fact{
+			{"Record", string(onChain.State.Record.Status)}, {"At block", number(onChain.State.Block.Number)}, {"Node", onChain.Endpoint},
+		}
 	case name == lineage.CheckState || d.Payment == nil:
 		return nil
 	case name == lineage.CheckAmount:
