@@ -33,12 +33,14 @@ func TestADatasetBothPaidAndRejectedHidesNoOpenOneFromTheAudit(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		open, both := submissionAt(1, lineage.NewUint256(1)), submissionAt(1, lineage.NewUint256(2))
 		both.BountyID = open.BountyID
-		paid := lineage.Event{Position: lineage.Position{Block: both.Block, LogIndex: 3}, Kind: lineage.DatasetPaid, DatasetID: both.DatasetID}
-		rejected := lineage.Event{Position: lineage.Position{Block: both.Block, LogIndex: 4}, Kind: lineage.DatasetRejected, DatasetID: both.DatasetID}
+		paid := lineage.Event{Kind: lineage.DatasetPaid, DatasetID: both.DatasetID}
+		paid.Block, paid.LogIndex = both.Block, 3
+		rejected := lineage.Event{Kind: lineage.DatasetRejected, DatasetID: both.DatasetID}
+		rejected.Block, rejected.LogIndex = both.Block, 4
 		d.advanceFinal(1, open, both, paid, rejected)
 		d.update(func(tx *ledger.Tx) error { return tx.Audited(tx.Epoch, *tx.FinalBlock(), true, nil) })
 		d.advanceFinal(2)
-		holdings := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) (*lineage.Holdings, error) { return s.Holdings(2, nil) }))(t)
+		holdings := read(d, func(s *ledger.Snapshot) (*lineage.Holdings, error) { return s.Holdings(2, nil) })
 		if _, audited := holdings.Bounties[open.BountyID]; !audited {
 			t.Fatalf("holdings %+v", holdings)
 		}
@@ -74,7 +76,7 @@ func TestAnOpenFindingShowsItsLatestEvidence(t *testing.T) {
 			d.update(func(tx *ledger.Tx) error {
 				return tx.Audited(tx.Epoch, finality.TimedBlock{}, false, []lineage.Cause{cause})
 			})
-			finding := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) (lineage.Finding, error) { return s.Finding(1) }))(t)
+			finding := read(d, func(s *ledger.Snapshot) (lineage.Finding, error) { return s.Finding(1) })
 			if finding.Evidence["last_block"] != last || finding.ResolvedAt != nil {
 				t.Fatalf("finding: %+v", finding)
 			}

@@ -50,8 +50,10 @@ func submissionAt(block uint64, id lineage.Uint256) lineage.Event {
 func (d *testLedger) tryAdvance(prior *finality.BlockRef, to uint64, events ...lineage.Event) error {
 	return d.Update(d.t.Context(), func(tx *ledger.Tx) error {
 		return tx.Advance(ledger.Advance{
-			Sighting: ledger.Sighting{Scan: lineage.Scan{Prior: prior}, LastBlock: to, Logs: logsOf(events...), Endpoint: fmt.Sprint("endpoint ", to)},
-			Blocks:   []finality.BlockRef{blockAt(to)},
+			Sighting: ledger.Sighting{
+				Scan: lineage.Scan{Prior: prior}, LastBlock: to, Logs: logsOf(events...), Endpoint: fmt.Sprint("endpoint ", to),
+			},
+			Blocks: []finality.BlockRef{blockAt(to)},
 		})
 	})
 }
@@ -70,8 +72,14 @@ func (d *testLedger) update(write func(*ledger.Tx) error) {
 	}
 }
 
+// read returns what get reads from one snapshot, or fails the test.
+func read[T any](d *testLedger, get func(*ledger.Snapshot) (T, error)) T {
+	d.t.Helper()
+	return world.Must(ledger.Get(d.t.Context(), d.Ledger, get))(d.t)
+}
+
 func (d *testLedger) dataset(id uint64) lineage.Dataset {
-	return world.Must(ledger.Get(d.t.Context(), d.Ledger, func(s *ledger.Snapshot) (lineage.Dataset, error) { return s.Dataset(lineage.NewUint256(id)) }))(d.t)
+	return read(d, func(s *ledger.Snapshot) (lineage.Dataset, error) { return s.Dataset(lineage.NewUint256(id)) })
 }
 
 func (d *testLedger) status() ledger.Status {

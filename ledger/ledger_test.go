@@ -41,7 +41,8 @@ func TestAScanCommitsOnlyIfItsCursorAndScopeStand(t *testing.T) {
 		}
 		other := d.binding
 		other.Scope.Policy.Finality = "safe"
-		if _, err := d.Store().Bind(t.Context(), other); !errors.Is(err, lineage.ErrScopeChanged) || !strings.Contains(err.Error(), "finality was") {
+		_, err := d.Store().Bind(t.Context(), other)
+		if !errors.Is(err, lineage.ErrScopeChanged) || !strings.Contains(err.Error(), "finality was") {
 			t.Fatalf("another policy: %v", err)
 		}
 		other.Rescope = true
@@ -75,7 +76,8 @@ func TestALogSeenAgainIsOneFactWithItsFirstEndpoint(t *testing.T) {
 		event := submissionAt(1, lineage.NewUint256(1))
 		d.advance(1, event, event)
 		d.advance(2, event)
-		if history := d.dataset(1).History; len(history) != 1 || history[0].Endpoint != "endpoint 1" || history[0].Scan != (lineage.Scan{}).ID() {
+		history := d.dataset(1).History
+		if len(history) != 1 || history[0].Endpoint != "endpoint 1" || history[0].Scan != (lineage.Scan{}).ID() {
 			t.Fatalf("history: %+v", history)
 		}
 	})
@@ -93,7 +95,7 @@ func TestIDsSortAsNumbers(t *testing.T) {
 		d.advance(1, events...)
 		var got []string
 		for query := (ledger.DatasetQuery{Limit: 2}); len(got) < len(want); {
-			page := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) ([]lineage.Dataset, error) { return s.Datasets(query) }))(t)
+			page := read(d, func(s *ledger.Snapshot) ([]lineage.Dataset, error) { return s.Datasets(query) })
 			got, query.After = append(got, page[0].DatasetID.String(), page[1].DatasetID.String()), &page[1].DatasetID
 		}
 		if !slices.Equal(got, want) {
@@ -130,7 +132,8 @@ func TestCheckNoticesEachKindOfTampering(t *testing.T) {
 func TestTheSchemaRefusesAFinalRowWithAnOpenCheck(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, d *testLedger) {
 		d.advance(1, submissionAt(1, lineage.NewUint256(1)))
-		if _, err := d.sql().Exec(`UPDATE ledger_datasets SET status = 'final'`); err == nil || !strings.Contains(err.Error(), "final_has_no_open_check") {
+		_, err := d.sql().Exec(`UPDATE ledger_datasets SET status = 'final'`)
+		if err == nil || !strings.Contains(err.Error(), "final_has_no_open_check") {
 			t.Fatalf("got %v", err)
 		}
 	})
@@ -181,7 +184,8 @@ func TestOldHashesAreDroppedWhenFollowingBlockByBlock(t *testing.T) {
 			d.advanceFinal(block)
 		}
 		var kept []uint64
-		if err := d.sql().Select(&kept, `SELECT block_number FROM ledger_recent_blocks ORDER BY 1`); err != nil || !slices.Equal(kept, []uint64{8190, 8191, 8192}) {
+		err := d.sql().Select(&kept, `SELECT block_number FROM ledger_recent_blocks ORDER BY 1`)
+		if err != nil || !slices.Equal(kept, []uint64{8190, 8191, 8192}) {
 			t.Fatalf("kept %v, %v", kept, err)
 		}
 	})

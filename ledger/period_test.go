@@ -26,7 +26,8 @@ func TestAPeriodIsCutInItsZone(t *testing.T) {
 
 func TestABadPeriodNamesItsPart(t *testing.T) {
 	for period, part := range map[ledger.Period]string{
-		{}: "month", {Month: "2026-3"}: "month", {Month: "2026-03", To: "2026-03-05"}: "month", {From: "2026-03-01"}: "to", {To: "2026-03-01"}: "from",
+		{}: "month", {Month: "2026-3"}: "month", {Month: "2026-03", To: "2026-03-05"}: "month",
+		{From: "2026-03-01"}: "to", {To: "2026-03-01"}: "from",
 		{Month: "2026-03", Zone: "Local"}: "tz", {Month: "2026-03", Zone: "../zone"}: "tz",
 		{From: "2026-02-30", To: "2026-03-05"}: "from", {From: "2026-03-05", To: "2026-03-05"}: "to",
 	} {

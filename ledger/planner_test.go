@@ -61,12 +61,14 @@ var plannerHints = []plannerHint{
 	},
 	{
 		"one filter's index", world.Postgres,
-		`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = 1 AND status = 'final' AND bounty_id || '' = '1' ORDER BY 1 LIMIT 100`,
+		`SELECT dataset_id FROM ledger_datasets
+			WHERE deployment_id = 1 AND status = 'final' AND bounty_id || '' = '1' ORDER BY 1 LIMIT 100`,
 		`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = 1 AND status = 'final' AND bounty_id = 1 ORDER BY 1 LIMIT 100`,
 	},
 	{
 		"one filter's index", world.SQLite,
-		`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = 1 AND status = 'final' AND bounty_id || '' = '01:1' ORDER BY 1 LIMIT 100`,
+		`SELECT dataset_id FROM ledger_datasets
+			WHERE deployment_id = 1 AND status = 'final' AND bounty_id || '' = '01:1' ORDER BY 1 LIMIT 100`,
 		`SELECT dataset_id FROM ledger_datasets WHERE deployment_id = 1 AND status = 'final' AND bounty_id = '01:1' ORDER BY 1 LIMIT 100`,
 	},
 	{

@@ -41,7 +41,8 @@ func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 		if err := d.sql().Select(&stored, `SELECT number FROM ledger_evidence`); err != nil || len(stored) != 1 {
 			t.Fatalf("evidence %v, %v", stored, err)
 		}
-		if first, second := d.dataset(1).Checks.Artifact, d.dataset(2).Checks.Artifact; first.Result != lineage.Pass || second.Result != lineage.Pending {
+		first, second := d.dataset(1).Checks.Artifact, d.dataset(2).Checks.Artifact
+		if first.Result != lineage.Pass || second.Result != lineage.Pending {
 			t.Fatalf("checks %+v and %+v", first, second)
 		}
 	})
@@ -52,13 +53,13 @@ func TestRetriesBackOffUpToAnHour(t *testing.T) {
 		event := submissionAt(1, lineage.NewUint256(1))
 		d.advance(1, event)
 		now := time.Now().Truncate(time.Second)
-		clocked := world.Must(ledger.Open(t.Context(), ledger.Config{Location: d.location, Access: ledger.Write, Now: func() time.Time { return now }}))(t)
+		config := ledger.Config{Location: d.location, Access: ledger.Write, Now: func() time.Time { return now }}
+		clocked := world.Must(ledger.Open(t.Context(), config))(t)
 		defer clocked.Close()
 		d.Ledger = clocked.LedgerByID(d.ID())
 		for try := range 15 {
 			d.update(func(tx *ledger.Tx) error {
-				tx.PublishArtifact(event.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: event.ArweaveTxID, DataSHA256: event.DataSHA256}},
-					lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+				publishInconclusive(tx, event)
 				return nil
 			})
 			if wait := d.dataset(1).NextTryAt.Sub(now); wait != min(time.Second<<try, time.Hour) {
@@ -83,12 +84,12 @@ func TestARetryDoesNotWaitForABacklogOfFirstTries(t *testing.T) {
 		d.update(func(tx *ledger.Tx) error {
 			tasks, _ := due(&tx.Snapshot)
 			tx.PublishChain(tasks[len(tasks)-1], lineage.ChainEvidence{StateObstacle: "timeout"})
-			tx.PublishArtifact(newest.DatasetID, lineage.ArtifactTask{Artifact: lineage.Artifact{ArweaveTxID: newest.ArweaveTxID, DataSHA256: newest.DataSHA256}},
-				lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive})
+			publishInconclusive(tx, newest)
 			return nil
 		})
 		d.update(func(tx *ledger.Tx) error {
-			if tasks, tickets := due(&tx.Snapshot); tasks[len(tasks)-1].DatasetID != newest.DatasetID || tickets[0].Dataset != newest.DatasetID || len(tasks) != 8 {
+			tasks, tickets := due(&tx.Snapshot)
+			if len(tasks) != 8 || tasks[7].DatasetID != newest.DatasetID || tickets[0].Dataset != newest.DatasetID {
 				t.Errorf("tasks %+v, tickets %+v", tasks, tickets)
 			}
 			return nil
@@ -137,7 +138,9 @@ func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
 		var downloads []ledger.Download
 		take := func(dueBy time.Time) {
 			d.update(func(tx *ledger.Tx) error {
-				tasks, downloads = world.Must(tx.ChainWork(dueBy, 8))(t), world.Must(tx.Downloads(world.Must(tx.DueDownloads(dueBy, 8, nil))(t)))(t)
+				tasks = world.Must(tx.ChainWork(dueBy, 8))(t)
+				tickets := world.Must(tx.DueDownloads(dueBy, 8, nil))(t)
+				downloads = world.Must(tx.Downloads(tickets))(t)
 				return nil
 			})
 		}
@@ -161,4 +164,11 @@ func TestWorkUnderWayDoesNotAnswerAReverify(t *testing.T) {
 			t.Fatalf("after its own work: %+v, %+v", tasks, downloads)
 		}
 	})
+}
+
+// publishInconclusive records a try at the submission's artifact that settled nothing.
+func publishInconclusive(tx *ledger.Tx, submission lineage.Event) {
+	artifact := lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256}
+	evidence := lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive}
+	tx.PublishArtifact(submission.DatasetID, lineage.ArtifactTask{Artifact: artifact}, evidence)
 }

@@ -29,7 +29,8 @@ func (d *decider) checkLineage() Check {
 func (d *decider) failConflict(c conflict) Check {
 	evidence := map[string]string{}
 	for i, event := range c.involved {
-		evidence["event_"+strconv.Itoa(i+1)] = fmt.Sprintf("%s in transaction %s, block %d", event.Kind, event.TxHash.Hex(), event.Block.Number)
+		key := "event_" + strconv.Itoa(i+1)
+		evidence[key] = fmt.Sprintf("%s in transaction %s, block %d", event.Kind, event.TxHash.Hex(), event.Block.Number)
 	}
 	cause := Cause{Kind: FindingLineageConflict, Key: c.key, Detail: c.detail, Evidence: evidence}
 	return d.contradiction(cause, d.changed, c.involved...)
@@ -78,7 +79,8 @@ func (d *decider) findPaymentConflict(submission, payment *Event) *conflict {
 		return &conflict{"order", "the payment comes before the submission", []*Event{payment}}
 	}
 	if payment.Account != submission.Account {
-		detail := fmt.Sprintf("it was submitted for %s, but paid to %s", hexutil.Encode(submission.Account[:]), hexutil.Encode(payment.Account[:]))
+		contributor, recipient := hexutil.Encode(submission.Account[:]), hexutil.Encode(payment.Account[:])
+		detail := fmt.Sprintf("it was submitted for %s, but paid to %s", contributor, recipient)
 		return &conflict{"contributor", detail, []*Event{payment}}
 	}
 	return nil

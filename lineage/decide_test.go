@@ -33,13 +33,16 @@ func at(block uint64) Position {
 func settled() *fixture {
 	id, contributor, reward, pass := NewUint256(42), common.Address{0xc0}, NewUint256(25), Outcome{Result: Pass}
 	f := &fixture{
-		submission: &Event{Position: at(10), Kind: DatasetSubmitted, DatasetID: id, BountyID: NewUint256(7), Account: contributor, DataSHA256: common.Hash{0xd1}, ArweaveTxID: "id"},
-		payment:    &Event{Position: at(12), Kind: DatasetPaid, DatasetID: id, Account: contributor, Amount: reward},
-		facts:      Facts{DatasetID: id, Was: StatusVerifying, Since: noon},
-		artifact:   &ArtifactEvidence{Outcome: ArtifactVerified, Archived: new(true), RulesVersion: RulesVersion},
-		rules:      Rules{StallAfter: 24 * time.Hour},
-		horizon:    finality.Horizon{Final: &finality.BlockRef{Number: 20}},
-		now:        noon,
+		submission: &Event{
+			Position: at(10), Kind: DatasetSubmitted, DatasetID: id, BountyID: NewUint256(7),
+			Account: contributor, DataSHA256: common.Hash{0xd1}, ArweaveTxID: "id",
+		},
+		payment:  &Event{Position: at(12), Kind: DatasetPaid, DatasetID: id, Account: contributor, Amount: reward},
+		facts:    Facts{DatasetID: id, Was: StatusVerifying, Since: noon},
+		artifact: &ArtifactEvidence{Outcome: ArtifactVerified, Archived: new(true), RulesVersion: RulesVersion},
+		rules:    Rules{StallAfter: 24 * time.Hour},
+		horizon:  finality.Horizon{Final: &finality.BlockRef{Number: 20}},
+		now:      noon,
 	}
 	f.chain = &ChainEvidence{
 		Payment: PaymentEvidence{pass, pass, pass, pass},
@@ -100,9 +103,15 @@ var spoilers = []spoiler{
 	{"paid and rejected", func(f *fixture) {
 		f.others, f.chain.State.Record.Status = []Event{{Position: at(14), Kind: DatasetRejected}}, RecordRejected
 	}, StatusRejected, ReasonRejected, FindingLineageConflict},
-	{"revoked", func(f *fixture) { f.horizon.Violation = &finality.Violation{FirstSuspect: 12} }, StatusDisputed, Reason(FindingFinalityViolation), ""},
-	{"unproven mismatch", func(f *fixture) { f.artifact.Outcome = ArtifactMismatchUnproven }, StatusVerifying, ReasonArtifactUnproven, FindingArtifactMismatch},
-	{"too large", func(f *fixture) { f.artifact.Outcome = ArtifactTooLarge }, StatusVerifying, ReasonArtifactTooLarge, FindingArtifactTooLarge},
+	{"revoked", func(f *fixture) {
+		f.horizon.Violation = &finality.Violation{FirstSuspect: 12}
+	}, StatusDisputed, Reason(FindingFinalityViolation), ""},
+	{"unproven mismatch", func(f *fixture) {
+		f.artifact.Outcome = ArtifactMismatchUnproven
+	}, StatusVerifying, ReasonArtifactUnproven, FindingArtifactMismatch},
+	{"too large", func(f *fixture) {
+		f.artifact.Outcome = ArtifactTooLarge
+	}, StatusVerifying, ReasonArtifactTooLarge, FindingArtifactTooLarge},
 
 	disputes("other contributor", FindingLineageConflict, func(f *fixture) { f.payment.Account[1] = 1 }),
 	disputes("other amount", FindingLineageConflict, func(f *fixture) {
@@ -173,7 +182,8 @@ func TestNothingIsDisputedOverUnprovedLogs(t *testing.T) {
 			s.spoil(f)
 			f.chain.Proved = []finality.BlockRef{f.payment.Block}
 			d := f.decide()
-			if d.Status != StatusVerifying || d.Reason != ReasonAwaitingProof || !slices.Contains(d.Suspects, f.submission.Block) || d.ChainWork != FirstTry {
+			awaitsProof := d.Status == StatusVerifying && d.Reason == ReasonAwaitingProof
+			if !awaitsProof || !slices.Contains(d.Suspects, f.submission.Block) || d.ChainWork != FirstTry {
 				t.Fatalf("got %s (%s), suspects %v, work %d", d.Status, d.Reason, d.Suspects, d.ChainWork)
 			}
 		})
@@ -194,7 +204,8 @@ func TestEvidenceCountsOnlyForItsInputs(t *testing.T) {
 		facts := f.stamped()
 		change(&facts.Events[0], &facts.Events[1])
 		d := Decide(facts, f.rules, f.horizon, f.now)
-		if keepsArtifact := name != "digest" && name != "storage id"; d.ChainEvidence != nil || (d.ArtifactEvidence != nil) != keepsArtifact || d.Status == StatusFinal {
+		keepsArtifact := name != "digest" && name != "storage id"
+		if d.ChainEvidence != nil || (d.ArtifactEvidence != nil) != keepsArtifact || d.Status == StatusFinal {
 			t.Errorf("another %s: %+v", name, d)
 		}
 	}
@@ -272,7 +283,8 @@ func TestOnlyAFinalSettlementStopsAskingWhetherItIsArchived(t *testing.T) {
 
 func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 	good := settled()
-	merged, changed := ChainEvidence{StateObstacle: "timeout", Payment: PaymentEvidence{Receipt: Outcome{Detail: "timeout"}}}.After(good.chain)
+	timedOut := ChainEvidence{StateObstacle: "timeout", Payment: PaymentEvidence{Receipt: Outcome{Detail: "timeout"}}}
+	merged, changed := timedOut.After(good.chain)
 	if changed || !merged.Payment.Settled() || merged.State == nil {
 		t.Errorf("chain: %+v", merged)
 	}
@@ -282,12 +294,14 @@ func TestAnInconclusiveTryReplacesNothing(t *testing.T) {
 		true:  append(concluded, ArtifactMismatchUnproven, ArtifactManifestUnsupported, ArtifactTooLarge),
 	} {
 		for _, outcome := range outcomes {
-			if merged, _ := (ArtifactEvidence{Outcome: ArtifactInconclusive, Outage: outage}).After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
+			inconclusive := ArtifactEvidence{Outcome: ArtifactInconclusive, Outage: outage}
+			if merged, _ := inconclusive.After(&ArtifactEvidence{Outcome: outcome}); merged.Outcome != outcome {
 				t.Errorf("%s became %s (outage: %t)", outcome, merged.Outcome, outage)
 			}
 		}
 	}
-	if _, changed := (ArtifactEvidence{Outcome: ArtifactVerified, Gateways: []string{"other"}, RulesVersion: RulesVersion}).After(good.artifact); changed {
+	fromAnother := ArtifactEvidence{Outcome: ArtifactVerified, Gateways: []string{"other"}, RulesVersion: RulesVersion}
+	if _, changed := fromAnother.After(good.artifact); changed {
 		t.Error("the same pass from another gateway is new evidence")
 	}
 }

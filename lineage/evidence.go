@@ -82,7 +82,8 @@ func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, change
 	}
 	e.RewardAtPayment = e.RewardAtPayment.after(prior.RewardAtPayment)
 	e.Proved = union(prior.Proved, e.Proved)
-	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), func(b finality.BlockRef) bool { return slices.Contains(e.Proved, b) })
+	proved := func(block finality.BlockRef) bool { return slices.Contains(e.Proved, block) }
+	e.Unproved = slices.DeleteFunc(union(prior.Unproved, e.Unproved), proved)
 	if len(e.Unproved) == 0 {
 		e.Unproved, e.ProofObstacle = nil, ""
 	} else {

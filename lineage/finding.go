@@ -37,24 +37,37 @@ var FindingKinds = [...]FindingKind{
 }
 
 var nextSteps = map[FindingKind]string{
-	FindingArtifactMismatch:    "If it is unpaid, validators should not pay it. If the mismatch is proven, the sponsor should take it up with the bundler; if not, the operator should add an independent --gateway.",
-	FindingArtifactLost:        "The operator should add another --gateway, and ask the bundler to seed the data again. The settlement stays final.",
-	FindingArtifactTooLarge:    "If the size is real, the operator should raise --max-artifact-size and run `arcv-indexer reverify`.",
-	FindingNoncanonicalID:      "The bundler should look for the same object under its canonical id: it may have been registered twice.",
-	FindingManifestInvalid:     "If it is unpaid, validators should not pay it. The contributor must submit a corrected manifest as a new dataset.",
-	FindingManifestUnsupported: "The files that it lists were not checked. The operator should check them and run `arcv-indexer acknowledge --waive`, or give --manifest-format none if such lists are the data itself.",
-	FindingLineageConflict:     "The registry's owner should explain these events: the contract did what its rules forbid.",
-	FindingReceiptMismatch:     "The operator should compare the transaction on another endpoint, then run `arcv-indexer rescan` on its block.",
-	FindingStateMismatch:       "The operator should run `arcv-indexer doctor` to rule out a wrong --status-enum or --abi. If they are right, the registry's owner should explain the record.",
-	FindingTransferMissing:     "The registry's owner should explain the payment: it was announced, and the money did not move.",
-	FindingAmountUnknown:       "The operator should add an --rpc endpoint that keeps old state, or confirm the amount with the sponsor and run `arcv-indexer acknowledge --waive`.",
-	FindingConflictingLog:      "The block's receipts settle this once it is final. The operator should stop using an endpoint that does it often.",
-	FindingLogsMissing:         "The audit keeps looking. If this lasts, the operator should add an --rpc endpoint with full history.",
-	FindingHistoryUnavailable:  "The operator should lower --from-block, or add an --rpc endpoint that keeps this history.",
-	FindingFinalityViolation:   "The operator should find out which chain is right. To accept the new one, run `arcv-indexer rewind --to` the last block that both share.",
-	FindingEndpointsDisagree:   "The operator should compare the named endpoints with an independent node, and mend or remove the --rpc that is wrong or stuck.",
-	FindingCursorAhead:         "The operator should compare the block with an explorer's head. If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
-	FindingCheckStalled:        "The operator should read the check's detail with `arcv-indexer show`, and run `arcv-indexer doctor`.",
+	FindingArtifactMismatch: "If it is unpaid, validators should not pay it. " +
+		"If the mismatch is proven, the sponsor should take it up with the bundler; " +
+		"if not, the operator should add an independent --gateway.",
+	FindingArtifactLost: "The operator should add another --gateway, and ask the bundler to seed the data again. " +
+		"The settlement stays final.",
+	FindingArtifactTooLarge: "If the size is real, the operator should raise --max-artifact-size and run `arcv-indexer reverify`.",
+	FindingNoncanonicalID:   "The bundler should look for the same object under its canonical id: it may have been registered twice.",
+	FindingManifestInvalid: "If it is unpaid, validators should not pay it. " +
+		"The contributor must submit a corrected manifest as a new dataset.",
+	FindingManifestUnsupported: "The files that it lists were not checked. " +
+		"The operator should check them and run `arcv-indexer acknowledge --waive`, " +
+		"or give --manifest-format none if such lists are the data itself.",
+	FindingLineageConflict: "The registry's owner should explain these events: the contract did what its rules forbid.",
+	FindingReceiptMismatch: "The operator should compare the transaction on another endpoint, " +
+		"then run `arcv-indexer rescan` on its block.",
+	FindingStateMismatch: "The operator should run `arcv-indexer doctor` to rule out a wrong --status-enum or --abi. " +
+		"If they are right, the registry's owner should explain the record.",
+	FindingTransferMissing: "The registry's owner should explain the payment: it was announced, and the money did not move.",
+	FindingAmountUnknown: "The operator should add an --rpc endpoint that keeps old state, " +
+		"or confirm the amount with the sponsor and run `arcv-indexer acknowledge --waive`.",
+	FindingConflictingLog: "The block's receipts settle this once it is final. " +
+		"The operator should stop using an endpoint that does it often.",
+	FindingLogsMissing:        "The audit keeps looking. If this lasts, the operator should add an --rpc endpoint with full history.",
+	FindingHistoryUnavailable: "The operator should lower --from-block, or add an --rpc endpoint that keeps this history.",
+	FindingFinalityViolation: "The operator should find out which chain is right. " +
+		"To accept the new one, run `arcv-indexer rewind --to` the last block that both share.",
+	FindingEndpointsDisagree: "The operator should compare the named endpoints with an independent node, " +
+		"and mend or remove the --rpc that is wrong or stuck.",
+	FindingCursorAhead: "The operator should compare the block with an explorer's head. " +
+		"If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
+	FindingCheckStalled: "The operator should read the check's detail with `arcv-indexer show`, and run `arcv-indexer doctor`.",
 }
 
 // NextStep says who should do what about a finding of this kind.

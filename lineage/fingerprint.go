@@ -41,10 +41,14 @@ func (e *Event) Fingerprint() Fingerprint {
 }
 
 func (e *Event) appendTo(b []byte) []byte {
-	for _, n := range [...]uint64{e.Block.Number, e.TxIndex, e.LogIndex, uint64(e.Timestamp), uint64(len(e.Kind)), uint64(len(e.ArweaveTxID))} {
+	numbers := [...]uint64{e.Block.Number, e.TxIndex, e.LogIndex, uint64(e.Timestamp), uint64(len(e.Kind)), uint64(len(e.ArweaveTxID))}
+	for _, n := range numbers {
 		b = binary.BigEndian.AppendUint64(b, n)
 	}
-	for _, word := range [...][32]byte{e.Block.Hash, e.TxHash, e.DatasetID.Bytes32(), e.BountyID.Bytes32(), e.Amount.Bytes32(), e.DataSHA256, e.ArweaveTxIDHash} {
+	words := [...][32]byte{
+		e.Block.Hash, e.TxHash, e.DatasetID.Bytes32(), e.BountyID.Bytes32(), e.Amount.Bytes32(), e.DataSHA256, e.ArweaveTxIDHash,
+	}
+	for _, word := range words {
 		b = append(b, word[:]...)
 	}
 	b = append(b, e.Account[:]...)

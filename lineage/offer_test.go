@@ -33,7 +33,9 @@ func TestAccept(t *testing.T) {
 		"its block is not final any more": {
 			func(_ *Facts, horizon *finality.Horizon) { horizon.Final = nil }, "artifact audit", "artifact",
 		},
-		"the submission moved":      {func(facts *Facts, _ *finality.Horizon) { facts.Events[0].Position = at(11) }, "artifact", "artifact"},
+		"the submission moved": {
+			func(facts *Facts, _ *finality.Horizon) { facts.Events[0].Position = at(11) }, "artifact", "artifact",
+		},
 		"it names another artifact": {func(facts *Facts, _ *finality.Horizon) { facts.Events[0].ArweaveTxID = "other" }, "", ""},
 		"the submission is gone":    {func(facts *Facts, _ *finality.Horizon) { facts.Events = facts.Events[1:] }, "", ""},
 	} {
@@ -42,7 +44,9 @@ func TestAccept(t *testing.T) {
 		after, accepted := Accept(before, offer, horizon)
 
 		kept := sortsOf(accepted.Chain != nil, accepted.Artifact != nil, accepted.Audit != nil)
-		added := sortsOf(len(after.Chain) > len(before.Chain), len(after.Artifacts) > len(before.Artifacts), len(after.Audits) > len(before.Audits))
+		added := sortsOf(
+			len(after.Chain) > len(before.Chain), len(after.Artifacts) > len(before.Artifacts), len(after.Audits) > len(before.Audits),
+		)
 		tried := sortsOf(accepted.ChainTried, accepted.ArtifactTried, false)
 		if kept != test.kept || added != test.kept || tried != test.tried {
 			t.Errorf("%s: kept %q, added %q and tried %q", name, kept, added, tried)

@@ -34,9 +34,11 @@ func TestPlanScope(t *testing.T) {
 		"only bounties are added":       {changes: changes{otherABI, fitsBounties}, want: ScopePlan{Action: AddBounties}},
 		"bounties and another policy":   {changes: changes{otherABI, fitsBounties, otherPolicy}, refusal: "finality was"},
 		"a rescope keeps final logs":    {changes: changes{otherPolicy, rescope}, want: ScopePlan{Action: StartOver, OrphanFrom: 21}},
-		"but none above a violation":    {changes: changes{otherPolicy, rescope, halted}, want: ScopePlan{Action: StartOver, OrphanFrom: 15}},
-		"and none under another ABI":    {changes: changes{otherABI, rescope}, want: ScopePlan{Action: StartOver}},
-		"or of another chain":           {changes: changes{otherChain, rescope}, want: ScopePlan{Action: StartOver}},
+		"but none above a violation": {
+			changes: changes{otherPolicy, rescope, halted}, want: ScopePlan{Action: StartOver, OrphanFrom: 15},
+		},
+		"and none under another ABI": {changes: changes{otherABI, rescope}, want: ScopePlan{Action: StartOver}},
+		"or of another chain":        {changes: changes{otherChain, rescope}, want: ScopePlan{Action: StartOver}},
 	} {
 		scope := Scope{ChainID: 1, Genesis: common.Hash{1}, Selectors: common.Hash{1}, Policy: Policy{Finality: "finalized"}}
 		request := ScopeRequest{Stored: scope, Wanted: scope, HasDatasets: true}

@@ -74,17 +74,22 @@ func (r Reason) Advice() string {
 	case ReasonPaymentLogMissing, ReasonSubmissionMissing:
 		return "One of its logs is missing, and the audit is looking for it. If this lasts, the operator should read the open findings."
 	case ReasonAwaitingProof:
-		return "Something does not agree, and the receipts that settle it are not proved yet. If this lasts, the operator should add an endpoint that has them."
-	case ReasonFinalityPending, ReasonReceiptPending, ReasonInclusionPending, ReasonStatePending, ReasonTransferPending, ReasonAmountPending:
+		return "Something does not agree, and the receipts that settle it are not proved yet. " +
+			"If this lasts, the operator should add an endpoint that has them."
+	case ReasonFinalityPending, ReasonReceiptPending, ReasonInclusionPending,
+		ReasonStatePending, ReasonTransferPending, ReasonAmountPending:
 		return "The payment is still being checked against the chain. If this lasts, the operator should look at the RPC endpoints."
 	case ReasonArtifactPending:
 		return "The artifact is waiting to be downloaded. Nobody needs to act."
 	case ReasonArtifactUnavailable:
-		return "No gateway serves the artifact yet, which can take hours after an upload. If this lasts, the bundler should check the upload."
+		return "No gateway serves the artifact yet, which can take hours after an upload. " +
+			"If this lasts, the bundler should check the upload."
 	case ReasonArtifactUnproven:
-		return "The gateways serve other bytes, but nothing ties those to the id. If this lasts, the operator should add an independent gateway."
+		return "The gateways serve other bytes, but nothing ties those to the id. " +
+			"If this lasts, the operator should add an independent gateway."
 	case ReasonNotArchived:
-		return "The bytes are right, but no gateway says that Arweave has confirmed them. If this lasts, the bundler should check the upload, and the operator the gateways."
+		return "The bytes are right, but no gateway says that Arweave has confirmed them. " +
+			"If this lasts, the bundler should check the upload, and the operator the gateways."
 	default:
 		return FindingKind(r).NextStep()
 	}

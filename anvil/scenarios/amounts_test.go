@@ -175,7 +175,9 @@ func TestTheViewsSayWhatTheJSONSays(t *testing.T) {
 		if status.OpenFindings == 0 || want != [...]string{got["open_findings"], got["datasets"], got["indexed_block"]} {
 			t.Errorf("the view has %v, want %+v", got, status)
 		}
-		views := []string{"events", "datasets", "final_settlements", "bounty_totals", "contributor_totals", "daily_totals", "findings", "sync_status"}
+		views := []string{
+			"events", "datasets", "final_settlements", "bounty_totals", "contributor_totals", "daily_totals", "findings", "sync_status",
+		}
 		for _, view := range views {
 			got := read(`SELECT chain_id, registry FROM ` + view)
 			if got["chain_id"] != "31337" || got["registry"] != strings.ToLower(w.Registry.Address.Hex()) {

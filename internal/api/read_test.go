@@ -130,7 +130,11 @@ func checkBadInput(_ *testing.T, c client, _ *world.Arc) {
 		"status?chain_id=arc":      "chain_id",
 		"status?registry=%00":      "registry",
 		"deployments?limit=1":      "limit",
-		"bounties?cursor=x":        "cursor", "contributors?cursor=%00": "cursor", "findings?cursor=-1": "cursor", "findings?kind=%ff": "kind",
+		"bounties?cursor=x":        "cursor",
+		"contributors?cursor=%00":  "cursor",
+		"findings?cursor=-1":       "cursor",
+		"findings?kind=%ff":        "kind",
+
 		"findings?state=closed": "state", "changes?cursor=7": "cursor", "changes?limit=-1": "limit", "export?format=xlsx": "format",
 		"export?from=yesterday": "from", "report": "month", "report?month=2026-13": "month", "report?month=2026-01&tz=Mars": "tz",
 		"report?from=2026-02-01&to=2026-01-01": "to", "report?month=2026-01&as_of=99999": "as_of",

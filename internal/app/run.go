@@ -70,7 +70,8 @@ func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 	for _, task := range tasks {
 		group.Go(func() error { return task(ctx) })
 	}
-	if e.awaitShortBackfill(ctx); ctx.Err() != nil {
+	e.awaitShortBackfill(ctx)
+	if ctx.Err() != nil {
 		return group.Wait()
 	}
 	group.Go(func() error { return e.ChainChecks.Run(ctx, logger) })
@@ -84,7 +85,8 @@ func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 }
 
 func (e *Engine) awaitShortBackfill(ctx context.Context) {
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		before := e.progress.Load()
 		select {
 		case <-ctx.Done():
@@ -93,13 +95,16 @@ func (e *Engine) awaitShortBackfill(ctx context.Context) {
 			return
 		case <-time.After(backfillCheck):
 		}
-		if now := e.progress.Load(); now.Indexed == before.Indexed || time.Since(began)+now.Left > shortBackfill {
+		now := e.progress.Load()
+		stalled := now.Indexed == before.Indexed
+		if stalled || time.Since(began)+now.Left > shortBackfill {
 			return
 		}
 	}
 }
 
-// Run follows the deployment, sends webhooks and serves the API until ctx ends. watch runs beside it while this process is the indexer.
+// Run follows the deployment, sends webhooks and serves the API until ctx ends.
+// watch runs beside it while this process is the indexer.
 func Run(
 	ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger),
 ) error {

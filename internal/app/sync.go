@@ -72,7 +72,8 @@ func (e *Engine) verify(ctx context.Context) error {
 		if err := group.Wait(); err != nil {
 			return err
 		}
-		if untried, err := ledger.Get(ctx, e.Ledger, (*ledger.Snapshot).HasUntriedWork); err != nil || !untried {
+		untried, err := ledger.Get(ctx, e.Ledger, (*ledger.Snapshot).HasUntriedWork)
+		if err != nil || !untried {
 			return err
 		}
 	}
@@ -84,17 +85,24 @@ const auditWaits = 8
 
 // audit goes on until it has held at the final block or cannot repair what is missing, and verifies what each repair brings.
 func (e *Engine) audit(ctx context.Context, final *finality.BlockRef) error {
-	for round, waits := 0, 0; round < lineage.MaxAuditRounds && final != nil; round++ {
+	if final == nil {
+		return nil
+	}
+	waits := 0
+	for range lineage.MaxAuditRounds {
 		result, err := e.Indexer.Audit(ctx)
-		if err == nil && result == lineage.AuditWaiting && waits < auditWaits {
-			// State was read at the head. Where blocks are final at once, catching up again is all that it takes.
-			_, err = e.Indexer.CatchUp(ctx)
-			result, waits = lineage.AuditAgain, waits+1
-		}
-		if err == nil {
-			err = e.verify(ctx)
-		}
 		if err != nil {
+			return err
+		}
+		if result == lineage.AuditWaiting && waits < auditWaits {
+			// State was read at the head. Where blocks are final at once, catching up again is all that it takes.
+			if _, err := e.Indexer.CatchUp(ctx); err != nil {
+				return err
+			}
+			result = lineage.AuditAgain
+			waits++
+		}
+		if err := e.verify(ctx); err != nil {
 			return err
 		}
 		held, err := e.Ledger.Deployment(ctx)

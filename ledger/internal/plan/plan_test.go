@@ -80,8 +80,10 @@ func TestFindingsOpenChangeAndResolveWithTheirCauses(t *testing.T) {
 	cause := func(key, detail string) lineage.Cause {
 		return lineage.Cause{Kind: lineage.FindingLogsMissing, Key: key, Detail: detail}
 	}
-	first := Findings(Basis{LastFinding: 6}, SourceAudit, nil, []lineage.Cause{cause("a", ""), cause("b", ""), cause("a", ""), cause("c", "")})
-	second := Findings(Basis{LastFinding: 9}, SourceAudit, first.OpenedFindings, []lineage.Cause{cause("b", "new"), cause("c", ""), cause("d", "")})
+	causes := []lineage.Cause{cause("a", ""), cause("b", ""), cause("a", ""), cause("c", "")}
+	first := Findings(Basis{LastFinding: 6}, SourceAudit, nil, causes)
+	causes = []lineage.Cause{cause("b", "new"), cause("c", ""), cause("d", "")}
+	second := Findings(Basis{LastFinding: 9}, SourceAudit, first.OpenedFindings, causes)
 
 	var got []string
 	for _, finding := range slices.Concat(first.OpenedFindings, second.ChangedFindings, second.OpenedFindings) {
