@@ -129,10 +129,10 @@ func Run(
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.serve(ctx, &config) })
-	watchLedger := func(ctx context.Context) error {
+	tasks := []leaderTask{sender.Run, func(ctx context.Context) error {
 		watch(ctx, engine.Ledger)
 		return nil
-	}
-	group.Go(func() error { return engine.follow(ctx, sender.Register, []leaderTask{sender.Run, watchLedger}) })
+	}}
+	group.Go(func() error { return engine.follow(ctx, sender.Register, tasks) })
 	return group.Wait()
 }
