@@ -54,6 +54,7 @@ type endpoint struct {
 
 	verified        atomic.Bool // on our chain, and reachable since that was checked
 	failing         atomic.Bool // has failed as a whole, and no try has succeeded since
+	late            atomic.Bool // the start went on without it, and it has neither named its chain nor failed since
 	probing         atomic.Bool
 	forked          atomic.Bool // on a minority fork, so that only votes may ask it
 	behind          atomic.Bool // short of the final block
@@ -142,6 +143,7 @@ func (e *endpoint) recordHealth(err error) {
 		}
 		e.cooldown.Failed()
 		e.verified.Store(false)
+		e.late.Store(false)
 	case f.kind == kindRate:
 		e.cooldown.Extend(max(f.wait, firstCooldown))
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // slowEndpointWait is how long Dial waits for the other endpoints once one has named the chain.
-// One that takes longer starts as down and abstains, so this must outlast an endpoint that is only slow.
+// One that takes longer is not down: it is checked before its first use.
 const slowEndpointWait = 5 * time.Second
 
 // ErrNoGenesis means that no endpoint has block 0, on a chain that is not a known Network.
@@ -59,6 +59,7 @@ func (c *Client) admit(e *endpoint, id Identity) error {
 	switch {
 	case c.identity.admits(id):
 		e.verified.Store(true)
+		e.late.Store(false)
 		return nil
 	case id.ChainID != c.identity.ChainID:
 		return e.fail(kindOtherChain, methodChainID, fmt.Sprintf("chain ID %d, not %d", id.ChainID, c.identity.ChainID))
@@ -92,6 +93,8 @@ func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
 type claim struct {
 	Identity
 	err error
+	// late is set if the start went on without its answer.
+	late bool
 }
 
 // identify settles the client's identity as the one that most endpoints claim.
@@ -119,7 +122,10 @@ func (c *Client) identify(ctx context.Context) error {
 		return fmt.Errorf("none of the %d RPC endpoints answers; %w", len(claims), claims[0].err)
 	}
 	for i, e := range c.all {
-		if claims[i].err != nil {
+		if claims[i].late {
+			e.late.Store(true)
+			c.config.Logger.Warn("RPC endpoint is slow to name its chain; starting without it", "endpoint", e.name)
+		} else if claims[i].err != nil {
 			e.recordHealth(claims[i].err)
 		} else if err := c.admit(e, claims[i].Identity); err != nil {
 			return err
@@ -147,9 +153,7 @@ func (c *Client) gatherClaims(ctx context.Context) []claim {
 	for i, e := range c.all {
 		asking.Go(func() error {
 			claims[i] = c.firstClaim(ctx, e)
-			if errors.Is(claims[i].err, context.Canceled) {
-				claims[i].err = e.fail(kindTimeout, methodChainID, "much slower than the other endpoints")
-			}
+			claims[i].late = claims[i].err != nil && ctx.Err() != nil
 			if claims[i].Genesis != (common.Hash{}) {
 				giveUp.Reset(slowEndpointWait)
 			}
@@ -170,10 +174,10 @@ func (c *Client) firstClaim(ctx context.Context, e *endpoint) claim {
 		quickToRepeat := !k.permanent() && k != kindTimeout
 		worthRepeating := k == kindRate || quickToRepeat && round < briefRounds
 		if !worthRepeating || time.Now().After(deadline) {
-			return claim{id, err}
+			return claim{Identity: id, err: err}
 		}
 		if !sleep(ctx, pauses.NextBackOff()) {
-			return claim{id, err}
+			return claim{Identity: id, err: err}
 		}
 	}
 }

@@ -91,7 +91,7 @@ type round struct {
 	inconclusive bool
 	// transient is an outage or a rate limit.
 	transient bool
-	// answered is an answer after which an endpoint that is down is not worth a timeout.
+	// answered is an answer after which an endpoint that is down or late is not worth a timeout.
 	answered bool
 }
 
@@ -107,7 +107,7 @@ func (r round) worthRepeating(rounds int) bool {
 func (f *failover) askEach(ctx context.Context) round {
 	var r round
 	for _, e := range f.client.candidates() {
-		notWorthTimeout := r.answered && e.down()
+		notWorthTimeout := r.answered && (e.down() || e.late.Load())
 		if notWorthTimeout || slices.Contains(f.refused, e) {
 			continue
 		}

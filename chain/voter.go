@@ -35,6 +35,9 @@ func (c *Client) ID() string { return c.ranked()[0].id }
 // Reachable reports whether the endpoint is on our chain, and has not failed as a whole since that was checked.
 func (v Voter) Reachable() bool { return v.endpoints[0].verified.Load() }
 
+// Late reports whether the start went on without the endpoint, which has neither named its chain nor failed since.
+func (v Voter) Late() bool { return v.endpoints[0].late.Load() }
+
 // Forked reports whether the last vote found the endpoint on a minority fork.
 func (v Voter) Forked() bool { return v.endpoints[0].forked.Load() }
 

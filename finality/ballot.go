@@ -30,8 +30,10 @@ type Ballot struct {
 	Head  uint64
 	// Final is the height that it has finalized under the policy, or nil.
 	Final *uint64
-	// LacksTag is set if it does not offer the policy's tag.
+	// LacksTag is set if it does not offer the policy's tag. It finalizes nothing, and its hashes still count.
 	LacksTag bool
+	// TagFailed is set if it gave its head, and has only just begun to fail on the tag. It has not agreed yet.
+	TagFailed bool
 	// Hashes are its blocks at the heights that it was asked for, and Pruned those that it no longer has.
 	Hashes map[uint64]common.Hash
 	Pruned map[uint64]bool
@@ -49,6 +51,19 @@ func (b *Ballot) contradicts(block BlockRef) bool {
 }
 
 func (b *Ballot) finalized(height uint64) bool { return b.Final != nil && *b.Final >= height }
+
+func (b *Ballot) withoutTag() bool { return b.LacksTag || b.TagFailed }
+
+// reached is how far the endpoint has come: its final block or, if it can name none, its head.
+func (b *Ballot) reached() uint64 {
+	switch {
+	case b.LacksTag:
+		return b.Head
+	case b.Final != nil:
+		return *b.Final
+	}
+	return 0
+}
 
 // Heights lists, in rising order, where endpoints must be compared: at each one's head and final
 // block, and around the place where they last parted.
@@ -82,7 +97,7 @@ const (
 	Replaced
 )
 
-// FateOf judges a final block by the hashes that voting endpoints give at its height. While the
+// FateOf judges a final block by the hashes that the witnesses give at its height. While the
 // endpoints are split, one side does not replace it just because the other is silent.
 func (v Verdict) FateOf(block BlockRef, hashes []common.Hash) Fate {
 	others := len(slices.DeleteFunc(slices.Clone(hashes), func(hash common.Hash) bool { return hash == block.Hash }))
@@ -91,8 +106,24 @@ func (v Verdict) FateOf(block BlockRef, hashes []common.Hash) Fate {
 		return Undecided
 	case 2*others <= len(hashes):
 		return Upheld
-	case v.Split != nil && 2*others <= v.Voters:
+	case v.Split != nil && 2*others <= len(v.Witnesses()):
 		return Undecided
 	}
 	return Replaced
+}
+
+// Decisive reports whether the endpoints that have answered need not wait for the others, since
+// a majority of all, and any quorum, name the same final block. finals has each node's, or nil.
+func Decisive(finals map[string]*BlockRef, quorum int) bool {
+	counts := map[BlockRef]int{}
+	for _, final := range finals {
+		if final == nil {
+			continue
+		}
+		counts[*final]++
+		if count := counts[*final]; 2*count > len(finals) && count >= quorum {
+			return true
+		}
+	}
+	return false
 }

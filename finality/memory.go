@@ -2,8 +2,8 @@ package finality
 
 import "time"
 
-// StuckAfter is how long an endpoint may stand still behind the others before it abstains, and how
-// long finality may wait before that is reported. It outlasts a node's restart.
+// StuckAfter is how long an endpoint may stand still behind the others before it abstains, how long the last word
+// of one that fails stands, and how long finality may wait before that is reported. It outlasts a node's restart.
 const StuckAfter = 5 * time.Minute
 
 // Memory is what one vote hands on to the next. It is empty while all endpoints are in step.
@@ -13,7 +13,7 @@ type Memory struct {
 	Awaited *Wait `json:"awaited,omitempty"`
 }
 
-// ForksOnly leaves out the standstills, whose heights mean nothing under another policy.
+// ForksOnly leaves out the standstills and objections, whose heights mean nothing under another policy.
 func (m Memory) ForksOnly() Memory {
 	forks := Memory{Endpoints: map[string]Record{}}
 	for endpoint, record := range m.Endpoints {
@@ -28,8 +28,19 @@ type Record struct {
 	ForkedAt *uint64 `json:"forked_at,omitempty"`
 	// Dissent is its block at a height where the endpoints differ and none has a majority.
 	Dissent *BlockRef `json:"dissent,omitempty"`
-	// Still is the final height at which it stands while another endpoint is ahead.
+	// Still is the height at which it stands while another endpoint is ahead.
 	Still *Wait `json:"still,omitempty"`
+	// Objection is set if finality was waiting for it when it last answered.
+	Objection *Objection `json:"objection,omitempty"`
+	// FailingSince is when it began to fail, while its dissent or objection stands in for its answer.
+	FailingSince *time.Time `json:"failing_since,omitempty"`
+}
+
+// Objection is a height that another endpoint had finalized, and this one was seen not to have reached.
+type Objection struct {
+	Height uint64 `json:"height"`
+	// LacksTag is set if the endpoint offered no tag then, so that it lacked the block itself.
+	LacksTag bool `json:"lacks_tag,omitempty"`
 }
 
 // Wait is a height, and since when it has been waited at or for.

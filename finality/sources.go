@@ -18,14 +18,28 @@ func (v Verdict) Readable() (endpoints []int) {
 	return endpoints
 }
 
-// AllowsIndexing reports whether some endpoint can be read. One that lacks the policy's tag serves only while another votes.
+// AllowsIndexing reports whether some endpoint can be read. One without the policy's tag serves only while another may offer it.
 func (v Verdict) AllowsIndexing() bool {
-	for _, i := range v.Readable() {
-		if !v.Ballots[i].LacksTag || v.Voters > 0 {
-			return true
+	readable := v.Readable()
+	for i, ballot := range v.Ballots {
+		mayFinalize := v.Standings[i] == Voting || v.Standings[i] == Forked || slices.Contains(readable, i)
+		if mayFinalize && !ballot.withoutTag() {
+			return len(readable) > 0
 		}
 	}
 	return false
+}
+
+// NothingIsFinalYet reports whether so many voters have no final block at all that the others could make none final.
+// That is an answer, as on a chain that is shorter than the confirmations asked for, and no failure to give one.
+func (v Verdict) NothingIsFinalYet() bool {
+	mayFinalize := v.Voters
+	for i, ballot := range v.Ballots {
+		if v.Standings[i] == Voting && ballot.Reply == Answered && !ballot.withoutTag() && ballot.Final == nil {
+			mayFinalize--
+		}
+	}
+	return v.Voters >= v.Needed && mayFinalize < v.Needed
 }
 
 // Sources orders the readable endpoints for a ledger at a cursor, which may be nil, and which last read from the endpoint followed.

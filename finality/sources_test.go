@@ -16,16 +16,18 @@ func TestWhichEndpointsAreIndexedFrom(t *testing.T) {
 		want      []int
 		allowed   bool
 	}{
-		"a fallback that is ahead waits":    {"aa|a aa|aa", 2, 0, []int{0, 1}, true},
-		"unless the first has nothing new":  {"aa|a aa|aa", 3, 0, []int{1, 0}, true},
-		"never a minority fork":             {"ab aa aa", 1, 0, []int{1, 2}, true},
-		"nor one without the final block":   {"a aa aa", 1, 0, []int{1, 2}, true},
-		"but one that has pruned it":        {"__|a aa aa", 1, 0, []int{0, 1, 2}, true},
-		"a split keeps the side":            {"abb ac", 2, 1, []int{1, 0}, true},
-		"unless it falls behind the cursor": {"abb ac", 3, 1, []int{0, 1}, true},
-		"nobody answers":                    {"down silent", 1, 0, nil, false},
-		"nobody has the tag":                {"?aa ?aa", 1, 0, []int{0, 1}, false},
-		"a voter may have it":               {"?aa silent", 1, 0, []int{0}, true},
+		"a fallback that is ahead waits":     {"aa|a aa|aa", 2, 0, []int{0, 1}, true},
+		"unless the first has nothing new":   {"aa|a aa|aa", 3, 0, []int{1, 0}, true},
+		"never a minority fork":              {"ab aa aa", 1, 0, []int{1, 2}, true},
+		"nor one without the final block":    {"a aa aa", 1, 0, []int{1, 2}, true},
+		"but one that has pruned it":         {"__|a aa aa", 1, 0, []int{0, 1, 2}, true},
+		"a split keeps the side":             {"abb ac", 2, 1, []int{1, 0}, true},
+		"unless it falls behind the cursor":  {"abb ac", 3, 1, []int{0, 1}, true},
+		"nobody answers":                     {"down silent", 1, 0, nil, false},
+		"nobody has the tag":                 {"?aa ?aa", 1, 0, []int{0, 1}, false},
+		"only a fork has it":                 {"?aa ?aa ab", 1, 0, []int{0, 1}, true},
+		"the only one has just failed on it": {"!aa", 1, 0, []int{0}, false},
+		"a voter may have it":                {"?aa silent", 1, 0, []int{0}, true},
 	} {
 		verdict := verdictOf(c.endpoints)
 		got := verdict.Sources(&BlockRef{Number: c.cursor}, c.followed)
@@ -59,6 +61,21 @@ func TestWhatIsKnownOfTheFirstEndpoint(t *testing.T) {
 		forkedAt, forked := verdict.MinorityFork(0, c.head)
 		if forkedAt != c.forkedAt || forked != (c.forkedAt > 0) || verdict.IsBehind(0) != c.behind {
 			t.Errorf("%s: forked at %d (%t), behind %t", name, forkedAt, forked, verdict.IsBehind(0))
+		}
+	}
+}
+
+func TestWhenNothingIsFinalYet(t *testing.T) {
+	// Only an endpoint with three blocks has finalized any.
+	for endpoints, want := range map[string]bool{"a": true, "a aaa": true, "a aaa silent": false, "down": false, "?a": false, "!a": false} {
+		ballots := ballotsOf(endpoints)
+		for i := range ballots {
+			if ballots[i].Head < 3 {
+				ballots[i].Final = nil
+			}
+		}
+		if got := Vote(ballots, Memory{}, 0, time.Time{}).NothingIsFinalYet(); got != want {
+			t.Errorf("%s: got %t", endpoints, got)
 		}
 	}
 }

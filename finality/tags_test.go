@@ -74,23 +74,26 @@ func TestWhenAnEndpointIsDown(t *testing.T) {
 		unreachable = Attempt{Outcome: TagsFailed}
 		unconfirmed = Attempt{Outcome: TagsUnconfirmed, Reachable: true}
 		lacksTag    = Attempt{Outcome: TagRefused, Reachable: true}
-		lostTag     = Attempt{Outcome: TagRefused, Reachable: true, HadFinal: true}
+		onlyHead    = Attempt{Outcome: OnlyHeadGiven, Reachable: true}
 	)
 	// Each attempt takes six seconds.
 	for name, c := range map[string]struct {
-		attempts     []Attempt
-		usable, down bool
+		attempts               []Attempt
+		usable, down, lacksTag bool
 	}{
-		"in order":                  {[]Attempt{good}, true, false},
-		"unreachable":               {[]Attempt{unreachable}, false, true},
-		"back again":                {[]Attempt{unreachable, good}, true, false},
-		"a short failure":           {[]Attempt{failed}, false, false},
-		"a long one":                {[]Attempt{failed, failed}, false, true},
-		"two short ones":            {[]Attempt{failed, good, failed}, false, false},
-		"never confirms":            {[]Attempt{unconfirmed, unconfirmed}, false, false},
-		"never had the tag":         {[]Attempt{lacksTag, lacksTag}, true, false},
-		"refuses the tag once":      {[]Attempt{good, lostTag}, false, false},
-		"goes on refusing that tag": {[]Attempt{good, lostTag, lostTag}, false, true},
+		"in order":                  {[]Attempt{good}, true, false, false},
+		"unreachable":               {[]Attempt{unreachable}, false, true, false},
+		"back again":                {[]Attempt{unreachable, good}, true, false, false},
+		"a short failure":           {[]Attempt{failed}, false, false, false},
+		"a long one":                {[]Attempt{failed, failed}, false, true, false},
+		"two short ones":            {[]Attempt{failed, good, failed}, false, false, false},
+		"never confirms":            {[]Attempt{unconfirmed, unconfirmed}, false, false, false},
+		"never had the tag":         {[]Attempt{lacksTag}, true, false, true},
+		"and then fails briefly":    {[]Attempt{lacksTag, lacksTag, failed}, false, false, false},
+		"refuses the tag once":      {[]Attempt{good, lacksTag}, true, false, false},
+		"goes on refusing that tag": {[]Attempt{good, lacksTag, lacksTag}, true, false, true},
+		"fails on the tag once":     {[]Attempt{onlyHead}, true, false, false},
+		"goes on failing on it":     {[]Attempt{onlyHead, onlyHead}, true, false, true},
 	} {
 		var health Health
 		var usable bool
@@ -99,8 +102,8 @@ func TestWhenAnEndpointIsDown(t *testing.T) {
 			attempt.Began, attempt.Ended = now, now.Add(6*time.Second)
 			health, usable, now = health.After(attempt), attempt.Usable(), attempt.Ended
 		}
-		if usable != c.usable || health.Down != c.down {
-			t.Errorf("%s: usable %t, down %t", name, usable, health.Down)
+		if usable != c.usable || health.Down != c.down || health.LacksTag != c.lacksTag {
+			t.Errorf("%s: usable %t, health %+v", name, usable, health)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Standing is an endpoint's part in a vote.
 type Standing string
 
-// The standings. Only a voting endpoint counts towards the number of which a majority is needed.
+// The standings. Only a voting endpoint finalizes a block. One that lacks the tag or is stuck is still a witness.
 const (
 	Voting      Standing = "voting"
 	Unreachable Standing = "down"
@@ -28,7 +28,7 @@ type Verdict struct {
 	Final *BlockRef
 	// Agreed is the height, at most Final's, up to which several endpoints have finalized that chain, or nil.
 	Agreed *uint64
-	// Split is the lowest height at which voting endpoints are known to differ with no majority, or nil.
+	// Split is the lowest height at which witnesses are known to differ with no majority, or nil.
 	Split *uint64
 	// Ballots are those that were cast, and Standings has an entry for each. An endpoint is named by its index in both.
 	Ballots   []Ballot
@@ -40,10 +40,22 @@ type Verdict struct {
 	Memory  Memory
 }
 
+// Witnesses lists the endpoints whose hashes say which chain is the right one: the voters, and those that abstain while they answer.
+func (v Verdict) Witnesses() []int { return v.withStanding(Voting, LacksTag, Stuck) }
+
+func (v Verdict) withStanding(standings ...Standing) (endpoints []int) {
+	for i, standing := range v.Standings {
+		if slices.Contains(standings, standing) {
+			endpoints = append(endpoints, i)
+		}
+	}
+	return endpoints
+}
+
 // tally is a verdict in the making.
 type tally struct {
 	Verdict
-	// ballots are the cast ones, with the dissents that are remembered of silent endpoints.
+	// ballots are the cast ones, with the last words of endpoints that fail.
 	ballots []Ballot
 	records []Record
 	heights []uint64
@@ -52,7 +64,8 @@ type tally struct {
 }
 
 // Vote decides which block is final. More than half of the voting endpoints must have finalized
-// it, or quorum of them if that is not 0. The order of the ballots does not change that block.
+// it, or quorum of them if that is not 0, and no witness but one on a minority fork may contradict it.
+// The order of the ballots does not change that block.
 func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
 	t := tally{Verdict: Verdict{Ballots: ballots}, ballots: slices.Clone(ballots), quorum: quorum, now: now}
 	t.recall(memory)
@@ -62,20 +75,17 @@ func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
 	t.admitVoters()
 	t.findSplit()
 	t.findFinal()
+	t.noteObjections()
 	t.remember(memory.Awaited)
 	return t.Verdict
 }
 
-// recall lets a dissent stand while its endpoint does not answer, so that an outage cannot decide a split.
 func (t *tally) recall(memory Memory) {
 	heights := map[uint64]bool{}
 	for i := range t.ballots {
 		ballot := &t.ballots[i]
 		record := memory.Endpoints[ballot.Endpoint]
-		if ballot.Reply != Answered && record.Dissent != nil {
-			ballot.Reply = Silent
-			ballot.Hashes = map[uint64]common.Hash{record.Dissent.Number: record.Dissent.Hash}
-		}
+		t.applyLastWord(ballot, &record)
 		for height := range ballot.Hashes {
 			heights[height] = true
 		}
@@ -107,13 +117,10 @@ func (t *tally) timeStandstills() {
 	highest := t.highestFinal()
 	for i, ballot := range t.ballots {
 		record := &t.records[i]
-		var reached uint64
-		if ballot.Final != nil {
-			reached = *ballot.Final
-		}
+		reached := ballot.reached()
 		switch {
 		case ballot.Reply == Down:
-		case ballot.LacksTag, record.ForkedAt != nil, reached >= highest:
+		case record.ForkedAt != nil, reached >= highest:
 			record.Still = nil
 		case record.Still == nil, reached > record.Still.Height:
 			record.Still = &Wait{Height: reached, Since: t.now}
@@ -138,27 +145,41 @@ func (t *tally) admitVoters() {
 	}
 	t.keepOneVoteForEachNode()
 
-	voters := t.voters()
-	stuck := slices.DeleteFunc(slices.Clone(voters), func(i int) bool { return !t.records[i].Still.overdue(t.now) })
 	// If most endpoints stand still, the chain may have stopped and the one that moves be wrong.
-	if 2*len(stuck) <= len(voters) {
-		for _, i := range stuck {
-			t.Standings[i] = Stuck
+	witnesses := t.Witnesses()
+	if !mostOf(t.voters(), t.standsStill) && !mostOf(witnesses, t.standsStill) {
+		for _, i := range witnesses {
+			if t.standsStill(i) {
+				t.Standings[i] = Stuck
+			}
 		}
 	}
 	t.Voters = len(t.voters())
 	t.Needed = t.neededOf(t.Voters)
 }
 
+func (t *tally) standsStill(i int) bool { return t.records[i].Still.overdue(t.now) }
+
+// mostOf reports whether something holds for more than half of these endpoints.
+func mostOf(endpoints []int, holds func(endpoint int) bool) bool {
+	count := 0
+	for _, i := range endpoints {
+		if holds(i) {
+			count++
+		}
+	}
+	return 2*count > len(endpoints)
+}
+
 func (t *tally) keepOneVoteForEachNode() {
 	speaker := map[string]int{}
-	for _, i := range t.voters() {
+	for _, i := range t.Witnesses() {
 		node := t.ballots[i].Node
 		other, seen := speaker[node]
 		switch {
 		case !seen:
 			speaker[node] = i
-		case t.ballots[other].Reply != Answered && t.ballots[i].Reply == Answered:
+		case saysMore(&t.ballots[i], &t.ballots[other]):
 			speaker[node], t.Standings[other] = i, SameNode
 		default:
 			t.Standings[i] = SameNode
@@ -166,18 +187,26 @@ func (t *tally) keepOneVoteForEachNode() {
 	}
 }
 
-func (t *tally) voters() (voters []int) {
-	for i, standing := range t.Standings {
-		if standing == Voting {
-			voters = append(voters, i)
-		}
+func saysMore(ballot, other *Ballot) bool {
+	if ballot.Reply != Answered {
+		return false
 	}
-	return voters
+	return other.Reply != Answered || (other.withoutTag() && !ballot.withoutTag())
 }
+
+func (t *tally) voters() []int { return t.withStanding(Voting) }
 
 // votersAt leaves out those that have pruned the block.
 func (t *tally) votersAt(height uint64) []int {
 	return slices.DeleteFunc(t.voters(), func(i int) bool { return t.ballots[i].Pruned[height] })
+}
+
+// witnessesAt leaves out those that will never give a hash at this height: they have pruned it, or are stuck below it.
+func (t *tally) witnessesAt(height uint64) []int {
+	return slices.DeleteFunc(t.Witnesses(), func(i int) bool {
+		_, known := t.ballots[i].Hashes[height]
+		return t.ballots[i].Pruned[height] || (t.Standings[i] == Stuck && !known)
+	})
 }
 
 func (t *tally) neededOf(voters int) int {
@@ -187,10 +216,10 @@ func (t *tally) neededOf(voters int) int {
 	return voters/2 + 1
 }
 
-// hashesAt counts the voters that have each hash at a height.
+// hashesAt counts the witnesses that have each hash at a height.
 func (t *tally) hashesAt(height uint64) map[common.Hash]int {
 	counts := map[common.Hash]int{}
-	for _, i := range t.voters() {
+	for _, i := range t.Witnesses() {
 		if hash, known := t.ballots[i].Hashes[height]; known {
 			counts[hash]++
 		}
@@ -198,11 +227,11 @@ func (t *tally) hashesAt(height uint64) map[common.Hash]int {
 	return counts
 }
 
-// majorityChain lists the blocks that more than half of the voters have, final or not, lowest first.
+// majorityChain lists the blocks that more than half of the witnesses have, final or not, lowest first.
 func (t *tally) majorityChain() (blocks []BlockRef) {
 	for _, height := range t.heights {
 		for hash, count := range t.hashesAt(height) {
-			if 2*count > len(t.votersAt(height)) {
+			if 2*count > len(t.witnessesAt(height)) {
 				blocks = append(blocks, BlockRef{Number: height, Hash: hash})
 			}
 		}
@@ -229,11 +258,11 @@ func (t *tally) findForks() {
 }
 
 // rejoined reports whether an endpoint has a block, at or above the height where it was seen to
-// differ, that some voters have too and on which they make a majority with it.
+// differ, that some witnesses have too and on which they make a majority with it.
 func (t *tally) rejoined(ballot *Ballot, forkedAt uint64) bool {
 	for height, hash := range ballot.Hashes {
 		sharing := t.hashesAt(height)[hash]
-		if height >= forkedAt && sharing > 0 && 2*(sharing+1) > len(t.votersAt(height))+1 {
+		if height >= forkedAt && sharing > 0 && 2*(sharing+1) > len(t.witnessesAt(height))+1 {
 			return true
 		}
 	}
@@ -249,7 +278,7 @@ func (t *tally) findSplit() {
 			continue
 		}
 		t.Split = &height
-		for _, i := range t.voters() {
+		for _, i := range t.Witnesses() {
 			if hash, known := t.ballots[i].Hashes[height]; known {
 				t.records[i].Dissent = &BlockRef{Number: height, Hash: hash}
 			}
@@ -258,7 +287,7 @@ func (t *tally) findSplit() {
 	}
 }
 
-// findFinal looks below any split, where the voters have at most one hash at each height.
+// findFinal looks below any split, where the witnesses have at most one hash at each height.
 func (t *tally) findFinal() {
 	for _, height := range t.heights {
 		if t.Split != nil && height >= *t.Split {
@@ -272,7 +301,7 @@ func (t *tally) findFinal() {
 				support++
 			}
 		}
-		if support < t.neededOf(len(voters)) {
+		if support < t.neededOf(len(voters)) || !t.mostWitnessesHave(block) || !t.everySideHas(block) {
 			continue
 		}
 		t.Final = &block
@@ -282,8 +311,32 @@ func (t *tally) findFinal() {
 	}
 }
 
+// mostWitnessesHave keeps a block from being final while most endpoints lack it, though they could not finalize it.
+// A quorum takes the place of this majority too.
+func (t *tally) mostWitnessesHave(block BlockRef) bool {
+	return t.quorum > 0 || mostOf(t.witnessesAt(block.Number), func(i int) bool { return t.ballots[i].Has(block) })
+}
+
+// everySideHas reports whether a block lies below the place where the sides of a split part.
+// A side that has pruned that height, or did not give it, may have another block there.
+func (t *tally) everySideHas(block BlockRef) bool {
+	if t.Split == nil {
+		return true
+	}
+	sides := t.hashesAt(*t.Split)
+	for _, i := range t.Witnesses() {
+		if side, known := t.ballots[i].Hashes[*t.Split]; known && t.ballots[i].Has(block) {
+			delete(sides, side)
+		}
+	}
+	return len(sides) == 0
+}
+
 func (t *tally) remember(awaited *Wait) {
 	for i, record := range t.records {
+		if record.Dissent == nil && record.Objection == nil {
+			record.FailingSince = nil
+		}
 		if record == (Record{}) {
 			continue
 		}

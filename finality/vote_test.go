@@ -12,7 +12,7 @@ import (
 
 // ballotsOf reads endpoints such as "aab|b". Each letter is the branch of the block at the next height, from 1.
 // Blocks before the bar are final, and with no bar all are. "_" is a pruned block, and "?" before the
-// blocks an endpoint without the tag. "down" and "silent" give no blocks.
+// blocks an endpoint without the tag, or "!" one that has just failed on it. "down" and "silent" give no blocks.
 func ballotsOf(endpoints string) (ballots []Ballot) {
 	for i, chain := range strings.Fields(endpoints) {
 		name := fmt.Sprint(i)
@@ -23,9 +23,10 @@ func ballotsOf(endpoints string) (ballots []Ballot) {
 		case "silent":
 		default:
 			chain, ballot.LacksTag = strings.CutPrefix(chain, "?")
+			chain, ballot.TagFailed = strings.CutPrefix(chain, "!")
 			final, rest, _ := strings.Cut(chain, "|")
 			ballot.Reply, ballot.Head = Answered, uint64(len(final+rest))
-			if !ballot.LacksTag {
+			if !ballot.withoutTag() {
 				ballot.Final = new(uint64(len(final)))
 			}
 			for j, branch := range []byte(final + rest) {
@@ -62,6 +63,8 @@ func summary(v Verdict) string {
 	return strings.Join(words, ", ")
 }
 
+const twoWithoutTag = "1 is without the block tag, 2 is without the block tag"
+
 func TestVote(t *testing.T) {
 	for _, c := range []struct {
 		name, endpoints string
@@ -79,6 +82,16 @@ func TestVote(t *testing.T) {
 		{"two of three suffice", "aaa silent aaa", 0, "3a by endpoints"},
 		{"one that is down abstains", "aaa down", 0, "3a by node, 1 is down"},
 		{"one without the tag abstains", "aaa ?aaa", 0, "3a by node, 1 is without the block tag"},
+		{"two without the tag hold nothing back", "aaa ?aaaa ?aaa", 0, "3a by node, " + twoWithoutTag},
+		{"two without the tag outvote a fork", "abb ?aaaa ?aaaa", 0, "none, 0 is on a minority fork, " + twoWithoutTag},
+		{"also under a quorum", "abb ?aaaa ?aaaa", 1, "none, 0 is on a minority fork, " + twoWithoutTag},
+		{"two without the tag lack the block", "abb ?a ?a", 0, "1a by node, " + twoWithoutTag},
+		{"one without the tag makes a split", "abb ?aaa", 0, "1a by node, split at 2, 1 is without the block tag"},
+		{"one without the tag breaks a tie", "abb ?aaa aaa", 0, "3a by node, 0 is on a minority fork, 1 is without the block tag"},
+		{"a fork without the tag", "aaa aaa ?abb", 0, "3a by endpoints, 2 is on a minority fork"},
+		{"one that has just failed on the tag has not agreed", "aaa !aaa", 0, "none"},
+		{"and shows its chain", "abb !aaa !aaa", 0, "none, 0 is on a minority fork"},
+		{"a split may lie where one side has pruned", "abb __a", 0, "none, split at 3"},
 		{"one that pruned the block abstains", "aa __aaa", 0, "2a by node"},
 		{"a minority fork", "aaa aaa abbbb", 0, "3a by endpoints, 2 is on a minority fork"},
 		{"a minority fork above the final block", "a|aa a|aa a|bb", 0, "1a by endpoints, 2 is on a minority fork"},
@@ -172,7 +185,61 @@ func TestVotesOverTime(t *testing.T) {
 		"a short outage decides no split": {
 			{0, "aa abb", "1a by endpoints, split at 2"},
 			{1, "down abbb", "none, split at 2"},
-			{5, "down abbb", "4b by node, 0 is on a minority fork"},
+			{5, "down abbb", "none, split at 2, overdue, 0 is stuck"},
+			{6, "down abbb", "4b by node, 0 is down"},
+		},
+		"one that is stuck still shows its chain": {
+			{0, "aa abb", "1a by endpoints, split at 2"},
+			{60, "aa abbb", "1a by node, split at 2, overdue, 0 is stuck"},
+			{61, "down abbb", "none, split at 2, overdue, 0 is stuck"},
+		},
+		"one without the tag that stands still is not waited for": {
+			{0, "?a aa", "1a by node, 0 is without the block tag"},
+			{5, "?a aaa", "3a by node, 0 is stuck"},
+		},
+		"most without the tag that stand still are": {
+			{0, "ab ?a ?a", "1a by node, " + twoWithoutTag},
+			{60, "abb ?a ?a", "1a by node, overdue, " + twoWithoutTag},
+			{61, "abb down down", "none, overdue, " + twoWithoutTag},
+		},
+		"a majority that was behind objects for five minutes of an outage": {
+			{0, "a a abb", "1a by endpoints"},
+			{60, "a a abb", "1a by endpoints, overdue"},
+			{61, "down down abb", "none, overdue"},
+			{65, "down down abb", "none, overdue"},
+			{66, "down down abb", "3b by node, 0 is down, 1 is down"},
+		},
+		"an objection outlasts the absence of the one that was ahead": {
+			{0, "a a abb", "1a by endpoints"},
+			{1, "a a down", "1a by endpoints, 2 is down"},
+			{2, "down down abb", "none"},
+		},
+		"a majority that had not finalized objects when it loses the tag": {
+			{0, "aa a|a a|a", "1a by endpoints"},
+			{1, "aa !aa !aa", "none"},
+			{2, "aa ?aa ?aa", "none"},
+			{7, "aa ?aa ?aa", "2a by node, " + twoWithoutTag},
+		},
+		"an objection ends when a majority has the block": {
+			{0, "a a aa", "1a by endpoints"},
+			{1, "down aa aa", "2a by endpoints"},
+			{2, "down down aaa", "3a by node, 0 is down, 1 is down"},
+		},
+		"one of two that trailed for a moment fails over at once": {
+			{0, "a aa", "1a by endpoints"},
+			{1, "silent aa", "none"},
+			{2, "down aaa", "3a by node, 0 is down"},
+		},
+		"one of two that stood still objects until it would be stuck": {
+			{0, "a ab", "1a by endpoints"},
+			{1, "a ab", "1a by endpoints"},
+			{2, "down ab", "none"},
+			{5, "down ab", "2b by node, 0 is stuck"},
+		},
+		"those that were never seen behind leave no objection": {
+			{0, "a a a", "1a by endpoints"},
+			{1, "silent silent aa", "none"},
+			{2, "down down aa", "2a by node, 0 is down, 1 is down"},
 		},
 		"a split ends when one side gives way": {
 			{0, "aa ab", "1a by endpoints, split at 2"},
@@ -193,9 +260,27 @@ func TestVotesOverTime(t *testing.T) {
 	}
 }
 
+func TestDecisive(t *testing.T) {
+	a, b := new(blockOn('a', 2)), new(blockOn('b', 2))
+	for name, c := range map[string]struct {
+		finals map[string]*BlockRef
+		quorum int
+		want   bool
+	}{
+		"two of three":      {map[string]*BlockRef{"0": a, "1": a, "2": nil}, 0, true},
+		"one of two":        {map[string]*BlockRef{"0": a, "1": nil}, 0, false},
+		"two that differ":   {map[string]*BlockRef{"0": a, "1": b, "2": nil}, 0, false},
+		"short of a quorum": {map[string]*BlockRef{"0": a, "1": a, "2": nil}, 3, false},
+	} {
+		if got := Decisive(c.finals, c.quorum); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
 func TestFateOf(t *testing.T) {
 	ours, other := common.Hash{1}, common.Hash{2}
-	calm, split := Verdict{Voters: 3}, Verdict{Voters: 2, Split: new(uint64(1))}
+	calm, split := verdictOf("a a a"), verdictOf("a b")
 	for name, c := range map[string]struct {
 		verdict Verdict
 		hashes  []common.Hash

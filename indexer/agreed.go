@@ -25,6 +25,9 @@ func (v Voters) AgreedBlock(ctx context.Context, policy finality.Policy, lowest 
 	if result.Final != nil && result.Final.Number >= lowest {
 		return result.Final, nil
 	}
+	if result.Split == nil && result.NothingIsFinalYet() {
+		return nil, nil
+	}
 	// A split, an outage or a lacking tag is no answer, and so refutes nothing.
 	_, _, err = result.Readers()
 	return nil, err

@@ -137,14 +137,11 @@ func (p *pass) halt(ctx context.Context, violation finality.Violation) error {
 	return p.update(ctx, func(tx *ledger.Tx) error { return tx.Halt(p.held.Epoch, violation) })
 }
 
-// fateOf asks the voting endpoints for this block's height again.
+// fateOf asks the vote's witnesses for this block's height again.
 func (p *pass) fateOf(ctx context.Context, block finality.BlockRef) finality.Fate {
 	var hashes []common.Hash
-	for i, endpoint := range p.vote.endpoints {
-		if p.vote.Standings[i] != finality.Voting {
-			continue
-		}
-		if header, err := headerAt(ctx, endpoint.node, block.Number); err == nil {
+	for _, i := range p.vote.Witnesses() {
+		if header, err := headerAt(ctx, p.vote.endpoints[i].node, block.Number); err == nil {
 			hashes = append(hashes, header.Hash)
 		}
 	}

@@ -50,6 +50,8 @@ type Indexer struct {
 	speed           speed
 	// servedLogs names the endpoints whose last second reading succeeded.
 	servedLogs map[string]bool
+	// refusedSince is when the second reading began to wait for an endpoint that is up, or zero.
+	refusedSince time.Time
 	stepper
 	auditor
 }

@@ -1,8 +1,8 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
-
 	"slices"
 	"time"
 
@@ -30,7 +30,8 @@ type Poller struct {
 func NewPoller(client *chain.Client, policy finality.Policy, quorum int) *Poller {
 	p := &Poller{client: client, policy: policy, quorum: quorum}
 	for _, endpoint := range client.Voters() {
-		p.voters = append(p.voters, &voter{Voter: endpoint, health: finality.Health{Down: !endpoint.Reachable()}})
+		down := !endpoint.Late() && !endpoint.Reachable()
+		p.voters = append(p.voters, &voter{Voter: endpoint, health: finality.Health{Down: down}})
 	}
 	p.answers = make(chan answer, len(p.voters))
 	return p
@@ -129,11 +130,25 @@ func (p *Poller) hasGoodAnswer() bool {
 	return slices.ContainsFunc(p.voters, func(v *voter) bool { return v.answer != nil && !v.forked })
 }
 
+// awaitsAny leaves out an endpoint that has yet to name its chain, if the others decide the vote whatever it says.
 func (p *Poller) awaitsAny(skipSlow bool) bool {
+	skipLate := p.answersAreDecisive()
 	return slices.ContainsFunc(p.voters, func(v *voter) bool {
-		skipped := v.health.Down || (skipSlow && v.slow)
+		skipped := v.health.Down || (skipSlow && v.slow) || (skipLate && v.Late())
 		return v.asking && !skipped
 	})
+}
+
+func (p *Poller) answersAreDecisive() bool {
+	finals := map[string]*finality.BlockRef{}
+	for _, v := range p.voters {
+		var final *finality.BlockRef
+		if v.answer != nil && v.confirmed.Final != nil && !v.forked {
+			final = &v.confirmed.Final.BlockRef
+		}
+		finals[v.Node] = cmp.Or(finals[v.Node], final)
+	}
+	return finality.Decisive(finals, p.quorum)
 }
 
 // voteAt fetches the endpoints' hashes at some more heights, and counts the ballots again.

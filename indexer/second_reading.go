@@ -31,6 +31,16 @@ const (
 // errNotServed means that no second endpoint can serve a range now.
 var errNotServed = errors.New("no second endpoint serves the logs")
 
+// refusedLogsError is an errNotServed by an endpoint that is up and has the final block.
+type refusedLogsError struct {
+	endpoint string
+	cause    error
+}
+
+func (e *refusedLogsError) Error() string { return fmt.Sprintf("%v: %v", errNotServed, e.cause) }
+
+func (e *refusedLogsError) Unwrap() []error { return []error{errNotServed, e.cause} }
+
 // secondReading compares the ledger's final logs with another endpoint's.
 type secondReading struct {
 	*Indexer
@@ -38,22 +48,34 @@ type secondReading struct {
 	state lineage.SecondReading
 	// corrected is set once a proof has changed the ledger.
 	corrected bool
+	// advanced is set once a range has been compared.
+	advanced  bool
 	announced time.Time
 }
 
 // ReadAgain reads the final blocks' logs from a second endpoint, as far as one serves them, and settles
 // each difference by proof. With retry it also tries the differences that earlier readings left unsettled.
-// It reports whether it changed the ledger. An endpoint's failure is no error: the range is read later.
+// It reports whether it changed the ledger. An endpoint's failure is no error: the range is read later,
+// and an endpoint that is up and did not serve it is named in a finding until then.
 func (ix *Indexer) ReadAgain(ctx context.Context, retry bool) (corrected bool, err error) {
+	return ix.readAgain(ctx, retry, 0)
+}
+
+// readAgain reports a refusal only once it has lasted for grace.
+func (ix *Indexer) readAgain(ctx context.Context, retry bool, grace time.Duration) (corrected bool, err error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	r := &secondReading{Indexer: ix}
 	more, err := r.step(ctx, retry)
 	for more && err == nil {
 		more, err = r.step(ctx, false)
 	}
+	refused, _ := errors.AsType[*refusedLogsError](err)
 	if errors.Is(err, errNotServed) {
 		ix.Logger.Debug("the second reading of the logs waits", "block", r.state.Next, "error", err)
-		return r.corrected, nil
+		err = nil
+	}
+	if err == nil {
+		err = r.reportRefusal(ctx, refused, grace)
 	}
 	if errors.Is(err, ledger.ErrStale) {
 		return r.corrected, nil
@@ -61,7 +83,34 @@ func (ix *Indexer) ReadAgain(ctx context.Context, retry bool) (corrected bool, e
 	return r.corrected, err
 }
 
-// KeepReadingAgain calls ReadAgain whenever indexing has caught up, until ctx ends or an error needs the operator.
+// reportRefusal opens the finding for a refusal that has lasted for grace, and resolves it if refused is nil.
+func (r *secondReading) reportRefusal(ctx context.Context, refused *refusedLogsError, grace time.Duration) error {
+	now := r.Ledger.Store().Now()
+	if refused == nil {
+		r.refusedSince = time.Time{}
+	} else if r.advanced || r.refusedSince.IsZero() {
+		r.refusedSince = now
+	}
+
+	var refusal lineage.LogRefusal
+	if refused != nil {
+		refusal = lineage.LogRefusal{Endpoint: refused.endpoint, Error: refused.cause.Error()}
+	}
+	reported := r.state.Refusal.Endpoint
+	if refusal.Endpoint == reported {
+		return nil
+	}
+	if reported == "" {
+		if now.Sub(r.refusedSince) < grace {
+			return nil
+		}
+		r.Logger.Warn("the logs are not being compared with a second endpoint's", "block", r.state.Next, "error", refused)
+	}
+	return r.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.NoteLogRefusal(refusal) })
+}
+
+// KeepReadingAgain reads again whenever indexing has caught up, until ctx ends or an error needs the operator.
+// A refusal is a finding once it has lasted for finality.StuckAfter.
 func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) error {
 	var retried time.Time
 	for ctx.Err() == nil {
@@ -70,7 +119,7 @@ func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) e
 			if retry {
 				retried = time.Now()
 			}
-			_, err := ix.ReadAgain(ctx, retry)
+			_, err := ix.readAgain(ctx, retry, finality.StuckAfter)
 			if Fatal(err) {
 				return err
 			}
@@ -121,6 +170,7 @@ func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err er
 	if err != nil {
 		return false, err
 	}
+	r.advanced = true
 	if last < final.Number && time.Since(r.announced) >= announceEvery {
 		r.announced = time.Now()
 		r.Logger.Info("comparing the logs with a second endpoint's", "block", last, "final_block", final.Number)
@@ -170,13 +220,15 @@ func (r *secondReading) compare(ctx context.Context, first, last uint64) (differ
 		if nodes[endpoint.Node] {
 			continue
 		}
-		second, err := r.readKept(ctx, endpoint.Impatient(), first, last)
+		second, err := r.readSecond(ctx, endpoint.Impatient(), first, last)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if err != nil {
-			// Not even a log that does not decode is fatal: it is only this endpoint's word.
-			postponed = fmt.Errorf("%w: %s", errNotServed, err.Error())
+			// A refusal is what the operator must hear of, so another endpoint's outage does not replace it.
+			if !errors.As(postponed, new(*refusedLogsError)) {
+				postponed = err
+			}
 			continue
 		}
 		kept := slices.DeleteFunc(slices.Clone(held), func(e lineage.Log) bool { return e.Block.Number < second.from })
@@ -206,16 +258,37 @@ func (r *secondReading) candidates(served map[string]bool) (endpoints []chain.Vo
 	return endpoints, postponed
 }
 
-// readKept reads what an endpoint that has the final block still keeps of a range.
-func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+// readSecond reads a range from an endpoint that has the final block. Every failure is an errNotServed,
+// even a log that does not decode, since that is only this endpoint's word.
+func (r *secondReading) readSecond(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	if err := r.checkHasFinal(ctx, node); err != nil {
+		return reading{}, fmt.Errorf("%w: %w", errNotServed, err)
+	}
+	kept, err := r.readKept(ctx, node, first, last)
+	if err == nil {
+		return kept, nil
+	}
+	// Asking again tells an endpoint that fails on logs from one that has just gone down.
+	if errors.Is(err, chain.ErrHistoryUnavailable) || r.checkHasFinal(ctx, node) != nil {
+		return reading{}, fmt.Errorf("%w: %w", errNotServed, err)
+	}
+	return reading{}, &refusedLogsError{endpoint: node.Name(), cause: err}
+}
+
+func (r *secondReading) checkHasFinal(ctx context.Context, node *chain.Client) error {
 	final := *r.held.Horizon.Final
 	header, err := headerAt(ctx, node, final.Number)
 	if err != nil {
-		return reading{}, err
+		return err
 	}
 	if header.Contradicts(final) {
-		return reading{}, fmt.Errorf("%s has another block at the final height %d", node.Name(), final.Number)
+		return fmt.Errorf("%s has another block at the final height %d", node.Name(), final.Number)
 	}
+	return nil
+}
+
+// readKept reads what an endpoint still keeps of a range.
+func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
 	if !r.servedLogs[node.ID()] && first < last {
 		// An endpoint that hangs on all logs then costs one timeout, and not one for each narrower range.
 		if _, err := r.read(ctx, node, last, last); err != nil && !errors.Is(err, chain.ErrHistoryUnavailable) {

@@ -18,8 +18,13 @@ type tagReader struct {
 	confirmed tags
 }
 
+// tagError is a failure on the policy's tag, by an endpoint that has confirmed its head.
+type tagError struct{ error }
+
+func (e tagError) Unwrap() error { return e.error }
+
 // read discards replies that are not confirmed, and asks again. latest is a reply to start from, or nil.
-// If the error is chain.ErrNoTag, the head is valid.
+// If the error is a tagError, the head is valid.
 func (r tagReader) read(ctx context.Context, latest *chain.Header) (read tags, err error) {
 	for range chain.TagTries {
 		read, err = r.readOnce(ctx, latest)
@@ -46,17 +51,24 @@ func (r tagReader) readOnce(ctx context.Context, latest *chain.Header) (tags, er
 }
 
 func (r tagReader) readByTag(ctx context.Context, head chain.Header) (tags, error) {
-	read := tags{Head: head}
-	final, tagErr := r.askForTag(ctx, head)
-	if tagErr == nil {
-		read = finality.NewTags(head, final)
-	} else if !errors.Is(tagErr, chain.ErrNoTag) {
-		return tags{}, tagErr
+	final, err := r.askForTag(ctx, head)
+	if err != nil {
+		return r.readHeadAlone(ctx, head, err)
 	}
+	read := finality.NewTags(head, final)
 	if err := r.confirm(ctx, read); err != nil {
 		return tags{}, err
 	}
-	return read, tagErr
+	return read, nil
+}
+
+// readHeadAlone is for an endpoint that names no final block. Its head still shows which chain it has.
+func (r tagReader) readHeadAlone(ctx context.Context, head chain.Header, tagErr error) (tags, error) {
+	read := tags{Head: head}
+	if err := r.confirm(ctx, read); err != nil {
+		return tags{}, err
+	}
+	return read, tagError{tagErr}
 }
 
 func (r tagReader) askForTag(ctx context.Context, head chain.Header) (chain.Header, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -89,7 +90,7 @@ func (r *VoteResult) Readers() (newest, agreed *chain.Client, err error) {
 		return nil, nil, err
 	}
 	if r.Final == nil {
-		return nil, nil, fmt.Errorf("%w: too few of them have answered: try again", ErrEndpointsDisagree)
+		return nil, nil, r.shortfall()
 	}
 	byHead := func(a, b int) int { return cmp.Compare(r.Ballots[a].Head, r.Ballots[b].Head) }
 	readable := r.Readable()
@@ -98,6 +99,26 @@ func (r *VoteResult) Readers() (newest, agreed *chain.Client, err error) {
 		return nil, nil, nil
 	}
 	return r.endpoints[highest].node, r.endpoints[lowest].node, nil
+}
+
+// shortfall says which endpoints kept a vote from finding any final block.
+func (r *VoteResult) shortfall() error {
+	var reasons []string
+	for i, endpoint := range r.endpoints {
+		name := endpoint.node.Name()
+		switch {
+		case r.Standings[i] != finality.Voting:
+			reasons = append(reasons, fmt.Sprintf("%s is %s", name, r.Standings[i]))
+		case endpoint.err != nil:
+			reasons = append(reasons, fmt.Sprintf("%s failed (%v)", name, endpoint.err))
+		case r.Ballots[i].Reply != finality.Answered:
+			reasons = append(reasons, name+" has not answered")
+		}
+	}
+	if len(reasons) == 0 {
+		reasons = []string{"not all of them gave their blocks at the others' heights"}
+	}
+	return fmt.Errorf("%w: no block has the %d vote(s) that it needs: %s", ErrEndpointsDisagree, r.Needed, strings.Join(reasons, "; "))
 }
 
 // Causes lists what the vote leaves for the operator.

@@ -44,7 +44,6 @@ func (v *voter) request(policy finality.Policy, latest *chain.Header) func(conte
 		read, err := reader.read(chain.WithPriority(ctx, chain.PriorityHead), latest)
 		attempt := finality.Attempt{
 			Outcome:   outcomeOf(err),
-			HadFinal:  reader.confirmed.Final != nil,
 			Reachable: v.Reachable(),
 			Began:     began,
 			Ended:     time.Now(),
@@ -59,6 +58,8 @@ func outcomeOf(err error) finality.Outcome {
 		return finality.TagsConfirmed
 	case errors.Is(err, chain.ErrNoTag):
 		return finality.TagRefused
+	case errors.As(err, new(tagError)):
+		return finality.OnlyHeadGiven
 	case errors.Is(err, chain.ErrUnconfirmed):
 		return finality.TagsUnconfirmed
 	}
@@ -70,8 +71,7 @@ func untilAnswered(ask func(context.Context) answer) func(context.Context) answe
 	return func(ctx context.Context) answer {
 		for {
 			a := ask(ctx)
-			answered := a.Outcome == finality.TagsConfirmed || a.Outcome == finality.TagRefused
-			if answered || ctx.Err() != nil {
+			if a.Usable() || ctx.Err() != nil {
 				return a
 			}
 			pause(ctx, downRetry, nil)
@@ -93,11 +93,12 @@ func (v *voter) take(a answer) {
 // ballot uses up the voter's answer. Without one, the block that it last finalized still stands.
 func (v *voter) ballot() (ballot finality.Ballot, headers []chain.Header) {
 	ballot = finality.Ballot{Endpoint: v.ID(), Node: v.Node, Hashes: map[uint64]common.Hash{}, Pruned: map[uint64]bool{}}
+	ballot.LacksTag = v.health.LacksTag
 	switch {
 	case v.answer != nil:
 		ballot.Reply = finality.Answered
 		ballot.Head = v.confirmed.Head.Number
-		ballot.LacksTag = v.answer.Outcome == finality.TagRefused
+		ballot.TagFailed = v.answer.Outcome != finality.TagsConfirmed && !ballot.LacksTag
 		headers = append(headers, v.confirmed.Head)
 	case v.health.Down:
 		ballot.Reply = finality.Down

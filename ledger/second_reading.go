@@ -27,6 +27,11 @@ func (tx *Tx) ReadAgain(epoch int64, prior lineage.SecondReading, next uint64, u
 	return tx.changeSecondReading(func(r *lineage.SecondReading) { r.Advance(prior, next, unsettled) })
 }
 
+// NoteLogRefusal records who keeps the second reading waiting. The zero value is nobody.
+func (tx *Tx) NoteLogRefusal(refusal lineage.LogRefusal) error {
+	return tx.changeSecondReading(func(r *lineage.SecondReading) { r.Refusal = refusal })
+}
+
 func (tx *Tx) forgetSecondReadingFrom(height uint64) error {
 	return tx.changeSecondReading(func(r *lineage.SecondReading) { r.ForgetFrom(height) })
 }
@@ -36,12 +41,12 @@ func (tx *Tx) changeSecondReading(change func(*lineage.SecondReading)) error {
 	if err != nil {
 		return err
 	}
-	unsettled := slices.Clone(r.Unsettled)
+	unsettled, refusal := slices.Clone(r.Unsettled), r.Refusal
 	change(&r)
 	if err := tx.SetBookmark(bookmarkSecondReading, r); err != nil {
 		return err
 	}
-	if slices.Equal(unsettled, r.Unsettled) {
+	if slices.Equal(unsettled, r.Unsettled) && refusal == r.Refusal {
 		return nil
 	}
 	return tx.report(plan.SourceSecondReading, r.Causes())

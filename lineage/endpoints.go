@@ -29,6 +29,8 @@ func Disagreements(names []string, verdict finality.Verdict) (causes []Cause) {
 		causes = append(causes, splitCause(names, verdict))
 	case verdict.Needed > 1 && verdict.Voters < verdict.Needed:
 		causes = append(causes, quorumCause(names, verdict))
+	case verdict.Voters == 0 && verdict.AllowsIndexing():
+		causes = append(causes, noTagCause(names, verdict))
 	case len(trailing) > 0:
 		causes = append(causes, disagreement("behind", trailing,
 			"finality has waited over five minutes for %s to finalize block %d, as another endpoint has. "+
@@ -74,6 +76,16 @@ func quorumCause(names []string, verdict finality.Verdict) Cause {
 		verdict.Needed, verdict.Voters, strings.Join(reasons, "; "))
 }
 
+func noTagCause(names []string, verdict finality.Verdict) Cause {
+	var lacking []string
+	for _, i := range verdict.Witnesses() {
+		lacking = append(lacking, names[i])
+	}
+	return disagreement("tag", lacking,
+		"no endpoint on the majority's chain names a final block, so finality waits: the block tag is not served by %s. "+
+			"Mend them, add an --rpc that serves it, or choose --finality confirmations:N", strings.Join(lacking, " or "))
+}
+
 // trailingVoters names those that finality has waited too long for.
 func trailingVoters(names []string, verdict finality.Verdict) (trailing []string) {
 	if !verdict.Overdue {
@@ -81,7 +93,8 @@ func trailingVoters(names []string, verdict finality.Verdict) (trailing []string
 	}
 	for i, ballot := range verdict.Ballots {
 		finalized := ballot.Final != nil && *ballot.Final >= verdict.Memory.Awaited.Height
-		if verdict.Standings[i] == finality.Voting && !finalized {
+		lacksBlock := verdict.Standings[i] == finality.LacksTag && ballot.Head < verdict.Memory.Awaited.Height
+		if lacksBlock || (verdict.Standings[i] == finality.Voting && !finalized) {
 			trailing = append(trailing, names[i])
 		}
 	}

@@ -20,6 +20,14 @@ type SecondReading struct {
 	FirstReadings []FirstReading `json:"first_readings,omitempty"`
 	// Unsettled are the differences that no proof has settled yet.
 	Unsettled []Difference `json:"unsettled,omitempty"`
+	// Refusal is set while the reading waits for an endpoint that is up.
+	Refusal LogRefusal `json:"refusal,omitzero"`
+}
+
+// LogRefusal is the failure of an endpoint that has the final block, and has not pruned the range, to serve its logs.
+type LogRefusal struct {
+	Endpoint string `json:"endpoint"`
+	Error    string `json:"error"`
 }
 
 // FirstReading is a run of blocks that one endpoint served to the indexer.
@@ -84,20 +92,29 @@ func (r *SecondReading) forgetReadersFrom(height uint64) {
 	}
 }
 
-// Causes has one finding while any difference is unsettled.
-func (r *SecondReading) Causes() []Cause {
-	if len(r.Unsettled) == 0 {
-		return nil
+// Causes has one finding while any difference is unsettled, and one while the reading is refused.
+func (r *SecondReading) Causes() (causes []Cause) {
+	if len(r.Unsettled) > 0 {
+		causes = append(causes, r.unsettledCause())
 	}
+	if endpoint := r.Refusal.Endpoint; endpoint != "" {
+		causes = append(causes, disagreement("second reading", []string{endpoint},
+			"%s is up, but does not serve the second reading of the logs (%s), so a log that one endpoint left out may go unnoticed: "+
+				"let it serve eth_getLogs, or replace its --rpc with one that does", endpoint, r.Refusal.Error))
+	}
+	return causes
+}
+
+func (r *SecondReading) unsettledCause() Cause {
 	first := r.Unsettled[0]
-	return []Cause{{
+	return Cause{
 		Kind: FindingEndpointsDisagree,
 		Key:  "logs",
 		Detail: fmt.Sprintf("%s gives other logs than the ledger holds in %d block(s), from block %d on, "+
 			"and no endpoint proves which are right: add an --rpc that keeps those blocks and their receipts",
 			first.Endpoint, len(r.Unsettled), first.Height),
 		Evidence: map[string]string{"endpoint": first.Endpoint, "first_block": strconv.FormatUint(first.Height, 10)},
-	}}
+	}
 }
 
 // Unsettled picks the differences that stand when no proof could be had for some heights. If the receipts are pruned,

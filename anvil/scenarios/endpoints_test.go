@@ -345,6 +345,7 @@ func TestTheSecondReadingFindsALogThatChangesNoState(t *testing.T) {
 		heal := second.Add(proxy.LackMethods("eth_getLogs"))
 		w.Sync()
 		w.WantStatus(id, lineage.StatusFinal)
+		wantDisagreement(t, w.Indexer, second.URL(), "does not serve the second reading")
 		heal()
 		w.Sync()
 		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingLineageConflict))

@@ -80,6 +80,25 @@ func (s *forkStory) forkWhileTheOthersStandStill() {
 	s.steps(indexing, checking, downloading)
 }
 
+// forkWhileTheOthersLackTheTag leaves the fork as the only endpoint that can finalize. The others stand still, or go on.
+func (s *forkStory) forkWhileTheOthersLackTheTag() {
+	// Endpoints without the tag hold back no block that they have, so those that the fork shares must truly be final.
+	s.finalize(s.head.Number)
+	s.inject("lacks the tags", proxy.All(proxy.LackTag("finalized"), proxy.LackTag("safe")), s.endpoints...)
+	if s.chance(50) {
+		s.restart()
+	}
+	s.growFork()
+	if s.chance(50) {
+		s.mineEmpty(int(s.between(1, 8)))
+	}
+	s.steps(indexing, indexing)
+	s.letTimePass()
+	s.steps(indexing, checking, downloading)
+	s.heal(s.endpoints...)
+	s.step(indexing)
+}
+
 func (s *forkStory) rejoin() {
 	s.tell("node-c.test rejoins")
 	s.tip = nil
@@ -113,7 +132,8 @@ func (s *forkStory) play() {
 		slices.Repeat([]func(){s.mineSomething}, 8),
 		slices.Repeat([]func(){s.work}, 10),
 		slices.Repeat([]func(){s.advanceFinality}, 4),
-		[]func(){s.growFork, s.growFork, s.forkWhileTheOthersStandStill, s.rejoin, s.healSomething, s.healSomething},
+		[]func(){s.growFork, s.growFork, s.forkWhileTheOthersStandStill, s.forkWhileTheOthersLackTheTag},
+		[]func(){s.rejoin, s.healSomething, s.healSomething},
 	)
 	faults := []func(){
 		s.reorg, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
