@@ -153,6 +153,9 @@ func (s *forkStory) play() {
 		s.inspectVote()
 	}
 	s.rejoin()
+	// Healing makes no second reading, and only one resolves the finding that a refused one has left.
+	s.heal(s.endpoints...)
+	s.steps(indexing, readingAgain)
 	s.settle()
 }
 
