@@ -34,8 +34,7 @@ type ListKind string
 const (
 	ListArweavePaths ListKind = "arweave_paths"
 	ListChecksums    ListKind = "checksums"
-	ListJSON         ListKind = "json"
-	ListTable        ListKind = "table"
+	ListUploads      ListKind = "uploads"
 )
 
 // PlainFileDetail is the detail of a verified artifact that is not a manifest.
@@ -60,6 +59,9 @@ type ArtifactEvidence struct {
 	Archived *bool `json:"archived,omitempty"`
 	// FileServer is set if Archived is nil because every gateway is a plain file server.
 	FileServer bool `json:"file_server,omitempty"`
+	// PartlyAnswered and Unlisted are set if Archived is nil although a real gateway answered. See Confirmation.
+	PartlyAnswered bool `json:"partly_answered,omitempty"`
+	Unlisted       bool `json:"unlisted,omitempty"`
 	// List is set for bytes that have their digest, and look like a list of files in another format.
 	List ListKind `json:"list,omitempty"`
 	// RulesVersion is the version under which bytes that had their digest were read.

@@ -116,8 +116,8 @@ func (e ArtifactEvidence) missed(try *ArtifactEvidence) (merged ArtifactEvidence
 	if denied || !e.Outdated() {
 		merged.Misses = min(e.Misses+1, missesForLoss)
 	}
-	if try.Confirmation() == Unconfirmed {
-		merged.SetConfirmation(Unconfirmed.after(e.Confirmation()))
+	if try.Confirmation().AwaitsConfirmation() {
+		merged.SetConfirmation(try.Confirmation().after(e.Confirmation()))
 	}
 	return merged, e.MissDetail == "" || !merged.sameOutcome(&e)
 }

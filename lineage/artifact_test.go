@@ -33,6 +33,9 @@ func TestArtifactEvidenceOverTime(t *testing.T) {
 		notMined   = read(ArtifactVerified, Unconfirmed)
 		unknown    = read(ArtifactVerified, ConfirmationUnknown)
 		fileServer = read(ArtifactVerified, FileServerOnly)
+		unlisted   = read(ArtifactVerified, Unlisted)
+		partly     = read(ArtifactVerified, PartlyAnswered)
+		shardGone  = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "404", Unlisted: true}
 		invalid    = read(ArtifactManifestInvalid, ConfirmationUnknown)
 		list       = readList(Confirmed)
 		outage     = ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "500", Outage: true}
@@ -43,7 +46,8 @@ func TestArtifactEvidenceOverTime(t *testing.T) {
 		oldUnknown = released(ConfirmationUnknown)
 		oldBroken  = released(Confirmed)
 	)
-	oldBroken.Detail = "plain file with the committed digest; it names arcv-manifest but is not one valid JSON object, so no shard was checked"
+	oldBroken.Detail = "plain file with the committed digest; " +
+		"it names arcv-manifest but is not one valid JSON object, so no shard was checked"
 	const unsupported, broken, lost = FindingManifestUnsupported, FindingManifestInvalid, FindingArtifactLost
 	plain, strict := Rules{ListsArePlain: true}, Rules{RequireArchived: true}
 
@@ -68,12 +72,25 @@ func TestArtifactEvidenceOverTime(t *testing.T) {
 		"final, then not mined":     {tries: tries{fileServer, notMined}, reason: ReasonNotArchived, work: Retry},
 		"confirmed, then lagging":   {tries: tries{confirmed, notMined, unknown}},
 
+		"unlisted, then a 404":     {tries: tries{unlisted, unknown, fileServer}, reason: ReasonNotArchived, work: Retry},
+		"partly, then a 404":       {tries: tries{partly, unknown, fileServer}, reason: ReasonNotArchived, work: Retry},
+		"unlisted, shard late":     {tries: tries{shardGone, notFound, fileServer}, reason: ReasonNotArchived, work: Retry},
+		"unlisted, then confirmed": {tries: tries{unlisted, confirmed}},
+		"confirmed, then unlisted": {tries: tries{confirmed, unlisted}},
+		"final, then partly":       {tries: tries{fileServer, partly}, work: Retry},
+		"final, then unlisted":     {tries: tries{fileServer, partly, unlisted, fileServer}, reason: ReasonNotArchived, work: Retry},
+		"old final, now unlisted":  {was: StatusFinal, tries: tries{oldUnknown, unlisted}, reason: ReasonNotArchived, work: Retry},
+		"old final, shard gone":    {was: StatusFinal, tries: tries{oldUnknown, shardGone}, reason: ReasonNotArchived, work: Retry},
+		"old final, index down":    {was: StatusFinal, tries: tries{oldUnknown, partly}, work: Retry},
+		"old confirmed, unlisted":  {was: StatusFinal, tries: tries{old, unlisted}},
+
 		"list":                  {tries: tries{list}, reason: ReasonManifestUnsupported, finding: unsupported},
 		"list, then a 404":      {tries: tries{list, notFound}, reason: ReasonManifestUnsupported, finding: unsupported, work: Retry},
 		"plain list":            {rules: plain, tries: tries{list}},
 		"plain list, not mined": {rules: plain, tries: tries{readList(Unconfirmed)}, reason: ReasonNotArchived, work: Retry},
 		"version 2 is no list": {
-			rules: plain, tries: tries{read(ArtifactManifestUnsupported, Confirmed)}, reason: ReasonManifestUnsupported, finding: unsupported,
+			rules: plain, tries: tries{read(ArtifactManifestUnsupported, Confirmed)},
+			reason: ReasonManifestUnsupported, finding: unsupported,
 		},
 
 		"old final":                   {was: StatusFinal, tries: tries{old}, work: Retry},

@@ -2,7 +2,7 @@ package lineage
 
 import "time"
 
-// archivePatience is how long a final settlement goes on asking whether it is archived. A file server can
+// archivePatience is how long a final settlement goes on asking a file server whether it is archived. It can
 // never say, and settled history must not be polled for ever. Each later fetch still asks.
 const archivePatience = 24 * time.Hour
 
@@ -22,7 +22,7 @@ func (d *decider) artifactWork() Work {
 		return Retry
 	case evidence.IsArchived():
 		return NoWork
-	case d.Status == StatusFinal && d.now.Sub(d.Submission.SeenAt) >= archivePatience:
+	case evidence.FileServer && d.Status == StatusFinal && d.now.Sub(d.Submission.SeenAt) >= archivePatience:
 		return NoWork
 	}
 	return Retry

@@ -62,6 +62,8 @@ func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check
 		return earned
 	case confirmation == Unconfirmed:
 		return notArchived("a gateway says that Arweave has not confirmed it, and none says that it has")
+	case confirmation == Unlisted:
+		return notArchived("the gateways know of no transaction or bundled item with its id")
 	case d.rules.RequireArchived && confirmation != Confirmed:
 		return notArchived("--require-archived waits for Arweave to confirm it")
 	case d.facts.Was == StatusFinal && !evidence.admitsUncheckedShards():
@@ -71,7 +73,7 @@ func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check
 		return waiting(ReasonArtifactUnavailable, "it must be read again under this release's rules: "+evidence.MissDetail, evidence.Time)
 	case evidence.Outdated():
 		return waiting(ReasonArtifactPending, "it is waiting to be read again under this release's rules", evidence.Time)
-	case confirmation == ConfirmationUnknown:
+	case confirmation == ConfirmationUnknown, confirmation == PartlyAnswered:
 		return notArchived("no gateway could say whether Arweave has confirmed it")
 	}
 	return earned

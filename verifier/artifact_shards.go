@@ -68,8 +68,8 @@ func checkShards(
 	case run.passed.Size > gateways.MaxSize():
 		return run.tooLarge(), nil
 	case run.failures.count > 0:
-		if run.passed.Confirmation() == lineage.Unconfirmed { // That must be remembered until the rest is served.
-			run.failures.worst.SetConfirmation(lineage.Unconfirmed)
+		if answer := run.passed.Confirmation(); answer.AwaitsConfirmation() { // That must be remembered until the rest is served.
+			run.failures.worst.SetConfirmation(answer)
 		}
 		return run.failures.worst, nil
 	}

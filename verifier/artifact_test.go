@@ -193,13 +193,14 @@ func TestAManifestIsAsConfirmedAsItsLeastShard(t *testing.T) {
 	}{
 		"all confirmed":           {want: lineage.Confirmed},
 		"one not mined":           {last: gateway.Fault{Unconfirmed: true}, want: lineage.Unconfirmed},
-		"one with no status":      {last: gateway.FileServer, want: lineage.ConfirmationUnknown},
+		"one with no status":      {last: gateway.FileServer, want: lineage.PartlyAnswered},
 		"a file server":           {all: gateway.FileServer, want: lineage.FileServerOnly},
 		"a file server that errs": {gateway.FileServer, gateway.Fault{Status: gateway.ServerError}, lineage.ConfirmationUnknown},
 		"404 for all but one":     {gateway.FileServer, gateway.Fault{Status: gateway.Pending}, lineage.Unconfirmed},
 	} {
 		g.SetFault(gateway.All, c.all)
 		g.SetFault(last, c.last)
+		a := artifactsFrom(t, arweave.Config{}, g)
 		if got := wantArtifact(t, a, artifact, nil, lineage.ArtifactVerified, "manifest"); got.Confirmation() != c.want {
 			t.Errorf("%s: got %d, want %d", name, got.Confirmation(), c.want)
 		}

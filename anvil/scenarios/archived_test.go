@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
@@ -67,4 +68,24 @@ func TestOnlyAPlainFileServerSettlesWithoutAConfirmation(t *testing.T) {
 		w.Sync()
 		w.WantStatus(id, lineage.StatusFinal)
 	})
+}
+
+func TestAGatewayThatDoesNotListAnUploadEndsTheFileServersExcuse(t *testing.T) {
+	w := world.New(t, world.Options{})
+	w.Gateway.SetFault(gateway.All, gateway.FileServer)
+	id := w.SubmitAndPay("tides.csv")
+	w.Sync()
+	w.WantStatus(id, lineage.StatusFinal)
+
+	unlisted := gateway.FileServer
+	unlisted.GraphQL = gateway.Answer{Status: http.StatusOK, Body: `{"data":{"transaction":null}}`}
+	for _, fault := range []gateway.Fault{unlisted, gateway.FileServer} {
+		w.Gateway.SetFault(gateway.All, fault)
+		w.Sync()
+		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonNotArchived)
+	}
+	wantAnnounced(t, w, lineage.ChangeSettlementFinal, 1)
+	w.Gateway.Heal(gateway.All)
+	w.Sync()
+	w.WantStatus(id, lineage.StatusFinal)
 }

@@ -87,7 +87,9 @@ func noteConfirmation(notes *section, confirmation lineage.Confirmation, require
 		notes.ok(name, "a gateway says that Arweave has confirmed it")
 	case confirmation == lineage.Unconfirmed:
 		notes.warn(name, "a gateway says that Arweave has not confirmed it, so it cannot be final yet: wait, or check the upload")
-	case confirmation == lineage.ConfirmationUnknown:
+	case confirmation == lineage.Unlisted:
+		notes.warn(name, "no gateway lists it, so it cannot be final yet: check the upload, or add a --gateway that indexes bundled items")
+	case confirmation != lineage.FileServerOnly:
 		notes.warn(name, "no gateway could say whether Arweave has confirmed it, so it cannot be final yet: add a full --gateway")
 	case required:
 		notes.fail(name, "a plain file server cannot confirm it, so under --require-archived nothing becomes final: add a full --gateway")

@@ -13,6 +13,8 @@ const (
 	minConfirmations = 18
 	// maxBundleDepth ends a loop of parents. Real bundles nest two or three deep.
 	maxBundleDepth = 8
+	// knownTransaction is the example in Arweave's HTTP API guide. A real gateway has its status.
+	knownTransaction = "BNttzDav3jHVnNiV7nYbQv-GY0HQ-4XXsdkE5K9ylHQ"
 )
 
 // Confirmation asks whether an id, or the transaction that carries it, is mined and confirmed.
@@ -32,8 +34,24 @@ func (c *Client) Confirmation(ctx context.Context, id, bundle string) lineage.Co
 	return answer
 }
 
-// confirmation tries the cheapest question first. An id does not show whether it is an item.
+// confirmation does not take a real gateway for a file server, though it gives the same 404s
+// for an upload that it does not know while its index is away.
 func (g *gateway) confirmation(ctx context.Context, id, bundle string) lineage.Confirmation {
+	answer := g.confirmationByRoutes(ctx, id, bundle)
+	if answer != lineage.FileServerOnly {
+		return answer
+	}
+	if !g.hasRoutes.Load() {
+		answer, _ = g.status(ctx, knownTransaction) // A failure gives an unknown answer.
+	}
+	if g.hasRoutes.Load() {
+		return lineage.PartlyAnswered
+	}
+	return answer
+}
+
+// confirmationByRoutes tries the cheapest question first. An id does not show whether it is an item.
+func (g *gateway) confirmationByRoutes(ctx context.Context, id, bundle string) lineage.Confirmation {
 	// A route that gives a 404 counts as a file server's, until another gives anything else.
 	answer := lineage.FileServerOnly
 	if bundle != "" {
@@ -67,6 +85,7 @@ func (g *gateway) status(ctx context.Context, id string) (lineage.Confirmation, 
 	}
 	switch err := g.askJSON(ctx, request{path: "/tx/" + id + "/status"}, &status); {
 	case errors.Is(err, errPending):
+		g.hasRoutes.Store(true)
 		return lineage.Unconfirmed, nil
 	case errors.Is(err, errNotFound):
 		return lineage.FileServerOnly, err
@@ -74,7 +93,9 @@ func (g *gateway) status(ctx context.Context, id string) (lineage.Confirmation, 
 		return lineage.ConfirmationUnknown, err
 	case status.Confirmations == nil:
 		return lineage.ConfirmationUnknown, errUnreadable
-	case *status.Confirmations < minConfirmations:
+	}
+	g.hasRoutes.Store(true)
+	if *status.Confirmations < minConfirmations {
 		return lineage.Unconfirmed, nil
 	}
 	return lineage.Confirmed, nil
@@ -93,10 +114,15 @@ func (g *gateway) root(ctx context.Context, id string) string {
 // confirmationByIndex follows an item's parents up to a layer-1 transaction.
 func (g *gateway) confirmationByIndex(ctx context.Context, id string) lineage.Confirmation {
 	item, err := g.list(ctx, id)
-	if g.lacksIndex(ctx, err) {
+	switch {
+	case g.lacksIndex(ctx, err):
 		return lineage.FileServerOnly
+	case errors.Is(err, errNotIndexed):
+		return lineage.Unlisted
+	case err != nil:
+		return lineage.ConfirmationUnknown
 	}
-	answer := lineage.ConfirmationUnknown
+	answer := lineage.PartlyAnswered
 	for depth := 0; err == nil && depth < maxBundleDepth; depth++ {
 		if !item.mined {
 			answer = lineage.Unconfirmed

@@ -11,11 +11,11 @@ import (
 const (
 	unknown, unconfirmed = lineage.ConfirmationUnknown, lineage.Unconfirmed
 	confirmed, noRoutes  = lineage.Confirmed, lineage.FileServerOnly
+	partly, unlisted     = lineage.PartlyAnswered, lineage.Unlisted
 )
 
 func TestConfirmationFromOneGateway(t *testing.T) {
 	g, data := local.New(), noise(10)
-	c := inProcess(t, Config{}, g)
 	ids := map[string]string{"transaction": g.PutTransaction(data), "item": g.Put(data), "nested item": g.PutNested(data)}
 	says := func(body string) local.Answer { return local.Answer{Status: http.StatusOK, Body: body} }
 	routes := func(status, graphQL local.Answer) local.Fault { return local.Fault{Status: status, GraphQL: graphQL} }
@@ -32,9 +32,9 @@ func TestConfirmationFromOneGateway(t *testing.T) {
 		{local.Fault{Unconfirmed: true}, unconfirmed},
 		{local.Fault{Unconfirmed: true, Status: local.NotFound}, unconfirmed},
 		{routes(local.Pending, local.NotFound), unconfirmed},
-		{local.Fault{Hidden: true}, unknown},
+		{local.Fault{Hidden: true}, unlisted},
 		{local.Fault{Answer: local.HomePage}, unknown},
-		{local.Fault{Status: local.NotFound}, unknown},
+		{local.Fault{Status: local.NotFound}, partly},
 		{routes(says(`{"status":"CONFIRMED"}`), local.NotFound), unknown},
 		{routes(local.ServerError, local.NotFound), unknown},
 		{routes(local.TooManyRequests, local.NotFound), unknown},
@@ -43,15 +43,38 @@ func TestConfirmationFromOneGateway(t *testing.T) {
 		{routes(local.NotFound, local.ServerError), unknown},
 		{routes(local.NotFound, local.HomePage), unknown},
 		{routes(local.NotFound, says(`{"errors":[{"message":"timeout"}]}`)), unknown},
-		{routes(local.NotFound, says(`{"data":{"transaction":null}}`)), unknown},
+		{routes(local.NotFound, says(`{"data":{"transaction":null}}`)), unlisted},
+		{routes(local.NotFound, says(`{"data":{"transaction":null},"errors":[{}]}`)), unknown},
+		{routes(local.NotFound, says(`{}`)), unknown},
+		{routes(local.ServerError, says(`{"data":{"transaction":null}}`)), partly},
 		{routes(local.NotFound, local.NotFound), noRoutes},
 		{local.FileServer, noRoutes},
 	} {
 		g.SetFault(local.All, tc.fault)
 		for kind, id := range ids {
-			if got := c.Confirmation(t.Context(), id, ""); got != tc.want {
+			if got := inProcess(t, Config{}, g).Confirmation(t.Context(), id, ""); got != tc.want {
 				t.Errorf("%s with %+v: got %d, want %d", kind, tc.fault, got, tc.want)
 			}
+		}
+	}
+}
+
+func TestAGatewayThatHasShownItsRoutesIsNoFileServer(t *testing.T) {
+	g := local.New()
+	mined, dropped := g.Put(noise(10)), g.Put(noise(11))
+	g.SetFault(dropped, local.FileServer)
+	c := inProcess(t, Config{}, g)
+	if c.Confirmation(t.Context(), mined, "") != confirmed || c.Confirmation(t.Context(), dropped, "") != partly {
+		t.Error("it was taken for a file server after it confirmed another upload")
+	}
+	for answer, want := range map[local.Answer]lineage.Confirmation{
+		{Status: http.StatusOK, Body: `{"number_of_confirmations":50}`}: partly,
+		local.ServerError: unknown,
+		local.NotFound:    noRoutes,
+	} {
+		g.SetFault(knownTransaction, local.Fault{Status: answer})
+		if got := inProcess(t, Config{}, g).Confirmation(t.Context(), dropped, ""); got != want {
+			t.Errorf("with %+v for a known transaction: got %d, want %d", answer, got, want)
 		}
 	}
 }
@@ -90,7 +113,8 @@ func TestConfirmationFromGatewaysOfMixedKinds(t *testing.T) {
 		"files and one that lags":    {files, lagging, unconfirmed},
 		"one fails and one lags":     {failing, lagging, unconfirmed},
 		"files and one that fails":   {files, failing, unknown},
-		"files and one without it":   {files, ignorant, unknown},
+		"files and one without it":   {files, ignorant, unlisted},
+		"one fails and one lacks it": {failing, ignorant, partly},
 		"a POST is not allowed":      {files, staticServer(http.StatusMethodNotAllowed, http.StatusNotFound), noRoutes},
 		"a POST is not implemented":  {files, staticServer(http.StatusNotImplemented, http.StatusNotFound), noRoutes},
 		"a POST fails":               {files, staticServer(http.StatusBadGateway, http.StatusNotFound), unknown},

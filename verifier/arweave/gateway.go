@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/throttle"
@@ -36,6 +37,8 @@ type gateway struct {
 	limiter  *throttle.Limiter
 	cooldown *throttle.Cooldown
 	observe  func(gateway string, err error)
+	// hasRoutes is set once its status or GraphQL route has answered as only a real gateway's does.
+	hasRoutes atomic.Bool
 }
 
 func newGateway(base *url.URL, config Config) *gateway {

@@ -16,7 +16,8 @@ type listing struct {
 // list returns errNotIndexed if the index lacks the id, and errNotFound if there is no index.
 func (g *gateway) list(ctx context.Context, id string) (listing, error) {
 	var reply struct {
-		Data struct {
+		Errors []json.RawMessage
+		Data   *struct {
 			Transaction *struct {
 				Block     *struct{}
 				BundledIn struct{ ID string }
@@ -29,8 +30,14 @@ func (g *gateway) list(ctx context.Context, id string) (listing, error) {
 	if err := g.askJSON(ctx, request{method: http.MethodPost, path: "/graphql", json: query}, &reply); err != nil {
 		return listing{}, err
 	}
+	if reply.Data == nil {
+		return listing{}, errUnreadable
+	}
+	g.hasRoutes.Store(true)
 	found := reply.Data.Transaction
 	switch {
+	case found == nil && len(reply.Errors) > 0: // A query that fails gives null too.
+		return listing{}, errUnreadable
 	case found == nil:
 		return listing{}, errNotIndexed
 	case found.BundledIn.ID != "" && CheckID(found.BundledIn.ID) != nil:

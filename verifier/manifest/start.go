@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
-	"sync"
 
 	"golang.org/x/text/transform"
 
@@ -33,6 +31,9 @@ func (s *fileStart) add(p []byte) (rest []byte) {
 
 // read says what a file is whose outline declares no manifest.
 func (s *fileStart) read() Contents {
+	if isGzip(s.bytes) {
+		return readGzip(s.bytes)
+	}
 	text := bytes.TrimLeft(s.bytes, "\ufeff")
 	if encoding := encodingOf(s.bytes); encoding.wide {
 		text, _, _ = transform.Bytes(encoding.decoder, s.bytes) // Decoding replaces what is malformed.
@@ -44,19 +45,15 @@ func (s *fileStart) read() Contents {
 	if spellsManifest(text) && !s.isJSON(text) {
 		return misplacedManifest(text)
 	}
-	return readList(text, s.cut)
+	return s.readList(text)
 }
 
 // keyToValue lies between a key and its value in any syntax. The doubled quotes of a CSV cell do not match.
 const keyToValue = `["'“”‘’]?\s*[:=>]?\s*["'“”‘’]?`
 
 var (
-	declaration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`format` + keyToValue + Format + `([^\w/.-]|$)`)
-	})
-	shardID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`arweaveTxId` + keyToValue + `[\w-]{43}`)
-	})
+	declaration = lazyRegexp(`format` + keyToValue + Format + `([^\w/.-]|$)`)
+	shardID     = lazyRegexp(`arweaveTxId` + keyToValue + `[\w-]{43}`)
 )
 
 // spellsManifest reports whether text has the declaration and a real shard, whatever its brackets

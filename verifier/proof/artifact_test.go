@@ -3,6 +3,7 @@ package proof_test
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 func wantFirstLine(t *testing.T, result world.Result, exit int, phrase string) {
@@ -75,11 +77,18 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 	altered := pay(w.Gateway.Put([]byte("altered")), sha256.Sum256([]byte("promised")))
 	unmined := pay(w.Upload("unmined"))
 	w.Gateway.SetFault(gateway.ID([]byte("unmined")), gateway.Fault{Unconfirmed: true})
+	unlisted := pay(w.Upload("unlisted"))
+	noListing := gateway.Answer{Status: http.StatusOK, Body: `{"data":{"transaction":null}}`}
+	w.Gateway.SetFault(gateway.ID([]byte("unlisted")), gateway.Fault{Status: gateway.NotFound, GraphQL: noListing, NoOffsets: true})
+	malformed := []byte(`{"format":"arcv-manifest",}`)
+	invalid := payList(w.Gateway.Put(malformed), malformed)
 	w.Sync()
 
 	checkEdited := func(id uint64, flags ...string) world.Result {
 		flags = append(flags, "--rpc", w.Proxy.URL(), "--gateway", w.Gateway.URL())
-		return check(t, editedToFinal(t, export(t, w.Indexer, id)), flags...)
+		file := editedToFinal(t, export(t, w.Indexer, id))
+		file.Dataset.Archived = new(true)
+		return check(t, file, flags...)
 	}
 	downloads := w.Gateway.Downloads(gateway.ID([]byte("second")))
 	checkEdited(whole).Want(0, "the gateway's copy has the submitted digest", "Arweave has confirmed it")
@@ -91,6 +100,22 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 	wantFirstLine(t, checkEdited(foreign, "--manifest-format", "none"), 0, "was checked")
 	wantFirstLine(t, checkEdited(altered), 3, "is NOT what was submitted")
 	checkEdited(unmined).Want(3, "has not confirmed the artifact")
+	checkEdited(unlisted).Want(1, "no gateway confirms")
+	checkEdited(invalid).Want(3, "not one valid JSON object")
+
+	rpc, edited := "--rpc="+w.Proxy.URL(), editedToFinal(t, export(t, w.Indexer, invalid))
+	check(t, edited, rpc, "--artifact="+save(t, malformed)).Want(3, "not one valid JSON object")
+	check(t, editedToFinal(t, export(t, w.Indexer, unmined)), rpc).Want(3, "the file itself says that Arweave has not confirmed")
+	var report proof.Report
+	printed := check(t, edited, rpc, "--json").Want(0, "The status final is NOT proved").Stdout
+	if err := json.Unmarshal([]byte(printed), &report); err != nil {
+		t.Fatal(err)
+	}
+	for _, claim := range report.Proved {
+		if claim.Name == "status" || claim.Name == "artifact" || claim.Name == "archived" {
+			t.Errorf("with no gateway, this is called proved: %+v", claim)
+		}
+	}
 }
 
 func TestAListOfFilesSettlesOnlyOnSomeonesWord(t *testing.T) {

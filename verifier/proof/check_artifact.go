@@ -65,11 +65,18 @@ func (c *checker) judgeCopy(whose string, evidence *lineage.ArtifactEvidence, di
 func (c *checker) checkArchived(fetched *lineage.ArtifactEvidence, digestDoubt string) {
 	const name = "archived"
 	claimed := orNull(c.dataset.Archived)
+	if fetched == nil && c.claimsFinal() {
+		c.warn("The status final is NOT proved: no gateway was asked, so an artifact that is faulty or not archived could pass. " +
+			"--gateway checks it.")
+	}
 	switch {
 	case fetched == nil || fetched.Outcome != lineage.ArtifactVerified:
 		c.hold(name, claimed, doubtIndexer)
 	case fetched.IsArchived():
 		c.hold(name, "the gateway says that Arweave has confirmed it", digestDoubt)
+	case fetched.Archived == nil && !fetched.FileServer && c.claimsFinal():
+		// An indexer would wait too. It is no refutation, since many gateways index no bundled items.
+		c.cannotCheck(name, claimed, "no gateway confirms that Arweave has the artifact; try another --gateway")
 	case fetched.Archived == nil:
 		c.hold(name, claimed, doubtIndexer+"; the gateway did not say")
 	case c.claimsFinal() || claimed == true:

@@ -63,6 +63,8 @@ func (c *checker) flawOfFinal() string {
 		return "the file says that the artifact was not checked, and that nobody waived it"
 	case c.file.Artifact == nil || c.file.Artifact.Outcome != wantOutcome:
 		return fmt.Sprintf("the file's artifact evidence does not have the outcome %s", wantOutcome)
+	case c.file.Artifact.Confirmation().Denied(), orNull(d.Archived) == false:
+		return "the file itself says that Arweave has not confirmed the artifact"
 	}
 	return ""
 }
