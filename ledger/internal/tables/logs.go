@@ -17,6 +17,8 @@ const (
 		bounty_id, account, amount, target_count, data_sha256, arweave_tx_id, arweave_tx_id_hash, scan, seen_at`
 	// logColumns add its bytes. A driver may scan an empty value as it does NULL, so the first tells them apart.
 	logColumns = eventColumns + `, topics IS NOT NULL AS has_content, topics, data`
+	// ofDataset picks the kinds of lineage.EventKind.OfDataset. Any other log may have a dataset_id too, even a bounty's creation.
+	ofDataset = `kind IN ('submitted', 'paid', 'rejected')`
 )
 
 // logScanner reads eventColumns or logColumns. It reuses its buffers, since a query returns thousands of rows.
@@ -171,18 +173,18 @@ var selectDatasetEvents = database.Statement{
 	Postgres: `
 		SELECT found.* FROM unnest($2::numeric[]) AS wanted(id), LATERAL (
 			SELECT ` + eventColumns + ` FROM ledger_events
-			WHERE deployment_id = $1 AND dataset_id = wanted.id AND standing = 'canonical' AND kind <> 'other' OFFSET 0
+			WHERE deployment_id = $1 AND dataset_id = wanted.id AND standing = 'canonical' AND ` + ofDataset + ` OFFSET 0
 		) AS found`,
 	SQLite: `
 		SELECT ` + eventColumns + ` FROM ledger_events
-		WHERE deployment_id = $1 AND dataset_id IN (SELECT value FROM json_each($2)) AND standing = 'canonical' AND kind <> 'other'`,
+		WHERE deployment_id = $1 AND dataset_id IN (SELECT value FROM json_each($2)) AND standing = 'canonical' AND ` + ofDataset,
 }
 
 // HighestDatasetID is the highest id under which a dataset's event was ever stored, or nil.
 func (t Tables) HighestDatasetID() (*lineage.Uint256, error) {
 	highest, err := t.IDs(`
 		SELECT dataset_id FROM ledger_events
-		WHERE deployment_id = $1 AND dataset_id IS NOT NULL AND kind <> 'other' ORDER BY dataset_id DESC LIMIT 1`, t.ID)
+		WHERE deployment_id = $1 AND dataset_id IS NOT NULL AND `+ofDataset+` ORDER BY dataset_id DESC LIMIT 1`, t.ID)
 	if len(highest) == 0 {
 		return nil, err
 	}
@@ -192,7 +194,7 @@ func (t Tables) HighestDatasetID() (*lineage.Uint256, error) {
 // EventsOfDataset reads every observation of a dataset's settlement events. At one position, the first seen comes first.
 func (t Tables) EventsOfDataset(id lineage.Uint256) ([]*lineage.HeldLog, error) {
 	return t.events(`
-		SELECT `+eventColumns+` FROM ledger_events WHERE deployment_id = $1 AND dataset_id = $2 AND kind <> 'other' ORDER BY scan`,
+		SELECT `+eventColumns+` FROM ledger_events WHERE deployment_id = $1 AND dataset_id = $2 AND `+ofDataset+` ORDER BY scan`,
 		t.ID, t.Key(id))
 }
 
