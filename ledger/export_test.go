@@ -1,3 +1,6 @@
 package ledger
 
-const SelectUnlogged = selectUnlogged
+const (
+	SelectUnlogged = selectUnlogged
+	SelectLongOpen = selectLongOpen
+)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
@@ -91,19 +92,33 @@ func (l *Ledger) NoticeStalls(ctx context.Context) error {
 	})
 }
 
-// overdue has a branch for each index of open work, so that it never reads settled history.
+// selectLongOpen has a branch for each index of open work, so that it never reads settled history.
+// It may list a dataset twice: for a UNION or an EXCEPT, SQLite would walk all datasets in the order of their ids.
+const selectLongOpen = `
+	SELECT dataset_id FROM ledger_datasets
+	WHERE deployment_id = $1 AND status = 'verifying' AND status_at <= $2 AND coalesce(chain_priority, chain_due) IS NOT NULL
+	UNION ALL
+	SELECT dataset_id FROM ledger_datasets
+	WHERE deployment_id = $1 AND artifact_priority IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'
+	UNION ALL
+	SELECT dataset_id FROM ledger_datasets
+	WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'`
+
+// overdue lists the datasets whose work has long been open, and that have no finding of that yet.
 func (s *Snapshot) overdue() ([]lineage.Uint256, error) {
 	since := s.ledger.store.now().Add(-s.Rules.StallAfter)
-	return s.db.IDs(`
-		SELECT dataset_id FROM ledger_datasets
-		WHERE deployment_id = $1 AND status = 'verifying' AND status_at <= $2 AND coalesce(chain_priority, chain_due) IS NOT NULL
-		UNION
-		SELECT dataset_id FROM ledger_datasets
-		WHERE deployment_id = $1 AND artifact_priority IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'
-		UNION
-		SELECT dataset_id FROM ledger_datasets
-		WHERE deployment_id = $1 AND artifact_due IS NOT NULL AND status_at <= $2 AND artifact_check = 'pending'
-		EXCEPT
-		SELECT dataset_id FROM ledger_findings WHERE deployment_id = $1 AND resolved_at IS NULL AND kind = 'check_stalled'`,
-		s.id, since.UnixMicro())
+	ids, err := s.db.IDs(selectLongOpen, s.id, since.UnixMicro())
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	stalled, err := s.db.IDs(`
+		SELECT dataset_id FROM ledger_findings WHERE deployment_id = $1 AND resolved_at IS NULL AND kind = 'check_stalled'`, s.id)
+	if err != nil {
+		return nil, err
+	}
+	reported := make(map[lineage.Uint256]bool, len(stalled))
+	for _, id := range stalled {
+		reported[id] = true
+	}
+	return slices.DeleteFunc(ids, func(id lineage.Uint256) bool { return reported[id] }), nil
 }

@@ -2,6 +2,8 @@ package ledger_test
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -171,4 +173,21 @@ func publishInconclusive(tx *ledger.Tx, submission lineage.Event) {
 	artifact := lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256}
 	evidence := lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive}
 	tx.PublishArtifact(submission.DatasetID, lineage.ArtifactTask{Artifact: artifact}, evidence)
+}
+
+func TestTheSearchForStallsReadsOnlyOpenWork(t *testing.T) {
+	d := newTestLedger(t, world.SQLite)
+	var steps []struct {
+		ID, Parent, NotUsed int
+		Detail              string
+	}
+	if err := d.sql().Select(&steps, "EXPLAIN QUERY PLAN "+ledger.SelectLongOpen, d.ID(), 0); err != nil {
+		t.Fatal(err)
+	}
+	plan := fmt.Sprint(steps)
+	for _, index := range []string{"datasets_by_status", "artifact_first_tries", "artifact_work"} {
+		if !strings.Contains(plan, index) {
+			t.Errorf("the plan does not use %s: %s", index, plan)
+		}
+	}
 }
