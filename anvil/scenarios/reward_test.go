@@ -28,9 +28,9 @@ func setReward(t *testing.T, w *world.World, coins int64) {
 }
 
 // submitAndOverpay pays ten times the reward with which the world's bounty was created.
-func submitAndOverpay(t *testing.T, w *world.World, content string) uint64 {
+func submitAndOverpay(t *testing.T, w *world.World) uint64 {
 	t.Helper()
-	id := w.Submit(content)
+	id := w.Submit("overpaid")
 	world.Must(w.Registry.Mispay(anvil.Mispayment{
 		DatasetID: id, Recipient: w.Contributor, Amount: wholeCoins(250), MarkPaid: true, Send: true, Announce: true,
 	}))(t)
@@ -63,7 +63,7 @@ func payAcrossTwoRaises(t *testing.T, w *world.World) (created, between, present
 	created = w.SubmitAndPay("at the created reward")
 	setReward(t, w, 30)
 	between = w.SubmitAndPay("at a reward in between")
-	overpaid = submitAndOverpay(t, w, "overpaid")
+	overpaid = submitAndOverpay(t, w)
 	setReward(t, w, 35)
 	present = w.SubmitAndPay("at the present reward")
 	w.Mine(5)
@@ -138,7 +138,7 @@ func wantWaiverEverywhere(t *testing.T, w *world.World, id uint64) {
 func TestAnAlteredBountyLogPassesNoWrongAmount(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		creation := w.Head()
-		id := submitAndOverpay(t, w, "overpaid")
+		id := submitAndOverpay(t, w)
 		w.Proxy.Add(proxy.AlterLogs(proxy.InBlock(creation), func(log *types.Log) { wholeCoins(250).FillBytes(log.Data[:32]) }))
 		w.Sync()
 		w.WantHeldBack(id, lineage.StatusDisputed, lineageConflict)
@@ -151,7 +151,7 @@ func TestAnAlteredBountyLogPassesNoWrongAmount(t *testing.T) {
 func TestARewardUnderAnotherNameMustBeNamed(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		honest := w.SubmitAndPay("honest")
-		overpaid := submitAndOverpay(t, w, "overpaid")
+		overpaid := submitAndOverpay(t, w)
 		abi := filepath.Join(t.TempDir(), "abi.json")
 		w.Do(os.WriteFile(abi, bytes.ReplaceAll(anvil.Faulty.ABI(), []byte(`"reward"`), []byte(`"rewardPerDataset"`)), 0o600))
 
@@ -190,7 +190,7 @@ func TestOneEndpointsFalseRewardPassesNoWrongAmount(t *testing.T) {
 		t.Run(fmt.Sprint(honest, " honest"), func(t *testing.T) {
 			t.Parallel()
 			w := world.New(t, faulty)
-			id := submitAndOverpay(t, w, "overpaid")
+			id := submitAndOverpay(t, w)
 			w.Proxy.Add(claimsTenfoldReward())
 			for range honest {
 				other := proxy.To(w.Node.HTTP)
@@ -209,7 +209,7 @@ func TestOneEndpointsFalseRewardPassesNoWrongAmount(t *testing.T) {
 func TestALoneEndpointsFalseRewardHeals(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, faulty)
-	id := submitAndOverpay(t, w, "overpaid")
+	id := submitAndOverpay(t, w)
 	endLie := w.Proxy.Add(claimsTenfoldReward())
 	w.Sync()
 	if next := w.Dataset(id).NextTryAt; next == nil {
@@ -223,7 +223,7 @@ func TestALoneEndpointsFalseRewardHeals(t *testing.T) {
 func TestEvidenceOutranksAWaiver(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, faulty)
-	id := submitAndOverpay(t, w, "overpaid")
+	id := submitAndOverpay(t, w)
 	w.Mine(5)
 	restoreOldState := w.Proxy.Add(proxy.PruneState(2))
 	w.Sync()

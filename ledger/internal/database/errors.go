@@ -17,8 +17,9 @@ var (
 
 	// ErrNeedsMigration is the ErrSchemaVersion of an older release.
 	ErrNeedsMigration = fmt.Errorf("%w", ErrSchemaVersion)
-	// ErrNoFile and ErrNoTables are the two ways to have ErrNoLedger.
-	ErrNoFile   = fmt.Errorf("%w", ErrNoLedger)
+	// ErrNoFile is the ErrNoLedger of a SQLite file that does not exist.
+	ErrNoFile = fmt.Errorf("%w", ErrNoLedger)
+	// ErrNoTables is the ErrNoLedger of a database that exists.
 	ErrNoTables = fmt.Errorf("%w", ErrNoLedger)
 	// ErrMalformedLocation is the ErrBadLocation of a text that cannot be read as one.
 	ErrMalformedLocation = fmt.Errorf("%w", ErrBadLocation)
