@@ -44,7 +44,7 @@ var (
 	hexDigests    = map[int]marks{32: hasShortDigest, 40: hasShortDigest, 56: hasShortDigest, 64: hasDigest, 96: hasDigest, 128: hasDigest}
 	base64Digests = map[int]marks{24: hasShortDigest, 28: hasShortDigest, 44: hasDigest, 88: hasDigest}
 
-	base64Digest = lazyRegexp(`^(?:(?i)(?:md5|sha-?\d+)[-:=])?([\w+/-]+==?)$`)
+	base64Digest = lazyRegexp(`^(?:.*[:=]|(?i:md5|sha-?\d+)-)?([\w+/-]+==?)$`)
 	digestKey    = lazyRegexp(`(?i)sha.?(256|512)|digest|checksum`)
 	filesKey     = lazyRegexp(`(?i)(file|path|shard|part|chunk|upload|checksum)s\W*$|arweave|(file|shard|chunk).?(tx|id)`)
 	txHashKey    = lazyRegexp(`(?i)(txn?|transaction).?hash`)
