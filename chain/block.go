@@ -41,7 +41,7 @@ type Block struct {
 }
 
 // ParseBlock does for recorded results of eth_getBlockByNumber and eth_getBlockReceipts what
-// EachBlock does for a node's. It lets tests, here and in package proof, use real blocks.
+// EachBlock does for a node's. It lets tests, here and in package receiptproof, use real blocks.
 func ParseBlock(header, receipts []byte) (*Block, error) {
 	var s parser
 	v, err := s.parse(header)
