@@ -43,31 +43,34 @@ func TestDifferences(t *testing.T) {
 
 func TestTheSecondReadingsProgress(t *testing.T) {
 	type runs = []FirstReading
+	reading := func(from, next uint64, first runs, unsettled []Difference) SecondReading {
+		return SecondReading{From: from, Next: next, FirstReadings: first, Unsettled: unsettled}
+	}
 	unsettled := []Difference{{Height: 15}}
 	both := runs{{"a", 20, 29}, {"b", 30, 39}}
 	for name, test := range map[string]struct {
 		change func(*SecondReading)
 		want   SecondReading
 	}{
-		"the same first block": {func(r *SecondReading) { r.StartAt(10) }, SecondReading{10, 20, both, unsettled}},
-		"a lower one":          {func(r *SecondReading) { r.StartAt(5) }, SecondReading{5, 5, both, unsettled}},
+		"the same first block": {func(r *SecondReading) { r.StartAt(10) }, reading(10, 20, both, unsettled)},
+		"a lower one":          {func(r *SecondReading) { r.StartAt(5) }, reading(5, 5, both, unsettled)},
 		"an endpoint goes on": {
 			func(r *SecondReading) { r.AddFirstReading(FirstReading{"b", 40, 45}) },
-			SecondReading{10, 20, runs{{"a", 20, 29}, {"b", 30, 45}}, unsettled},
+			reading(10, 20, runs{{"a", 20, 29}, {"b", 30, 45}}, unsettled),
 		},
 		"another serves a reorg": {
 			func(r *SecondReading) { r.AddFirstReading(FirstReading{"c", 25, 45}) },
-			SecondReading{10, 20, runs{{"a", 20, 24}, {"c", 25, 45}}, unsettled},
+			reading(10, 20, runs{{"a", 20, 24}, {"c", 25, 45}}, unsettled),
 		},
-		"a range is compared": {func(r *SecondReading) { r.Advance(*r, 30, nil) }, SecondReading{10, 30, runs{{"b", 30, 39}}, nil}},
+		"a range is compared": {func(r *SecondReading) { r.Advance(*r, 30, nil) }, reading(10, 30, runs{{"b", 30, 39}}, nil)},
 		"by work that is stale": {
 			func(r *SecondReading) { r.Advance(SecondReading{From: 10, Next: 25}, 30, nil) },
-			SecondReading{10, 20, both, unsettled},
+			reading(10, 20, both, unsettled),
 		},
-		"a shallow rewind": {func(r *SecondReading) { r.ForgetFrom(25) }, SecondReading{10, 20, runs{{"a", 20, 24}}, unsettled}},
+		"a shallow rewind": {func(r *SecondReading) { r.ForgetFrom(25) }, reading(10, 20, runs{{"a", 20, 24}}, unsettled)},
 		"a deep one":       {func(r *SecondReading) { r.ForgetFrom(0) }, SecondReading{From: 10, Next: 10}},
 	} {
-		got := SecondReading{10, 20, slices.Clone(both), slices.Clone(unsettled)}
+		got := reading(10, 20, slices.Clone(both), slices.Clone(unsettled))
 		test.change(&got)
 		if diff := cmp.Diff(test.want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s: %s", name, diff)
