@@ -49,7 +49,9 @@ var (
 	filesKey     = lazyRegexp(`(?i)(file|path|shard|part|chunk|upload|checksum)s\W*$|arweave|(file|shard|chunk).?(tx|id)`)
 	txHashKey    = lazyRegexp(`(?i)(txn?|transaction).?hash`)
 	blockHashKey = lazyRegexp(`(?i)block.?hash`)
-	accountKey   = lazyRegexp(`(?i)owner|account|wallet|mint|signer|pubkey|authority`)
+	// slug is four or more words, which fewer than one id in a million is.
+	slug       = lazyRegexp(`^[A-Z]?[a-z\d]+([_-][A-Z]?[a-z\d]+){3,}$`)
+	accountKey = lazyRegexp(`(?i)owner|account|wallet|mint|signer|pubkey|authority`)
 
 	topLevelDomains = []string{"com", "org", "net", "edu", "gov", "info", "io", "co", "uk", "de", "fr", "ru", "cn", "jp", "br", "xyz"}
 	mediaKinds      = []string{"application", "text", "image", "audio", "video"}
@@ -136,7 +138,7 @@ func (m *marker) namesChainHash(key []byte) bool {
 // marksOfBase64 takes another spelling of an id too, unless it reads more like a name or an account.
 func marksOfBase64(key, word []byte) marks {
 	lower, upper := bytes.Equal(word, bytes.ToLower(word)), bytes.Equal(word, bytes.ToUpper(word))
-	isSlug := lower && bytes.Count(word, []byte("-"))+bytes.Count(word, []byte("_")) >= proseWords
+	isSlug := slug().Match(word)
 	isBase58 := !bytes.ContainsAny(word, "0OIl-_")
 	switch {
 	case isSlug, (lower || upper) && arweave.CheckID(string(word)) != nil, isBase58 && accountKey().Match(key):

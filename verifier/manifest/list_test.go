@@ -129,6 +129,7 @@ func ListCases() map[string]ListCase {
 		"gzipped zeros":           {gzipped(strings.Repeat("\x00", 64*startSize)), plain},
 		"broken gzip":             {"\x1f\x8b\x08 and no more", plain},
 		"prefixed base64":         {lines(9, "tide v1.$N h1:$B64 h2:$B64"), plain},
+		"slugs with capitals":     {array(3, `{"slug":"The-Quick-Brown-Fox-Jumps-Over-The-Lazy-Dog","sha256":"$HEX"}`), plain},
 		"slugs":                   {array(3, `{"slug":"the-quick-brown-fox-jumps-over-the-lazy-dog","sha256":"$HEX"}`), plain},
 		"Solana accounts":         {array(3, `{"owner":"So11111111111111111111111111111111111111114","hash":"$HEX"}`), plain},
 		"hashes and domains":      {lines(3, "$MD5 example$N.com"), plain},
