@@ -135,6 +135,19 @@ func (n *Node) Balance(account common.Address) (*big.Int, error) {
 	return balance.ToInt(), err
 }
 
+// SetBalance changes an account's native value with no transaction, so no log or trace shows it.
+// anvil writes it into the head's state: the head's balance changes too, and no block is mined.
+func (n *Node) SetBalance(account common.Address, balance *big.Int) error {
+	return n.Call(nil, "anvil_setBalance", account, (*hexutil.Big)(balance))
+}
+
+// ForceValue gives value to an account by selfdestruct, which runs none of the account's code.
+// It returns the transaction's hash.
+func (n *Node) ForceValue(recipient common.Address, amount *big.Int) (common.Hash, error) {
+	creation := append(mustLoad("ForcedValue").bytecode, common.LeftPadBytes(recipient[:], common.HashLength)...)
+	return n.Send(Message{From: n.Accounts[0], Data: creation, Value: (*hexutil.Big)(amount)})
+}
+
 // Multicall3Address is where Arc, like most chains, has Multicall3.
 var Multicall3Address = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
 

@@ -45,6 +45,18 @@ func (r *Registry) CreateBounty(reward *big.Int, targetCount uint64) (uint64, er
 	return r.issue(getter, new(big.Int).Mul(reward, bigID(targetCount)), "createBounty", reward, bigID(targetCount))
 }
 
+// TopUp adds to a bounty's funds and returns the transaction's hash. Each whole reward raises the
+// bounty's target by one. Like Refund, it needs the reference contract or one derived from it.
+func (r *Registry) TopUp(bountyID uint64, amount *big.Int) (common.Hash, error) {
+	return r.Transact(amount, "topUp", bigID(bountyID))
+}
+
+// Refund closes a bounty, and returns to its sponsor, who must be the caller, what its pending
+// datasets do not need. It returns the transaction's hash.
+func (r *Registry) Refund(bountyID uint64) (common.Hash, error) {
+	return r.Transact(nil, "refund", bigID(bountyID))
+}
+
 // Submit registers a dataset and returns its id.
 func (r *Registry) Submit(s Submission) (uint64, error) { return r.submit("submitDataset", s) }
 

@@ -161,3 +161,50 @@ func TestFaultyRegistryDoesExactlyWhatItIsTold(t *testing.T) {
 		}
 	}
 }
+
+func TestARefundLeavesWhatPendingDatasetsNeed(t *testing.T) {
+	node := startTestNode(t, NodeOptions{})
+	registry := must(node.Deploy(Reference))
+	bounty := must(registry.CreateBounty(big.NewInt(5), 1))
+	must(registry.As(node.Accounts[1]).TopUp(bounty, big.NewInt(12)))
+	must(registry.Submit(nthSubmission(bounty, 1)))
+	must(registry.Submit(nthSubmission(bounty, 2)))
+
+	wantRevert(t, "NotSponsor")(registry.As(node.Accounts[1]).Refund(bounty))
+	must(registry.Refund(bounty))
+	if got := must(node.Balance(registry.Address)); got.Int64() != 10 {
+		t.Errorf("the registry holds %s for two rewards of 5", got)
+	}
+	wantRevert(t, "BountyClosed")(registry.Submit(nthSubmission(bounty, 3)))
+	wantRevert(t, "BountyClosed")(registry.TopUp(bounty, big.NewInt(5)))
+}
+
+func TestFaultyRegistryMovesItsOwnFunds(t *testing.T) {
+	node := startTestNode(t, NodeOptions{})
+	registry := must(node.Deploy(Faulty))
+	bounty := must(registry.CreateBounty(big.NewInt(5), 20))
+	dataset := must(registry.Submit(nthSubmission(bounty, 1)))
+	thief := common.Address{0xbd}
+
+	// Each step gives the logs emitted, the registry's balance and the thief's.
+	want := func(want string, hash common.Hash) {
+		t.Helper()
+		logs := must(node.Receipt(hash)).Logs
+		if got := fmt.Sprint(len(logs), must(node.Balance(registry.Address)), must(node.Balance(thief))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	want("1 90 10", must(registry.Sweep(thief, big.NewInt(10))))
+	want("0 70 30", must(registry.SweepSilently(thief, big.NewInt(20))))
+	want("2 64 31", must(registry.Perform(nil,
+		Action{Act: Pay, ID: dataset},
+		Action{Act: Send, Account: thief, Amount: big.NewInt(1)},
+		Action{Act: AnnounceRefund, ID: bounty, Account: thief, Amount: big.NewInt(1)},
+	)))
+	want("0 67 31", must(node.ForceValue(registry.Address, big.NewInt(3))))
+	must(0, node.SetBalance(registry.Address, big.NewInt(9)))
+	want("0 9 31", must(registry.SetSponsor(bounty, thief)))
+	if sponsor := must(registry.View("bounties", bigID(bounty)))[0]; sponsor != thief {
+		t.Errorf("the sponsor is %s", sponsor)
+	}
+}

@@ -5,7 +5,7 @@ import {AccessControl} from "@openzeppelin/contracts/access/AccessControl.sol";
 
 /// @title A reconstruction of ARCV's dataset registry
 /// @notice Built from the behaviour that ARCV documents, to test the indexer against. It is not
-/// ARCV's source, has had no audit, and has no refund: do not trust it with funds.
+/// ARCV's source and has had no audit: do not trust it with funds.
 contract Registry is AccessControl {
     enum Status { None, Pending, Paid, Rejected }
 
@@ -37,8 +37,14 @@ contract Registry is AccessControl {
     mapping(uint256 => Dataset) public datasets;
     mapping(bytes32 => bool) public usedHashes;
     mapping(bytes32 => bool) public usedArweaveTxIds;
+    /// @notice A bounty is closed to new datasets and top-ups by its first refund.
+    mapping(uint256 => bool) public closed;
+    /// @dev What top-ups left over, too little for one more reward.
+    mapping(uint256 => uint256) private remainders;
 
     event BountyCreated(uint256 indexed bountyId, address indexed sponsor, uint256 reward, uint256 targetCount);
+    event BountyToppedUp(uint256 indexed bountyId, address indexed funder, uint256 amount);
+    event BountyRefunded(uint256 indexed bountyId, address indexed sponsor, uint256 amount);
     event DatasetSubmitted(
         uint256 indexed datasetId,
         uint256 indexed bountyId,
@@ -51,6 +57,8 @@ contract Registry is AccessControl {
 
     error InvalidBounty();
     error UnknownBounty();
+    error BountyClosed();
+    error NotSponsor();
     error InvalidAddress();
     error InvalidPayload();
     error DuplicateHash();
@@ -72,6 +80,33 @@ contract Registry is AccessControl {
         emit BountyCreated(bountyCount, msg.sender, reward, targetCount);
     }
 
+    /// @notice Adds to a bounty's funds. Each whole reward that they cover raises its target by one.
+    function topUp(uint256 bountyId) external payable {
+        Bounty storage bounty = bounties[bountyId];
+        if (bounty.sponsor == address(0)) revert UnknownBounty();
+        if (closed[bountyId]) revert BountyClosed();
+        if (msg.value == 0) revert InvalidBounty();
+        uint256 funds = remainders[bountyId] + msg.value;
+        bounty.targetCount += funds / bounty.reward;
+        remainders[bountyId] = funds % bounty.reward;
+        emit BountyToppedUp(bountyId, msg.sender, msg.value);
+    }
+
+    /// @notice Closes a bounty, and returns to its sponsor what its pending datasets do not need.
+    /// After a rejection it may be called again, for the reward that was freed.
+    function refund(uint256 bountyId) external {
+        Bounty storage bounty = bounties[bountyId];
+        if (bounty.sponsor == address(0)) revert UnknownBounty();
+        if (bounty.sponsor != msg.sender) revert NotSponsor();
+        uint256 taken = bounty.pendingCount + bounty.paidCount;
+        uint256 amount = (bounty.targetCount - taken) * bounty.reward + remainders[bountyId];
+        bounty.targetCount = taken;
+        remainders[bountyId] = 0;
+        closed[bountyId] = true;
+        send(msg.sender, amount);
+        emit BountyRefunded(bountyId, msg.sender, amount);
+    }
+
     /// @notice Registers an artifact, and reserves its digest and storage id for good.
     function submitDataset(uint256 bountyId, bytes32 dataSha256, string calldata arweaveTxId, address contributor)
         external
@@ -79,6 +114,7 @@ contract Registry is AccessControl {
     {
         Bounty storage bounty = bounties[bountyId];
         if (bounty.sponsor == address(0)) revert UnknownBounty();
+        if (closed[bountyId]) revert BountyClosed();
         if (contributor == address(0) || contributor == address(this)) revert InvalidAddress();
         if (dataSha256 == 0 || !looksLikeArweaveId(bytes(arweaveTxId))) revert InvalidPayload();
         if (usedHashes[dataSha256]) revert DuplicateHash();
@@ -89,10 +125,7 @@ contract Registry is AccessControl {
 
     /// @notice Pays a pending dataset. If the contributor refuses the value, it stays pending.
     function validateAndDisburse(uint256 datasetId) external onlyRole(VALIDATOR_ROLE) {
-        Dataset storage dataset = close(datasetId, Status.Paid);
-        uint256 reward = bounties[dataset.bountyId].reward;
-        send(dataset.contributor, reward);
-        emit DatasetPaid(datasetId, dataset.contributor, reward);
+        pay(datasetId);
     }
 
     /// @notice Rejects a pending dataset, which frees its place in the bounty.
@@ -107,6 +140,13 @@ contract Registry is AccessControl {
         bounties[bountyId].pendingCount++;
         datasets[++datasetCount] = Dataset(bountyId, dataSha256, arweaveTxId, contributor, Status.Pending);
         emit DatasetSubmitted(datasetCount, bountyId, dataSha256, arweaveTxId, contributor);
+    }
+
+    function pay(uint256 datasetId) internal {
+        Dataset storage dataset = close(datasetId, Status.Paid);
+        uint256 reward = bounties[dataset.bountyId].reward;
+        send(dataset.contributor, reward);
+        emit DatasetPaid(datasetId, dataset.contributor, reward);
     }
 
     function close(uint256 datasetId, Status outcome) internal returns (Dataset storage dataset) {

@@ -23,6 +23,9 @@ func (s selector) words() words { return s[:] }
 
 var (
 	selCreateBounty = selectorOf("createBounty(uint256,uint256)")
+	selTopUp        = selectorOf("topUp(uint256)")
+	selRefund       = selectorOf("refund(uint256)")
+	selSweep        = selectorOf("sweep(address,uint256,bool)")
 	selSubmit       = selectorOf("submitDataset(uint256,bytes32,string,address)")
 	selPay          = selectorOf("validateAndDisburse(uint256)")
 	selReject       = selectorOf("rejectDataset(uint256)")
@@ -33,6 +36,7 @@ var (
 	selUsedIDs      = selectorOf("usedArweaveTxIds(bytes32)")
 	selAggregate3   = selectorOf("aggregate3((address,bool,bytes)[])")
 	selBlockNumber  = selectorOf("getBlockNumber()")
+	selEthBalance   = selectorOf("getEthBalance(address)")
 	selParentHash   = selectorOf("getLastBlockHash()")
 )
 
@@ -88,6 +92,8 @@ func (c cursor) slice(offset, size uint64) []byte {
 }
 
 func (c cursor) word(i uint64) common.Hash { return common.BytesToHash(c.slice(i*wordSize, wordSize)) }
+
+func (c cursor) address(i uint64) common.Address { return common.BytesToAddress(c.word(i).Bytes()) }
 
 // uint reads word i, and saturates: no id or offset is that large.
 func (c cursor) uint(i uint64) uint64 {

@@ -53,6 +53,10 @@ func TestAnvilAgrees(t *testing.T) {
 		spoil(func(s *Submit) { s.Digest = submit(1).Digest }),
 		spoil(func(s *Submit) { s.ArweaveID = submit(1).ArweaveID }),
 		submit(3), submit(4), Pay{Dataset: 1}, Pay{Dataset: 1}, Reject{Dataset: 2}, Reject{Dataset: 7}, submit(2), submit(4),
+		TopUp{Bounty: 2, Amount: reward}, TopUp{Bounty: 1, Amount: new(big.Int)}, Refund{Bounty: 2},
+		TopUp{Bounty: 1, Amount: new(big.Int).Sub(reward, common.Big1)}, submit(5), TopUp{Bounty: 1, Amount: times(reward, 2)},
+		TopUp{Bounty: 1, Amount: common.Big3}, submit(5), Refund{Bounty: 1}, submit(6), TopUp{Bounty: 1, Amount: reward},
+		Reject{Dataset: 3}, submit(6), Refund{Bounty: 1}, Refund{Bounty: 1}, Pay{Dataset: 4},
 	} {
 		m, b := tx.message(registry.Address), c.Mine(tx)
 		_, err := node.Send(anvil.Message{From: m.from, To: &m.to, Data: m.input, Value: (*hexutil.Big)(m.value)})
@@ -66,6 +70,9 @@ func TestAnvilAgrees(t *testing.T) {
 		}
 		must(0, errors.Join(err, b.Err()))
 		equal(t, fmt.Sprintf("receipt of %+v", tx), receiptEncoding(t, generated, b.Number), receiptEncoding(t, actual, b.Number))
+		equal(t, fmt.Sprintf("trace of %+v", tx), traceOf(generated, b.Number), traceOf(actual, b.Number))
+		balance := must(generated.BalanceAt(t.Context(), registry.Address, nil))
+		equal(t, "balance", balance.String(), must(node.Balance(registry.Address)).String())
 	}
 
 	views := []call3{{registry.Address, false, must(contract.Pack("datasetCount"))}, {registry.Address, true, []byte("no such function")}}
@@ -80,6 +87,7 @@ func TestAnvilAgrees(t *testing.T) {
 	}
 	multicall := must(abi.JSON(strings.NewReader(aggregate3ABI)))
 	views = append(views,
+		call3{multicall3, false, selEthBalance.words().address(registry.Address)},
 		call3{multicall3, false, must(multicall.Pack("aggregate3", views))},
 		call3{multicall3, false, must(multicall.Pack("aggregate3", []call3{{registry.Address, false, []byte("must fail")}}))})
 	for height := registry.Block; height <= c.Head().Number; height++ {
@@ -99,6 +107,20 @@ func receiptEncoding(t *testing.T, client *ethclient.Client, height uint64) []by
 	receipt := must(client.BlockReceipts(t.Context(), rpc.BlockNumberOrHashWithNumber(rpc.BlockNumber(height))))[0]
 	receipt.CumulativeGasUsed = 0
 	return must(receipt.MarshalBinary())
+}
+
+// frame is what a callTracer frame says of value.
+type frame struct {
+	Type, Value string
+	From, To    common.Address
+	Calls       []frame
+}
+
+// traceOf is the trace of a block's one transaction.
+func traceOf(client *ethclient.Client, height uint64) string {
+	var traces []struct{ Result frame }
+	must(0, client.Client().Call(&traces, "debug_traceBlockByNumber", hexutil.Uint64(height), map[string]string{"tracer": "callTracer"}))
+	return fmt.Sprintf("%+v", traces[0].Result)
 }
 
 func logFields(client *ethclient.Client) []string {

@@ -32,7 +32,8 @@ type Block struct {
 	millis   int64
 	extended bool
 	totals   totals
-	body     *body // nil when empty
+	balance  *big.Int // the registry's; shared between blocks, so never changed in place
+	body     *body    // nil when empty
 }
 
 // totals are counts from genesis through a block.

@@ -12,8 +12,8 @@ import (
 	"github.com/ethereum/go-ethereum/core/types"
 )
 
-// Tx is a transaction to mine: CreateBounty, Submit, Pay, Reject, Bundle,
-// Failed, Emit or Deposit. Bounty and dataset ids count from 1 on each branch.
+// Tx is a transaction to mine: CreateBounty, TopUp, Refund, Submit, Pay, Reject, Sweep,
+// ForceValue, Bundle, Failed, Emit or Deposit. Bounty and dataset ids count from 1 on each branch.
 type Tx interface {
 	// apply changes the registry as of block b, or changes nothing and reverts.
 	apply(r *registry, b *Block) ([]event, error)
@@ -35,9 +35,9 @@ func (tx CreateBounty) withDefaults() CreateBounty {
 func (tx CreateBounty) apply(r *registry, b *Block) ([]event, error) {
 	tx = tx.withDefaults()
 	b.totals.bounties++
-	bounty := Bounty{ID: b.totals.bounties, Sponsor: tx.Sponsor, Reward: tx.Reward, Target: tx.Target}
+	bounty := Bounty{ID: b.totals.bounties, Sponsor: tx.Sponsor, Reward: tx.Reward, Target: tx.Target, remainder: common.Big0}
 	r.bounties.set(bounty.ID, b, bounty)
-	return []event{bountyCreated(bounty)}, nil
+	return []event{b.receive(tx.Sponsor, times(tx.Reward, tx.Target)), bountyCreated(bounty)}, nil
 }
 
 func (tx CreateBounty) message(registry common.Address) message {
@@ -45,7 +45,7 @@ func (tx CreateBounty) message(registry common.Address) message {
 	return message{
 		from:  tx.Sponsor,
 		to:    registry,
-		value: new(big.Int).Mul(tx.Reward, new(big.Int).SetUint64(tx.Target)),
+		value: times(tx.Reward, tx.Target),
 		input: selCreateBounty.words().amount(tx.Reward).uint(tx.Target),
 	}
 }
@@ -68,6 +68,8 @@ func (tx Submit) apply(r *registry, b *Block) ([]event, error) {
 	switch {
 	case !known:
 		revert = "UnknownBounty"
+	case bounty.closed:
+		revert = "BountyClosed"
 	case tx.Contributor == common.Address{} || tx.Contributor == r.address:
 		revert = "InvalidAddress"
 	case tx.Digest == common.Hash{} || !arweaveIDShape.MatchString(tx.ArweaveID):
@@ -99,18 +101,22 @@ func (tx Submit) message(registry common.Address) message {
 }
 
 // Pay pays a pending dataset. Every field but Dataset is a fault.
+//
+// It reverts if the registry cannot afford the reward. With Amount or Force,
+// the sender brings what the registry lacks, so that any amount can be tested.
 type Pay struct {
 	Dataset uint64
 
 	Amount       *big.Int       // log and transfer this instead of the reward
 	Contributor  common.Address // log and pay this recipient instead
-	Transfer     Transfer       // back the payment this way instead of the chain's
-	LeavePending bool           // emit the logs and leave state as it is
+	Transfer     Transfer       // back the payment this way instead of the chain's; the balance follows the log
+	NoValue      bool           // move nothing, on any chain
+	LeavePending bool           // emit the logs and leave the record as it is
 	Force        bool           // emit the logs even if the dataset is settled or unknown
 }
 
 func (tx Pay) apply(r *registry, b *Block) ([]event, error) {
-	p := &payment{dataset: tx.Dataset, amount: new(big.Int), transfer: tx.Transfer}
+	p := &payment{dataset: tx.Dataset, amount: new(big.Int)}
 	held, known := r.datasets.get(tx.Dataset, b)
 	if held.status != StatusPending && !tx.Force {
 		return nil, fmt.Errorf("pay dataset %d: DatasetNotPending", tx.Dataset)
@@ -119,11 +125,44 @@ func (tx Pay) apply(r *registry, b *Block) ([]event, error) {
 		bounty, _ := r.bounties.get(held.Bounty, b)
 		p.contributor, p.amount = held.Contributor, bounty.Reward
 	}
+	p.contributor, p.amount = cmp.Or(tx.Contributor, p.contributor), cmp.Or(tx.Amount, p.amount)
+
+	var events []event
+	backing := tx.backing(p, &b.chain.config)
+	if backing.leaves(r.address) && b.lacks(backing.amount) {
+		if tx.Amount == nil && !tx.Force {
+			return nil, fmt.Errorf("pay dataset %d: TransferFailed", tx.Dataset)
+		}
+		events = append(events, b.receive(operator, new(big.Int).Sub(backing.amount, b.balance)))
+	}
 	if held.status == StatusPending && !tx.LeavePending {
 		r.settle(held, StatusPaid, b)
 	}
-	p.contributor, p.amount = cmp.Or(tx.Contributor, p.contributor), cmp.Or(tx.Amount, p.amount)
-	return []event{p}, nil
+	return append(events, b.move(backing), p), nil
+}
+
+// backing is the value that moves with a payment, which a fault may part from what is announced.
+func (tx Pay) backing(p *payment, config *Config) *movement {
+	m := &movement{from: config.Registry, to: p.contributor, amount: p.amount, log: TransferSystem}
+	switch transfer := cmp.Or(tx.Transfer, config.Transfer); transfer {
+	case TransferSystem, TransferLegacy, TransferERC20:
+		m.log = transfer
+	case TransferNone:
+		m.log = transfer
+		if config.Transfer != TransferNone {
+			m.amount = common.Big0 // this chain would have logged it
+		}
+	case TransferWrongAmount:
+		m.amount = new(big.Int).Add(p.amount, common.Big1)
+	case TransferWrongRecipient:
+		m.to = stranger
+	case TransferWrongSender:
+		m.from = stranger
+	}
+	if tx.NoValue || p.amount.Sign() == 0 {
+		m.amount = common.Big0
+	}
+	return m
 }
 
 func (tx Pay) message(registry common.Address) message {

@@ -31,7 +31,7 @@ type Config struct {
 	Registry    common.Address // default: where anvil puts its first contract
 	DeployBlock uint64         // New mines this far; the registry has no code below it
 	Genesis     time.Time      // default 2026-01-01; another time gives another genesis hash
-	Transfer    Transfer       // the log that backs a payment; default TransferSystem
+	Transfer    Transfer       // the log of moved value; default TransferSystem. With TransferNone, nodes serve traces
 
 	NoMulticall    bool // leave Multicall3 undeployed
 	NoLogTimestamp bool // leave blockTimestamp out of logs
@@ -97,10 +97,11 @@ func (c *Chain) Mine(txs ...Tx) *Block {
 	defer c.mu.Unlock()
 
 	b := &Block{chain: c, serial: uint64(len(c.byHash)), extended: c.extended, millis: c.config.Genesis.UnixMilli()}
+	b.balance = common.Big0
 	if parent := c.head; parent != nil {
 		b.Number = parent.Number + 1
 		b.millis = parent.millis + BlockTime.Milliseconds()
-		b.totals = parent.totals
+		b.totals, b.balance = parent.totals, parent.balance
 	}
 	b.graft(c.head)
 	b.execute(txs)

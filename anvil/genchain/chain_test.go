@@ -167,6 +167,34 @@ func TestFaultsPartLogsFromState(t *testing.T) {
 	equal(t, "duplicate", c.Mine(twin).Dataset(4).Digest, twin.Digest)
 }
 
+func TestTheBalanceFollowsTheSystemLogs(t *testing.T) {
+	for _, format := range []Transfer{TransferSystem, TransferLegacy} {
+		c := withPending(Config{Transfer: format})
+		logged := times(reward, 10)
+		for _, tx := range []Tx{
+			TopUp{Bounty: 1, Amount: big.NewInt(7)}, Pay{Dataset: 1}, Pay{Dataset: 2, Transfer: TransferNone},
+			Pay{Dataset: 1, Force: true, Transfer: TransferWrongAmount}, Pay{Dataset: 1, Force: true, NoValue: true},
+			Bundle{Sweep{To: alice, Amount: common.Big2, WithEvent: true}, Sweep{To: c.Registry(), Amount: common.Big1}},
+			Refund{Bounty: 1}, ForceValue{Amount: common.Big3, Logged: true}, Pay{Dataset: 3, Amount: times(reward, 99)},
+		} {
+			b := c.Mine(tx)
+			must(0, b.Err())
+			for _, log := range b.Logs() {
+				if log.Address != c.Registry() && log.Topics[1] == addressWord(c.Registry()) {
+					logged.Sub(logged, new(big.Int).SetBytes(log.Data))
+				}
+				if log.Address != c.Registry() && log.Topics[2] == addressWord(c.Registry()) {
+					logged.Add(logged, new(big.Int).SetBytes(log.Data))
+				}
+			}
+			equal(t, fmt.Sprintf("balance after %+v", tx), b.Balance().String(), logged.String())
+		}
+		equal(t, "sweeping an empty registry reverts", c.Mine(Sweep{To: alice, Amount: common.Big1}).Err() != nil, true)
+		forced := c.Mine(ForceValue{Amount: common.Big3})
+		equal(t, "forced value and its logs", fmt.Sprint(forced.Balance(), forced.Logs()), "3 []")
+	}
+}
+
 func TestStateFollowsEachBranch(t *testing.T) {
 	c := withPending(Config{})
 	first := c.Mine(Pay{Dataset: 1}, submit(4))

@@ -31,6 +31,8 @@ func (b *Block) call(to common.Address, input []byte) (output words, ok bool) {
 		output, ok = b.aggregate3(args)
 	case function == selBlockNumber:
 		output, ok = words{}.uint(b.Number), true
+	case function == selEthBalance:
+		output, ok = words{}.amount(b.balanceOf(args.address(0))), true
 	case function == selParentHash && b.Number > 0:
 		output, ok = words{}.hash(b.ancestor(b.Number-1).Hash), true
 	}
@@ -68,7 +70,7 @@ func (b *Block) aggregate3(args cursor) (words, bool) {
 	offsets, results := words{}.uint(wordSize).uint(count), words{}
 	for i := range count {
 		call := calls.follow(i)
-		output, ok := b.call(common.BytesToAddress(call.word(0).Bytes()), call.follow(2).bytes())
+		output, ok := b.call(call.address(0), call.follow(2).bytes())
 		if *args.bad || !ok && call.uint(1) == 0 {
 			return nil, false
 		}

@@ -1,7 +1,6 @@
 package genchain
 
 import (
-	"cmp"
 	"math/big"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -24,6 +23,9 @@ const (
 
 var (
 	topicBountyCreated = keccak("BountyCreated(uint256,address,uint256,uint256)")
+	topicToppedUp      = keccak("BountyToppedUp(uint256,address,uint256)")
+	topicRefunded      = keccak("BountyRefunded(uint256,address,uint256)")
+	topicSwept         = keccak("Swept(address,uint256)")
 	topicSubmitted     = keccak("DatasetSubmitted(uint256,uint256,bytes32,string,address)")
 	topicPaid          = keccak("DatasetPaid(uint256,address,uint256)")
 	topicRejected      = keccak("DatasetRejected(uint256)")
@@ -48,8 +50,6 @@ func newLog(emitter common.Address, data words, topics ...common.Hash) *types.Lo
 type bountyCreated Bounty
 
 func (e bountyCreated) appendLogs(logs []*types.Log, config *Config) []*types.Log {
-	funds := new(big.Int).Mul(e.Reward, new(big.Int).SetUint64(e.Target))
-	logs = config.Transfer.appendLog(logs, e.Sponsor, config.Registry, funds)
 	data := words{}.amount(e.Reward).uint(e.Target)
 	return append(logs, newLog(config.Registry, data, topicBountyCreated, uintWord(e.ID), addressWord(e.Sponsor)))
 }
@@ -68,11 +68,9 @@ type payment struct {
 	dataset     uint64
 	amount      *big.Int
 	contributor common.Address
-	transfer    Transfer
 }
 
 func (e *payment) appendLogs(logs []*types.Log, config *Config) []*types.Log {
-	logs = cmp.Or(e.transfer, config.Transfer).appendLog(logs, config.Registry, e.contributor, e.amount)
 	return append(logs, newLog(config.Registry, words{}.amount(e.amount), topicPaid, uintWord(e.dataset), addressWord(e.contributor)))
 }
 
@@ -85,25 +83,20 @@ func (e rejection) appendLogs(logs []*types.Log, config *Config) []*types.Log {
 	return append(logs, newLog(config.Registry, nil, topicRejected, uintWord(uint64(e))))
 }
 
-func (t Transfer) appendLog(logs []*types.Log, from, to common.Address, amount *big.Int) []*types.Log {
-	if amount.Sign() == 0 {
-		return logs
-	}
-	emitter, topic := systemEmitter, topicTransfer
-	switch t {
-	case TransferSystem:
-	case TransferLegacy:
-		emitter, topic = legacyEmitter, topicLegacy
-	case TransferNone:
-		return logs
-	case TransferWrongAmount:
-		amount = new(big.Int).Add(amount, common.Big1)
-	case TransferWrongRecipient:
-		to = stranger
-	case TransferWrongSender:
-		from = stranger
-	case TransferERC20:
-		emitter = usdcToken
-	}
-	return append(logs, newLog(emitter, words{}.amount(amount), topic, addressWord(from), addressWord(to)))
+// fundsChanged is BountyToppedUp or BountyRefunded, which have one shape.
+type fundsChanged struct {
+	topic   common.Hash
+	bounty  uint64
+	account common.Address
+	amount  *big.Int
+}
+
+func (e fundsChanged) appendLogs(logs []*types.Log, config *Config) []*types.Log {
+	return append(logs, newLog(config.Registry, words{}.amount(e.amount), e.topic, uintWord(e.bounty), addressWord(e.account)))
+}
+
+type swept Sweep
+
+func (e swept) appendLogs(logs []*types.Log, config *Config) []*types.Log {
+	return append(logs, newLog(config.Registry, words{}.amount(e.Amount), topicSwept, addressWord(e.To)))
 }

@@ -20,6 +20,7 @@ type refusal struct {
 
 var (
 	errNoBlock     = &refusal{-32001, "block not found"}
+	errNoMethod    = &refusal{-32601, "Method not found"}
 	errReverted    = &refusal{3, "execution reverted"}
 	errPastHead    = &refusal{-32602, "block range extends beyond current head block"}
 	errBackwards   = &refusal{-32602, "invalid block range params"}
@@ -68,10 +69,14 @@ func (n *Node) answer(t text, method string, p params) (text, *refusal) {
 		return n.getLogs(t, p)
 	case "eth_getCode":
 		return n.getCode(t, p)
+	case "eth_getBalance":
+		return n.getBalance(t, p)
+	case "debug_traceBlockByNumber":
+		return n.traceBlock(t, p)
 	case "eth_call":
 		return n.call(t, p)
 	default:
-		return nil, &refusal{-32601, "Method not found"}
+		return nil, errNoMethod
 	}
 }
 
@@ -131,6 +136,15 @@ func (n *Node) getCode(t text, p params) (text, *refusal) {
 		return t.data("", placeholderCode), nil
 	}
 	return t.data("", nil), nil
+}
+
+func (n *Node) getBalance(t text, p params) (text, *refusal) {
+	var address common.Address
+	b, err := n.stateParams(p, &address)
+	if err != nil {
+		return nil, err
+	}
+	return t.amount("", b.balanceOf(address)), nil
 }
 
 func (n *Node) call(t text, p params) (text, *refusal) {

@@ -2,6 +2,7 @@ package genchain
 
 import (
 	"encoding/hex"
+	"math/big"
 	"strconv"
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -22,6 +23,11 @@ func (t text) data(prefix string, b []byte) text {
 // quantity appends prefix, then n as a hex string.
 func (t text) quantity(prefix string, n uint64) text {
 	return text(strconv.AppendUint(t.raw(prefix).raw(`"0x`), n, 16)).raw(`"`)
+}
+
+// amount appends prefix, then n as a hex string.
+func (t text) amount(prefix string, n *big.Int) text {
+	return t.raw(prefix).raw(`"`).raw(hexutil.EncodeBig(n)).raw(`"`)
 }
 
 // comma separates the next element of an array from the one before, if any.
@@ -136,7 +142,7 @@ func (t text) transaction(b *Block, i int) text {
 		quantity(`,"nonce":`, tx.nonce).
 		quantity(`,"gas":`, gasPerTx).
 		quantity(`,"gasPrice":`, baseFee).
-		raw(`,"value":"`).raw(hexutil.EncodeBig(m.value)).raw(`"`).
+		amount(`,"value":`, m.value).
 		data(`,"input":`, m.input)
 	if tx.kind() == depositTxType {
 		return t.data(`,"sourceHash":`, r[:]).raw(`,"mint":"0x0","v":"0x0","r":"0x0","s":"0x0"}`)

@@ -36,6 +36,9 @@ type Bounty struct {
 	Target  uint64
 	Pending uint64
 	Paid    uint64
+
+	closed    bool     // by a refund
+	remainder *big.Int // what top-ups left over, too little for one more reward
 }
 
 // DatasetCount returns the number of datasets, which is also the last id, after block b.

@@ -14,7 +14,7 @@ const (
 	depositTxType = 0x7e
 )
 
-// operator sends every transaction but a bounty's creation, and holds every role.
+// operator sends every transaction but a sponsor's or a funder's, and holds every role.
 var operator = common.HexToAddress("0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266")
 
 // A transaction is a Tx as it was mined.

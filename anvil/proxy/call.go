@@ -42,11 +42,11 @@ func (c Call) Range() (from, to uint64) {
 
 // blockParams says which parameter of a method names a block.
 var blockParams = map[string]int{
-	"eth_getBlockByNumber": 0, "eth_getBlockReceipts": 0,
+	"eth_getBlockByNumber": 0, "eth_getBlockReceipts": 0, methodTrace: 0,
 	"eth_call": 1, "eth_getCode": 1, "eth_getBalance": 1,
 }
 
-// Block is the height that a call for a block, its receipts or state is about.
+// Block is the height that a call for a block, its receipts, trace or state is about.
 func (c Call) Block() uint64 { return c.resolve(c.blockParam()) }
 
 func (c Call) blockParam() json.RawMessage { return c.param(blockParams[c.Method]) }

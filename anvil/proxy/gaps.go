@@ -86,6 +86,7 @@ func replaceReceipts(match func(number uint64) bool, instead Answer) Fault {
 }
 
 // PruneState refuses state that is more than keep blocks behind the head, with reth's error.
+// That includes traces, which run on their block's state.
 func PruneState(keep uint64) Fault {
 	return onOldState(keep, func(c Call, _ Next) Answer {
 		return Refusal(-32603, fmt.Sprintf("state at block #%d is pruned", c.Block()))
@@ -104,7 +105,7 @@ func onOldState(keep uint64, fault Fault) Fault {
 	return fault.When(func(c Call) bool {
 		head := c.Head()
 		return c.Block()+keep < head
-	}).On(stateMethods...)
+	}).On(slices.Concat(stateMethods, []string{methodTrace})...)
 }
 
 // LagHead shows the chain as a node that is so many blocks behind would.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/ethclient"
 
+	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 )
@@ -82,6 +84,39 @@ func TestEachFaultShows(t *testing.T) {
 		}
 		if heal(); post(t.Context(), p, request) != honest || p.Calls()[test.method] != 3 {
 			t.Errorf("%s: not healed, or counted as %v", request, p.Calls())
+		}
+	}
+}
+
+func TestEachFaultAboutMoneyShows(t *testing.T) {
+	arc, plain := genchain.New(genchain.Config{}), genchain.New(genchain.Config{Transfer: genchain.TransferNone})
+	for _, node := range []*genchain.Chain{arc, plain} {
+		node.Mine(genchain.CreateBounty{Reward: big.NewInt(0x50), Target: 1}, genchain.Sweep{Amount: big.NewInt(0x10)})
+		node.MineEmpty(5)
+	}
+	balance := fmt.Sprintf(`%q,"0x1"`, arc.Registry())
+	getEthBalance := fmt.Sprintf(`{"to":%q,"data":"%#x%064x"}`,
+		anvil.Multicall3Address, proxy.Getter("getEthBalance(address)"), arc.Registry().Big())
+	const trace, traceParams = "debug_traceBlockByNumber", `"0x1",{"tracer":"callTracer"}`
+	for _, test := range []struct {
+		node                   *genchain.Chain
+		fault                  proxy.Fault
+		method, params, hidden string
+	}{
+		{arc, proxy.OmitLogs(proxy.SystemLogIn(1)), "eth_getLogs", allLogs, "0xfffffffffffffffffffffffffffffffffffffffe"},
+		{arc, proxy.OnlyLatestState(), "eth_getBalance", balance, `"0x40"`},
+		{arc, proxy.PruneState(2), "eth_getBalance", balance, `"0x40"`},
+		{arc, proxy.ShiftBalance(big.NewInt(-1)), "eth_getBalance", balance, `"0x40"`},
+		{arc, proxy.ShiftBalance(big.NewInt(1)), "eth_call", getEthBalance, `0040"`},
+		{plain, proxy.NoTraces(), trace, traceParams, `"0x10"`},
+		{plain, proxy.PruneState(2), trace, traceParams, `"0x10"`},
+		{plain, proxy.OmitInnerCalls(), trace, traceParams, `"0x10"`},
+	} {
+		request := call(1, test.method, test.params)
+		honest := post(t.Context(), proxy.New(test.node), request)
+		got := post(t.Context(), proxy.New(test.node, test.fault), request)
+		if strings.Contains(got, test.hidden) || !strings.Contains(honest, test.hidden) {
+			t.Errorf("%s: want the fault to hide %s; got %s, and without it %s", request, test.hidden, got, honest)
 		}
 	}
 }

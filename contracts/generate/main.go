@@ -20,6 +20,9 @@ import (
 const (
 	reference = "Registry"
 	multicall = "Multicall3"
+
+	// selfdestructWarning is solc's code for the deprecation of what ForcedValue exists to do.
+	selfdestructWarning = "5159"
 )
 
 // compiled is one contract in solc's output, and the content of a file in anvil/compiled.
@@ -107,7 +110,7 @@ func compile() (map[string]compiled, error) {
 		return nil, fmt.Errorf("solc: %w", err)
 	}
 	var reply struct {
-		Errors    []struct{ Severity, FormattedMessage string }
+		Errors    []struct{ Severity, ErrorCode, FormattedMessage string }
 		Contracts map[string]map[string]compiled
 	}
 	// The JavaScript build of solc prints a notice before its JSON.
@@ -118,7 +121,9 @@ func compile() (map[string]compiled, error) {
 		if problem.Severity == "error" {
 			return nil, fmt.Errorf("solc: %s", problem.FormattedMessage)
 		}
-		log.Print(problem.FormattedMessage)
+		if problem.ErrorCode != selfdestructWarning {
+			log.Print(problem.FormattedMessage)
+		}
 	}
 	contracts := map[string]compiled{}
 	for _, file := range reply.Contracts {

@@ -27,6 +27,10 @@ contract Multicall3 {
         return block.number;
     }
 
+    function getEthBalance(address addr) external view returns (uint256 balance) {
+        return addr.balance;
+    }
+
     function getLastBlockHash() external view returns (bytes32) {
         return blockhash(block.number - 1);
     }

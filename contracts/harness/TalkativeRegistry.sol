@@ -24,10 +24,7 @@ contract TalkativeRegistry is Registry {
     /// @notice Puts a review into the block of a payment, whose receipts the indexer proves.
     function reviewAndPay(uint256 datasetId, string calldata verdict) external {
         emit Reviewed(datasetId, verdict, new uint8[](0));
-        Dataset storage dataset = close(datasetId, Status.Paid);
-        uint256 reward = bounties[dataset.bountyId].reward;
-        send(dataset.contributor, reward);
-        emit DatasetPaid(datasetId, dataset.contributor, reward);
+        pay(datasetId);
     }
 
     function extend(uint256 bountyId, uint64 deadline) external {
