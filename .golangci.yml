@@ -45,6 +45,11 @@ linters:
             - &text github.com/arcv-indexer/arcv-indexer/text
             - &finality github.com/arcv-indexer/arcv-indexer/finality
           deny: *ours
+        escrow:
+          files: ["!$test", "${base-path}/escrow/**"]
+          list-mode: lax
+          allow: [*text, *finality, github.com/arcv-indexer/arcv-indexer/lineage]
+          deny: *ours
         foundations:
           files: ["!$test", "${base-path}/{bindings,migrations}/**"]
           list-mode: lax
@@ -60,6 +65,7 @@ linters:
           files: ["!$test", "${base-path}/ledger/**"]
           list-mode: lax
           allow: [*text, *finality, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/ledger/internal/,
+            &escrow github.com/arcv-indexer/arcv-indexer/escrow,
             &migrations github.com/arcv-indexer/arcv-indexer/migrations]
           deny: *ours
         verifier:
@@ -72,7 +78,7 @@ linters:
         indexer:
           files: ["!$test", "${base-path}/indexer/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *chain, *ledger,
+          allow: [*text, *finality, *lineage, *bindings, *chain, *ledger, *escrow,
             &verifier github.com/arcv-indexer/arcv-indexer/verifier]
           deny: *ours
         services:
@@ -87,12 +93,12 @@ linters:
           files:
             - "!$test"
             - "!${base-path}/{anvil,bench,contracts,deploy}/**"
-            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,finality,text,throttle}/**"
+            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,escrow,finality,text,throttle}/**"
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: give this package a layer in .golangci.yml }
 
         pure:
-          files: ["!$test", "${base-path}/{lineage,finality,ledger/internal/plan}/**"]
+          files: ["!$test", "${base-path}/{lineage,finality,escrow,ledger/internal/plan}/**"]
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/database, desc: decisions do no I/O }
             - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/tables, desc: decisions do no I/O }

@@ -23,7 +23,7 @@ demo: build ## Run the indexer against a local chain and gateway
 test: ## Run every test with the race detector, installing missing tools
 	go run ./anvil/postgres/with go test -race -count 1 -timeout 60m $(TAGS) ./...
 
-QUICK := ./text ./throttle ./finality ./lineage ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
+QUICK := ./text ./throttle ./finality ./lineage ./escrow ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
 
 test-quick: ## Run the rules' tests, the ledger's and the simulation, without the race detector
 	go run ./anvil/postgres/with go test -count 1 $(QUICK)

@@ -121,6 +121,7 @@ func (tx *Tx) lowerFromBlock(first uint64) error {
 	}
 	last := tx.FromBlock - 1
 	tx.FromBlock = first
+	tx.unbookFrom(0)
 	if tx.Cursor == nil {
 		return nil
 	}

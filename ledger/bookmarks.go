@@ -21,6 +21,7 @@ const (
 	bookmarkVote          Bookmark = "vote"
 	bookmarkAhead         Bookmark = "ahead"
 	bookmarkSecondReading Bookmark = "second_reading"
+	bookmarkBooks         Bookmark = "books"
 	bookmarkLogBacklog    Bookmark = "log_backlog"
 	// bookmarkRechecks lists the rejections without a log that the audit has been asked to read again.
 	bookmarkRechecks Bookmark = "audit_rechecks"

@@ -27,13 +27,13 @@ func (c *CheckResult) differ(format string, args ...any) {
 	}
 }
 
-// Check derives every status, finding and total again from stored events and evidence, and compares.
+// Check derives every status, finding, total and movement again from the stored facts, and compares.
 func (s *Snapshot) Check() (CheckResult, error) {
 	c := &checker{Snapshot: s, CheckResult: CheckResult{Differences: []string{}}, derived: plan.Tally{}}
 	if err := s.eachPageOfIDs(c.checkDatasets); err != nil {
 		return c.CheckResult, err
 	}
-	err := errors.Join(c.checkListing(), c.checkFeed(), c.checkTotals())
+	err := errors.Join(c.checkListing(), c.checkFeed(), c.checkTotals(), c.checkBooks())
 	return c.CheckResult, err
 }
 

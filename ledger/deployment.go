@@ -40,6 +40,7 @@ type Deployment struct {
 
 	id              int64
 	completeThrough *uint64
+	bookedTo        uint64
 	// These are blocks' times, in Unix seconds.
 	headTime, finalTime, completeTime *int64
 	polledAt, progressedAt, auditedAt *time.Time

@@ -15,7 +15,7 @@ import (
 const (
 	deploymentColumns = `id, scope, settings, violation, from_block, epoch, head_block, head_time, cursor_block, cursor_hash,
 		final_block, final_hash, final_time, agreed_block, complete_through, complete_time,
-		feed_position, last_finding, last_scan, reorgs, seconds_left, polled_at, progressed_at, audited_at`
+		feed_position, last_finding, last_scan, reorgs, seconds_left, polled_at, progressed_at, audited_at, booked_to`
 	selectDeployment     = `SELECT ` + deploymentColumns + ` FROM ledger_deployments WHERE id = $1`
 	selectAllDeployments = `SELECT ` + deploymentColumns + ` FROM ledger_deployments ORDER BY chain_id, registry`
 )
@@ -41,7 +41,7 @@ func scanDeployment(rows *sql.Rows) (d Deployment, err error) {
 	)
 	err = rows.Scan(&d.id, &scope, &settings, &violation, &d.FromBlock, &d.Epoch, &d.HeadBlock, &d.headTime, &cursorBlock, &cursorHash,
 		&finalBlock, &finalHash, &d.finalTime, &d.Horizon.Agreed, &d.completeThrough, &d.completeTime,
-		&d.FeedPosition, &d.lastFinding, &d.lastScan, &d.reorgs, &d.secondsLeft, &polled, &progressed, &audited)
+		&d.FeedPosition, &d.lastFinding, &d.lastScan, &d.reorgs, &d.secondsLeft, &polled, &progressed, &audited, &d.bookedTo)
 	if err != nil {
 		return d, err
 	}
@@ -67,13 +67,13 @@ func (tx *Tx) saveDeployment() error {
 			head_block = $7, head_time = $8, cursor_block = $9, cursor_hash = $10,
 			final_block = $11, final_hash = $12, final_time = $13, agreed_block = $14, complete_through = $15, complete_time = $16,
 			feed_position = $17, last_finding = $18, last_scan = $19, reorgs = $20, seconds_left = $21,
-			polled_at = $22, progressed_at = $23, audited_at = $24
+			polled_at = $22, progressed_at = $23, audited_at = $24, booked_to = $25
 		WHERE id = $1`,
 		d.id, tables.JSON(d.Scope), tables.JSON(d.Settings), violation, d.FromBlock, d.Epoch,
 		d.HeadBlock, d.headTime, cursorBlock, cursorHash,
 		finalBlock, finalHash, d.finalTime, d.Horizon.Agreed, d.completeThrough, d.completeTime,
 		d.FeedPosition, d.lastFinding, d.lastScan, d.reorgs, d.secondsLeft,
-		tables.OptionalMicros(d.polledAt), tables.OptionalMicros(d.progressedAt), tables.OptionalMicros(d.auditedAt))
+		tables.OptionalMicros(d.polledAt), tables.OptionalMicros(d.progressedAt), tables.OptionalMicros(d.auditedAt), d.bookedTo)
 }
 
 func blockRefOf(number *uint64, hash []byte) *finality.BlockRef {

@@ -142,6 +142,9 @@ func (tx *Tx) storeLogs(changes []lineage.LogChange) (corrected bool, err error)
 			// If an audit held at or above this block, it was of another ledger.
 			tx.IncompleteFrom(change.Log.Block.Number)
 		}
+		if change.Alters(lineage.Canonical) || change.GainsContent {
+			tx.unbookFrom(change.Log.Block.Number)
+		}
 		if change.IsNew() {
 			added = append(added, change.Log)
 			continue
@@ -205,8 +208,11 @@ func (tx *Tx) noteNewDatasets(changes []lineage.LogChange) error {
 	return nil
 }
 
-// orphanFrom takes every log from a height on off the chain.
+// orphanFrom takes every log and transfer from a height on off the chain.
 func (tx *Tx) orphanFrom(first uint64) error {
+	if err := tx.forgetMoneyFrom(first); err != nil {
+		return err
+	}
 	if first == 0 {
 		clear(tx.newDatasets)
 		tx.edits.OrphanedAll = true

@@ -70,6 +70,8 @@ func (tx *Tx) adopt(rules lineage.Rules, contract *bindings.Contract) error {
 }
 
 func (tx *Tx) describeAgain(contract *bindings.Contract) error {
+	// A log that now names a bounty may explain a movement.
+	tx.unbookFrom(0)
 	for first := uint64(0); ; {
 		logs, err := tx.db.LogsAfter(first, batchSize)
 		if err != nil || len(logs) == 0 {

@@ -13,6 +13,10 @@ import (
 type BlockReading struct {
 	Block finality.BlockRef
 	Logs  []Log
+	// Time is in Unix seconds.
+	Time int64
+	// Transfers are those of Arc's system logs that go to or from the registry.
+	Transfers []Transfer
 	// Proof holds the header and the trie nodes of the payments' receipts. It is nil if the receipts
 	// were taken without proof, and then they do not outrank what the ledger holds.
 	Proof    []byte
@@ -39,6 +43,8 @@ type Receipt struct {
 	// BlockHash is the one that the node put on the receipt. The receipts root does not cover it.
 	BlockHash common.Hash
 	Transfers []Transfer
+	// Traced is set if the transfers are from the transaction's trace, and not from system logs.
+	Traced bool
 }
 
 // Usable reports whether the ledger may take the block's events.

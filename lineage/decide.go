@@ -131,10 +131,15 @@ var whyOff = map[CheckName]string{
 }
 
 func (d *decider) run(name CheckName, check func() Check) Check {
-	if !d.rules.Applies(name) {
+	if !d.rules.Applies(name) && !d.refutedByTrace(name) {
 		return skipped(whyOff[name], d.changed)
 	}
 	return check()
+}
+
+// refutedByTrace is true where transfers are not logged, and a trace has shown that the payment's money did not move.
+func (d *decider) refutedByTrace(name CheckName) bool {
+	return name == CheckTransfer && d.ChainEvidence != nil && d.ChainEvidence.Payment.Transfer.Result == Fail
 }
 
 func (d *decider) rejected() bool { return d.Rejection != nil || d.unlogged == RecordRejected }

@@ -25,6 +25,8 @@ const (
 	FindingCheckStalled        FindingKind = "check_stalled"
 	FindingEndpointsDisagree   FindingKind = "endpoints_disagree"
 	FindingCursorAhead         FindingKind = "cursor_ahead"
+	FindingUnexplainedOutflow  FindingKind = "unexplained_outflow"
+	FindingEscrowShort         FindingKind = "escrow_short"
 )
 
 // FindingKinds lists every kind.
@@ -33,10 +35,14 @@ var FindingKinds = [...]FindingKind{
 	FindingManifestInvalid, FindingManifestUnsupported, FindingLineageConflict, FindingReceiptMismatch,
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
-	FindingEndpointsDisagree, FindingCursorAhead,
+	FindingEndpointsDisagree, FindingCursorAhead, FindingUnexplainedOutflow, FindingEscrowShort,
 }
 
 var nextSteps = map[FindingKind]string{
+	FindingUnexplainedOutflow: "The registry's owner should explain where the money went. " +
+		"If it was rightly sent, the operator should record why with `arcv-indexer acknowledge`.",
+	FindingEscrowShort: "The registry's owner should restore the money. " +
+		"Until then, some bounties cannot be paid out or refunded in full.",
 	FindingArtifactMismatch: "If it is unpaid, validators should not pay it. " +
 		"If the mismatch is proven, the sponsor should take it up with the bundler; " +
 		"if not, the operator should add an independent --gateway.",

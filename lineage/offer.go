@@ -19,8 +19,8 @@ type Offer struct {
 	Evidence
 	// ChainAgain and ArtifactAgain are set if that evidence answers a request to check again.
 	ChainAgain, ArtifactAgain bool
-	// Reverify asks for every check to be made again, and Refetch for the download alone.
-	Reverify, Refetch bool
+	// Reverify asks for every check to be made again, Refetch for the download alone, and Reread for the chain's alone.
+	Reverify, Refetch, Reread bool
 }
 
 // Accepted is what became of an offer.

@@ -29,7 +29,9 @@ func JudgePayment(payment *Event, block *BlockReport, registry common.Address, r
 	}
 
 	evidence.Receipt, evidence.Transfer = judgeReceipt(payment, block, registry)
-	if !rules.Applies(CheckTransfer) || payment.Amount.IsZero() {
+	// Where no system log can bear a payment out, a trace can still refute it.
+	refuted := block.Receipts[payment.TxIndex].Traced && evidence.Transfer.Result == Fail
+	if payment.Amount.IsZero() || !rules.Applies(CheckTransfer) && !refuted {
 		evidence.Transfer = Outcome{Result: Skipped}
 	}
 	return evidence
@@ -59,18 +61,25 @@ func judgeReceipt(payment *Event, block *BlockReport, registry common.Address) (
 		first--
 	}
 	if !HasTransfer(payment, events[first:place], receipt.Transfers, registry) {
-		detail := fmt.Sprintf("the receipt has no system log that moves %s from the registry to %s",
-			payment.Amount, hexutil.Encode(payment.Account[:]))
+		lacking := "the receipt has no system log"
+		if receipt.Traced {
+			lacking = "the transaction's trace has no call"
+		}
+		detail := fmt.Sprintf("%s that moves %s from the registry to %s",
+			lacking, payment.Amount, hexutil.Encode(payment.Account[:]))
 		return Outcome{Result: Pass}, Outcome{Result: Fail, Detail: detail}
 	}
 	return Outcome{Result: Pass}, Outcome{Result: Pass}
 }
 
-// Transfer is a movement of Arc's native USDC, as a system log records it.
+// Transfer is a movement of the chain's own coin, as one of Arc's system logs or a trace records it.
 type Transfer struct {
 	From, To common.Address
 	// Amount has 18 decimals.
-	Amount   Uint256
+	Amount  Uint256
+	TxHash  common.Hash
+	TxIndex uint64
+	// LogIndex is the log's, or for a trace the transfer's place among those of its block.
 	LogIndex uint64
 }
 

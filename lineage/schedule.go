@@ -77,7 +77,7 @@ func (r *Rescheduling) chain() Schedule {
 	if r.EventsChanged {
 		prior = Schedule{}
 	}
-	if r.Offer.Reverify && r.Decision.Final {
+	if (r.Offer.Reverify || r.Offer.Reread) && r.Decision.Final {
 		prior = Schedule{Work: Retry, Again: true}
 	}
 	tried := r.Accepted.ChainTried && prior.isAnsweredBy(r.Offer.ChainAgain)

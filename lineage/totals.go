@@ -11,8 +11,26 @@ type Amount struct{ value big.Int }
 // Big is the amount itself, not a copy.
 func (a *Amount) Big() *big.Int { return &a.value }
 
-// Add adds a number to the amount.
-func (a *Amount) Add(n *big.Int) { a.value.Add(&a.value, n) }
+// Add adds a number to the amount. A copy that was made before keeps its value.
+func (a *Amount) Add(n *big.Int) { a.value = *new(big.Int).Add(&a.value, n) }
+
+// Amount widens the number.
+func (u Uint256) Amount() Amount { return Amount{*u.Big()} }
+
+// Plus is the sum of two amounts.
+func (a Amount) Plus(other Amount) Amount { return Amount{*new(big.Int).Add(&a.value, &other.value)} }
+
+// Minus is the difference of two amounts, which may be negative.
+func (a Amount) Minus(other Amount) Amount { return Amount{*new(big.Int).Sub(&a.value, &other.value)} }
+
+// Abs is the amount without its sign.
+func (a Amount) Abs() Amount { return Amount{*new(big.Int).Abs(&a.value)} }
+
+// Sign is -1, 0 or 1.
+func (a Amount) Sign() int { return a.value.Sign() }
+
+// Compare orders amounts as cmp.Compare does.
+func (a Amount) Compare(other Amount) int { return a.value.Cmp(&other.value) }
 
 func (a Amount) String() string { return a.value.String() }
 
@@ -23,7 +41,10 @@ func (a Amount) Equal(other Amount) bool { return a.value.Cmp(&other.value) == 0
 func (a Amount) MarshalText() ([]byte, error) { return a.value.MarshalText() }
 
 // UnmarshalText reads decimal digits.
-func (a *Amount) UnmarshalText(text []byte) error { return a.value.UnmarshalText(text) }
+func (a *Amount) UnmarshalText(text []byte) error {
+	*a = Amount{}
+	return a.value.UnmarshalText(text)
+}
 
 // Counts is the number of datasets with each status.
 type Counts struct {

@@ -20,6 +20,8 @@ const (
 	SourceConflict      Source = "conflict"
 	SourceHalt          Source = "halt"
 	SourceAhead         Source = "ahead"
+	SourceOutflows      Source = "outflows"
+	SourceEscrow        Source = "escrow"
 	SourceVote          Source = "vote"
 	SourceSecondReading Source = "second_reading"
 )

@@ -35,10 +35,11 @@ func (n *Number) Scan(value any) (err error) {
 // Pointer is nil for NULL.
 func (n Number) Pointer() *lineage.Uint256 { return plan.Number(n).Pointer() }
 
-// amount scans a sum of money from either database.
-type amount lineage.Amount
+// Amount scans a sum of money from either database.
+type Amount lineage.Amount
 
-func (a *amount) Scan(value any) error {
+// Scan implements sql.Scanner.
+func (a *Amount) Scan(value any) error {
 	return (*lineage.Amount)(a).UnmarshalText([]byte(textOf(value)))
 }
 

@@ -39,7 +39,7 @@ func (t Tables) totals(dimension lineage.Dimension, query string, args ...any) (
 		var group lineage.Totals
 		err := rows.Scan(&group.Key, &group.Submissions, &group.Payments, &group.ExtraPayments,
 			&group.Pending, &group.Confirming, &group.Verifying, &group.Final, &group.Disputed, &group.Rejected,
-			(*amount)(&group.FinalAmount), (*amount)(&group.UnresolvedAmount), (*amount)(&group.DisputedAmount))
+			(*Amount)(&group.FinalAmount), (*Amount)(&group.UnresolvedAmount), (*Amount)(&group.DisputedAmount))
 		if dimension == lineage.ByBounty {
 			group.Key = digitsOf(group.Key)
 		}

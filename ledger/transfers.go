@@ -1,0 +1,210 @@
+package ledger
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/escrow"
+	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// BlockTransfers are transfers to or from the registry in one final block.
+type BlockTransfers struct {
+	Block finality.TimedBlock
+	// Transfers are in chain order.
+	Transfers []lineage.Transfer
+}
+
+func (b *BlockTransfers) rows() []tables.TimedTransfer {
+	rows := make([]tables.TimedTransfer, len(b.Transfers))
+	for i, transfer := range b.Transfers {
+		rows[i] = tables.TimedTransfer{Transfer: transfer, Block: b.Block.Number, Time: b.Block.Timestamp}
+	}
+	return rows
+}
+
+// AddTransfers takes a node's word for transfers in some blocks, which rise, and never over what the ledger holds.
+// It reports whether any was new.
+func (tx *Tx) AddTransfers(epoch int64, blocks []BlockTransfers) (bool, error) {
+	if err := tx.epochStands(epoch); err != nil || len(blocks) == 0 {
+		return false, err
+	}
+	first, last := blocks[0].Block.Number, blocks[len(blocks)-1].Block.Number
+	stored, err := tx.db.TransfersBetween(first, last)
+	if err != nil {
+		return false, err
+	}
+	examined, err := tx.db.ExaminedBetween(first, last)
+	if err != nil {
+		return false, err
+	}
+
+	type position struct{ block, tx, log uint64 }
+	taken := map[position]bool{}
+	for _, transfer := range stored {
+		taken[position{transfer.Block, transfer.TxIndex, transfer.LogIndex}] = true
+	}
+	var added []tables.TimedTransfer
+	for _, block := range blocks {
+		for _, transfer := range block.rows() {
+			at := position{transfer.Block, transfer.TxIndex, transfer.LogIndex}
+			if examined[transfer.Block] == "" && !taken[at] {
+				taken[at] = true
+				added = append(added, transfer)
+			}
+		}
+	}
+	if len(added) == 0 {
+		return false, nil
+	}
+	tx.unbookFrom(added[0].Block)
+	return true, tx.db.InsertTransfers(added)
+}
+
+// Examine makes a block's transfers those of its receipts or its trace, and reports whether that changed anything.
+func (tx *Tx) Examine(epoch int64, block BlockTransfers, source escrow.Source) (bool, error) {
+	if err := tx.epochStands(epoch); err != nil {
+		return false, err
+	}
+	height, rows := block.Block.Number, block.rows()
+	stored, err := tx.db.TransfersBetween(height, height)
+	if err != nil {
+		return false, err
+	}
+	examined, err := tx.db.ExaminedBetween(height, height)
+	if err != nil {
+		return false, err
+	}
+	if examined[height] == source && slices.Equal(stored, rows) {
+		return false, nil
+	}
+	tx.unbookFrom(height)
+	if err := tx.db.DeleteTransfers(height, height); err != nil {
+		return false, err
+	}
+	if err := tx.db.InsertTransfers(rows); err != nil {
+		return false, err
+	}
+	return true, tx.db.InsertExamined(height, source)
+}
+
+// ReadTransfersTo records that the transfers below a height have been looked for.
+func (tx *Tx) ReadTransfersTo(epoch int64, height uint64) error {
+	if err := tx.epochStands(epoch); err != nil {
+		return err
+	}
+	return tx.changeBookkeeping(func(b *Bookkeeping) { b.ReadTo = max(b.ReadTo, height) })
+}
+
+// NoteServedTransfers records that of some blocks' Transfer logs, the endpoints have those from a height on.
+func (tx *Tx) NoteServedTransfers(asked finality.Range, servedFrom uint64) error {
+	return tx.changeBookkeeping(func(b *Bookkeeping) {
+		switch {
+		case servedFrom > asked.First:
+			b.PrunedTo = max(b.PrunedTo, servedFrom)
+		case asked.First <= b.From && b.PrunedTo <= asked.Last+1:
+			b.PrunedTo = 0
+		}
+	})
+}
+
+// BlockTimes gives the time of each of some blocks that has a canonical log, in Unix seconds.
+func (s *Snapshot) BlockTimes(heights []uint64) (map[uint64]int64, error) {
+	logs, err := s.db.LogsAt(heights)
+	times := map[uint64]int64{}
+	for _, log := range logs {
+		if log.Standing == lineage.Canonical {
+			times[log.Block.Number] = log.Timestamp
+		}
+	}
+	return times, err
+}
+
+// StoredBalance is the balance that was read of a block, or nil.
+func (s *Snapshot) StoredBalance(height uint64) (*lineage.Amount, error) {
+	balances, err := s.db.BalancesBelow(height+1, 1)
+	if len(balances) == 0 || balances[0].Block != height {
+		return nil, err
+	}
+	return &balances[0].Amount, err
+}
+
+// SetBalance stores the registry's balance at the end of a final block, and reports whether that is new.
+func (tx *Tx) SetBalance(epoch int64, block finality.TimedBlock, balance lineage.Amount) (bool, error) {
+	if err := tx.epochStands(epoch); err != nil {
+		return false, err
+	}
+	stored, err := tx.StoredBalance(block.Number)
+	if err != nil || stored != nil && stored.Equal(balance) {
+		return false, err
+	}
+	tx.unbookFrom(block.Number)
+	return true, tx.db.SetBalance(tables.Balance{Block: block.Number, Time: block.Timestamp, Amount: balance})
+}
+
+// DropBalance forgets the balance of a block, which must have been a false answer.
+func (tx *Tx) DropBalance(height uint64) error {
+	tx.unbookFrom(height)
+	return tx.db.DeleteBalances(height, height)
+}
+
+// PruneBalances drops the booked balance before the newest, unless it bounds an unplaced movement.
+func (tx *Tx) PruneBalances() error {
+	newest, err := tx.db.BalancesBelow(tx.bookedTo, 2)
+	if err != nil || len(newest) < 2 {
+		return err
+	}
+	for _, balance := range newest {
+		last, err := tx.db.EntryBelow(balance.Block + 1)
+		if err != nil {
+			return err
+		}
+		if last.Kind == escrow.Unplaced && last.BlockNumber == balance.Block {
+			return nil
+		}
+	}
+	return tx.db.DeleteBalances(newest[1].Block, newest[1].Block)
+}
+
+// SaveTerms stores what state says of some bounties at a block. A sponsor that is new to the books may explain an outflow.
+func (tx *Tx) SaveTerms(block uint64, records map[lineage.Uint256]lineage.BountyRecord) error {
+	if len(records) == 0 {
+		return nil
+	}
+	accounts, err := tx.db.Accounts(slices.Collect(maps.Keys(records)))
+	if err != nil {
+		return err
+	}
+	for id, account := range accounts {
+		if account.StateSponsor != nil || records[id].Sponsor == nil {
+			continue
+		}
+		// Before its creation, if that was seen, the bounty had no sponsor.
+		var first *uint64
+		err := tx.db.Get(&first, `
+			SELECT min(block_number) FROM ledger_events
+			WHERE deployment_id = $1 AND bounty_id = $2 AND name IS NOT NULL`, tx.id, tx.db.Key(id))
+		if err != nil {
+			return err
+		}
+		if first != nil && (account.Creation == nil || *first < account.Creation.Block) {
+			tx.unbookFrom(*first)
+		}
+	}
+	return tx.db.SaveTerms(block, records)
+}
+
+// BountiesToRead lists the bounties whose terms were read longest ago, or never.
+func (s *Snapshot) BountiesToRead(limit int) ([]lineage.Uint256, error) {
+	return s.db.IDs(`SELECT bounty_id FROM ledger_bounties WHERE deployment_id = $1 ORDER BY coalesce(terms_block, -1) LIMIT $2`,
+		s.id, limit)
+}
+
+// UnreadBounties lists the bounties that have no creation, and that state was never asked about.
+func (s *Snapshot) UnreadBounties(limit int) ([]lineage.Uint256, error) {
+	return s.db.IDs(`
+		SELECT bounty_id FROM ledger_bounties
+		WHERE deployment_id = $1 AND coalesce(terms_block, -1) = -1 AND created_block IS NULL LIMIT $2`, s.id, limit)
+}

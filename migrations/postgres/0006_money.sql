@@ -1,0 +1,107 @@
+-- The registry's money. Transfers, examined blocks and balances are facts about final blocks, and the rest is derived from them.
+
+-- +goose Up
+-- The movements of all blocks below this one are booked. It falls when a fact below it changes.
+ALTER TABLE ledger_deployments ADD COLUMN booked_to bigint NOT NULL DEFAULT 0;
+
+CREATE TABLE ledger_transfers (
+    deployment_id integer NOT NULL,
+    block_number  bigint NOT NULL,
+    tx_index      bigint NOT NULL,
+    log_index     bigint NOT NULL,
+    block_time    bigint NOT NULL,
+    tx_hash       bytea NOT NULL,
+    sender        bytea NOT NULL,
+    recipient     bytea NOT NULL,
+    amount        numeric NOT NULL,
+    PRIMARY KEY (deployment_id, block_number, tx_index, log_index)
+);
+
+-- Blocks whose transfers are all there are, since they come from the block's receipts or its trace.
+CREATE TABLE ledger_examined_blocks (
+    deployment_id integer NOT NULL,
+    block_number  bigint NOT NULL,
+    source        text NOT NULL,
+    PRIMARY KEY (deployment_id, block_number)
+);
+
+-- The registry's balance at the end of a block. Only the newest are kept, and those that bound an unplaced movement.
+CREATE TABLE ledger_balances (
+    deployment_id integer NOT NULL,
+    block_number  bigint NOT NULL,
+    block_time    bigint NOT NULL,
+    balance       numeric NOT NULL,
+    PRIMARY KEY (deployment_id, block_number)
+);
+
+-- number rises with the block and its time. The total_ and bounty_ columns are running sums, this movement included.
+CREATE TABLE ledger_movements (
+    deployment_id     integer NOT NULL,
+    number            bigint NOT NULL,
+    id                text NOT NULL,
+    kind              text NOT NULL,
+    direction         text NOT NULL,
+    source            text NOT NULL,
+    amount            numeric NOT NULL,
+    balance           numeric NOT NULL,
+    counterparty      bytea,
+    bounty_id         numeric,
+    dataset_id        numeric,
+    tx_hash           bytea,
+    first_block       bigint NOT NULL,
+    first_time        bigint NOT NULL,
+    block_number      bigint NOT NULL,
+    block_time        bigint NOT NULL,
+    total_funding     numeric NOT NULL,
+    total_payments    numeric NOT NULL,
+    total_refunds     numeric NOT NULL,
+    total_unexplained numeric NOT NULL,
+    total_unplaced    numeric NOT NULL,
+    total_escrow      numeric NOT NULL,
+    bounty_funding    numeric NOT NULL,
+    bounty_payments   numeric NOT NULL,
+    bounty_refunds    numeric NOT NULL,
+    PRIMARY KEY (deployment_id, number),
+    CONSTRAINT only_unplaced_has_no_counterparty CHECK ((kind = 'unplaced') = (counterparty IS NULL))
+);
+CREATE INDEX movements_by_block ON ledger_movements (deployment_id, block_number, number);
+CREATE INDEX movements_by_time ON ledger_movements (deployment_id, block_time, number);
+CREATE INDEX movements_by_bounty ON ledger_movements (deployment_id, bounty_id, number) WHERE bounty_id IS NOT NULL;
+CREATE INDEX movements_by_dataset ON ledger_movements (deployment_id, dataset_id) WHERE dataset_id IS NOT NULL;
+CREATE INDEX movements_by_kind ON ledger_movements (deployment_id, kind, number) WHERE kind <> 'payment';
+CREATE INDEX movements_from_events ON ledger_movements (deployment_id, block_number) WHERE source = 'event';
+
+-- A row for each bounty that a booked block or the contract's state has told of.
+CREATE TABLE ledger_bounties (
+    deployment_id   integer NOT NULL,
+    bounty_id       numeric NOT NULL,
+    -- Its account. escrow is null unless the books have seen all of its money.
+    created_block   bigint,
+    created_sponsor bytea,
+    funding         numeric NOT NULL DEFAULT '0',
+    payments        numeric NOT NULL DEFAULT '0',
+    refunds         numeric NOT NULL DEFAULT '0',
+    escrow          numeric,
+    -- Its terms in state at terms_block, where the ABI has them, and the sponsor that state gave first.
+    terms_block     bigint,
+    sponsor         bytea,
+    reward          numeric,
+    target_count    numeric,
+    first_sponsor   bytea,
+    PRIMARY KEY (deployment_id, bounty_id)
+);
+CREATE INDEX bounties_by_creation ON ledger_bounties (deployment_id, created_block);
+CREATE INDEX bounties_by_last_reading ON ledger_bounties (deployment_id, coalesce(terms_block, -1));
+
+CREATE VIEW movements AS
+SELECT d.chain_id, d.registry, m.id, m.number, m.kind, m.direction, m.amount, m.balance,
+       '0x' || encode(m.counterparty, 'hex') AS counterparty,
+       m.bounty_id,
+       m.dataset_id,
+       m.first_block, m.block_number,
+       to_timestamp(m.block_time) AS time,
+       '0x' || encode(m.tx_hash, 'hex') AS tx_hash,
+       m.source
+FROM ledger_movements m
+JOIN ledger_deployments d ON d.id = m.deployment_id
+WHERE m.block_number < d.booked_to;
