@@ -52,6 +52,15 @@ func Promtool() (string, error) {
 	}.path()
 }
 
+// Hledger is the path of the accounting tool that journals are written for.
+func Hledger() (string, error) {
+	return program{
+		name:     "hledger",
+		places:   []string{"hledger"},
+		packages: map[string][]string{"apt-get": {"hledger"}, "dnf": {"hledger"}, "brew": {"hledger"}},
+	}.path()
+}
+
 // PgBouncer is the path of PostgreSQL's usual connection pooler.
 func PgBouncer() (string, error) {
 	root, err := Root()

@@ -73,8 +73,10 @@ func commodity(unit string) string {
 func (h *hledgerEncoder) amount(a lineage.Amount) string { return chain.Coins(a.Big()) + " " + h.unit }
 
 func (h *hledgerEncoder) begin() error {
-	// Without the directive, 1.001 is a thousand and one in books that write their decimals with a comma.
-	_, err := fmt.Fprintf(h.out, "; %s\ndecimal-mark .\n", h.title)
+	// Without the first directive, 1.001 is a thousand and one in books that write their decimals with a comma.
+	// Without the second, `hledger import` rounds every later period to as many decimals as the first one happened to have.
+	baseUnit := h.amount(lineage.NewUint256(1).Amount())
+	_, err := fmt.Fprintf(h.out, "; %s\ndecimal-mark .\ncommodity %s\n", h.title, baseUnit)
 	if err != nil || h.opening.balance.Sign() == 0 {
 		return err
 	}
