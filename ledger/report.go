@@ -20,7 +20,7 @@ type ReportQuery struct {
 	AsOfTime *time.Time
 }
 
-// Report is what was paid in a period. All but Complete follows from the period and AsOf alone.
+// Report is what was paid in a period. All but Complete and UnexplainedMoney follows from the period and AsOf alone.
 type Report struct {
 	ChainID  uint64         `json:"chain_id"`
 	Registry common.Address `json:"registry"`
@@ -37,9 +37,19 @@ type Report struct {
 	FirstBlock *uint64 `json:"first_block"`
 	LastBlock  *uint64 `json:"last_block"`
 	Sum
+	UnexplainedMoney
 	// A payment whose submission is missing has no bounty, and is summed last under a nil id.
 	Bounties     []BountySum      `json:"bounties"`
 	Contributors []ContributorSum `json:"contributors"`
+}
+
+// UnexplainedMoney is what a period's statement now has that is neither funding, a payment nor a refund.
+type UnexplainedMoney struct {
+	// HasUnexplained is also set by unplaced money that cancels out, or whose blocks lie only partly in the period.
+	HasUnexplained bool           `json:"has_unexplained"`
+	Unexplained    lineage.Amount `json:"unexplained"`
+	// Unplaced is signed: an inflow is positive.
+	Unplaced lineage.Amount `json:"unplaced"`
 }
 
 // Sum is some payments: paid = final + unresolved + disputed.
@@ -84,6 +94,9 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 	}
 	until := s.CompleteUntil()
 	r.Complete = until != nil && !until.Before(q.To) && !s.Halted()
+	if r.UnexplainedMoney, err = s.unexplainedMoney(q.From, q.To); err != nil {
+		return Report{}, err
+	}
 
 	bounties, contributors := map[tables.Number]*Sum{}, map[string]*Sum{}
 	err = s.eachPayment(q, r.AsOf, func(then, now *reportedPayment) {
@@ -109,6 +122,20 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		r.Contributors = append(r.Contributors, ContributorSum{common.HexToAddress(address), *contributors[address]})
 	}
 	return r, err
+}
+
+func (s *Snapshot) unexplainedMoney(from, to time.Time) (UnexplainedMoney, error) {
+	before, last, err := s.periodOfEntries(from, to)
+	if err != nil {
+		return UnexplainedMoney{}, err
+	}
+	hasUnplaced, _, err := s.unplacedIn(StatementQuery{From: from, To: to})
+	unexplained := last.Totals.Unexplained.Minus(before.Totals.Unexplained)
+	return UnexplainedMoney{
+		HasUnexplained: hasUnplaced || unexplained.Sign() > 0,
+		Unexplained:    unexplained,
+		Unplaced:       last.Totals.Unplaced.Minus(before.Totals.Unplaced),
+	}, err
 }
 
 func sumFor[K comparable](sums map[K]*Sum, key K) *Sum {

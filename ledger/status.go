@@ -29,6 +29,12 @@ type Status struct {
 	Payments   int64          `json:"payments"`
 	PaidAmount lineage.Amount `json:"paid_amount"`
 	lineage.Money
+	// Balance is the registry's at BalanceBlock, where the books were last compared with it. Both are nil until then.
+	Balance      *lineage.Amount `json:"balance"`
+	BalanceBlock *uint64         `json:"balance_block"`
+	// Unexplained and Unplaced are those of the statement for all time.
+	Unexplained lineage.Amount `json:"unexplained"`
+	Unplaced    lineage.Amount `json:"unplaced"`
 	// OpenFindings counts those that are neither resolved nor acknowledged.
 	OpenFindings int `json:"open_findings"`
 
@@ -66,6 +72,10 @@ func (s *Snapshot) Status() (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	books, err := s.MoneySummary()
+	if err != nil {
+		return Status{}, err
+	}
 	status := Status{
 		ChainID:  s.ChainID,
 		Registry: s.Registry,
@@ -84,6 +94,9 @@ func (s *Snapshot) Status() (Status, error) {
 		PaidAmount: totals.Paid(),
 		Money:      totals.Money,
 
+		Unexplained: books.Totals.Unexplained,
+		Unplaced:    books.Totals.Unplaced,
+
 		HeadTime:     blockTime(s.headTime),
 		CompleteTime: s.CompleteUntil(),
 		PolledAt:     s.polledAt,
@@ -97,6 +110,9 @@ func (s *Snapshot) Status() (Status, error) {
 	}
 	if s.Horizon.Final != nil {
 		status.FinalBlock = &s.Horizon.Final.Number
+	}
+	if books.Audited != nil {
+		status.Balance, status.BalanceBlock = new(books.Totals.Balance()), &books.Audited.Number
 	}
 	for _, count := range findings {
 		status.OpenFindings += count

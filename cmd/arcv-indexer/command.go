@@ -62,7 +62,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 	slices.SortFunc(commands, func(a, b *command) int { return cmp.Compare(a.name, b.name) })
 	root := &command{subcommands: commands}
 	program := &cli.App{
-		Name: "arcv-indexer", Usage: "index ARCV's dataset payments, and verify each before calling it final",
+		Name: "arcv-indexer", Usage: "verify each of ARCV's dataset payments, and account for all of the registry's money",
 		UsageText: "arcv-indexer COMMAND [arguments] [flags]",
 		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n" +
 			"  arcv-indexer run --network arc --registry 0x…\n\n" +

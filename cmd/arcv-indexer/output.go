@@ -16,6 +16,10 @@ func (inv *invocation) print(result any, forPeople func(w io.Writer)) error {
 	if jsonOption.value(inv) {
 		return json.NewEncoder(inv.stdout).Encode(result)
 	}
+	return inv.printText(forPeople)
+}
+
+func (inv *invocation) printText(forPeople func(w io.Writer)) error {
 	var text strings.Builder
 	forPeople(&text)
 	_, err := io.WriteString(inv.stdout, text.String())

@@ -1,26 +1,30 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/internal/export"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 var (
-	monthOption = &option[string]{optionSpec{name: "month", placeholder: "YYYY-MM", usage: "payments in the month YYYY-MM"}, parseText}
+	monthOption = &option[string]{optionSpec{name: "month", placeholder: "YYYY-MM", usage: "only the month YYYY-MM"}, parseText}
 	fromOption  = &option[string]{optionSpec{
 		name: "from", placeholder: "DATE",
-		usage: "payments from this DATE or RFC 3339 time on",
+		usage: "from this DATE or RFC 3339 time on",
 	}, parseText}
 	toOption = &option[string]{optionSpec{
 		name: "to", placeholder: "DATE",
-		usage: "payments before this DATE or RFC 3339 time, which is left out",
+		usage: "before this DATE or RFC 3339 time, which is left out",
 	}, parseText}
 	tzOption = &option[string]{optionSpec{
 		name: "tz", placeholder: "ZONE",
@@ -35,7 +39,29 @@ func (inv *invocation) period() ledger.Period {
 	return ledger.Period{Month: monthOption.value(inv), From: fromOption.value(inv), To: toOption.value(inv), Zone: tzOption.value(inv)}
 }
 
+// reportFormat is how a report is printed.
+type reportFormat string
+
+const (
+	reportText reportFormat = "text"
+	reportCSV  reportFormat = "csv"
+	reportJSON reportFormat = "json"
+)
+
+func parseReportFormat(name string) (reportFormat, error) {
+	switch format := reportFormat(strings.ToLower(name)); format {
+	case reportText, reportCSV, reportJSON:
+		return format, nil
+	}
+	return "", fmt.Errorf("%.40q is not a format: use text, csv or json", name)
+}
+
 func init() {
+	formatOption := &option[reportFormat]{optionSpec{
+		name: "format", placeholder: "NAME",
+		usage:        "the format's NAME: text, csv or json",
+		shownDefault: "text, or json with --json",
+	}, parseReportFormat}
 	asOf := &option[ledger.AsOf]{
 		optionSpec{name: "as-of", placeholder: "CURSOR", usage: "repeat the report that names this CURSOR, or a bare feed position"},
 		ledger.ParseAsOf,
@@ -46,9 +72,10 @@ func init() {
 			"Exits 3 if the audit has not reached the period's end.",
 		examples: []string{
 			"report --month 2026-03 --tz America/New_York",
+			"report --month 2026-03 --format csv > march.csv",
 			"report --from 2026-01-01 --to 2026-04-01 --as-of 18231-hgx2k9a1b4 --json",
 		},
-		options: options(periodOptions, []anyOption{asOf}, ledgerOptions),
+		options: options(periodOptions, []anyOption{asOf, formatOption}, ledgerOptions),
 		run: func(inv *invocation) error {
 			from, to, err := inv.period().Closed()
 			if err != nil {
@@ -58,7 +85,7 @@ func init() {
 				earlier := asOf.value(inv)
 				report, err := s.Report(ledger.ReportQuery{From: from, To: to, AsOf: earlier.Position, AsOfTime: earlier.Time})
 				if err == nil {
-					err = inv.print(&report, func(w io.Writer) { writeReport(w, &report, from, to) })
+					err = inv.printReport(formatOption.value(inv), &report, from, to)
 				}
 				if err != nil || report.Complete {
 					return err
@@ -68,6 +95,20 @@ func init() {
 			})
 		},
 	})
+}
+
+// printReport follows --json if no format is given.
+func (inv *invocation) printReport(format reportFormat, r *ledger.Report, from, to time.Time) error {
+	forPeople := func(w io.Writer) { writeReport(w, r, from, to) }
+	switch format {
+	case reportCSV:
+		return export.WriteReport(inv.stdout, r)
+	case reportJSON:
+		return json.NewEncoder(inv.stdout).Encode(r)
+	case reportText:
+		return inv.printText(forPeople)
+	}
+	return inv.print(r, forPeople)
 }
 
 // whyIncomplete goes to stderr: it tells of the present, and the report itself must be repeatable.
@@ -82,6 +123,17 @@ func whyIncomplete(d *ledger.Deployment, end time.Time) string {
 			": once the period is over, run `arcv-indexer sync`, and see `arcv-indexer findings`"
 	}
 	return "the period's payments have changed since that position: leave out --as-of to see them"
+}
+
+func unexplainedInWords(r *ledger.Report) string {
+	var parts []string
+	if r.Unexplained.Sign() != 0 {
+		parts = append(parts, chain.FormatAmount(r.ChainID, r.Unexplained.Big())+" left the registry in unexplained outflows")
+	}
+	if r.Unplaced.Sign() != 0 {
+		parts = append(parts, netFlow(r.ChainID, r.Unplaced)+" is unplaced")
+	}
+	return cmp.Or(strings.Join(parts, ", and "), "unplaced money may have moved in this period")
 }
 
 // writeReport takes the period again, in the zone that it was asked in.
@@ -103,6 +155,9 @@ func writeReport(w io.Writer, r *ledger.Report, from, to time.Time) {
 		}
 		fmt.Fprintf(w, "Paid\t%s\n  final\t%s\n  unresolved\t%s\n  disputed\t%s\n",
 			money(&r.PaidAmount), money(&r.FinalAmount), money(&r.UnresolvedAmount), money(&r.DisputedAmount))
+		if r.HasUnexplained {
+			fmt.Fprintf(w, "Unexplained\t%s: see `arcv-indexer statement`\n", unexplainedInWords(r))
+		}
 	})
 	if r.Payments == 0 {
 		return

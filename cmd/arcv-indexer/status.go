@@ -16,7 +16,7 @@ import (
 
 func init() {
 	register(&command{
-		name: "status", group: groupRead, summary: "show how far the ledger has come, its totals and its open findings",
+		name: "status", group: groupRead, summary: "show how far the ledger has come, its totals, the balance and the open findings",
 		about:    "Exits 3 if a finding is open and unacknowledged, and 4 if indexing is halted.",
 		examples: []string{"status", "status --db postgres://arcv@db.internal/arcv --json"},
 		options:  ledgerOptions,
@@ -78,6 +78,17 @@ func writeStatus(w io.Writer, s *ledger.Status) {
 	fmt.Fprintf(w, "Datasets\t%d: %s\n", s.Datasets, strings.Join(counts, ", "))
 	fmt.Fprintf(w, "Paid\t%s\n  final\t%s\n  unresolved\t%s\n  disputed\t%s\n",
 		money(s.PaidAmount), money(s.FinalAmount), money(s.UnresolvedAmount), money(s.DisputedAmount))
+	if s.Balance == nil {
+		fmt.Fprintln(w, "Balance\tnot audited yet")
+	} else {
+		fmt.Fprintf(w, "Balance\t%s at block %d\n", money(*s.Balance), *s.BalanceBlock)
+	}
+	if s.Unexplained.Sign() != 0 {
+		fmt.Fprintf(w, "Unexplained\t%s left the registry: see `arcv-indexer statement`\n", money(s.Unexplained))
+	}
+	if s.Unplaced.Sign() != 0 {
+		fmt.Fprintf(w, "Unplaced\t%s: see `arcv-indexer statement`\n", netFlow(s.ChainID, s.Unplaced))
+	}
 	if s.OpenFindings == 0 {
 		fmt.Fprintln(w, "Findings\tnone open")
 	} else {
