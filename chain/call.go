@@ -20,6 +20,8 @@ const (
 	methodReceipt       = "eth_getTransactionReceipt"
 	methodCall          = "eth_call"
 	methodCode          = "eth_getCode"
+	methodBalance       = "eth_getBalance"
+	methodTrace         = "debug_traceBlockByNumber"
 )
 
 // ampleReplyBytes is the reply size from which asking for more at once gains nothing.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // Confirmed reads a query again, and returns an answer to it that no single false reply can have made.
@@ -43,7 +44,17 @@ func (s *State) agrees(other *State, query StateQuery) bool {
 			return false
 		}
 	}
+	if query.Balance && !sameAmount(s.Balance, other.Balance) {
+		return false
+	}
 	return !query.Count || reflect.DeepEqual(s.Count, other.Count)
+}
+
+func sameAmount(a, b *lineage.Amount) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Equal(*b)
 }
 
 // Take replaces the records that another reading has.

@@ -49,7 +49,7 @@ func readLogs(list logList, result []byte) ([]types.Log, error) {
 func TestACutListOfLogsIsNoShortList(t *testing.T) {
 	node := busyChain(5)
 	whole := logsResult(node)
-	list := logList{address: node.Registry(), to: math.MaxInt64}
+	list := logList{addresses: []common.Address{node.Registry()}, to: math.MaxInt64}
 	if len(must(readLogs(list, whole))) < 5 {
 		t.Fatal("the whole list lacks logs")
 	}
@@ -111,7 +111,7 @@ func FuzzLogs(f *testing.F) {
 	node := busyChain(5)
 	f.Add(fastjson.MustParseBytes(logsResult(node)).Get("0").MarshalTo([]byte{}))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		logs, _ := readLogs(logList{address: node.Registry(), from: 1, to: 9}, []byte("["+string(text)+"]"))
+		logs, _ := readLogs(logList{addresses: []common.Address{node.Registry()}, from: 1, to: 9}, []byte("["+string(text)+"]"))
 		for _, log := range logs {
 			if log.Address != node.Registry() || log.BlockNumber < 1 || log.BlockNumber > 9 || len(log.Topics) > maxTopics {
 				t.Errorf("accepted %+v", log)

@@ -44,8 +44,10 @@ type endpoint struct {
 	redactor  redactor
 	limiter   *throttle.Limiter
 	cooldown  *throttle.Cooldown
-	parser    parser
-	lastID    atomic.Uint64
+	// tracing is active after the endpoint has refused traces as such.
+	tracing *throttle.Cooldown
+	parser  parser
+	lastID  atomic.Uint64
 
 	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
 	spanByRule, spanByLoad capacity
@@ -77,6 +79,7 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		config:     config,
 		redactor:   newRedactor(u),
 		cooldown:   throttle.NewCooldown(firstCooldown, longestCooldown),
+		tracing:    throttle.NewCooldown(firstTracePause, longestTracePause),
 		spanByRule: capacity{size: firstSpan, most: maxSpan},
 		spanByLoad: capacity{size: maxSpan, most: maxSpan},
 		batch:      capacity{size: maxBatch, most: maxBatch},

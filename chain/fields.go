@@ -58,6 +58,17 @@ func decodeQuantity(v *fastjson.Value) (uint64, error) {
 	return 0, errors.New("is not a 64-bit quantity")
 }
 
+func decodeBig(v *fastjson.Value) (*big.Int, error) {
+	const mostDigits = 64
+	digits, ok := hexDigits(v.GetStringBytes())
+	if ok && len(digits) <= mostDigits {
+		if n, ok := new(big.Int).SetString(string(digits), 16); ok && n.Sign() >= 0 {
+			return n, nil
+		}
+	}
+	return new(big.Int), errors.New("is not a 256-bit quantity")
+}
+
 func quantity(n uint64) string { return `"0x` + strconv.FormatUint(n, 16) + `"` }
 
 // fields reads a JSON object, and keeps the first error so that a decoder reads as a list of fields.
@@ -118,15 +129,9 @@ func (f *fields) atMost(name string, most uint64) uint64 {
 }
 
 func (f *fields) big(name string) *big.Int {
-	const mostDigits = 64
-	digits, ok := hexDigits(f.get(name).GetStringBytes())
-	if ok && len(digits) <= mostDigits {
-		if n, ok := new(big.Int).SetString(string(digits), 16); ok && n.Sign() >= 0 {
-			return n
-		}
-	}
-	f.check(name, errors.New("is not a 256-bit quantity"))
-	return new(big.Int)
+	n, err := decodeBig(f.get(name))
+	f.check(name, err)
+	return n
 }
 
 func (f *fields) list(name string) []*fastjson.Value {

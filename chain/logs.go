@@ -2,11 +2,14 @@ package chain
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/valyala/fastjson"
 )
@@ -42,29 +45,57 @@ func (e *endpoint) span() uint64 { return min(e.spanByRule.current(), e.spanByLo
 // Logs reads the logs of one address from block from, as far towards block to as an endpoint
 // takes in one call. It names no topics, because Arc's public endpoint refuses a long list of them.
 func (c *Client) Logs(ctx context.Context, address common.Address, from, to uint64) (Logs, error) {
+	return c.logs(ctx, logFilter{addresses: []common.Address{address}}, from, to)
+}
+
+// logFilter chooses the logs of some addresses. A nil topic matches any.
+type logFilter struct {
+	addresses []common.Address
+	topics    []*common.Hash
+}
+
+func (f logFilter) params(from, to uint64) (string, error) {
+	filter := map[string]any{"address": f.addresses, "fromBlock": hexutil.Uint64(from), "toBlock": hexutil.Uint64(to)}
+	if len(f.addresses) == 1 {
+		filter["address"] = f.addresses[0]
+	}
+	if f.topics != nil {
+		filter["topics"] = f.topics
+	}
+	params, err := json.Marshal([]any{filter})
+	return string(params), err
+}
+
+func (c *Client) logs(ctx context.Context, filter logFilter, from, to uint64) (Logs, error) {
 	if to < from {
 		return Logs{}, fmt.Errorf("logs of blocks %d to %d: the range is backwards", from, to)
 	}
 	var logs Logs
 	err := c.retry(ctx, func(e *endpoint) (progress bool, err error) {
-		logs, progress, err = e.logs(ctx, address, from, to)
+		logs, progress, err = e.logs(ctx, filter, from, to)
 		return progress, err
 	})
 	return logs, err
 }
 
-func (e *endpoint) logs(ctx context.Context, address common.Address, from, to uint64) (logs Logs, narrowed bool, err error) {
+func (e *endpoint) logs(ctx context.Context, filter logFilter, from, to uint64) (logs Logs, narrowed bool, err error) {
 	for {
 		span := min(to-from, e.span()-1) + 1
 		logs = Logs{Through: from + span - 1, Endpoint: e.name}
-		params := fmt.Sprintf(`[{"address":"%#x","fromBlock":%s,"toBlock":%s}]`, address[:], quantity(from), quantity(logs.Through))
-		list := logList{address: address, from: from, to: logs.Through}
+		params, err := filter.params(from, logs.Through)
+		if err != nil {
+			return Logs{}, false, err
+		}
+		list := logList{addresses: filter.addresses, from: from, to: logs.Through}
 		_, err = e.run(ctx, list.call(params))
 		logs.Items = list.logs
 		f := failureOf(err)
 		switch {
 		case err == nil:
-			e.spanAccepted(span, uint64(len(logs.Items)))
+			// A filter by topic finds few logs, which says nothing of how wide the next range may be.
+			if filter.topics == nil {
+				e.spanAccepted(span, uint64(len(logs.Items)))
+			}
 			return logs, false, nil
 		case span == 1 && f.kind.oneOf(kindRange, kindSize):
 			return Logs{}, false, f.as(kindFullBlock)
@@ -96,12 +127,12 @@ func (e *endpoint) spanAccepted(span, logs uint64) {
 	}
 }
 
-// logList collects the logs of one address in a range, or the first reason why they are a bad answer.
+// logList collects the logs of some addresses in a range, or the first reason why they are a bad answer.
 type logList struct {
-	address  common.Address
-	from, to uint64
-	logs     []types.Log
-	err      error
+	addresses []common.Address
+	from, to  uint64
+	logs      []types.Log
+	err       error
 }
 
 func (l *logList) call(params string) *call {
@@ -122,7 +153,7 @@ func (l *logList) take(index int, item *fastjson.Value) {
 	}
 	f := fields{object: item}
 	log := decodeLogContent(&f)
-	unwanted := log.Address != l.address || item.GetBool("removed")
+	unwanted := !slices.Contains(l.addresses, log.Address) || item.GetBool("removed")
 	if f.err == nil && unwanted {
 		return
 	}

@@ -104,6 +104,9 @@ func packAggregate(reads []*read) ([]byte, error) {
 	calls := make([]bindings.Multicall3Call3, len(reads))
 	for i, r := range reads {
 		calls[i] = bindings.Multicall3Call3{Target: r.to, AllowFailure: true, CallData: r.calldata}
+		if r.balance {
+			calls[i].Target, calls[i].CallData = Multicall3, multicall3().PackGetEthBalance(r.to)
+		}
 	}
 	return multicall3().TryPackAggregate3(calls)
 }

@@ -36,12 +36,14 @@ type State struct {
 	Bounties map[lineage.Uint256]lineage.BountyRecord
 	// Count is nil unless it was asked for and the ABI has it.
 	Count *lineage.Uint256
+	// Balance is the registry's own. It is nil unless it was asked for and the node tells it.
+	Balance *lineage.Amount
 }
 
 // StateQuery names what to read.
 type StateQuery struct {
 	Datasets, Bounties []lineage.Uint256
-	Count              bool
+	Count, Balance     bool
 }
 
 // Reading is state, and the blocks that it is of.
@@ -109,6 +111,10 @@ func (r Registry) readOnce(query StateQuery, ask func(calls [][]byte) ([]CallRes
 		calls = append(calls, r.Contract.CountCall())
 		decoders = append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
 	}
+	if query.Balance {
+		calls = append(calls, nil)
+		decoders = append(decoders, state.takeBalance)
+	}
 	results, err := ask(calls)
 	if err != nil {
 		return nil, err
@@ -144,6 +150,13 @@ func (r Registry) takeBounty(state *State, id lineage.Uint256, result CallResult
 	}
 	if bounty.Sponsor == nil || *bounty.Sponsor != (common.Address{}) {
 		state.Bounties[id] = bounty
+	}
+	return nil
+}
+
+func (s *State) takeBalance(result CallResult) error {
+	if result.isWord() {
+		s.Balance = new(lineage.Uint256FromBytes(result.Data).Amount())
 	}
 	return nil
 }

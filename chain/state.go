@@ -18,14 +18,16 @@ type CallResult struct {
 	Reverted bool
 }
 
-// read is one eth_call that Calls has to make.
+// read is one eth_call that Calls has to make, or one reading of an account's balance.
 type read struct {
 	to       common.Address
 	calldata []byte
+	balance  bool
 	result   *CallResult // nil until answered
 }
 
 // Calls reads a contract as of one block, once for each calldata, and returns the results in order.
+// A nil calldata reads the contract's balance as one word, which is reverted if the node does not offer that.
 // It uses Multicall3 where that exists at the block, so a read must not depend on its sender.
 // If the node does not have that very block, the error is ErrBehind.
 func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
@@ -56,7 +58,7 @@ func (c *Client) answer(ctx context.Context, at finality.BlockRef, reads []*read
 func newReads(to common.Address, calldata [][]byte) []*read {
 	reads := make([]*read, len(calldata))
 	for i, data := range calldata {
-		reads[i] = &read{to: to, calldata: data}
+		reads[i] = &read{to: to, calldata: data, balance: data == nil}
 	}
 	return reads
 }
@@ -145,6 +147,9 @@ func (e *endpoint) readAt(ctx context.Context, number uint64, block string, read
 }
 
 func (r *read) call(sender, block string) *call {
+	if r.balance {
+		return r.balanceCall(block)
+	}
 	params := fmt.Sprintf(`[{%s"to":"%#x","data":"0x%x"},%s]`, sender, r.to[:], r.calldata, block)
 	return &call{method: methodCall, params: params, decode: func(v *fastjson.Value) error {
 		data, err := decodeBytes(v.GetStringBytes())
@@ -156,9 +161,20 @@ func (r *read) call(sender, block string) *call {
 	}}
 }
 
+func (r *read) balanceCall(block string) *call {
+	return &call{method: methodBalance, params: fmt.Sprintf(`["%#x",%s]`, r.to[:], block), decode: func(v *fastjson.Value) error {
+		balance, err := decodeBig(v)
+		if err != nil {
+			return fmt.Errorf("the balance %w", err)
+		}
+		r.result = &CallResult{Data: common.BigToHash(balance).Bytes()}
+		return nil
+	}}
+}
+
 // takeRevert turns a revert, which JSON-RPC reports as an error, into the read's result.
 func (r *read) takeRevert(c *call) {
-	if f := failureOf(c.err); f.kind == kindReverted {
+	if f := failureOf(c.err); f.kind == kindReverted || r.balance && f.kind == kindNoMethod {
 		r.result, c.done, c.err = &CallResult{Data: f.data, Reverted: true}, true, nil
 	}
 }

@@ -1,6 +1,10 @@
 package chain
 
 import (
+	"cmp"
+	"context"
+	"slices"
+
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
@@ -8,11 +12,27 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// transferEvents holds the event that each of Arc's system emitters logs for a native transfer:
-// EIP-7708's since the Zero5 fork, and Arc's own before it. No contract can log from these addresses.
-var transferEvents = map[common.Address]common.Hash{
-	common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe"): topicOf("Transfer(address,address,uint256)"),
-	common.HexToAddress("0x1800000000000000000000000000000000000000"): topicOf("NativeCoinTransferred(address,address,uint256)"),
+// Arc's system emitters log every native transfer: with EIP-7708's event since the Zero5 fork, and with Arc's own
+// before it. No contract can log from these addresses.
+var (
+	emitter       = common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe")
+	legacyEmitter = common.HexToAddress("0x1800000000000000000000000000000000000000")
+)
+
+// systemEvent identifies a kind of system log.
+type systemEvent struct {
+	emitter common.Address
+	topic   common.Hash
+}
+
+// parties says which topic holds the sender, and which the recipient. 0 stands for the zero address, as in a mint.
+type parties struct{ from, to int }
+
+var transferEvents = map[systemEvent]parties{
+	{emitter, topicOf("Transfer(address,address,uint256)")}:                    {from: 1, to: 2},
+	{legacyEmitter, topicOf("NativeCoinTransferred(address,address,uint256)")}: {from: 1, to: 2},
+	{legacyEmitter, topicOf("NativeCoinMinted(address,uint256)")}:              {to: 1},
+	{legacyEmitter, topicOf("NativeCoinBurned(address,uint256)")}:              {from: 1},
 }
 
 func topicOf(signature string) common.Hash { return crypto.Keccak256Hash([]byte(signature)) }
@@ -22,15 +42,98 @@ func topicOf(signature string) common.Hash { return crypto.Keccak256Hash([]byte(
 func NativeTransfers(receipt *types.Receipt) []lineage.Transfer {
 	var transfers []lineage.Transfer
 	for _, log := range receipt.Logs {
-		event, system := transferEvents[log.Address]
-		if !system || len(log.Topics) != 3 || log.Topics[0] != event || len(log.Data) != common.HashLength {
-			continue
-		}
-		from, to := common.BytesToAddress(log.Topics[1][:]), common.BytesToAddress(log.Topics[2][:])
-		if common.BytesToHash(from[:]) == log.Topics[1] && common.BytesToHash(to[:]) == log.Topics[2] {
-			amount := lineage.Uint256FromBytes(log.Data)
-			transfers = append(transfers, lineage.Transfer{From: from, To: to, Amount: amount, LogIndex: uint64(log.Index)})
+		if transfer, ok := decodeTransfer(log); ok {
+			transfers = append(transfers, transfer)
 		}
 	}
 	return transfers
+}
+
+func decodeTransfer(log *types.Log) (lineage.Transfer, bool) {
+	if len(log.Topics) == 0 || len(log.Data) != common.HashLength {
+		return lineage.Transfer{}, false
+	}
+	at, isTransfer := transferEvents[systemEvent{log.Address, log.Topics[0]}]
+	if !isTransfer || len(log.Topics) != max(at.from, at.to)+1 {
+		return lineage.Transfer{}, false
+	}
+	var addresses [maxTopics]common.Address
+	for i := 1; i < len(log.Topics); i++ {
+		addresses[i] = common.BytesToAddress(log.Topics[i][:])
+		if *topicFor(&addresses[i]) != log.Topics[i] {
+			return lineage.Transfer{}, false
+		}
+	}
+	return lineage.Transfer{
+		From: addresses[at.from], To: addresses[at.to], Amount: lineage.Uint256FromBytes(log.Data),
+		TxHash: log.TxHash, TxIndex: uint64(log.TxIndex), LogIndex: uint64(log.Index),
+	}, true
+}
+
+func topicFor(account *common.Address) *common.Hash {
+	if account == nil {
+		return nil
+	}
+	return new(common.BytesToHash(account[:]))
+}
+
+// MayLogTransfer reports whether a block's bloom admits a system log that names an account.
+func (h Header) MayLogTransfer(account common.Address) bool {
+	hasSystemLog := h.Bloom.Test(emitter[:]) || h.Bloom.Test(legacyEmitter[:])
+	return hasSystemLog && h.Bloom.Test(topicFor(&account)[:])
+}
+
+// TransferLog is a transfer with its block.
+type TransferLog struct {
+	lineage.Transfer
+	Block uint64
+	// Time is in Unix seconds, or 0 where the node gave none.
+	Time int64
+}
+
+// TransferLogs is one node's answer for a range of blocks. It may be short, and nothing in it is proved.
+type TransferLogs struct {
+	Items []TransferLog
+	// Through is the last block of the range that was read.
+	Through uint64
+}
+
+// TransfersOf reads Arc's system logs of the transfers from and to an account, in chain order. It goes from block first
+// as far towards block last as an endpoint takes in one call, and makes one call for each direction.
+func (c *Client) TransfersOf(ctx context.Context, account common.Address, first, last uint64) (TransferLogs, error) {
+	// An old mint or burn names its one account first, so it comes with the transfers out.
+	all, err := c.TransfersBetween(ctx, &account, nil, first, last)
+	if err != nil {
+		return TransferLogs{}, err
+	}
+	for first <= all.Through {
+		received, err := c.TransfersBetween(ctx, nil, &account, first, all.Through)
+		if err != nil {
+			return TransferLogs{}, err
+		}
+		all.Items = append(all.Items, received.Items...)
+		first = received.Through + 1
+	}
+	all.Items = slices.DeleteFunc(all.Items, func(log TransferLog) bool { return !log.Involves(account) })
+	slices.SortStableFunc(all.Items, func(a, b TransferLog) int {
+		return cmp.Or(cmp.Compare(a.Block, b.Block), cmp.Compare(a.TxIndex, b.TxIndex), cmp.Compare(a.LogIndex, b.LogIndex))
+	})
+	return all, nil
+}
+
+// TransfersBetween makes one call for the system logs that name a sender and a recipient, either of which may be nil for any.
+func (c *Client) TransfersBetween(ctx context.Context, from, to *common.Address, first, last uint64) (TransferLogs, error) {
+	filter := logFilter{addresses: []common.Address{legacyEmitter, emitter}, topics: []*common.Hash{nil, topicFor(from)}}
+	if to != nil {
+		filter.topics = append(filter.topics, topicFor(to))
+	}
+	logs, err := c.logs(ctx, filter, first, last)
+	transfers := TransferLogs{Through: logs.Through}
+	for i := range logs.Items {
+		log := &logs.Items[i]
+		if transfer, ok := decodeTransfer(log); ok {
+			transfers.Items = append(transfers.Items, TransferLog{Transfer: transfer, Block: log.BlockNumber, Time: int64(log.BlockTimestamp)})
+		}
+	}
+	return transfers, err
 }

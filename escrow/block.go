@@ -40,8 +40,7 @@ type Booking struct {
 	// Unmoved lists the datasets with a payment for which an examined block has no transfer.
 	Unmoved []lineage.Uint256
 	// Irregular is set if anything moved that is neither funding nor a payment, or a bounty was created without its funding.
-	// Untransferred is set if a payment was booked on its event's word.
-	Irregular, Untransferred bool
+	Irregular bool
 }
 
 // BountyIDs lists the bounties whose accounts Book needs for some blocks. It may list one many times.

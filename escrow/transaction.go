@@ -144,7 +144,6 @@ func (t *transaction) bookUnbacked(payment *Event) {
 		t.booking.Unmoved = append(t.booking.Unmoved, payment.DatasetID)
 		return
 	}
-	t.booking.Untransferred = true
 	movement := t.movementOf(paymentFlow(payment), FromEvent)
 	movement.Kind, movement.DatasetID, movement.BountyID = Payment, &payment.DatasetID, payment.PaidFrom
 	t.post(movement)

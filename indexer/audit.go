@@ -20,6 +20,8 @@ type auditor struct {
 	refusals int
 	// soughtBounties are those whose creation has been looked for.
 	soughtBounties map[lineage.Uint256]bool
+	// doubts is what is left to settle in the books.
+	doubts doubts
 }
 
 // auditVersion marks a ledger on which every rejection and every bounty has been looked at under the present rules.
@@ -57,6 +59,7 @@ type audit struct {
 }
 
 // Audit compares the ledger as of a final block with contract state at that block, and tries to repair what is missing.
+// It then books the registry's money up to that block, and compares the books with its balance.
 func (ix *Indexer) Audit(ctx context.Context) (lineage.AuditResult, error) {
 	a := &audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}
 	result, err := a.run(chain.WithPriority(ctx, chain.PriorityAudit))
@@ -93,6 +96,18 @@ func (a *audit) run(ctx context.Context) (lineage.AuditResult, error) {
 	if err != nil || a.state == nil {
 		return lineage.AuditWaiting, err
 	}
+	result, err := a.auditLogs(ctx)
+	if err != nil || result == lineage.AuditAgain {
+		return result, err
+	}
+	again, err := a.keepBooks(ctx)
+	if again {
+		result = lineage.AuditAgain
+	}
+	return result, err
+}
+
+func (a *audit) auditLogs(ctx context.Context) (lineage.AuditResult, error) {
 	found, err := ledger.Get(ctx, a.Ledger, a.compare)
 	if err != nil {
 		return lineage.AuditWaiting, err

@@ -46,6 +46,9 @@ func hasUnaudited(s *ledger.Snapshot) (bool, error) {
 	if complete := s.Complete(); complete == nil || *complete < s.Horizon.Final.Number {
 		return true, nil
 	}
+	if s.BookedTo() <= s.Horizon.Final.Number {
+		return true, nil
+	}
 	requested, err := s.Rechecks()
 	if err != nil {
 		return false, err

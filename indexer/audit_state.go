@@ -12,8 +12,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// refusalMemory is how many audits go straight to the head after old state was refused.
-const refusalMemory = 20
+const (
+	// refusalMemory is how many audits go straight to the head after old state was refused.
+	refusalMemory = 20
+	// termsPerAudit is how many bounties have their terms read in turn, since terms can change without a log.
+	termsPerAudit = 20
+)
 
 // stateSource reads state at block lowest or above.
 type stateSource func(lowest uint64, query chain.StateQuery) (chain.Reading, error)
@@ -116,7 +120,11 @@ func (a *audit) readState(ctx context.Context, height uint64, source stateSource
 	if err != nil {
 		return nil, err
 	}
-	state, unheld, err := readCounters(source.from(height), holdings)
+	inTurn, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]lineage.Uint256, error) { return s.BountiesToRead(termsPerAudit) })
+	if err != nil {
+		return nil, err
+	}
+	state, unheld, err := readCounters(source.from(height), holdings, inTurn)
 	if err != nil {
 		return nil, err
 	}
@@ -148,14 +156,18 @@ func sortedIDs[V any](byID map[lineage.Uint256]V) []lineage.Uint256 {
 	return slices.SortedFunc(maps.Keys(byID), lineage.Uint256.Compare)
 }
 
-// readCounters returns what lineage.NewContractState does.
-func readCounters(read stateReader, holdings *lineage.Holdings) (state *lineage.ContractState, unheld []lineage.Uint256, err error) {
-	query := chain.StateQuery{Count: true, Bounties: sortedIDs(holdings.Bounties), Datasets: holdings.BoundaryIDs()}
+// readCounters returns what lineage.NewContractState does. The balance and some more bounties' terms come in the same call.
+func readCounters(
+	read stateReader, holdings *lineage.Holdings, bounties []lineage.Uint256,
+) (state *lineage.ContractState, unheld []lineage.Uint256, err error) {
+	bounties = slices.AppendSeq(bounties, maps.Keys(holdings.Bounties))
+	slices.SortFunc(bounties, lineage.Uint256.Compare)
+	query := chain.StateQuery{Count: true, Balance: true, Bounties: slices.Compact(bounties), Datasets: holdings.BoundaryIDs()}
 	reading, err := read(query)
 	if err != nil {
 		return nil, nil, err
 	}
-	state, unheld = lineage.NewContractState(counterReport(reading), holdings)
+	state, unheld = lineage.NewContractState(counterReport(query, reading), holdings)
 	if len(unheld) == 0 && state.CountersMatch(holdings) {
 		return state, nil, nil
 	}
@@ -164,15 +176,17 @@ func readCounters(read stateReader, holdings *lineage.Holdings) (state *lineage.
 	if err != nil {
 		return nil, nil, err
 	}
-	state, unheld = lineage.NewContractState(counterReport(confirmed), holdings)
+	state, unheld = lineage.NewContractState(counterReport(query, confirmed), holdings)
 	return state, unheld, nil
 }
 
-func counterReport(reading chain.Reading) lineage.CounterReport {
+func counterReport(query chain.StateQuery, reading chain.Reading) lineage.CounterReport {
 	return lineage.CounterReport{
 		First:    blockOf(reading.Block),
-		Last:     reading.Last.BlockRef,
+		Last:     blockOf(reading.Last),
 		Count:    reading.Count,
+		Balance:  reading.Balance,
+		Asked:    query.Bounties,
 		Bounties: reading.Bounties,
 		Datasets: reading.Datasets,
 	}

@@ -6,7 +6,7 @@
 // that a replaced final block halts indexing.
 //
 // It asks the nodes and writes the ledger. The rules that it applies are in packages finality and lineage.
-// To read it, start with step.go and pass.go, and for the audit with audit.go.
+// To read it, start with step.go and pass.go, and for the audit with audit.go, and for the money with books.go.
 package indexer
 
 import (
@@ -25,6 +25,8 @@ import (
 type BlockReader interface {
 	// ReadBlocks returns the readings that it could make, and why it could not make the others.
 	ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
+	// ReadTransfers is ReadBlocks for the blocks whose transfers can all be told: by their system logs, or else by a trace.
+	ReadTransfers(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
 	// ProveTxHashes gives a reading's events the transaction hashes that the block's hash commits to.
 	ProveTxHashes(ctx context.Context, reading *lineage.BlockReading) error
 }
@@ -47,7 +49,9 @@ type Indexer struct {
 	span atomic.Uint64
 	// sawUnknownEvent is set once the registry has emitted an event that the ABI does not declare.
 	sawUnknownEvent atomic.Bool
-	speed           speed
+	// triedBacklog is set once this process has filled in what it could of a format 1 ledger's logs.
+	triedBacklog atomic.Bool
+	speed        speed
 	// servedLogs names the endpoints whose last second reading succeeded.
 	servedLogs map[string]bool
 	// refusedSince is when the second reading began to wait for an endpoint that is up, or zero.

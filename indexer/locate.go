@@ -131,9 +131,16 @@ func (a *audit) locateByTransfer(ctx context.Context, gap *lineage.Gap, first, l
 	if gap.Kind != lineage.DatasetPaid || !chain.IsArc(a.held.ChainID) {
 		return nil, nil
 	}
-	transfers, err := a.Registry.Client.CountTransfers(ctx, a.Registry.Address, gap.Contributor, first, last)
-	if err != nil {
-		return nil, err
+	transfers := map[uint64]int{}
+	for first <= last {
+		logs, err := a.Registry.Client.TransfersBetween(ctx, &a.Registry.Address, &gap.Contributor, first, last)
+		if err != nil {
+			return nil, err
+		}
+		for _, transfer := range logs.Items {
+			transfers[transfer.Block]++
+		}
+		first = logs.Through + 1
 	}
 	heights := slices.Sorted(maps.Keys(transfers))
 	payments, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (map[uint64]int, error) {
@@ -148,9 +155,8 @@ func (a *audit) locateByTransfer(ctx context.Context, gap *lineage.Gap, first, l
 // bloomSteps yields the blocks whose blooms one audit reads. Under a rate limit they come a few at a time,
 // so that the search can end as soon as the log is found.
 func (a *audit) bloomSteps(gap *lineage.Gap) iter.Seq[[]uint64] {
-	width, step := uint64(repairBlooms), repairBlooms
-	if rate := a.Registry.Client.Rate(); rate > 0 {
-		width = min(width, uint64(rate*repairBloomSeconds)+1)
+	width, step := a.bloomWidth(), repairBlooms
+	if a.Registry.Client.Rate() > 0 {
 		step = int(width)/narrowParts + 1
 	}
 	// A log that was dropped from a block often shares it with a neighbour that bounds the gap.
@@ -160,6 +166,14 @@ func (a *audit) bloomSteps(gap *lineage.Gap) iter.Seq[[]uint64] {
 		heights = append(heights, height)
 	}
 	return slices.Chunk(heights, step)
+}
+
+// bloomWidth is how many blooms one search may read.
+func (a *audit) bloomWidth() uint64 {
+	if rate := a.Registry.Client.Rate(); rate > 0 {
+		return min(repairBlooms, uint64(rate*repairBloomSeconds)+1)
+	}
+	return repairBlooms
 }
 
 // locateByBloom picks the blocks whose headers admit such a log, at one call for each block.

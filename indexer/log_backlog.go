@@ -18,6 +18,7 @@ const backlogEvery = time.Minute
 // It goes from the newest block down, at the lowest priority, and passes over what every endpoint has pruned.
 // An endpoint's failure is no error: the rest of the backlog waits. It reports whether any settlement event came or went.
 func (ix *Indexer) FillLogs(ctx context.Context) (corrected bool, err error) {
+	defer ix.triedBacklog.Store(true)
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	for {
 		var held ledger.Deployment

@@ -68,57 +68,46 @@ func (tx *Tx) forgetMoneyFrom(first uint64) error {
 	})
 }
 
-// Booked is what came of booking a page of blocks.
-type Booked struct {
-	// Done is set once the height that was asked for is reached.
-	Done bool
-	// These are as in escrow.Booking. Taking movements back is irregular too.
-	Irregular, Untransferred bool
-}
-
-// Book derives the movements of the next blocks up to a height, a page at a time.
-func (tx *Tx) Book(epoch int64, through uint64) (Booked, error) {
+// Book derives the movements of the next blocks, up to a height that EndOfRange should have chosen.
+// It reports whether any was irregular, as escrow.Booking says, or was taken back.
+func (tx *Tx) Book(epoch int64, last uint64) (irregular bool, err error) {
 	if err := tx.epochStands(epoch); err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	first := tx.bookedTo
-	if first > through {
-		return Booked{Done: true}, nil
+	if first > last {
+		return false, nil
 	}
 	books, err := tx.booksBelow(first)
 	if err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	dropped, err := tx.dropBookedFrom(first, books.Last)
 	if err != nil {
-		return Booked{}, err
-	}
-	last, err := tx.db.EndOfPage(first, through, batchSize)
-	if err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	blocks, err := tx.db.MoneyBlocks(max(first, tx.FromBlock), last)
 	if err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	if books.Bounties, err = tx.db.Accounts(escrow.BountyIDs(blocks)); err != nil {
-		return Booked{}, err
+		return false, err
 	}
 
 	booking := books.Book(blocks)
 
 	if err := tx.db.InsertEntries(booking.Entries); err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	if err := tx.db.SaveAccounts(books.Bounties); err != nil {
-		return Booked{}, err
+		return false, err
 	}
 	for _, id := range booking.Unmoved {
 		// The books dispute nothing themselves: the verifier reads the block again.
 		tx.offer(id).Reread = true
 	}
 	tx.bookedTo = last + 1
-	return Booked{Done: last == through, Irregular: dropped || booking.Irregular, Untransferred: booking.Untransferred}, nil
+	return dropped || booking.Irregular, nil
 }
 
 // booksBelow are the books as they stood before a block, without the bounties' accounts.

@@ -86,6 +86,13 @@ func (tx *Tx) TakeReceipts(epoch int64, readings []lineage.BlockReading) (bool, 
 	if err := tx.noteReadBlocks(taken, known); err != nil {
 		return false, err
 	}
+	for _, reading := range taken {
+		if reading.Traced {
+			if _, err := tx.Examine(epoch, reading); err != nil {
+				return false, err
+			}
+		}
+	}
 	return tx.storeLogs(changes)
 }
 

@@ -13,16 +13,22 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// BlocksWithOtherBusiness lists the first blocks of a range that have a canonical log which is not about a dataset.
-func (s *Snapshot) BlocksWithOtherBusiness(first, last uint64) (heights []uint64, through uint64, err error) {
-	if through, err = s.db.EndOfPage(first, last, batchSize); err != nil {
-		return nil, 0, err
-	}
-	err = s.db.Select(&heights, `
+// EndOfRange is the last block of a range that begins at first, ends by last, and has about so many logs.
+func (s *Snapshot) EndOfRange(first, last uint64, logs int) (uint64, error) {
+	return s.db.EndOfPage(first, last, logs)
+}
+
+// BlocksToTrace lists the unexamined blocks of a range whose logs tell of a payment, or of something other than a dataset.
+func (s *Snapshot) BlocksToTrace(first, last uint64) ([]uint64, error) {
+	var heights []uint64
+	err := s.db.Select(&heights, `
 		SELECT DISTINCT block_number FROM ledger_events
-		WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3 AND standing = 'canonical' AND dataset_id || '' IS NULL
-		ORDER BY block_number`, s.id, first, through)
-	return heights, through, err
+		WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3 AND standing = 'canonical'
+		  AND kind NOT IN ('submitted', 'rejected') AND (kind <> 'other' OR dataset_id || '' IS NULL)`, s.id, first, last)
+	if err != nil {
+		return nil, err
+	}
+	return s.Unexamined(heights)
 }
 
 // BlocksToExamine lists the booked blocks whose transfers must not rest on a node's word, and do.

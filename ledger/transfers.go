@@ -10,28 +10,16 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// BlockTransfers are transfers to or from the registry in one final block.
-type BlockTransfers struct {
-	Block finality.TimedBlock
-	// Transfers are in chain order.
-	Transfers []lineage.Transfer
-}
+// TimedTransfer is a transfer with its block.
+type TimedTransfer = tables.TimedTransfer
 
-func (b *BlockTransfers) rows() []tables.TimedTransfer {
-	rows := make([]tables.TimedTransfer, len(b.Transfers))
-	for i, transfer := range b.Transfers {
-		rows[i] = tables.TimedTransfer{Transfer: transfer, Block: b.Block.Number, Time: b.Block.Timestamp}
-	}
-	return rows
-}
-
-// AddTransfers takes a node's word for transfers in some blocks, which rise, and never over what the ledger holds.
+// AddTransfers takes a node's word for some transfers, which are in chain order, and never over what the ledger holds.
 // It reports whether any was new.
-func (tx *Tx) AddTransfers(epoch int64, blocks []BlockTransfers) (bool, error) {
-	if err := tx.epochStands(epoch); err != nil || len(blocks) == 0 {
+func (tx *Tx) AddTransfers(epoch int64, transfers []TimedTransfer) (bool, error) {
+	if err := tx.epochStands(epoch); err != nil || len(transfers) == 0 {
 		return false, err
 	}
-	first, last := blocks[0].Block.Number, blocks[len(blocks)-1].Block.Number
+	first, last := transfers[0].Block, transfers[len(transfers)-1].Block
 	stored, err := tx.db.TransfersBetween(first, last)
 	if err != nil {
 		return false, err
@@ -46,14 +34,12 @@ func (tx *Tx) AddTransfers(epoch int64, blocks []BlockTransfers) (bool, error) {
 	for _, transfer := range stored {
 		taken[position{transfer.Block, transfer.TxIndex, transfer.LogIndex}] = true
 	}
-	var added []tables.TimedTransfer
-	for _, block := range blocks {
-		for _, transfer := range block.rows() {
-			at := position{transfer.Block, transfer.TxIndex, transfer.LogIndex}
-			if examined[transfer.Block] == "" && !taken[at] {
-				taken[at] = true
-				added = append(added, transfer)
-			}
+	var added []TimedTransfer
+	for _, transfer := range transfers {
+		at := position{transfer.Block, transfer.TxIndex, transfer.LogIndex}
+		if examined[transfer.Block] == "" && !taken[at] {
+			taken[at] = true
+			added = append(added, transfer)
 		}
 	}
 	if len(added) == 0 {
@@ -64,11 +50,22 @@ func (tx *Tx) AddTransfers(epoch int64, blocks []BlockTransfers) (bool, error) {
 }
 
 // Examine makes a block's transfers those of its receipts or its trace, and reports whether that changed anything.
-func (tx *Tx) Examine(epoch int64, block BlockTransfers, source escrow.Source) (bool, error) {
+func (tx *Tx) Examine(epoch int64, reading *lineage.BlockReading) (bool, error) {
 	if err := tx.epochStands(epoch); err != nil {
 		return false, err
 	}
-	height, rows := block.Block.Number, block.rows()
+	height, source := reading.Block.Number, escrow.FromReceipt
+	if reading.Traced {
+		source = escrow.FromTrace
+	}
+	known, err := tx.db.KnownBlocksAt([]uint64{height})
+	if err != nil || !reading.Fits(known) {
+		return false, err
+	}
+	rows := make([]TimedTransfer, len(reading.Transfers))
+	for i, transfer := range reading.Transfers {
+		rows[i] = TimedTransfer{Transfer: transfer, Block: height, Time: reading.Time}
+	}
 	stored, err := tx.db.TransfersBetween(height, height)
 	if err != nil {
 		return false, err
@@ -90,24 +87,27 @@ func (tx *Tx) Examine(epoch int64, block BlockTransfers, source escrow.Source) (
 	return true, tx.db.InsertExamined(height, source)
 }
 
-// ReadTransfersTo records that the transfers below a height have been looked for.
-func (tx *Tx) ReadTransfersTo(epoch int64, height uint64) error {
+// NoteTransfersRead records that an endpoint has served the Transfer logs of some blocks.
+func (tx *Tx) NoteTransfersRead(epoch int64, served finality.Range) error {
 	if err := tx.epochStands(epoch); err != nil {
 		return err
 	}
-	return tx.changeBookkeeping(func(b *Bookkeeping) { b.ReadTo = max(b.ReadTo, height) })
-}
-
-// NoteServedTransfers records that of some blocks' Transfer logs, the endpoints have those from a height on.
-func (tx *Tx) NoteServedTransfers(asked finality.Range, servedFrom uint64) error {
 	return tx.changeBookkeeping(func(b *Bookkeeping) {
-		switch {
-		case servedFrom > asked.First:
-			b.PrunedTo = max(b.PrunedTo, servedFrom)
-		case asked.First <= b.From && b.PrunedTo <= asked.Last+1:
+		if served.First <= b.ReadTo {
+			b.ReadTo = max(b.ReadTo, served.Last+1)
+		}
+		if served.First <= b.From && b.PrunedTo <= served.Last+1 {
 			b.PrunedTo = 0
 		}
 	})
+}
+
+// NoteTransfersPruned records that no endpoint has the Transfer logs below a height.
+func (tx *Tx) NoteTransfersPruned(epoch int64, servedFrom uint64) error {
+	if err := tx.epochStands(epoch); err != nil {
+		return err
+	}
+	return tx.changeBookkeeping(func(b *Bookkeeping) { b.ReadTo, b.PrunedTo = max(b.ReadTo, servedFrom), servedFrom })
 }
 
 // BlockTimes gives the time of each of some blocks that has a canonical log, in Unix seconds.
@@ -202,9 +202,17 @@ func (s *Snapshot) BountiesToRead(limit int) ([]lineage.Uint256, error) {
 		s.id, limit)
 }
 
-// UnreadBounties lists the bounties that have no creation, and that state was never asked about.
-func (s *Snapshot) UnreadBounties(limit int) ([]lineage.Uint256, error) {
+// OutdatedBounties lists bounties that state was never asked about, and those with a log of no dataset since it was,
+// among some blocks. A top-up or a refund may change a bounty's terms.
+func (s *Snapshot) OutdatedBounties(blocks finality.Range, limit int) ([]lineage.Uint256, error) {
+	unread, err := s.db.IDs(`SELECT bounty_id FROM ledger_bounties WHERE deployment_id = $1 AND coalesce(terms_block, -1) = -1 LIMIT $2`,
+		s.id, limit)
+	if err != nil || len(unread) > 0 {
+		return unread, err
+	}
 	return s.db.IDs(`
-		SELECT bounty_id FROM ledger_bounties
-		WHERE deployment_id = $1 AND coalesce(terms_block, -1) = -1 AND created_block IS NULL LIMIT $2`, s.id, limit)
+		SELECT DISTINCT e.bounty_id FROM ledger_events e
+		WHERE e.deployment_id = $1 AND e.block_number BETWEEN $2 AND $3 AND e.standing = 'canonical' AND e.kind = 'other'
+		  AND e.block_number > (SELECT terms_block FROM ledger_bounties b WHERE b.deployment_id = $1 AND b.bounty_id = e.bounty_id)
+		LIMIT $4`, s.id, blocks.First, blocks.Last, limit)
 }

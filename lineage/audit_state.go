@@ -19,6 +19,12 @@ type ContractState struct {
 	Sources []finality.BlockRef `json:"sources"`
 	// CountersThrough is the last block that a bounty's counters may be of.
 	CountersThrough uint64 `json:"counters_through"`
+	// CountersTime is that block's, in Unix seconds.
+	CountersTime int64 `json:"counters_time"`
+	// Balance is the registry's, read with the counters. It is nil if the node does not tell it.
+	Balance *Amount `json:"balance,omitempty"`
+	// Terms has every bounty that was asked about, and the zero record for one that does not exist.
+	Terms map[Uint256]BountyRecord `json:"terms,omitempty"`
 
 	// FirstID is 0 or 1. Count datasets follow from there; with no datasetCount it may be too low.
 	FirstID  uint64                   `json:"first_id"`
@@ -32,10 +38,12 @@ type ContractState struct {
 // CounterReport is what a node gave for the first query of an audit.
 type CounterReport struct {
 	// The reading began on the block First, and ended on Last.
-	First finality.TimedBlock
-	Last  finality.BlockRef
+	First, Last finality.TimedBlock
 	// Count is nil if the contract has no datasetCount.
-	Count    *Uint256
+	Count   *Uint256
+	Balance *Amount
+	// Asked lists the bounties that were asked about, and Bounties has those that exist.
+	Asked    []Uint256
 	Bounties map[Uint256]BountyRecord
 	// Datasets has the records of Holdings.BoundaryIDs.
 	Datasets map[Uint256]Record
@@ -55,12 +63,20 @@ func NewContractState(report CounterReport, holdings *Holdings) (state *Contract
 	state = &ContractState{
 		Block:           report.First,
 		CountersThrough: report.Last.Number,
+		CountersTime:    report.Last.Timestamp,
+		Balance:         report.Balance,
+		Terms:           TermsOf(report.Asked, report.Bounties),
 		Count:           held,
-		Bounties:        report.Bounties,
+		Bounties:        map[Uint256]BountyRecord{},
 		Statuses:        map[Uint256]RecordStatus{},
 		Undated:         map[Uint256]int64{},
 	}
-	state.AddSources(report.First.BlockRef, report.Last)
+	for id, record := range report.Bounties {
+		if _, isAudited := holdings.Bounties[id]; isAudited {
+			state.Bounties[id] = record
+		}
+	}
+	state.AddSources(report.First.BlockRef, report.Last.BlockRef)
 	if report.Datasets[NewUint256(0)].Status == RecordNone {
 		state.FirstID = 1
 	}
@@ -77,6 +93,15 @@ func NewContractState(report CounterReport, holdings *Holdings) (state *Contract
 		unheld = append(unheld, NewUint256(next+i))
 	}
 	return state, unheld
+}
+
+// TermsOf has a record for each bounty that was asked about, which is zero if it was not found.
+func TermsOf(asked []Uint256, found map[Uint256]BountyRecord) map[Uint256]BountyRecord {
+	terms := make(map[Uint256]BountyRecord, len(asked))
+	for _, id := range asked {
+		terms[id] = found[id]
+	}
+	return terms
 }
 
 // AddSources notes the blocks that a reading began and ended on.

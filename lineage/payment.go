@@ -30,7 +30,7 @@ func JudgePayment(payment *Event, block *BlockReport, registry common.Address, r
 
 	evidence.Receipt, evidence.Transfer = judgeReceipt(payment, block, registry)
 	// Where no system log can bear a payment out, a trace can still refute it.
-	refuted := block.Receipts[payment.TxIndex].Traced && evidence.Transfer.Result == Fail
+	refuted := block.Traced && evidence.Transfer.Result == Fail
 	if payment.Amount.IsZero() || !rules.Applies(CheckTransfer) && !refuted {
 		evidence.Transfer = Outcome{Result: Skipped}
 	}
@@ -62,7 +62,7 @@ func judgeReceipt(payment *Event, block *BlockReport, registry common.Address) (
 	}
 	if !HasTransfer(payment, events[first:place], receipt.Transfers, registry) {
 		lacking := "the receipt has no system log"
-		if receipt.Traced {
+		if block.Traced {
 			lacking = "the transaction's trace has no call"
 		}
 		detail := fmt.Sprintf("%s that moves %s from the registry to %s",
@@ -100,4 +100,20 @@ func HasTransfer(payment *Event, earlier []Event, transfers []Transfer, registry
 		}
 	}
 	return left > 0
+}
+
+// Involves reports whether the account is the sender or the recipient.
+func (t Transfer) Involves(account common.Address) bool { return t.From == account || t.To == account }
+
+// NetInflow is what some transfers bring an account, less what they take from it.
+func NetInflow(account common.Address, transfers []Transfer) (net Amount) {
+	for _, transfer := range transfers {
+		if transfer.To == account {
+			net = net.Plus(transfer.Amount.Amount())
+		}
+		if transfer.From == account {
+			net = net.Minus(transfer.Amount.Amount())
+		}
+	}
+	return net
 }

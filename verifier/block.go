@@ -21,7 +21,10 @@ import (
 // It returns the readings that it could make, and why it could not make the others.
 // With an anchor, only an endpoint that has that final block is believed.
 func (v *Chain) ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error) {
-	blocks := v.readBlocks(ctx, anchor, heights)
+	return usableReadings(v.readBlocks(ctx, anchor, heights), heights)
+}
+
+func usableReadings(blocks map[uint64]*lineage.BlockReport, heights []uint64) ([]lineage.BlockReading, error) {
 	var readings []lineage.BlockReading
 	var obstacle error
 	for _, height := range heights {
@@ -102,8 +105,9 @@ func (v *Chain) fetch(ctx context.Context, endpoint *chain.Client, heights []uin
 // reportOn keeps what the checks need of a block: the registry's events, and each payment's receipt with its proof.
 func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 	block := &lineage.BlockReport{
-		BlockReading: lineage.BlockReading{Block: fetched.BlockRef, Endpoint: fetched.Endpoint},
+		BlockReading: lineage.BlockReading{Block: fetched.BlockRef, Time: fetched.Timestamp, Endpoint: fetched.Endpoint},
 		Receipts:     map[uint64]lineage.Receipt{},
+		Parent:       fetched.Parent,
 	}
 	mustProve := v.rules.Applies(lineage.CheckInclusion)
 	if mustProve && fetched.Unproved != nil {
@@ -116,11 +120,16 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 		if err != nil {
 			return &lineage.BlockReport{Unread: err}
 		}
+		transfers := slices.DeleteFunc(chain.NativeTransfers(receipt), func(t lineage.Transfer) bool { return !t.Involves(v.registry.Address) })
+		block.Transfers = append(block.Transfers, transfers...)
+		if !v.logsTransfers() {
+			block.TxHashes = append(block.TxHashes, receipt.TxHash)
+		}
 		if paid {
 			block.Receipts[uint64(index)] = lineage.Receipt{
 				Succeeded: receipt.Status == types.ReceiptStatusSuccessful,
 				BlockHash: receipt.BlockHash,
-				Transfers: chain.NativeTransfers(receipt),
+				Transfers: transfers,
 			}
 		}
 	}

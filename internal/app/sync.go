@@ -53,7 +53,13 @@ func (e *Engine) readAgain(ctx context.Context, final *finality.BlockRef) error 
 	if err != nil {
 		return err
 	}
-	if !byBacklog && !bySecondReading {
+	held, err := e.Ledger.Deployment(ctx)
+	if err != nil {
+		return err
+	}
+	// Any log can bear on the money, and the books of a format 1 ledger have waited for its backlog.
+	unbooked := final != nil && held.BookedTo() <= final.Number
+	if !byBacklog && !bySecondReading && !unbooked {
 		return nil
 	}
 	if err := e.verify(ctx); err != nil {
