@@ -11,6 +11,11 @@ type PayableFacts struct {
 	Record Record
 	Block  uint64
 
+	// Balance is the registry's, at Block or later. It is nil if the node would not tell.
+	Balance *Amount
+	// Reward is the bounty's in that same state, or else the one that it was created with. It is nil if neither is known.
+	Reward *Uint256
+
 	// Similar are other datasets that a ledger has under the same digest or Arweave id.
 	Similar []SimilarDataset
 	// Decision and History are the ledger's. They are empty if there is none, or it lacks the dataset.
@@ -45,7 +50,8 @@ func (r Record) Artifact() Artifact {
 	return Artifact{ArweaveTxID: r.ArweaveTxID, DataSHA256: r.DataSHA256}
 }
 
-// JudgePayable says yes only for a pending record with no conflict, whose artifact is verified and archived.
+// JudgePayable says yes only for a pending record with no conflict, whose artifact is verified and archived,
+// and whose reward the registry can afford.
 func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	if facts.Record.Status == RecordNone {
 		return payability(Unknown, "unknown_dataset",
@@ -59,7 +65,26 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	}
 	result := payableByArtifact(facts.Evidence().Under(rules), facts.manifestWaiver())
 	result.AwaitsArtifact = result.Answer == Unknown
+	if objection, found := facts.fundsObjection(); found && result.Answer == Yes {
+		objection.Artifact = result.Artifact
+		return objection
+	}
 	return result
+}
+
+// fundsObjection is never a no: the dataset is not at fault, and the registry may yet be topped up.
+func (f *PayableFacts) fundsObjection() (objection Payability, found bool) {
+	switch {
+	case f.Balance == nil:
+		return payability(Unknown, "balance_unknown",
+			"the node would not give the registry's balance: add an --rpc endpoint that does"), true
+	case f.Reward == nil && f.Balance.Sign() == 0:
+		return payability(Unknown, "insufficient_balance", "the registry holds nothing: its owner or a sponsor must fund it"), true
+	case f.Reward != nil && f.Balance.Compare(f.Reward.Amount()) < 0:
+		return payability(Unknown, "insufficient_balance",
+			"the registry holds %s base units, and the reward is %s: its owner or a sponsor must fund it", f.Balance, f.Reward), true
+	}
+	return Payability{}, false
 }
 
 func payability[Code ~string](answer Answer, reason Code, format string, args ...any) Payability {

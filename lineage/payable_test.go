@@ -23,7 +23,12 @@ func TestJudgePayable(t *testing.T) {
 	later := func(e HistoryEntry) change {
 		return func(f *PayableFacts, _ *Rules) { f.History = append(f.History, e) }
 	}
+	funds := func(balance uint64, reward *Uint256) change {
+		return func(f *PayableFacts, _ *Rules) { f.Balance, f.Reward = new(NewUint256(balance).Amount()), reward }
+	}
+	reward := new(NewUint256(25))
 	var (
+		noBalance     change = func(f *PayableFacts, _ *Rules) { f.Balance = nil }
 		unconfirmed   change = func(f *PayableFacts, _ *Rules) { f.Fetched.Archived = nil }
 		isList        change = func(f *PayableFacts, _ *Rules) { f.Fetched.List = ListChecksums }
 		listsArePlain change = func(_ *PayableFacts, r *Rules) { r.ListsArePlain = true }
@@ -58,6 +63,15 @@ func TestJudgePayable(t *testing.T) {
 		"ledger has a payment": {[]change{later(HistoryEntry{Event: DatasetPaid})}, Unknown, "ledger_disagrees", false},
 		"orphaned payment":     {[]change{later(HistoryEntry{Event: DatasetPaid, Orphaned: true})}, Yes, "", false},
 
+		"just enough":           {[]change{funds(25, reward)}, Yes, "", false},
+		"one unit short":        {[]change{funds(24, reward)}, Unknown, "insufficient_balance", false},
+		"reward of nothing":     {[]change{funds(0, &Uint256{})}, Yes, "", false},
+		"unknown reward":        {[]change{funds(1, nil)}, Yes, "", false},
+		"unknown reward, empty": {[]change{funds(0, nil)}, Unknown, "insufficient_balance", false},
+		"unread balance":        {[]change{noBalance}, Unknown, "balance_unknown", false},
+		"short, and waived":     {[]change{funds(0, reward), unsupported, waive}, Unknown, "insufficient_balance", false},
+		"short, and a mismatch": {[]change{funds(0, reward), fetched(ArtifactMismatchProven)}, No, "artifact_mismatch", false},
+
 		"proven mismatch":   {[]change{fetched(ArtifactMismatchProven)}, No, "artifact_mismatch", false},
 		"unproven mismatch": {[]change{fetched(ArtifactMismatchUnproven)}, Unknown, "artifact_mismatch_unproven", true},
 		"not archived":      {[]change{unconfirmed}, Unknown, "not_archived", true},
@@ -77,7 +91,7 @@ func TestJudgePayable(t *testing.T) {
 		"held, outdated":        {[]change{heldVerified, outdated}, Unknown, "artifact_pending", true},
 	} {
 		facts := PayableFacts{
-			Record: record, Fetched: archived(ArtifactVerified),
+			Record: record, Fetched: archived(ArtifactVerified), Balance: new(NewUint256(100).Amount()), Reward: reward,
 			Decision: Decision{Artifact: new(record.Artifact())}, History: []HistoryEntry{{Event: DatasetSubmitted}},
 		}
 		var rules Rules

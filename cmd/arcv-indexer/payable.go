@@ -20,7 +20,8 @@ func init() {
 	}, parseDuration}
 	register(&command{
 		name: "payable", group: groupVerify, summary: "for validators: may this dataset be paid?", arguments: []string{"ID"},
-		about: "Yes (exit 0) takes a Pending record in the newest state, and an artifact that is verified and archived. No is exit 3.\n" +
+		about: "Yes (exit 0) takes a Pending record in the newest state, an artifact that is verified and archived, " +
+			"and a balance that covers the reward. No is exit 3.\n" +
 			"Not known yet is exit 1, and no reason to reject. " +
 			"It needs no ledger, but uses one to save the download and to find conflicts.",
 		examples: []string{"payable 42 --config arcv.toml", "payable 42 --wait --timeout 2h --config arcv.toml"},

@@ -156,6 +156,26 @@ func TestPayableRefusesWhatTheLedgerContradicts(t *testing.T) {
 	})
 }
 
+func TestPayableWaitsForTheRegistryToAffordTheReward(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Faulty})
+	id := w.Submit("tides")
+	spare := new(big.Int).Sub(world.Must(w.Node.Balance(w.Registry.Address))(t), world.Reward)
+	world.Must(w.Registry.SweepSilently(thief, spare))(t)
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, "")
+
+	mendNode := w.Proxy.Add(proxy.LackMethods("eth_getBalance"))
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "balance_unknown")
+	mendNode()
+
+	world.Must(w.Registry.SweepSilently(thief, big.NewInt(1)))(t)
+	wantPayability(t, startPayable(w, id).Wait(), lineage.Unknown, "insufficient_balance")
+	waiting := startPayable(w, id, "--wait")
+	waiting.AwaitLog("insufficient_balance")
+	world.Must(w.Registry.TopUp(w.Bounty, big.NewInt(1)))(t)
+	wantPayability(t, waiting.Wait(), lineage.Yes, "")
+}
+
 func TestPayableDoubtsANodeThatIsBehindTheLedger(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{})

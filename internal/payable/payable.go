@@ -2,6 +2,7 @@
 package payable
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -130,7 +131,7 @@ func (q *question) ask(ctx context.Context) (Result, error) {
 				askedGateways = false
 			}
 			facts.Fetched = q.fetched
-			if err := q.readLedger(ctx, &facts); err != nil {
+			if err := q.addFacts(ctx, &facts); err != nil {
 				return Result{}, err
 			}
 		}
@@ -162,14 +163,36 @@ func (q *question) askGateways(ctx context.Context, prior *lineage.ArtifactEvide
 	return nil
 }
 
-// readLedger adds what the ledger holds of the dataset, and the contract's records of its possible duplicates.
-func (q *question) readLedger(ctx context.Context, facts *lineage.PayableFacts) error {
-	if q.Ledger == nil {
-		return nil
+// addFacts adds what a pending record is judged by, other than its artifact.
+func (q *question) addFacts(ctx context.Context, facts *lineage.PayableFacts) error {
+	similar, err := q.readLedger(ctx, facts)
+	if err != nil {
+		return err
 	}
-	var similar []lineage.Uint256
-	err := q.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
+	bounty := facts.Record.BountyID
+	query := chain.StateQuery{Datasets: similar, Bounties: []lineage.Uint256{bounty}, Balance: true}
+	state, err := q.Registry.LatestFrom(ctx, facts.Block, query)
+	if err != nil {
+		return err
+	}
+	facts.Balance = state.Balance
+	facts.Reward = cmp.Or(state.Bounties[bounty].Reward, facts.Reward)
+	for _, id := range similar {
+		facts.Similar = append(facts.Similar, lineage.SimilarDataset{ID: id, Record: state.Datasets[id]})
+	}
+	return nil
+}
+
+// readLedger adds what the ledger holds of the dataset and its bounty, and lists its possible duplicates.
+func (q *question) readLedger(ctx context.Context, facts *lineage.PayableFacts) (similar []lineage.Uint256, err error) {
+	if q.Ledger == nil {
+		return nil, nil
+	}
+	err = q.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
 		if similar, err = q.similarDatasets(s); err != nil {
+			return err
+		}
+		if facts.Reward, err = createdReward(s, facts.Record.BountyID); err != nil {
 			return err
 		}
 		if facts.Decision, err = s.Decision(q.id); errors.Is(err, ledger.ErrNotFound) {
@@ -180,17 +203,16 @@ func (q *question) readLedger(ctx context.Context, facts *lineage.PayableFacts) 
 		facts.History, err = s.History(q.id)
 		return err
 	})
-	if err != nil || len(similar) == 0 {
-		return err
+	return similar, err
+}
+
+// createdReward is nil if the bounty's creation was not seen, or names no reward.
+func createdReward(s *ledger.Snapshot, bounty lineage.Uint256) (*lineage.Uint256, error) {
+	creations, err := s.Bounties([]lineage.Uint256{bounty})
+	if creation := creations[bounty]; creation != nil && !creation.Amount.IsZero() {
+		return &creation.Amount, err
 	}
-	state, err := q.Registry.LatestFrom(ctx, facts.Block, chain.StateQuery{Datasets: similar})
-	if err != nil {
-		return err
-	}
-	for _, id := range similar {
-		facts.Similar = append(facts.Similar, lineage.SimilarDataset{ID: id, Record: state.Datasets[id]})
-	}
-	return nil
+	return nil, err
 }
 
 // similarDatasets lists the ledger's other datasets with this digest or Arweave id.
