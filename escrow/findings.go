@@ -21,7 +21,7 @@ func OutflowCause(m *Movement, events []string, format Format) lineage.Cause {
 	}
 	if m.Kind == Unplaced {
 		cause.Evidence["first_block"] = fmt.Sprint(m.FirstBlock)
-		cause.Detail = fmt.Sprintf("%s left the registry in %s, and no endpoint shows where it went", format(m.Amount), m.blocks())
+		cause.Detail = fmt.Sprintf("%s left the registry in %s, and no endpoint shows where it went", format(m.Amount), m.Blocks())
 		return cause
 	}
 
@@ -38,7 +38,8 @@ func OutflowCause(m *Movement, events []string, format Format) lineage.Cause {
 	return cause
 }
 
-func (m *Movement) blocks() string {
+// Blocks says in words where the movement lies.
+func (m *Movement) Blocks() string {
 	if m.FirstBlock == m.BlockNumber {
 		return fmt.Sprintf("block %d", m.BlockNumber)
 	}

@@ -70,7 +70,8 @@ func whyUnreconciled(halted bool, summary ledger.MoneySummary, end time.Time) st
 	case halted:
 		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
 	case summary.Audited == nil:
-		return "the books have not been compared with the registry's balance yet: run `arcv-indexer sync`, and read its warnings"
+		return "the books have not been compared with the registry's balance yet: " +
+			"run `arcv-indexer sync`, with an --rpc that serves eth_getBalance"
 	case !escrow.Reconciled(summary.Audited, end, false, false):
 		reached := time.Unix(summary.Audited.Timestamp, 0).UTC().Format(time.RFC3339)
 		return "the balance is audited only up to " + reached + ": once the period is over, run `arcv-indexer sync`"

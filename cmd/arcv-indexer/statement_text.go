@@ -24,11 +24,9 @@ type statementText struct {
 }
 
 func (s statementText) write(w io.Writer) {
-	columns(w, func(w io.Writer) {
-		s.writeHeading(w)
-		fmt.Fprintln(w, "\t")
-		s.writeSums(w)
-	})
+	columns(w, s.writeHeading)
+	fmt.Fprintln(w)
+	columns(w, s.writeSums)
 	if s.BountyID == nil && len(s.Bounties) > 0 {
 		columns(w, s.writeBounties)
 	}
@@ -115,7 +113,7 @@ func (s statementText) writeBounties(w io.Writer) {
 
 func (s statementText) writeOutflow(w io.Writer, m *escrow.Movement) {
 	if m.Kind == escrow.Unplaced {
-		fmt.Fprintf(w, "\nUnplaced outflow of %s in blocks %d to %d\n", s.money(&m.Amount), m.FirstBlock, m.BlockNumber)
+		fmt.Fprintf(w, "\nUnplaced outflow of %s in %s\n", s.money(&m.Amount), m.Blocks())
 	} else {
 		fmt.Fprintf(w, "\nUnexplained outflow of %s to %s\n", s.money(&m.Amount), hexutil.Encode(m.Counterparty[:]))
 		at := m.Time.In(s.query.From.Location()).Format(time.RFC3339)

@@ -41,7 +41,7 @@ func (e *entry) summary() string {
 	case escrow.Unexplained:
 		words = "Unexplained outflow"
 	case escrow.Unplaced:
-		words = fmt.Sprintf("Unplaced %sflow in blocks %d to %d", e.Direction, e.FirstBlock, e.BlockNumber)
+		words = fmt.Sprintf("Unplaced %sflow in %s", e.Direction, e.Blocks())
 	}
 	if e.BountyID != nil {
 		words += " of bounty " + e.BountyID.String()

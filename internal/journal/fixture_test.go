@@ -63,17 +63,15 @@ func (b *books) nextBlock(at string) finality.TimedBlock {
 
 func (b *books) book() {
 	b.update(func(tx *ledger.Tx) error {
-		for {
-			if booked, err := tx.Book(tx.Epoch, b.height); err != nil || booked.Done {
-				return err
-			}
-		}
+		_, err := tx.Book(tx.Epoch, b.height)
+		return err
 	})
 }
 
 // move books one transaction with a transfer for each amount of coins. A negative one leaves the registry.
 func (b *books) move(at string, amounts ...string) {
-	block := ledger.BlockTransfers{Block: b.nextBlock(at)}
+	block := b.nextBlock(at)
+	var transfers []ledger.TimedTransfer
 	for i, coins := range amounts {
 		coins, leaves := strings.CutPrefix(coins, "-")
 		transfer := lineage.Transfer{From: outsider, To: registry, TxHash: common.Hash{byte(b.height)}, LogIndex: uint64(i)}
@@ -81,10 +79,10 @@ func (b *books) move(at string, amounts ...string) {
 		if leaves {
 			transfer.From, transfer.To = registry, outsider
 		}
-		block.Transfers = append(block.Transfers, transfer)
+		transfers = append(transfers, ledger.TimedTransfer{Transfer: transfer, Block: block.Number, Time: block.Timestamp})
 	}
 	b.update(func(tx *ledger.Tx) error {
-		_, err := tx.AddTransfers(tx.Epoch, []ledger.BlockTransfers{block})
+		_, err := tx.AddTransfers(tx.Epoch, transfers)
 		return err
 	})
 	b.book()
