@@ -17,6 +17,8 @@ var (
 	ErrEndpointsDisagree = errors.New("the endpoints disagree")
 	// ErrEndpointDown means that an endpoint cannot be reached, and no other can be read from.
 	ErrEndpointDown = errors.New("down")
+	// ErrOldLogsUnavailable means that a format 1 ledger cannot be filled in from these endpoints.
+	ErrOldLogsUnavailable = errors.New("every endpoint has pruned their logs, or leaves out some that the ledger holds")
 
 	// errForked means that the node has another hash at a height that the ledger holds.
 	errForked = errors.New("the node is on a fork")

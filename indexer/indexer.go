@@ -52,13 +52,15 @@ type Indexer struct {
 	servedLogs map[string]bool
 	// refusedSince is when the second reading began to wait for an endpoint that is up, or zero.
 	refusedSince time.Time
+	// rescanEnded wakes the filling in of logs, since an operator asks for a rescan once the history is served.
+	rescanEnded chan struct{}
 	stepper
 	auditor
 }
 
 // New returns an indexer that resumes from the ledger's cursor.
 func New(config Config) *Indexer {
-	ix := &Indexer{Config: config, servedLogs: map[string]bool{}}
+	ix := &Indexer{Config: config, servedLogs: map[string]bool{}, rescanEnded: make(chan struct{}, 1)}
 	ix.soughtBounties = map[lineage.Uint256]bool{}
 	ix.span.Store(firstSpan)
 	return ix

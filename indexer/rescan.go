@@ -3,6 +3,7 @@ package indexer
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -22,17 +23,31 @@ func (p *pass) rescanRange(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if logs, err = p.proveOmissions(ctx, logs); err != nil {
+		return err
+	}
 	through := rescan.LastBlock
 	if logs.through < last {
 		through = logs.through
 	}
-	return p.update(ctx, func(tx *ledger.Tx) error {
+	err = p.update(ctx, func(tx *ledger.Tx) error {
 		scan := lineage.Scan{Scope: tx.Digest(), FirstBlock: rescan.NextBlock}
 		if _, err := tx.Reobserve(p.held.Epoch, logs.sighting(scan)); err != nil {
 			return err
 		}
 		return p.markRescanned(tx, rescan, through)
 	})
+	if err == nil && p.rescan == nil {
+		p.announceRescanEnded()
+	}
+	return err
+}
+
+func (ix *Indexer) announceRescanEnded() {
+	select {
+	case ix.rescanEnded <- struct{}{}:
+	default:
+	}
 }
 
 func (p *pass) readForRescan(ctx context.Context, first, last uint64) (reading, error) {
@@ -45,6 +60,29 @@ func (p *pass) readForRescan(ctx context.Context, first, last uint64) (reading, 
 		return reading{}, err
 	}
 	return logs, fillTimes(ctx, p.node, logs.events)
+}
+
+// proveOmissions lets receipts decide each block in which the ledger counts a log that the reading lacks.
+// If those are more than one batch, it returns only as much of the reading as that batch covers.
+func (p *pass) proveOmissions(ctx context.Context, logs reading) (reading, error) {
+	omitted, err := p.omittedBlocks(ctx, logs)
+	if err != nil || len(omitted) == 0 {
+		return logs, err
+	}
+	batch := omitted[:min(len(omitted), settleBatch)]
+	proof, err := p.takeReceipts(ctx, &p.held, batch)
+	if err != nil {
+		return reading{}, err
+	}
+	if proof.obstacle != nil {
+		p.Logger.Warn("the rescan did not return some stored logs, which stay since no receipts decide them",
+			"first_block", batch[0], "error", proof.obstacle)
+	}
+	if len(batch) < len(omitted) {
+		logs.through = batch[len(batch)-1]
+		logs.events = slices.DeleteFunc(logs.events, func(log lineage.Log) bool { return log.Block.Number > logs.through })
+	}
+	return logs, nil
 }
 
 func (p *pass) markRescanned(tx *ledger.Tx, rescan ledger.Rescan, through uint64) (err error) {

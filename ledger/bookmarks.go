@@ -22,6 +22,8 @@ const (
 	bookmarkAhead         Bookmark = "ahead"
 	bookmarkSecondReading Bookmark = "second_reading"
 	bookmarkLogBacklog    Bookmark = "log_backlog"
+	// bookmarkReceiptBacklog is true until the receipts that a format 1 ledger took have all been taken again.
+	bookmarkReceiptBacklog Bookmark = "receipt_backlog"
 	// bookmarkRechecks lists the rejections without a log that the audit has been asked to read again.
 	bookmarkRechecks Bookmark = "audit_rechecks"
 )

@@ -27,7 +27,15 @@ func (tx *Tx) Reobserve(epoch int64, s Sighting) (bool, error) {
 	if tx.Cursor == nil || s.LastBlock > tx.Cursor.Number {
 		return false, fmt.Errorf("%w: the cursor has moved back", ErrStale)
 	}
-	return tx.observe(s)
+	earlier := len(tx.edits.Logs)
+	corrected, err := tx.observe(s)
+	if err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(tx.edits.Logs[earlier:], lineage.LogChange.EscapesAudit) {
+		return corrected, tx.returnSecondReadingTo(s.Scan.FirstBlock)
+	}
+	return corrected, nil
 }
 
 func (tx *Tx) observe(s Sighting) (corrected bool, err error) {
@@ -102,9 +110,11 @@ func (tx *Tx) noteReadBlocks(readings []*lineage.BlockReading, known map[uint64]
 	var unread []*lineage.BlockReading
 	for _, reading := range readings {
 		block := known[reading.Block.Number]
+		// Receipts without proof cannot complete those that had one.
+		completes := !block.KeptEveryLog && (reading.Proof != nil || !block.Proved)
 		if !block.Read {
 			unread = append(unread, reading)
-		} else if !block.KeptEveryLog && reading.Proof != nil {
+		} else if completes {
 			if err := tx.db.NoteEveryLogKept(reading.Block.Number); err != nil {
 				return err
 			}

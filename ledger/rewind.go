@@ -25,7 +25,7 @@ func (tx *Tx) Reorg(cursor, ancestor *finality.BlockRef) error {
 	if err := tx.db.ForgetBlocksFrom(first); err != nil {
 		return err
 	}
-	if err := tx.ShortenLogBacklog(first); err != nil {
+	if err := tx.shortenLogBacklog(first); err != nil {
 		return err
 	}
 	return tx.orphanFrom(first)
@@ -98,7 +98,7 @@ func (tx *Tx) forgetReadingsFrom(first uint64) error {
 	if err := tx.forgetSecondReadingFrom(first); err != nil {
 		return err
 	}
-	if err := tx.ShortenLogBacklog(first); err != nil {
+	if err := tx.shortenLogBacklog(first); err != nil {
 		return err
 	}
 	if err := tx.ReportAhead(nil); err != nil {

@@ -36,6 +36,10 @@ func (tx *Tx) forgetSecondReadingFrom(height uint64) error {
 	return tx.changeSecondReading(func(r *lineage.SecondReading) { r.ForgetFrom(height) })
 }
 
+func (tx *Tx) returnSecondReadingTo(height uint64) error {
+	return tx.changeSecondReading(func(r *lineage.SecondReading) { r.ReturnTo(height) })
+}
+
 func (tx *Tx) changeSecondReading(change func(*lineage.SecondReading)) error {
 	r, err := tx.SecondReading()
 	if err != nil {

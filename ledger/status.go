@@ -20,6 +20,8 @@ type Status struct {
 	IndexedBlock    *uint64 `json:"indexed_block"`
 	FinalBlock      *uint64 `json:"final_block"`
 	CompleteThrough *uint64 `json:"complete_through"`
+	// LogsMissingThrough is the last block of which a ledger from format 1 still has only the settlement events.
+	LogsMissingThrough *uint64 `json:"logs_missing_through"`
 	// SecondsLeft estimates the time until indexing reaches the head.
 	SecondsLeft int64  `json:"seconds_left"`
 	Reorgs      uint64 `json:"reorgs"`
@@ -97,6 +99,13 @@ func (s *Snapshot) Status() (Status, error) {
 	}
 	if s.Horizon.Final != nil {
 		status.FinalBlock = &s.Horizon.Final.Number
+	}
+	backlog, err := s.LogBacklog()
+	if err != nil {
+		return Status{}, err
+	}
+	if backlog != nil {
+		status.LogsMissingThrough = &backlog.Last
 	}
 	for _, count := range findings {
 		status.OpenFindings += count

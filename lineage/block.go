@@ -21,6 +21,11 @@ type BlockReading struct {
 	TxHashesProved bool
 }
 
+// RenamesTransaction reports whether the reading gives another transaction's hash for any of these logs.
+func (r *BlockReading) RenamesTransaction(held []Log) bool {
+	return slices.ContainsFunc(Differences(held, r.Logs, r.Endpoint), func(d Difference) bool { return d.TxHash })
+}
+
 // BlockReport is what an endpoint gave for the canonical block at one height.
 // It keeps the little that the checks need, since a block's receipts may be megabytes.
 type BlockReport struct {

@@ -16,6 +16,8 @@ type SecondReading struct {
 	// From is the deployment's first block when the reading began, and Next the first block that is not compared yet.
 	From uint64 `json:"from"`
 	Next uint64 `json:"next"`
+	// Returns counts the calls of ReturnTo, so that a comparison which was under way at one is not recorded.
+	Returns uint64 `json:"returns,omitempty"`
 	// FirstReadings say who served the blocks from Next on, in order.
 	FirstReadings []FirstReading `json:"first_readings,omitempty"`
 	// Unsettled are the differences that no proof has settled yet.
@@ -71,7 +73,7 @@ func (r *SecondReading) AddFirstReading(run FirstReading) {
 
 // Advance notes that blocks below next are compared. It does nothing if the reading has moved since that work began, at prior.
 func (r *SecondReading) Advance(prior SecondReading, next uint64, unsettled []Difference) {
-	if r.From != prior.From || r.Next != prior.Next {
+	if r.From != prior.From || r.Next != prior.Next || r.Returns != prior.Returns {
 		return
 	}
 	r.Next, r.Unsettled = next, unsettled
@@ -83,6 +85,12 @@ func (r *SecondReading) ForgetFrom(height uint64) {
 	r.Next = max(r.From, min(r.Next, height))
 	r.forgetReadersFrom(height)
 	r.Unsettled = slices.DeleteFunc(r.Unsettled, func(d Difference) bool { return d.Height >= height })
+}
+
+// ReturnTo has the blocks from a height on compared again, since the ledger has taken one endpoint's word for more of their logs.
+func (r *SecondReading) ReturnTo(height uint64) {
+	r.ForgetFrom(height)
+	r.Returns++
 }
 
 func (r *SecondReading) forgetReadersFrom(height uint64) {
@@ -163,6 +171,21 @@ func Differences(held, second []Log, endpoint string) []Difference {
 		note(position.Block.Number, false, false)
 	}
 	return slices.SortedFunc(maps.Values(byHeight), func(a, b Difference) int { return cmp.Compare(a.Height, b.Height) })
+}
+
+// OmittedBlocks lists in order the heights at which a log is held, and none was served in its position.
+func OmittedBlocks(held, served []Log) (heights []uint64) {
+	isServed := make(map[Position]bool, len(served))
+	for i := range served {
+		isServed[served[i].Position] = true
+	}
+	for i := range held {
+		if !isServed[held[i].Position] {
+			heights = append(heights, held[i].Block.Number)
+		}
+	}
+	slices.Sort(heights)
+	return slices.Compact(heights)
 }
 
 // DiffersOnlyInTxHash reports whether two events are one log under two transaction hashes.

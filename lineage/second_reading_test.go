@@ -67,6 +67,18 @@ func TestTheSecondReadingsProgress(t *testing.T) {
 			func(r *SecondReading) { r.Advance(SecondReading{From: 10, Next: 25}, 30, nil) },
 			reading(10, 20, both, unsettled),
 		},
+		"logs are filled in below": {
+			func(r *SecondReading) { r.ReturnTo(12) },
+			SecondReading{From: 10, Next: 12, Returns: 1},
+		},
+		"or in the range that is being compared": {
+			func(r *SecondReading) {
+				prior := *r
+				r.ReturnTo(25)
+				r.Advance(prior, 30, nil)
+			},
+			SecondReading{From: 10, Next: 20, Returns: 1, FirstReadings: runs{{"a", 20, 24}}, Unsettled: unsettled},
+		},
 		"a shallow rewind": {func(r *SecondReading) { r.ForgetFrom(25) }, reading(10, 20, runs{{"a", 20, 24}}, unsettled)},
 		"a deep one":       {func(r *SecondReading) { r.ForgetFrom(0) }, SecondReading{From: 10, Next: 10}},
 	} {

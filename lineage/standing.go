@@ -65,6 +65,11 @@ func (c LogChange) BearsOnSettlements() bool {
 	return c.Log.Kind != OtherEvent && c.Alters(Canonical)
 }
 
+// EscapesAudit reports whether the ledger has gained a log or bytes that the contract's state cannot confirm.
+func (c LogChange) EscapesAudit() bool {
+	return c.GainsContent || (c.Log.Kind == OtherEvent && c.Alters(Canonical))
+}
+
 // Observe takes a node's word for new logs, and never over what the ledger already holds.
 // held and known are all that the ledger has of the blocks that were read.
 func Observe(held []*HeldLog, known map[uint64]KnownBlock, seen []Log) []LogChange {

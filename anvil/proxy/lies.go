@@ -50,6 +50,26 @@ func AlterLogs(match LogMatch, change func(*types.Log)) Fault {
 	})
 }
 
+// InventLogs adds to eth_getLogs, for each matching log, one of another event that no receipt holds.
+func InventLogs(match LogMatch, event common.Hash) Fault {
+	const unusedIndex = 1000
+	return editResult(func(_ Call, result json.RawMessage) json.RawMessage {
+		logs := listOf(result)
+		for _, raw := range logs {
+			var log types.Log
+			if json.Unmarshal(raw, &log) == nil && match(log) {
+				log.Topics = []common.Hash{event}
+				log.Index += unusedIndex
+				logs = append(logs, mustJSON(&log))
+			}
+		}
+		if len(logs) == 0 {
+			return result
+		}
+		return mustJSON(logs)
+	}).On(methodLogs)
+}
+
 // StopLogsAt makes eth_getLogs stop short: it leaves out all blocks after last, though the head is true.
 func StopLogsAt(last uint64) Fault {
 	return OmitLogs(func(log types.Log) bool { return log.BlockNumber > last })

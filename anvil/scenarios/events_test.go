@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 
@@ -160,6 +161,27 @@ func TestReceiptsCorrectEveryLogOfAPaymentsBlock(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestARescanLetsReceiptsDecideAStoredLogThatItDoesNotReturn(t *testing.T) {
+	world.OnBoth(t, world.Options{Variant: anvil.Talkative}, func(t *testing.T, w *world.World) {
+		review(t, w, w.Submit("tides"), "true")
+		w.Proxy.Add(proxy.InventLogs(proxy.WithTopics(reviewed), common.Hash{0xbb}))
+		w.Sync()
+		if events := eventsOf(t, w, ledger.EventQuery{}); !slices.Contains(events, "unknown") {
+			t.Fatalf("the invented log was not stored: %q", events)
+		}
+
+		// The node now leaves out the true log as well as the invented one.
+		w.Proxy.Clear()
+		w.Proxy.Add(proxy.OmitLogs(proxy.WithTopics(reviewed)))
+		w.CLI("rescan").Want(0)
+		if events := eventsOf(t, w, ledger.EventQuery{}); slices.Contains(events, "unknown") {
+			t.Errorf("the invented log still counts: %q", events)
+		}
+		wantReviews(t, w, "true")
+		w.WantConsistent()
+	})
 }
 
 func TestALaterABINamesStoredLogsWithoutReadingThemAgain(t *testing.T) {

@@ -20,7 +20,8 @@ func init() {
 	}, parseNumber}
 	register(&command{
 		name: "rescan", group: groupOperate, summary: "read a range of blocks again",
-		about: "Adds logs that were missed, and erases nothing. With --rpc and --registry it syncs at once; " +
+		about: "Adds logs that were missed. A stored log that the node does not return stops counting only if its block's receipts " +
+			"prove it false. With --rpc and --registry it syncs at once; " +
 			"without, a running or later indexer does the work.",
 		examples: []string{"rescan --from 1200000 --to 1250000"},
 		options:  options([]anyOption{from, to}, indexingOptions),

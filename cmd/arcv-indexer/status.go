@@ -65,6 +65,10 @@ func writeStatus(w io.Writer, s *ledger.Status) {
 	}
 	fmt.Fprintf(w, "Blocks\thead %s, indexed %s, final %s, complete through %s\n",
 		height(s.HeadBlock), height(s.IndexedBlock), height(s.FinalBlock), height(s.CompleteThrough))
+	if last := s.LogsMissingThrough; last != nil {
+		fmt.Fprintf(w, "Logs\tonly settlement events through block %d: `sync`, `run` or `rescan` adds the others "+
+			"from an --rpc with that history\n", *last)
+	}
 	if s.SecondsLeft > 0 {
 		fmt.Fprintf(w, "Time left\tabout %s to the head\n", time.Duration(s.SecondsLeft)*time.Second)
 	}

@@ -5,6 +5,8 @@ import (
 )
 
 var indexerRules = []rule{
+	when(indexer.ErrOldLogsUnavailable, "no settlement rests on the others; to add them, run `arcv-indexer rescan` "+
+		"with an --rpc that has the full history"),
 	when(indexer.ErrEndpointDown, "check --rpc and that the node is running"),
 	whenType(func(*indexer.SplitError) string { return "remove the --rpc that is wrong" }),
 	whenType(func(*indexer.UnloggedChangeError) string {

@@ -13,6 +13,7 @@ func TestAdviceOnIndexing(t *testing.T) {
 		return &verifier.MisreadError{Misreading: lineage.Misreading{Status: status, Payments: 5}}
 	}
 	wantOnlyAdviceToName(t, indexer.ErrEndpointDown, "--rpc")
+	wantOnlyAdviceToName(t, indexer.ErrOldLogsUnavailable, "--rpc")
 	wantOnlyAdviceToName(t, &indexer.SplitError{Height: 7}, "--rpc")
 	wantOnlyAdviceToName(t, &indexer.UnloggedChangeError{Block: 7, Log: "a log"}, "--status-enum")
 	wantOnlyAdviceToName(t, &indexer.NoSubmissionsError{FromBlock: 7}, "--from-block")

@@ -95,10 +95,19 @@ func (t Tables) InsertReadBlocks(epoch int64, readings []*lineage.BlockReading) 
 	}))
 }
 
-// NoteEveryLogKept records that a block's proved receipts were taken again, this time with all their logs.
+// NoteEveryLogKept records that a block's receipts were taken again, this time with all their logs.
 func (t Tables) NoteEveryLogKept(height uint64) error {
 	return t.Exec(`
 		UPDATE ledger_read_blocks SET kept_every_log = true WHERE deployment_id = $1 AND block_number = $2 AND NOT orphaned`, t.ID, height)
+}
+
+// PartlyKeptBlocks lists, newest first, the blocks below a height whose receipts were taken without all their logs.
+func (t Tables) PartlyKeptBlocks(below uint64, limit int) (heights []uint64, err error) {
+	err = t.Select(&heights, `
+		SELECT block_number FROM ledger_read_blocks
+		WHERE deployment_id = $1 AND block_number < $2 AND NOT orphaned AND NOT kept_every_log
+		ORDER BY block_number DESC LIMIT $3`, t.ID, below, limit)
+	return heights, err
 }
 
 // HasReadBlockFrom reports whether the receipts of any block from a height on were taken.

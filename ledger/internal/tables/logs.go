@@ -133,6 +133,15 @@ func (t Tables) CanonicalEventsBetween(first, last uint64, lastScan int64) ([]*l
 		t.ID, first, last, lastScan)
 }
 
+// HasCanonicalLog reports whether any log counts from one height up to another, which is left out.
+func (t Tables) HasCanonicalLog(first, below uint64) (found bool, err error) {
+	err = t.Get(&found, `
+		SELECT EXISTS (SELECT 1 FROM ledger_events
+		               WHERE deployment_id = $1 AND block_number >= $2 AND block_number < $3 AND standing = 'canonical')`,
+		t.ID, first, below)
+	return found, err
+}
+
 // ConflictingLogs reads those that have a canonical log's position.
 func (t Tables) ConflictingLogs() ([]*lineage.HeldLog, error) {
 	return t.events(`SELECT `+eventColumns+` FROM ledger_events WHERE deployment_id = $1 AND standing = 'conflicting'`, t.ID)
