@@ -21,6 +21,8 @@ var (
 	ErrNoLedger = database.ErrNoLedger
 	// ErrSchemaVersion means that the database belongs to another release.
 	ErrSchemaVersion = database.ErrSchemaVersion
+	// ErrNameTaken means that a migration would make a table, view or index whose name is in use.
+	ErrNameTaken = database.ErrNameTaken
 	// ErrLeadLost means that another process may have become the deployment's indexer.
 	ErrLeadLost = database.ErrLeadLost
 )

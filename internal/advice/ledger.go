@@ -22,6 +22,7 @@ var ledgerRules = []rule{
 	when(ledger.ErrSharedSession, "point --db at the server itself, or set pool_mode = session for this database"),
 	when(ledger.ErrNoFile, "give the ledger with --db, or create it with `arcv-indexer sync`"),
 	when(ledger.ErrNoTables, "check --db, or create one with `arcv-indexer sync`"),
+	when(ledger.ErrNameTaken, "rename your own table, view or index of each such name, and run this again"),
 	when(ledger.ErrNeedsMigration, "run `arcv-indexer migrate`"),
 
 	when(ledger.ErrUnreachable, "check that the server is up, and the host and port in --db"),

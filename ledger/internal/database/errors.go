@@ -14,6 +14,8 @@ var (
 	ErrNoLedger = errors.New("no ledger")
 	// ErrSchemaVersion means that the database belongs to another release.
 	ErrSchemaVersion = errors.New("the database is from another release")
+	// ErrNameTaken means that a migration would make a table, view or index whose name is in use.
+	ErrNameTaken = errors.New("a name that the ledger needs is taken")
 
 	// ErrNeedsMigration is the ErrSchemaVersion of an older release.
 	ErrNeedsMigration = fmt.Errorf("%w", ErrSchemaVersion)

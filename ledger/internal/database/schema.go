@@ -37,7 +37,15 @@ func (db *DB) prepareSchema(ctx context.Context, config Config) error {
 		return fmt.Errorf("%w: %s has schema %d, and this release needs %d", ErrNeedsMigration, db.Name(), have, want)
 	}
 	return db.WhileMigrating(ctx, func(ctx context.Context) error {
-		_, err := provider.Up(ctx)
+		// Another process may have migrated while this one waited for the lock.
+		have, err := db.schemaVersion(ctx, config)
+		if err != nil {
+			return err
+		}
+		if err := db.checkNamesAreFree(ctx, files, sources, have); err != nil {
+			return err
+		}
+		_, err = provider.Up(ctx)
 		return db.explain(err)
 	})
 }
