@@ -59,7 +59,7 @@ func (d referenceDecoder) datasetRejected(log *types.Log) (*RegistryDatasetRejec
 func (d referenceDecoder) datasets(ret []byte) (DatasetsOutput, error) {
 	out, err := d.registry.UnpackDatasets(ret)
 	if err != nil {
-		return DatasetsOutput{}, err
+		return DatasetsOutput{}, errMisfit
 	}
 	outputs := d.bound[datasetsRole].out.data
 	return out, checkPacksTo(ret, outputs, out.BountyId, out.DataSha256, out.ArweaveTxId, out.Contributor, out.Status)
@@ -68,7 +68,7 @@ func (d referenceDecoder) datasets(ret []byte) (DatasetsOutput, error) {
 func (d referenceDecoder) bounties(ret []byte) (BountiesOutput, error) {
 	out, err := d.registry.UnpackBounties(ret)
 	if err != nil {
-		return BountiesOutput{}, err
+		return BountiesOutput{}, errMisfit
 	}
 	outputs := d.bound[bountiesRole].out.data
 	return out, checkPacksTo(ret, outputs, out.Sponsor, out.Reward, out.TargetCount, out.PendingCount, out.PaidCount)
@@ -77,7 +77,7 @@ func (d referenceDecoder) bounties(ret []byte) (BountiesOutput, error) {
 func (d referenceDecoder) datasetCount(ret []byte) (*big.Int, error) {
 	count, err := d.registry.UnpackDatasetCount(ret)
 	if err != nil {
-		return nil, err
+		return nil, errMisfit
 	}
 	return count, checkPacksTo(ret, d.bound[countRole].out.data, count)
 }
@@ -87,7 +87,11 @@ func unpackLog[Event any](c *codec, log *types.Log, unpack func(*types.Log) (*Ev
 	if err := c.checkLengths(log.Topics[1:], log.Data); err != nil {
 		return nil, err
 	}
-	return unpack(log)
+	event, err := unpack(log)
+	if err != nil {
+		return nil, errMisfit
+	}
+	return event, nil
 }
 
 // checkLogPacksTo fails unless the log has these topics after its first, and these values as its data.

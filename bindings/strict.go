@@ -11,7 +11,9 @@ import (
 )
 
 var (
-	errShort   = errors.New("the data ends too early")
+	errShort = errors.New("the data ends too early")
+	// errMisfit stands for the errors of accounts/abi, which speak of Go's types.
+	errMisfit  = errors.New("the data does not fit the declared types, which may be wrong or in another order")
 	errTooWide = errors.New("an integer has bits set beyond its type")
 )
 
@@ -23,7 +25,7 @@ func unpackExactly(arguments abi.Arguments, data []byte) ([]any, error) {
 	}
 	values, err := arguments.UnpackValues(data)
 	if err != nil {
-		return nil, err
+		return nil, errMisfit
 	}
 	for i, value := range values {
 		if !integersFit(&arguments[i].Type, value) {

@@ -141,20 +141,27 @@ func (e *ScopeError) OtherChain() bool { return e.Stored.Genesis != e.Wanted.Gen
 
 // Changes lists the settings that differ.
 func (e *ScopeError) Changes() (changes []SettingChange) {
-	compare := func(setting ScopeSetting, was, now any) {
+	compare := func(setting ScopeSetting, subject, was, now string) {
 		if was != now {
-			changes = append(changes, SettingChange{setting, fmt.Sprintf("%s was %v and is now %v", setting, was, now)})
+			changes = append(changes, SettingChange{setting, fmt.Sprintf("%s was %s and is now %s", subject, was, now)})
 		}
 	}
 	was, now := e.Stored.Policy, e.Wanted.Policy
-	compare(SettingFinality, was.Finality, now.Finality)
-	compare(SettingNoInclusion, was.NoInclusion, now.NoInclusion)
-	compare(SettingRequireArchived, was.RequireArchived, now.RequireArchived)
-	compare(SettingStatusEnum, was.StatusEnum, now.StatusEnum)
+	compare(SettingFinality, "finality", was.Finality, now.Finality)
+	compare(SettingNoInclusion, "the inclusion check", onOrOff(!was.NoInclusion), onOrOff(!now.NoInclusion))
+	compare(SettingRequireArchived, "waiting for Arweave's confirmation", onOrOff(was.RequireArchived), onOrOff(now.RequireArchived))
+	compare(SettingStatusEnum, "the status enum", was.StatusEnum, now.StatusEnum)
 	if e.Stored.Selectors != e.Wanted.Selectors {
 		changes = append(changes, SettingChange{SettingABI, "the ABI gives other events or fields"})
 	}
 	return changes
+}
+
+func onOrOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
 }
 
 func (e *ScopeError) Error() string {

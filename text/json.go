@@ -24,7 +24,20 @@ func UnmarshalStrictJSON(data []byte, target any) error {
 	if err := checkKeys(newTokenDecoder(data), reflect.TypeOf(target)); err != nil {
 		return err
 	}
-	return json.Unmarshal(data, target)
+	return UnmarshalJSON(data, target)
+}
+
+// UnmarshalJSON is json.Unmarshal with errors that name no Go type.
+func UnmarshalJSON(data []byte, target any) error {
+	err := json.Unmarshal(data, target)
+	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case !isWrongType:
+		return err
+	case wrong.Field == "":
+		return fmt.Errorf("it holds the wrong kind of value (%s)", wrong.Value)
+	}
+	return fmt.Errorf("%q holds the wrong kind of value (%s)", wrong.Field, wrong.Value)
 }
 
 // CheckJSON says why data is not one JSON value. Input that is empty or cut short gives io.ErrUnexpectedEOF.

@@ -29,7 +29,7 @@ func TestUnmarshalStrictJSON(t *testing.T) {
 		`{"by_name":{"a":{"other":1}}}`: `"other" is unknown`,
 		`{"Position":{}}`:               `"Position" is unknown`,
 		`{"-":1}`:                       `"-" is unknown`,
-		`{"block":"1"}`:                 "cannot unmarshal",
+		`{"block":"1"}`:                 `"block" holds the wrong kind of value (string)`,
 		"{\"raw\":\"\xff\"}":            "not UTF-8",
 		`{} {}`:                         "text follows",
 		`{"block":1,}`:                  "invalid character",

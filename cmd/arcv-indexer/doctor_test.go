@@ -65,7 +65,7 @@ func TestDoctorFollowsALedgerFromBeforeItExists(t *testing.T) {
 			"rpc receipts ok": "proved", "rpc multicall3 ok": "", "rpc old_state ok": "",
 			"contract from_block ok": "", "gateway reachable ok": "",
 		})
-		const changed = "finality was finalized and is now safe: use the earlier --finality"
+		const changed = "finality was finalized and is now safe: use --finality finalized"
 		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": changed}, "--finality", "safe")
 		wantDiagnosis(t, w.Indexer, map[string]string{"database scope warn": "--rescope"}, "--finality", "safe", "--rescope")
 		w.CLI("sync").Want(0)

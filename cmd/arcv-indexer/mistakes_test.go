@@ -43,7 +43,7 @@ func TestAMistakeGetsAShortErrorAndLosesNothing(t *testing.T) {
 			wantShortError(t, w.CLI(command, "--registry", w.Contributor.Hex()), 2, "no contract at", "check --registry")
 			wantShortError(t, w.CLI(command, "--rpc", deadURL), 1, "refused", "--rpc")
 			wantShortError(t, w.CLI(command, "--rpc", restarted.HTTP), 2, "restarted anvil")
-			wantShortError(t, w.CLI(command, "--finality", "safe"), 2, "finality was finalized", "earlier --finality", "--rescope")
+			wantShortError(t, w.CLI(command, "--finality", "safe"), 2, "finality was finalized", "use --finality finalized", "--rescope")
 			wantShortError(t, w.CLI(command, "--chain-id", "1"), 2, "another chain", "31337")
 		}
 		world.Must(restarted.Deploy(anvil.Reference))(t)

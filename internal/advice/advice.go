@@ -10,6 +10,9 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 // rule gives the next step for the errors that it knows, and "" for any other.
@@ -38,7 +41,14 @@ func whenType[E error](step func(E) string) rule {
 // rules are tried in order, and the first that knows an error decides.
 var rules = slices.Concat(indexerRules, verifierRules, ledgerRules, chainRules, bindingsRules)
 
-// Add appends the next step to an error, unless there is none or the error already ends with it.
+// flagsAtFault has the errors that already say what a setting must be, and lack only its flag.
+var flagsAtFault = map[error]string{
+	ledger.ErrMalformedLocation: "--db",
+	bindings.ErrBadMapping:      "--abi-field",
+	bindings.ErrBadEnum:         "--status-enum",
+}
+
+// Add appends the next step to an error, or puts the flag at fault before it, unless the error already has that.
 func Add(err error) error {
 	if err == nil {
 		return nil
@@ -52,6 +62,11 @@ func Add(err error) error {
 			return err
 		}
 		return fmt.Errorf("%w: %s", err, step)
+	}
+	for target, flag := range flagsAtFault {
+		if errors.Is(err, target) && !strings.Contains(err.Error(), flag+": ") {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
 	}
 	return err
 }

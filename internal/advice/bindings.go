@@ -16,8 +16,6 @@ var bindingsRules = []rule{
 		return "give the contract's statuses in order with --status-enum, as doctor suggests"
 	}),
 	when(bindings.ErrBadABI, "check --abi"),
-	when(bindings.ErrBadMapping, "correct or remove that --abi-field"),
-	when(bindings.ErrBadEnum, "correct --status-enum"),
 }
 
 func nameEntry(err *bindings.EntryError) string {

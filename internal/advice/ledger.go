@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -17,7 +16,6 @@ var ledgerRules = []rule{
 	when(ledger.ErrEndpointsBehind, "let them sync, or add an --rpc that is up to date"),
 	when(ledger.ErrBackupOfPostgres, "on PostgreSQL, use `pg_dump --format=custom --file FILE URL`"),
 
-	when(ledger.ErrMalformedLocation, "correct --db"),
 	when(ledger.ErrHardLink, "give --db the name that the ledger is written under, or remove the other links"),
 	when(ledger.ErrSharedSession, "point --db at the server itself, or set pool_mode = session for this database"),
 	when(ledger.ErrNoFile, "give the ledger with --db, or create it with `arcv-indexer sync`"),
@@ -41,22 +39,36 @@ var ledgerRules = []rule{
 	when(ledger.ErrDatabase, "nothing is lost; try again"),
 }
 
-var scopeFlags = map[lineage.ScopeSetting]string{
-	lineage.SettingFinality:        "--finality",
-	lineage.SettingNoInclusion:     "--no-inclusion",
-	lineage.SettingRequireArchived: "--require-archived",
-	lineage.SettingStatusEnum:      "--status-enum",
-	lineage.SettingABI:             "--abi and --abi-field",
-}
-
 func scopeAdvice(err *lineage.ScopeError) string {
 	if err.OtherChain() {
 		return "point --rpc at the first chain, use a new --db, or add --rescope to index this one and keep the old events as history"
 	}
-	var flags []string
+	var steps []string
 	for _, change := range err.Changes() {
-		flags = append(flags, scopeFlags[change.Setting])
+		steps = append(steps, restoreSetting(change.Setting, err.Stored.Policy))
 	}
-	return fmt.Sprintf("use the earlier %s, or add --rescope to read and decide everything again (history is kept)",
-		strings.Join(flags, ", "))
+	return strings.Join(steps, " and ") + ", or add --rescope to read and decide everything again (history is kept)"
+}
+
+// restoreSetting says how to give a setting the value that the ledger was indexed under.
+func restoreSetting(setting lineage.ScopeSetting, stored lineage.Policy) string {
+	switch setting {
+	case lineage.SettingFinality:
+		return "use --finality " + stored.Finality
+	case lineage.SettingNoInclusion:
+		return restoreSwitch("--no-inclusion", stored.NoInclusion)
+	case lineage.SettingRequireArchived:
+		return restoreSwitch("--require-archived", stored.RequireArchived)
+	case lineage.SettingStatusEnum:
+		return "use --status-enum " + stored.StatusEnum
+	default:
+		return "use the earlier --abi and --abi-field"
+	}
+}
+
+func restoreSwitch(flag string, wasGiven bool) string {
+	if wasGiven {
+		return "add " + flag
+	}
+	return "leave out " + flag
 }

@@ -91,7 +91,7 @@ func checkLabel(content []byte) error {
 	}
 	err := text.CheckJSON(content)
 	if err == nil {
-		err = json.Unmarshal(content, &label)
+		err = text.UnmarshalJSON(content, &label)
 	}
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
