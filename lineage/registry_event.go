@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -36,6 +37,9 @@ type EventField struct {
 	Name, Value string
 }
 
+// withoutHTMLEscapes undoes what encoding/json escapes for HTML's sake. The first pair steps over an escaped backslash.
+var withoutHTMLEscapes = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
 // Members lists the event's fields in the ABI's order.
 func (e *RegistryEvent) Members() (fields []EventField) {
 	// The fields are a JSON object of our own writing, or nothing.
@@ -49,7 +53,7 @@ func (e *RegistryEvent) Members() (fields []EventField) {
 		}
 		field := EventField{Name: fmt.Sprint(name)}
 		if json.Unmarshal(value, &field.Value) != nil {
-			field.Value = string(value)
+			field.Value = withoutHTMLEscapes.Replace(string(value))
 		}
 		fields = append(fields, field)
 	}

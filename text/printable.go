@@ -15,6 +15,17 @@ func Printable(s string, limit int) string {
 	if utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return s
 	}
-	quoted := strconv.Quote(s)
-	return quoted[1 : len(quoted)-1]
+	var shown strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == '"' || r == '\\' {
+			// Nothing puts the result in quotes, so these need no escape.
+			shown.WriteRune(r)
+		} else {
+			quoted := strconv.Quote(s[:size])
+			shown.WriteString(quoted[1 : len(quoted)-1])
+		}
+		s = s[size:]
+	}
+	return shown.String()
 }

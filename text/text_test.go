@@ -25,6 +25,13 @@ func TestDecimal(t *testing.T) {
 	}
 }
 
+func TestPrintableEscapesOnlyWhatCannotBeShown(t *testing.T) {
+	const want = `"q" C:\é <b>\n\x1b[2J\xff\u202e`
+	if got := Printable("\"q\" C:\\é <b>\n\x1b[2J\xff\u202e", 100); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func FuzzPrintable(f *testing.F) {
 	for _, seed := range []string{"plain é", "nul\x00", "\xff", "\x1b[2J", "\u202egnp.exe", "ééééééééééé"} {
 		f.Add(seed)
