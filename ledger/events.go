@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"database/sql"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -14,8 +15,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// maxPageBytes ends a page of events early. One log can hold megabytes.
-const maxPageBytes = 8 << 20
+const (
+	// maxPageBytes bounds the JSON of a page of events, unless its first is larger. One log can hold megabytes.
+	maxPageBytes = 8 << 20
+	// eventOverhead is more than an event's JSON takes besides its fields and data.
+	eventOverhead = 1024
+)
 
 // EventQuery chooses a page of the canonical logs, in chain order. Zero fields do not filter.
 type EventQuery struct {
@@ -60,20 +65,32 @@ func (s *Snapshot) Events(q EventQuery) (events []lineage.RegistryEvent, next *E
 	events = []lineage.RegistryEvent{}
 	var size int
 	err = s.db.Each(func(rows *sql.Rows) error {
-		if len(events) == q.Limit || size > maxPageBytes {
+		if next != nil {
+			return nil
+		}
+		event, err := s.scanEvent(rows)
+		if err != nil {
+			return err
+		}
+		size += jsonSize(&event)
+		tooLarge := size > maxPageBytes && len(events) > 0
+		if len(events) == q.Limit || tooLarge {
 			last := &events[len(events)-1]
 			next = &EventCursor{int64(last.BlockNumber), int64(last.TxIndex), int64(last.LogIndex)}
 			return nil
 		}
-		event, err := s.scanEvent(rows)
 		events = append(events, event)
-		size += len(event.Fields)
-		if event.Data != nil {
-			size += len(*event.Data)
-		}
-		return err
+		return nil
 	}, query.sql, query.args...)
 	return events, next, err
+}
+
+func jsonSize(event *lineage.RegistryEvent) int {
+	size := eventOverhead + len(event.Fields)
+	if event.Data != nil {
+		size += hex.EncodedLen(len(*event.Data))
+	}
+	return size
 }
 
 func (s *Snapshot) filterEvents(query *query, q EventQuery) {

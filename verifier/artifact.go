@@ -37,7 +37,8 @@ type ShardLog interface {
 
 // Check makes one attempt at an artifact, and at every shard of a manifest that is not yet in the
 // log. A nil log keeps no progress. The only errors are those of ctx and of the log: whatever the
-// gateways do is evidence. Time and Misses are left for the caller, and so is ArtifactEvidence.Under.
+// gateways do is evidence. The result tells of this attempt alone: the ledger stamps its Time, and counts
+// Misses as it folds it into earlier evidence. A caller with no ledger reads it through ArtifactEvidence.Under.
 func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
 	var sniffer manifest.Sniffer
 	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), &sniffer)

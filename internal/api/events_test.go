@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -39,6 +40,13 @@ func TestEventsArePagedInChainOrder(t *testing.T) {
 				t.Errorf("%s: got %q, want %s", query, got, want)
 			}
 		}
+		// A follower resumes from the place of the last log that it has.
+		events := all[lineage.RegistryEvent](c, "/v1/events?limit=100")
+		seen := events[4]
+		resume := fmt.Sprintf("/v1/events?cursor=%d-%d-%d", seen.BlockNumber, seen.TxIndex, seen.LogIndex)
+		if rest := fetch[api.Page[lineage.RegistryEvent]](c, resume).Items; len(rest) != 1 || rest[0].LogRef != events[5].LogRef {
+			t.Errorf("after the fifth of six events come %+v", rest)
+		}
 		c.get("/v1/events?name=DatasetPaid").want(http.StatusOK, `"fields":{"datasetId":"2","contributor":"0x`, `"final":true`)
 		for _, bad := range []string{"name=%00", "name=%ff", "dataset_id=x", "bounty_id=-1", "cursor=1", "cursor=1-2-3x", "cursor=1--2-3"} {
 			name, _, _ := strings.Cut(bad, "=")
@@ -63,7 +71,7 @@ func TestAPageOfLargeEventsEndsEarlyAndLosesNone(t *testing.T) {
 	})
 	c := serve(t, w.Indexer)
 	first := fetch[api.Page[lineage.RegistryEvent]](c, "/v1/events")
-	if every := all[lineage.RegistryEvent](c, "/v1/events?limit=100"); len(first.Items) != 4 || len(every) != 6 {
+	if every := all[lineage.RegistryEvent](c, "/v1/events?limit=100"); len(first.Items) != 2 || len(every) != 6 {
 		t.Fatalf("the first page has %d events, and all have %d", len(first.Items), len(every))
 	}
 }
