@@ -11,6 +11,8 @@ import (
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/crypto"
+
+	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // The types of ABI entry that matter here.
@@ -49,7 +51,7 @@ var identifier = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$]*$`)
 
 func parseEntries(document json.RawMessage) ([]entry, error) {
 	var declared []entry
-	if err := json.Unmarshal(document, &declared); err != nil {
+	if err := text.UnmarshalJSON(document, &declared); err != nil {
 		if json.Unmarshal(document, new([]string)) == nil {
 			return nil, errors.New("the ABI is a list of signatures, not of JSON objects")
 		}

@@ -67,6 +67,14 @@ func TestAStatusTooLargeForAnEnumIsNeverCutShort(t *testing.T) {
 	wantError(t, err, bindings.ErrWrongABI.Error(), "258 is too large for an enum")
 }
 
+func TestOutputsInAnotherOrderAreNamedPlainly(t *testing.T) {
+	for _, contract := range bothDecoders {
+		// A digest stands where the string's offset is declared.
+		_, err := contract.DecodeDataset(words(1, 160, strings.Repeat("d", 32), 0, 2, 0))
+		wantError(t, err, "does not fit the declared types, which may be wrong or in another order")
+	}
+}
+
 func TestOnlyExactAnswersDecode(t *testing.T) {
 	for name, contract := range bothDecoders {
 		for _, c := range []struct {

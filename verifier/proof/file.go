@@ -5,7 +5,7 @@
 package proof
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -90,7 +90,8 @@ func checkLabel(content []byte) error {
 		Version float64 `json:"version"`
 	}
 	err := text.CheckJSON(content)
-	if err == nil {
+	isObject := bytes.HasPrefix(bytes.TrimSpace(content), []byte("{"))
+	if err == nil && isObject {
 		err = text.UnmarshalJSON(content, &label)
 	}
 	switch {
@@ -98,6 +99,8 @@ func checkLabel(content []byte) error {
 		return errors.New("the file is empty or cut short: copy or export it again")
 	case err != nil:
 		return malformed(err)
+	case !isObject:
+		return fmt.Errorf("%w, since it is not a JSON object", ErrNotAProof)
 	case label.Format != Format:
 		return fmt.Errorf("%w, since its format is not %q", ErrNotAProof, Format)
 	case label.Version != 1 && label.Version != Version:
