@@ -77,33 +77,46 @@ func (d *decider) matchedEarlierState() bool {
 }
 
 // undecidedAmount handles a payment that fits no trusted reward, while state at its block is not known.
+// It tries each source of the reward in turn: earlier state, present state, the creation's log, and state at that block.
 func (d *decider) undecidedAmount() Check {
 	evidence := d.ChainEvidence
-	if d.matchedEarlierState() {
-		// The reward has changed since. That undoes no pass, unless state at the payment's block contradicts it.
-		if evidence.RewardAtPayment == nil {
-			d.needRewardAtPayment()
-		}
-		return passed("the payment was the bounty's reward when it was first checked", evidence.Time)
-	}
-	if evidence.State == nil {
+	switch {
+	case d.matchedEarlierState():
+		return d.passedBeforeRewardChanged()
+	case evidence.State == nil:
 		return d.amountPending(evidence.StateObstacle)
-	}
-	if d.matchesCreationLog() && !slices.Contains(evidence.Unproved, d.facts.Bounty.Block) {
+	case d.creationMayProveAmount():
 		d.prove(d.facts.Bounty)
 		return d.amountPending("the log of the bounty's creation is still to be proved")
-	}
-	if d.rules.NoRewardInState {
+	case d.rules.NoRewardInState:
 		return d.unknownAmount("the ABI has no getter that tells the reward at that block")
+	case evidence.RewardAtPayment != nil && evidence.RewardAtPayment.Unavailable:
+		return d.unknownAmount(evidence.RewardAtPayment.Obstacle)
 	}
-	if reading := evidence.RewardAtPayment; reading != nil && reading.Unavailable {
-		return d.unknownAmount(reading.Obstacle)
-	}
+	return d.awaitRewardAtPayment()
+}
 
+// passedBeforeRewardChanged keeps a pass, which only state at the payment's block can undo.
+func (d *decider) passedBeforeRewardChanged() Check {
+	if d.ChainEvidence.RewardAtPayment == nil {
+		d.needRewardAtPayment()
+	}
+	return passed("the payment was the bounty's reward when it was first checked", d.ChainEvidence.Time)
+}
+
+// creationMayProveAmount reports whether the creation's log has the amount, and no try at proving that log has failed.
+func (d *decider) creationMayProveAmount() bool {
+	return d.matchesCreationLog() && !slices.Contains(d.ChainEvidence.Unproved, d.facts.Bounty.Block)
+}
+
+// awaitRewardAtPayment asks for state at the payment's block, and gives the check until that is in.
+func (d *decider) awaitRewardAtPayment() Check {
 	d.needRewardAtPayment()
-	if reward := d.trustedRewards().Present; reward != nil && evidence.Rules < RulesVersion && d.facts.Was == StatusDisputed {
-		// Older rules disputed this. Keeping that until the answer is in also keeps the finding's acknowledgement.
-		return d.wrongAmount(*reward)
+	evidence := d.ChainEvidence
+	disputedByOlderRules := evidence.Rules < RulesVersion && d.facts.Was == StatusDisputed
+	if present := d.trustedRewards().Present; present != nil && disputedByOlderRules {
+		// Keeping the dispute until the answer is in also keeps the finding's acknowledgement.
+		return d.wrongAmount(*present)
 	}
 	if reading := evidence.RewardAtPayment; reading != nil {
 		return d.amountPending(reading.Obstacle)
@@ -121,9 +134,8 @@ func (d *decider) needRewardAtPayment() {
 	}
 }
 
-// amountPending leaves a settlement final while its amount is checked under a new rule or a new ABI field.
 func (d *decider) amountPending(obstacle string) Check {
-	if d.facts.Was == StatusFinal {
+	if d.staysFinalUntilAmountIsChecked() {
 		return skipped("it was final before its amount could be checked, which is under way: "+obstacle, d.ChainEvidence.Time)
 	}
 	return waiting(ReasonAmountPending, obstacle, d.ChainEvidence.Time)

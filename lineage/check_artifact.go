@@ -66,8 +66,7 @@ func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check
 		return notArchived("the gateways know of no transaction or bundled item with its id")
 	case d.rules.RequireArchived && confirmation != Confirmed:
 		return notArchived("--require-archived waits for Arweave to confirm it")
-	case d.facts.Was == StatusFinal && !evidence.admitsUncheckedShards():
-		// Neither an outage nor an upgrade is evidence against a settlement.
+	case d.staysFinalUntilArtifactIsRead(evidence):
 		return earned
 	case evidence.Outdated() && evidence.MissDetail != "":
 		return waiting(ReasonArtifactUnavailable, "it must be read again under this release's rules: "+evidence.MissDetail, evidence.Time)

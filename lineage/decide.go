@@ -1,13 +1,15 @@
 // Package lineage joins a dataset's events on its id and decides its status. It is pure: the same
 // facts always give the same decision.
 //
-// Decide guarantees that a dataset is final only if every check that applies has passed, and that
+// Decide guarantees that a dataset becomes final only if every check that applies has passed, and that
 // it is disputed only over events that proved receipts have confirmed. The files answer these questions:
 //
 //   - Which logs count? standing.go.
 //   - What do a block's receipts and the contract's state show? payment.go and chain_report.go.
 //   - Which evidence counts? offer.go and fingerprint.go.
 //   - Is the dataset final, and if not, why? decide.go, and the check_*.go files.
+//   - When does a final settlement stay final though a check has not passed again? was_final.go: in a halt,
+//     while its amount is first checked, and while its artifact waits to be read again.
 //   - When is work tried again? schedule.go.
 //   - Is a log missing? The audit_*.go files.
 //
@@ -48,7 +50,8 @@ type Decision struct {
 	RewardWork Work
 	// ShortestChainWait is set if the chain work is a later second look, which would be of no use sooner.
 	ShortestChainWait time.Duration
-	// Final reports whether the submission, payment and rejection are all in final blocks.
+	// Final reports whether the submission, payment and rejection are all in final blocks. It is not the status:
+	// the checks may still keep such a dataset from StatusFinal.
 	Final bool
 	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
 	Suspects []finality.BlockRef
@@ -156,7 +159,7 @@ func (d *decider) status() (Status, Reason) {
 	if check := d.Checks.first(Pending); check != nil {
 		return StatusVerifying, check.reason
 	}
-	if d.horizon.Violation != nil && d.facts.Was != StatusFinal {
+	if d.horizon.Violation != nil && !d.staysFinalInHalt() {
 		return StatusVerifying, ReasonHalted
 	}
 	return StatusFinal, ""
