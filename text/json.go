@@ -37,7 +37,9 @@ func UnmarshalJSON(data []byte, target any) error {
 	case wrong.Field == "":
 		return fmt.Errorf("it holds the wrong kind of value (%s)", wrong.Value)
 	}
-	return fmt.Errorf("%q holds the wrong kind of value (%s)", wrong.Field, wrong.Value)
+	// The path to the key has the names of embedded structs in it.
+	key := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+	return fmt.Errorf("%q holds the wrong kind of value (%s)", key, wrong.Value)
 }
 
 // CheckJSON says why data is not one JSON value. Input that is empty or cut short gives io.ErrUnexpectedEOF.
