@@ -53,6 +53,17 @@ func (tx *Tx) OpenBooks(opening *lineage.Amount) error {
 	return tx.changeBookkeeping(func(b *Bookkeeping) { b.Begun, b.Opening = true, opening })
 }
 
+// readTransfersAgainFrom has the next audit ask for the transfers from a height on, and keeps those that are stored.
+func (tx *Tx) readTransfersAgainFrom(first uint64) error {
+	tx.unbookFrom(first)
+	return tx.changeBookkeeping(func(b *Bookkeeping) {
+		b.ReadTo = max(b.From, min(b.ReadTo, first))
+		if b.ReadTo == b.From {
+			b.PrunedTo = 0
+		}
+	})
+}
+
 // forgetMoneyFrom drops what was read of blocks that are no longer on the chain.
 func (tx *Tx) forgetMoneyFrom(first uint64) error {
 	tx.unbookFrom(first)

@@ -18,6 +18,9 @@ func (tx *Tx) RequestRescan(first, last uint64) (uint64, error) {
 		return 0, fmt.Errorf("%w: block %d is not indexed yet, so there is nothing to read again", ErrRefused, first)
 	}
 	last = min(last, tx.Cursor.Number)
+	if err := tx.readTransfersAgainFrom(first); err != nil {
+		return 0, err
+	}
 	return last, tx.queueRescan(first, last)
 }
 

@@ -95,8 +95,7 @@ func (tx *Tx) forgetFinalFrom(first uint64) error {
 // forgetReadingsFrom takes the audit, the books, the second reading and the backlog of logs back to where the cursor now is.
 func (tx *Tx) forgetReadingsFrom(first uint64) error {
 	tx.IncompleteFrom(first)
-	tx.unbookFrom(first)
-	if err := tx.changeBookkeeping(func(b *Bookkeeping) { b.ReadTo = max(b.From, min(b.ReadTo, first)) }); err != nil {
+	if err := tx.readTransfersAgainFrom(first); err != nil {
 		return err
 	}
 	if err := tx.forgetSecondReadingFrom(first); err != nil {
