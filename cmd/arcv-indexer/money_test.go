@@ -155,7 +155,8 @@ func TestHledgerAgreesWithTheStatement(t *testing.T) {
 		balances := func(months ...string) string {
 			var books string
 			for _, month := range months {
-				books += w.CLI("journal", "--format", "hledger", "--month", month, "--config", config, "--refunds-account", "Back").Want(0).Stdout
+				journal := w.CLI("journal", "--format", "hledger", "--month", month, "--config", config, "--refunds-account", "Back")
+				books += journal.Want(0).Stdout
 			}
 			hledger := exec.Command(world.Must(tools.Hledger())(t), "-f", "-", "balance", "--format", "%(account) %(total)")
 			hledger.Stdin = strings.NewReader(books)

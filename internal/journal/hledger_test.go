@@ -90,7 +90,8 @@ func TestAdjoiningPeriodsBookOneOpening(t *testing.T) {
 
 // overlapping periods start with an empty one, adjoin, overlap, and repeat.
 var overlapping = [][2]string{
-	{"01-01", "01-05"}, {"01-05", "02-01"}, {"02-01", "02-15"}, {"01-15", "03-01"}, {"01-15", "03-01"}, {"02-05", "04-01"}, {"04-01", "05-01"},
+	{"01-01", "01-05"}, {"01-05", "02-01"}, {"02-01", "02-15"},
+	{"01-15", "03-01"}, {"01-15", "03-01"}, {"02-05", "04-01"}, {"04-01", "05-01"},
 }
 
 func TestOverlappingPeriodsMergeByTheirIDs(t *testing.T) {

@@ -96,7 +96,8 @@ func TestAFailedWriteIsAnError(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()
 	for _, format := range []journal.Format{journal.CSV, journal.Hledger} {
-		err := b.ledger.View(t.Context(), func(s *ledger.Snapshot) error { return journal.Write(closed, s, journal.Options{Format: format}) })
+		options := journal.Options{Format: format}
+		err := b.ledger.View(t.Context(), func(s *ledger.Snapshot) error { return journal.Write(closed, s, options) })
 		if !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s gives %v", format, err)
 		}
