@@ -25,17 +25,16 @@ type truth struct {
 func (s *simulation) record(mined *genchain.Block, events []*model.Event) {
 	b := &model.Block{Parent: s.head, Number: mined.Number, Hash: mined.Hash, Time: mined.Time(), Events: events}
 	for _, event := range events {
-		event.Block = b
+		event.Block, event.TxHash = b, mined.Receipts()[event.TxIndex].TxHash
 	}
 	events = slices.DeleteFunc(slices.Clone(events), func(d *model.Event) bool { return d.Silent })
 	for _, log := range mined.Logs() {
 		if log.Address == s.chain.Registry() {
-			event := events[0]
-			event.TxHash, event.TxIndex, event.LogIndex = log.TxHash, uint64(log.TxIndex), uint64(log.Index)
+			events[0].LogIndex = uint64(log.Index)
 			events = events[1:]
 		}
 	}
-	if mined.Err() != nil || len(events) > 0 {
+	if mined.Err() != nil || len(events) > 0 || mined.Balance().Cmp(b.Registry().Balance) != 0 {
 		s.failf(brokenStory, "block %d did not do as the model says: %v", b.Number, mined.Err())
 	}
 	s.blocks[b.Hash], s.served[b], s.head = b, mined, b

@@ -32,12 +32,16 @@ type call struct {
 func (s *simulation) mine(calls ...call) *model.Block {
 	var txs []genchain.Tx
 	var events []*model.Event
-	for _, c := range calls {
+	for i, c := range calls {
+		c.event.TxIndex = uint64(i)
 		txs, events = append(txs, c.tx), append(events, c.event)
 	}
 	// A shared transaction would share one call's failure, or its transfer, with the others.
 	if len(txs) > 1 && !slices.ContainsFunc(events, func(d *model.Event) bool { return d.Failed || d.Unbacked }) && s.chance(25) {
 		txs = []genchain.Tx{genchain.Bundle(txs)}
+		for _, event := range events {
+			event.TxIndex = 0
+		}
 	}
 	s.record(s.chain.Mine(txs...), events)
 	s.tell("block %d (%.3x)", s.head.Number, s.head.Hash)
@@ -51,16 +55,14 @@ func (s *simulation) mine(calls ...call) *model.Block {
 func (c call) String() string {
 	switch d := c.event; d.Kind {
 	case model.Fund:
-		return fmt.Sprintf("fund a bounty that pays %s", d.Amount)
+		return fmt.Sprintf("fund bounty %d, which pays %s", d.Bounty, d.Amount)
+	case model.TopUp, model.Refund, model.Sweep, model.Force:
+		return fmt.Sprintf("%s, moving %s: %+v", d.Kind, d.Transfer.Signed(), c.tx)
 	case model.Submit:
 		return fmt.Sprintf("submit %d to bounty %d: digest %.3x, upload %s", d.Dataset, d.Bounty, d.Artifact.Digest, d.Artifact.Upload)
 	default:
 		return fmt.Sprintf("%s %d: %T%+[3]v", d.Kind, d.Dataset, c.tx)
 	}
-}
-
-func fund(reward *big.Int) call {
-	return call{genchain.CreateBounty{Reward: reward, Target: 1000}, &model.Event{Kind: model.Fund, Amount: reward}}
 }
 
 func submit(id, bounty uint64, contributor common.Address, artifact model.Artifact) call {
@@ -81,8 +83,17 @@ func (s *simulation) pay(d *model.Dataset, tx genchain.Pay) call {
 		event.Contributor = tx.Contributor
 	}
 	event.LogOnly = tx.LeavePending || tx.Force
-	event.Unbacked = tx.Transfer >= genchain.TransferNone && s.chain.ChainID() == genchain.ArcChainID && event.Amount.Sign() > 0
+	if event.Amount.Sign() > 0 {
+		event.Unbacked = tx.NoValue || tx.Transfer >= genchain.TransferNone
+		event.Transfer = transferOf(tx, event)
+	}
 	return call{tx, event}
+}
+
+func (s *simulation) payAndFail(d *model.Dataset) call {
+	c := s.pay(d, genchain.Pay{})
+	c.tx, c.event.Failed = genchain.Failed{Tx: c.tx}, true
+	return c
 }
 
 func reject(id uint64, logOnly bool) call {
@@ -128,13 +139,25 @@ func (s *simulation) mineSomething() {
 	s.mine(calls...)
 }
 
+// nextCall is one that does not revert. Where the registry has been drained, it brings new funds.
 func (s *simulation) nextCall(r *model.Registry) call {
+	c := s.anyCall(r)
+	if moved := c.event.Transfer; moved != nil && moved.Out && moved.Amount.Cmp(r.Balance) > 0 {
+		return fund(nextBounty(r), pick(s, rewards...))
+	}
+	return c
+}
+
+func (s *simulation) anyCall(r *model.Registry) call {
+	bounties := openBounties(r)
 	open := slices.DeleteFunc(slices.Clone(r.Datasets), func(d *model.Dataset) bool { return d.State != model.Submit })
 	switch {
-	case len(r.Rewards) == 0 || len(r.Rewards) < 3 && s.chance(8):
-		return fund(pick(s, rewards...))
+	case len(bounties) == 0 || len(bounties) < 3 && s.chance(8):
+		return fund(nextBounty(r), pick(s, rewards...))
+	case s.chance(s.treasury):
+		return s.moveFunds(r)
 	case len(open) == 0 || s.chance(35):
-		return submit(uint64(len(r.Datasets))+1, s.between(1, uint64(len(r.Rewards))), pick(s, contributors...), s.nextArtifact(r))
+		return submit(uint64(len(r.Datasets))+1, pick(s, bounties...), pick(s, contributors...), s.nextArtifact(r))
 	case s.node.NoRejectionEvent && s.chance(25):
 		return rejectSilently(pick(s, open...).Submission.Dataset)
 	case !s.node.NoRejectionEvent && s.chance(15):
@@ -177,11 +200,12 @@ func (s *simulation) mispay(d *model.Dataset, r *model.Registry) call {
 	case 2:
 		return s.pay(d, genchain.Pay{Contributor: outsider})
 	case 3:
+		if !s.logsTransfers() {
+			return s.pay(d, genchain.Pay{NoValue: true})
+		}
 		return s.pay(d, genchain.Pay{Transfer: genchain.Transfer(s.between(uint64(genchain.TransferNone), uint64(genchain.TransferERC20)))})
 	case 4:
-		c := s.pay(d, genchain.Pay{})
-		c.tx, c.event.Failed = genchain.Failed{Tx: c.tx}, true
-		return c
+		return s.payAndFail(d)
 	}
 	return s.pay(pick(s, r.Datasets...), genchain.Pay{})
 }

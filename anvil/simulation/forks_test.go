@@ -54,8 +54,9 @@ func (s *forkStory) growFork() {
 	}
 	s.head = s.tip
 	s.chain.SetHead(s.served[s.tip])
-	for _, d := range s.tip.Registry().Datasets {
-		if d.State == model.Submit && d.Honest() {
+	registry := s.tip.Registry()
+	for _, d := range registry.Datasets {
+		if d.State == model.Submit && d.Honest() && registry.Balance.Cmp(d.Reward) >= 0 {
 			c := s.pay(d, genchain.Pay{})
 			s.tell("on the fork: %s", c)
 			s.record(s.chain.Mine(c.tx), []*model.Event{c.event})
@@ -190,7 +191,7 @@ func TestAForkThatNeedsNoMajorityIsCaught(t *testing.T) {
 			story.addForkingEndpoint()
 			s.config.Quorum = quorum
 			s.restart()
-			s.mine(fund(rewards[1]))
+			s.mine(fund(1, rewards[1]))
 			s.submitNew()
 			story.tip = s.head
 			story.forkWhileTheOthersStandStill()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
+	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -12,14 +13,18 @@ import (
 // shown is what users are shown at one moment.
 type shown struct {
 	ledger.Deployment
-	datasets []lineage.Dataset
-	findings []lineage.Finding
+	datasets  []lineage.Dataset
+	findings  []lineage.Finding
+	statement escrow.Statement
 }
 
 func (s *simulation) read(engine *app.Engine) (l shown) {
 	s.must(engine.Ledger.View(s.ctx, func(snapshot *ledger.Snapshot) (err error) {
 		l.Deployment = snapshot.Deployment
 		if l.datasets, err = snapshot.Datasets(ledger.DatasetQuery{}); err != nil {
+			return err
+		}
+		if l.statement, err = snapshot.Statement(ledger.StatementQuery{}); err != nil {
 			return err
 		}
 		l.findings, err = snapshot.Findings(ledger.FindingQuery{})
@@ -78,6 +83,7 @@ func (s *simulation) inspect(saw chainView) {
 		}
 	}
 	s.inspectCompleteness(followed)
+	s.inspectBooks()
 	if s.chance(5) {
 		s.checkDerivation()
 	}
@@ -141,7 +147,8 @@ func (s *simulation) whyNotFinal(shown *lineage.Dataset, d *model.Dataset) strin
 		return "it was paid the wrong amount, or to someone else"
 	case payment.Failed:
 		return "its transaction failed"
-	case payment.Unbacked:
+	// Without system logs, only a later audit of the balance can show it.
+	case payment.Unbacked && s.logsTransfers():
 		return "no money moved"
 	case d.State != model.Pay && !s.paidOnSomeBranch(payment):
 		return "the contract never said Paid"

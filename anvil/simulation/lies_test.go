@@ -1,11 +1,13 @@
 package simulation
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 
@@ -76,10 +78,52 @@ func (s *simulation) alterLogs() {
 	}))
 }
 
+func (s *simulation) someTransferLogs() proxy.LogMatch {
+	some := s.someLogs()
+	return func(log types.Log) bool { return proxy.SystemLog(log) && some(log) }
+}
+
+// hideTransfers leaves the registry's own logs alone, so that only the balance shows what is missing.
+func (s *simulation) hideTransfers() {
+	if s.logsTransfers() {
+		s.injectSomewhere("omits transfer logs", proxy.OmitLogs(s.someTransferLogs()))
+		return
+	}
+	s.falseAnswers++
+	if s.chance(50) {
+		s.injectSomewhere("has no traces", proxy.NoTraces())
+		return
+	}
+	s.injectSomewhere("omits the inner calls of traces", proxy.OmitInnerCalls())
+}
+
+func (s *simulation) alterTransfers() {
+	if !s.logsTransfers() {
+		s.falseAnswers++
+		s.injectSomewhere("alters the amounts in traces", proxy.AlterTraces(raiseInnerValues))
+		return
+	}
+	a := pick(s,
+		alteration{"amount", func(l *types.Log) { flip(l.Data, 30) }},
+		alteration{"direction", func(l *types.Log) { l.Topics[1], l.Topics[2] = l.Topics[2], l.Topics[1] }},
+		alteration{"recipient", func(l *types.Log) { l.Topics[2][31] ^= 1 }},
+		alteration{"transaction", func(l *types.Log) { l.TxHash[31], l.TxIndex = l.TxHash[31]^1, l.TxIndex^1 }},
+	)
+	s.forgedLogs = true
+	s.injectSomewhere("alters the "+a.what+" of transfer logs", proxy.AlterLogs(s.someTransferLogs(), a.change))
+}
+
+func raiseInnerValues(_ common.Hash, frame *proxy.Frame) {
+	for _, inner := range frame.Calls {
+		inner.Value.ToInt().Add(inner.Value.ToInt(), common.Big1)
+	}
+}
+
 // inventLog serves the log of a call that was never made, in a block that was or soon will be mined.
 func (s *simulation) inventLog() {
 	c := s.nextCall(s.head.Registry())
-	if c.event.Silent {
+	// A silent sweep's only log is its transfer.
+	if hasTransferLog := c.event.Kind == model.Sweep && s.logsTransfers(); c.event.Silent && !hasTransferLog {
 		return
 	}
 	forged := s.logOf(c)
@@ -101,7 +145,8 @@ func (s *simulation) serveAlso(forged types.Log) proxy.Fault {
 		var logs []any
 		from, to := c.Range()
 		inRange := from <= forged.BlockNumber && forged.BlockNumber <= min(to, s.head.Number)
-		if !inRange || json.Unmarshal(answer.Result, &logs) != nil {
+		asked := bytes.Contains(bytes.ToLower(c.Params[0]), []byte(hexutil.Encode(forged.Address[:])))
+		if !inRange || !asked || json.Unmarshal(answer.Result, &logs) != nil {
 			return answer
 		}
 		block := s.head.At(forged.BlockNumber)

@@ -50,6 +50,7 @@ func (s *simulation) settle() {
 	s.sync(fresh)
 	clear(s.doubted)
 	s.compare("a fresh index", fresh)
+	s.comparePeriod(fresh)
 }
 
 // rescanUnwitnessed is the one help that the ledger gets. A log that changed no state leaves no trace
@@ -73,7 +74,9 @@ func (s *simulation) unwitnessed(event *model.Event) bool {
 
 func (s *simulation) awaitHealing(through uint64) {
 	for round := 1; ; round++ {
+		// The ledger has its own clock, and the waits between searches for money run on the process's.
 		s.clock.Add(int64(time.Hour))
+		time.Sleep(time.Hour)
 		for _, p := range []part{indexing, auditing, checking, retrying} {
 			_ = s.run(s.ctx, p)
 		}
@@ -94,10 +97,10 @@ func (s *simulation) awaitHealing(through uint64) {
 }
 
 func (s *simulation) leaveOnePaymentOpen() {
-	s.mine(fund(rewards[1]))
+	s.mine(fund(nextBounty(s.head.Registry()), rewards[1]))
 	r := s.head.Registry()
 	id := uint64(len(r.Datasets)) + 1
-	s.mine(submit(id, uint64(len(r.Rewards)), contributors[0], s.upload(model.Right)))
+	s.mine(submit(id, uint64(len(r.Bounties)), contributors[0], s.upload(model.Right)))
 	s.mine(s.pay(s.head.Registry().Dataset(id), genchain.Pay{}))
 }
 
@@ -173,7 +176,7 @@ func (s *simulation) modelLines() (lines []string) {
 			lines = append(lines, fmt.Sprintf("finding %s on dataset %d", kind, id))
 		}
 	}
-	return lines
+	return append(lines, s.modelBooks()...)
 }
 
 func (s *simulation) shownLines(l shown) (lines []string) {
@@ -190,7 +193,7 @@ func (s *simulation) shownLines(l shown) (lines []string) {
 			lines = append(lines, fmt.Sprintf("dataset %s was paid %s", id, shownPayment(shown)))
 		}
 	}
-	for _, finding := range l.findings {
+	for _, finding := range slices.DeleteFunc(slices.Clone(l.findings), aboutMoney) {
 		// An upload that is missing stalls its check, rightly, but only in a ledger that is old enough.
 		if finding.Kind == lineage.FindingCheckStalled && finding.Evidence["check"] == string(lineage.CheckArtifact) {
 			if d := registry.Dataset(number(*finding.DatasetID)); d != nil && d.Submission.Artifact.Upload == model.Missing {
@@ -199,7 +202,7 @@ func (s *simulation) shownLines(l shown) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("finding %s on dataset %v", finding.Kind, finding.DatasetID))
 	}
-	return lines
+	return append(lines, shownBooks(l)...)
 }
 
 const (

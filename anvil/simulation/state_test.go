@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
@@ -82,6 +83,12 @@ func (s *simulation) misreadState() {
 		return
 	}
 	s.injectSomewhere("miscounts", proxy.AlterWord(anyBounty, pick(s, pendingWord, paidWord), func(n uint64) uint64 { return n ^ 1 }))
+}
+
+func (s *simulation) misreadBalance() {
+	s.falseAnswers++
+	shift := big.NewInt(pick[int64](s, -5000, -1, 1, 5000))
+	s.injectSomewhere(fmt.Sprintf("gives balances that are off by %s", shift), proxy.ShiftBalance(shift))
 }
 
 func rejectPending() proxy.Fault {

@@ -138,6 +138,9 @@ var stories = map[string]func(s *simulation){
 		s.inject("serves the payment again, a block later", proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
 			var logs []*types.Log
 			s.must(json.Unmarshal(next(c).Result, &logs))
+			if len(logs) == 0 {
+				return proxy.Result(logs)
+			}
 			again := *logs[len(logs)-1]
 			again.BlockNumber++
 			return proxy.Result(append(logs, &again))
@@ -147,10 +150,7 @@ var stories = map[string]func(s *simulation){
 		s.want(1, lineage.StatusFinal)
 	},
 	"unproved receipts do not clear a failed transaction": func(s *simulation) {
-		s.mine(fund(rewards[0]), submit(1, 2, contributors[0], s.upload(model.Right)))
-		c := s.pay(s.head.Registry().Dataset(1), genchain.Pay{})
-		c.tx, c.event.Failed = genchain.Failed{Tx: c.tx}, true
-		s.mine(c)
+		s.payNothingInAFailedTransaction()
 		s.finalizeAndIndex()
 		s.steps(checking, checking, downloading)
 		s.inject("makes the receipt look sound", proxy.AlterReceipts(s.forgeSoundReceipt), s.endpoints...)
@@ -190,7 +190,7 @@ func TestStories(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			play(t, setup{policy: "finalized"}, func(s *simulation) {
-				s.mine(fund(rewards[1]))
+				s.mine(fund(1, rewards[1]))
 				story(s)
 				s.settle()
 			}).report()

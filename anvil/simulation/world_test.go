@@ -43,6 +43,8 @@ type setup struct {
 	fromDeploy    bool
 	// misbehaviour is the percentage of the contract's calls that break its rules.
 	misbehaviour int
+	// treasury is the percentage of its calls that move money for no dataset.
+	treasury int
 	// lacksGetters are left out of the ABI.
 	lacksGetters []string
 }
@@ -88,6 +90,7 @@ type breach string
 const (
 	wronglyFinal breach = "wrongly final"
 	silentGap    breach = "missing in silence"
+	hiddenLoss   breach = "money lost in silence"
 	falseAlarm   breach = "false alarm"
 	inconsistent breach = "the ledger does not follow from its facts"
 	gaveUp       breach = "the engine gave up"

@@ -40,6 +40,11 @@ const (
 	Submit Kind = "submit"
 	Pay    Kind = "pay"
 	Reject Kind = "reject"
+	TopUp  Kind = "top up"
+	Refund Kind = "refund"
+	Sweep  Kind = "sweep"
+	// Force is value that the registry was given without being asked.
+	Force Kind = "force"
 )
 
 // Upload is what Arweave holds under an artifact's id.
@@ -65,13 +70,15 @@ type Event struct {
 	Kind            Kind
 	Dataset, Bounty uint64
 	Contributor     common.Address
-	// Amount is what was paid, or a bounty's reward.
+	// Amount is what a payment's log says, or a bounty's reward.
 	Amount   *big.Int
 	Artifact Artifact
+	// Transfer is the value that really moved, or nil.
+	Transfer *Transfer
 
 	// LogOnly means that state stayed as it was, Unbacked that no money moved, and Failed that the receipt says so.
 	LogOnly, Unbacked, Failed bool
-	// Silent is a rejection by a contract that emits no log for it.
+	// Silent means that the registry emitted no log for it.
 	Silent bool
 
 	Block             *Block
@@ -94,14 +101,35 @@ type Dataset struct {
 
 // Registry is the contract after some block. Ids count from 1.
 type Registry struct {
-	Rewards  []*big.Int
+	Bounties []*Bounty
 	Datasets []*Dataset
+	Balance  *big.Int
+}
+
+// Bounty is what the contract keeps of one.
+type Bounty struct {
+	Sponsor common.Address
+	Reward  *big.Int
+	// Funds is all that it was given, less what the contract has released from it for refunds.
+	Funds  *big.Int
+	Closed bool
+}
+
+// Refundable is the part of a bounty's funds that no pending or paid dataset has taken.
+func (r *Registry) Refundable(id uint64) *big.Int {
+	left := r.Bounties[id-1].Funds
+	for _, d := range r.Datasets {
+		if d.Submission.Bounty == id && d.State != Reject {
+			left = minus(left, d.Reward)
+		}
+	}
+	return left
 }
 
 // Registry replays the chain up to this block.
 func (b *Block) Registry() *Registry {
 	if b == nil {
-		return &Registry{}
+		return &Registry{Balance: zero}
 	}
 	r := b.Parent.Registry()
 	for _, event := range b.Events {
@@ -121,12 +149,18 @@ func (r *Registry) Dataset(id uint64) *Dataset {
 // Apply adds one event.
 func (r *Registry) Apply(event *Event) {
 	d := r.Dataset(event.Dataset)
+	r.Balance = plus(r.Balance, event.Transfer.Signed())
 	switch event.Kind {
 	case Fund:
-		r.Rewards = append(r.Rewards, event.Amount)
-		return
+		r.Bounties = append(r.Bounties, &Bounty{Sponsor: event.Transfer.Party, Reward: event.Amount, Funds: event.Transfer.Amount})
+	case TopUp:
+		bounty := r.Bounties[event.Bounty-1]
+		bounty.Funds = plus(bounty.Funds, event.Transfer.Amount)
+	case Refund:
+		bounty := r.Bounties[event.Bounty-1]
+		bounty.Funds, bounty.Closed = minus(bounty.Funds, r.Refundable(event.Bounty)), true
 	case Submit:
-		d = &Dataset{Submission: event, Reward: r.Rewards[event.Bounty-1]}
+		d = &Dataset{Submission: event, Reward: r.Bounties[event.Bounty-1].Reward}
 		for _, other := range r.Datasets {
 			if theirs := other.Submission.Artifact; theirs.ID == event.Artifact.ID || theirs.Digest == event.Artifact.Digest {
 				d.Twins, other.Twins = append(d.Twins, other.Submission), append(other.Twins, event)
@@ -142,7 +176,7 @@ func (r *Registry) Apply(event *Event) {
 			d.Rejections = append(d.Rejections, event)
 		}
 	}
-	if !event.LogOnly {
+	if d != nil && !event.LogOnly {
 		d.State = event.Kind
 	}
 }

@@ -1,0 +1,175 @@
+package model
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+)
+
+// Amounts are never changed in place, so they can be shared.
+var zero = new(big.Int)
+
+func plus(a, b *big.Int) *big.Int { return new(big.Int).Add(a, b) }
+
+func minus(a, b *big.Int) *big.Int { return new(big.Int).Sub(a, b) }
+
+// Transfer is value that entered the registry from a party, or left it for one.
+type Transfer struct {
+	Out    bool
+	Party  common.Address
+	Amount *big.Int
+	// Hidden means that no node can show it: only the balance does.
+	Hidden bool
+}
+
+// Signed is the change in the registry's balance. A nil transfer makes none.
+func (t *Transfer) Signed() *big.Int {
+	switch {
+	case t == nil:
+		return zero
+	case t.Out:
+		return minus(zero, t.Amount)
+	}
+	return t.Amount
+}
+
+// Purpose is the line of a statement that a movement belongs on.
+type Purpose string
+
+// The purposes.
+const (
+	Funding     Purpose = "funding"
+	Payments    Purpose = "payments"
+	Refunds     Purpose = "refunds"
+	Unexplained Purpose = "unexplained"
+	Unplaced    Purpose = "unplaced"
+)
+
+// Movement is a transfer, and what its transaction's logs say it was for.
+type Movement struct {
+	*Transfer
+	// Cause is the event that moved the value, whatever the logs make of it.
+	Cause   *Event
+	Purpose Purpose
+	// Bounty and Dataset are 0 if it belongs to none.
+	Bounty, Dataset uint64
+}
+
+// Movements are in chain order.
+type Movements []Movement
+
+// Movements lists all that moved up to this block.
+func (b *Block) Movements() Movements {
+	registry := b.Registry()
+	var movements Movements
+	for _, transaction := range b.transactions() {
+		movements = movements.after(transaction, registry)
+	}
+	return movements
+}
+
+// transactions groups the events up to this block.
+func (b *Block) transactions() [][]*Event {
+	if b == nil {
+		return nil
+	}
+	transactions := b.Parent.transactions()
+	for i, event := range b.Events {
+		if i == 0 || event.TxIndex != b.Events[i-1].TxIndex {
+			transactions = append(transactions, nil)
+		}
+		transactions[len(transactions)-1] = append(transactions[len(transactions)-1], event)
+	}
+	return transactions
+}
+
+// after adds the movements of one transaction.
+func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
+	var named []uint64
+	var announced []*Event
+	for _, event := range transaction {
+		if event.Bounty != 0 && !slices.Contains(named, event.Bounty) {
+			named = append(named, event.Bounty)
+		}
+		if event.Kind == Pay {
+			announced = append(announced, event)
+		}
+	}
+
+	for _, event := range transaction {
+		if event.Transfer.Signed().Sign() == 0 {
+			continue
+		}
+		m := Movement{Transfer: event.Transfer, Cause: event, Purpose: Unexplained}
+		payment := slices.IndexFunc(announced, func(p *Event) bool { return p.Contributor == m.Party && p.Amount.Cmp(m.Amount) == 0 })
+		refunded := slices.IndexFunc(named, func(id uint64) bool {
+			return registry.Bounties[id-1].Sponsor == m.Party && m.Amount.Cmp(ms.Of(id).Net()) <= 0
+		})
+		switch {
+		case m.Hidden:
+			m.Purpose = Unplaced
+		case !m.Out && len(named) == 1:
+			m.Purpose, m.Bounty = Funding, named[0]
+		case !m.Out:
+			m.Purpose = Funding
+		case payment >= 0:
+			m.Purpose, m.Dataset = Payments, announced[payment].Dataset
+			m.Bounty = registry.Dataset(m.Dataset).Submission.Bounty
+			announced = slices.Delete(announced, payment, payment+1)
+		case refunded >= 0:
+			m.Purpose, m.Bounty = Refunds, named[refunded]
+		}
+		ms = append(ms, m)
+	}
+	return ms
+}
+
+// Where keeps the movements that match.
+func (ms Movements) Where(match func(Movement) bool) Movements {
+	return slices.DeleteFunc(slices.Clone(ms), func(m Movement) bool { return !match(m) })
+}
+
+// Of keeps one bounty's movements, or with 0 those of no bounty.
+func (ms Movements) Of(bounty uint64) Movements {
+	return ms.Where(func(m Movement) bool { return m.Bounty == bounty })
+}
+
+// For keeps the movements of one purpose.
+func (ms Movements) For(purpose Purpose) Movements {
+	return ms.Where(func(m Movement) bool { return m.Purpose == purpose })
+}
+
+// Split parts the movements before a time from the others.
+func (ms Movements) Split(at time.Time) (before, since Movements) {
+	before = ms.Where(func(m Movement) bool { return m.Cause.Block.Time.Before(at) })
+	return before, ms[len(before):]
+}
+
+// Net is what came in less what went out. Of a bounty's movements, that is its escrow.
+func (ms Movements) Net() *big.Int {
+	net := zero
+	for _, m := range ms {
+		net = plus(net, m.Signed())
+	}
+	return net
+}
+
+// Total is the size of Net.
+func (ms Movements) Total() *big.Int { return new(big.Int).Abs(ms.Net()) }
+
+// Shortfall is how much less the registry holds than its bounties' escrow, or zero. An overdrawn bounty has no claim.
+func (b *Block) Shortfall() *big.Int {
+	registry, movements := b.Registry(), b.Movements()
+	shortfall := minus(zero, registry.Balance)
+	for i := range registry.Bounties {
+		if escrow := movements.Of(uint64(i + 1)).Net(); escrow.Sign() > 0 {
+			shortfall = plus(shortfall, escrow)
+		}
+	}
+	if shortfall.Sign() < 0 {
+		return zero
+	}
+	return shortfall
+}
