@@ -81,13 +81,13 @@ func (b *bench) backfillAt(ctx context.Context, latency time.Duration) {
 	t.atMost("SQLite: RPC calls", count, sqlite.calls, callBudget(head))
 }
 
-// callBudget allows 2 calls for each paying block, 1 for each log range and 1
+// callBudget allows 2 calls for each paying block, 3 for each log range and 1
 // for each 200 payments' state, and 10% more.
 func callBudget(head *genchain.Block) float64 {
 	payingBlocks := head.DatasetCount() / genchain.SubmissionsPerRound
 	ranges := head.Number/world.DefaultMaxRange + 1
 	stateCalls := (paymentsIn(head.DatasetCount()) + 199) / 200
-	return 1.1 * float64(2*payingBlocks+ranges+stateCalls)
+	return 1.1 * float64(2*payingBlocks+3*ranges+stateCalls)
 }
 
 var floorRows = rowSource{

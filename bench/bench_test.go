@@ -48,6 +48,20 @@ func TestRowCheckPassesTheFloorAndCatchesAnyWrongField(t *testing.T) {
 	}
 }
 
+func TestTheBooksKeepToTheirBudgetOfCalls(t *testing.T) {
+	run, err := countMoneyCalls(t.Context(), t.TempDir(), 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var figures table
+	run.judge(&figures)
+	var printed strings.Builder
+	figures.print(&printed)
+	if strings.Contains(printed.String(), "missed") || run.audit.transferLogs == 0 || run.audit.balances == 0 {
+		t.Errorf("%+v\n%s", run, &printed)
+	}
+}
+
 func TestMissingFigureIsNeitherMetNorMissed(t *testing.T) {
 	var figures table
 	figures.atMost("a", count, median([]float64{9, 1, 3}), 3)

@@ -52,6 +52,7 @@ type bench struct {
 var scenarios = map[string]func(*bench, context.Context){
 	"backfill":  (*bench).backfill,
 	"live":      (*bench).live,
+	"money":     (*bench).money,
 	"scale":     (*bench).scale,
 	"downloads": (*bench).downloads,
 	"artifact":  (*bench).artifact,
@@ -71,13 +72,13 @@ func main() {
 
 func parseFlags(args []string) (s settings, err error) {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	const all = "backfill,live,scale,downloads,artifact"
+	const all = "backfill,live,money,scale,downloads,artifact"
 	only := flags.String("only", all, "scenarios to run")
 	latencies := flags.String("latencies", "0,50ms", "backfill: delays of each RPC and gateway request")
 	flags.BoolVar(&s.skipPonder, "skip-ponder", false, "leave Ponder out")
 	flags.IntVar(&s.runs, "runs", 5, "backfill: runs of each contender; the table gives the median")
 	flags.StringVar(&s.binary, "binary", "", "the arcv-indexer to measure (default: built from this checkout)")
-	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill: submissions; four in five are paid")
+	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill, money: submissions; four in five are paid")
 	flags.IntVar(&s.liveBlocks, "live-blocks", 60, "live: blocks to time")
 	flags.IntVar(&s.scaleTo, "scale", 1_000_000, "scale: compare this many datasets with a tenth as many")
 	flags.DurationVar(&s.timeout, "timeout", 30*time.Minute, "give up on one run after this long")

@@ -107,6 +107,14 @@ func (p *process) running() error {
 // peakMegabytes reads /proc, because the peak that wait4 reports for a child
 // starts from its parent's size, and this parent holds the whole chain.
 func (p *process) peakMegabytes() float64 {
+	return p.megabytes(func(status procfs.ProcStatus) uint64 { return status.VmHWM })
+}
+
+func (p *process) residentMegabytes() float64 {
+	return p.megabytes(func(status procfs.ProcStatus) uint64 { return status.VmRSS })
+}
+
+func (p *process) megabytes(bytesOf func(procfs.ProcStatus) uint64) float64 {
 	proc, err := procfs.NewProc(p.cmd.Process.Pid)
 	if err != nil {
 		return unmeasured
@@ -115,7 +123,7 @@ func (p *process) peakMegabytes() float64 {
 	if err != nil {
 		return unmeasured
 	}
-	return float64(status.VmHWM) / 1e6
+	return float64(bytesOf(status)) / 1e6
 }
 
 // cpuSeconds returns the processor time used so far by each of pids that still runs.

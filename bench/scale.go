@@ -35,6 +35,7 @@ const (
 // A scaleRun is a backfill, and how the full ledger then behaves.
 type scaleRun struct {
 	backfillRun
+	booksRun
 	routes    []routeTime
 	idleCPU   float64 // percent of a core, with PostgreSQL's share
 	idleCalls float64
@@ -71,6 +72,11 @@ func (b *bench) scale(ctx context.Context) {
 	for i, route := range small.routes {
 		grown(route.name, "%.2f ms", route.millis, large.routes[i].millis, 2*route.millis)
 	}
+	payments := paymentsIn(uint64(b.scaleTo))
+	grown(fmt.Sprintf("`/v1/statement` of %d payments", payments), millis, small.statement, large.statement, statementTarget)
+	grown("`/v1/statement` of half their time", millis, small.period, large.period, statementTarget)
+	grown("`/v1/journal` of all time", seconds, small.journal, large.journal, 12*small.journal)
+	grown("Memory while it streams", megabytes, small.journalMemory, large.journalMemory, min(memoryTarget, flatMemory*small.journalMemory))
 	grown("Idle: share of a core, with PostgreSQL's", "%.1f%%", small.idleCPU, large.idleCPU, 1.5*small.idleCPU+idleNoise)
 	grown("Idle: RPC calls in "+idleWindow.String(), count, small.idleCalls, large.idleCalls, 1.5*small.idleCalls)
 }
@@ -87,6 +93,9 @@ func (b *bench) scaleRun(ctx context.Context, datasets int) (run scaleRun, err e
 		}
 		runtime.GC() // collecting a large chain would slow the requests
 		if run.routes, err = c.timeRoutes(s.Chain.Head()); err != nil {
+			return err
+		}
+		if run.booksRun, err = c.measureBooks(ctx, s.Chain); err != nil {
 			return err
 		}
 		run.idleCPU, run.idleCalls, err = c.measureIdle(ctx, s)
