@@ -39,7 +39,7 @@ type Booking struct {
 	Entries []Entry
 	// Unmoved lists the datasets with a payment for which an examined block has no transfer.
 	Unmoved []lineage.Uint256
-	// Irregular is set if anything moved that is neither funding nor a payment, or a bounty was created without its funding.
+	// Irregular is set if anything moved but a payment or a new bounty's funding, or a bounty was created without its funding.
 	Irregular bool
 }
 
@@ -72,10 +72,19 @@ func (b *Books) Book(blocks []*Block) Booking {
 		}
 	}
 	for i := range booking.Entries {
-		kind := booking.Entries[i].Kind
-		booking.Irregular = booking.Irregular || kind != Funding && kind != Payment
+		movement := &booking.Entries[i].Movement
+		regular := movement.Kind == Payment || b.fundsNewBounty(movement)
+		booking.Irregular = booking.Irregular || !regular
 	}
 	return booking
+}
+
+func (b *Books) fundsNewBounty(m *Movement) bool {
+	if m.Kind != Funding || m.BountyID == nil {
+		return false
+	}
+	creation := b.bounty(*m.BountyID).Creation
+	return creation != nil && creation.Block == m.BlockNumber
 }
 
 // compare books whatever the chain's balance has more or less than the books.

@@ -32,13 +32,16 @@ func (s *Snapshot) BlocksToTrace(first, last uint64) ([]uint64, error) {
 }
 
 // BlocksToExamine lists the booked blocks whose transfers must not rest on a node's word, and do.
-// They have an outflow that is no payment, or a bounty's creation without its funding. With everyPayment, so
-// does each block with a payment whose transfer was not read.
+// They have an outflow that is no payment, a bounty's creation without its funding, or funding without a creation:
+// neither state nor the balance shows whose that is. With everyPayment, so does each block with a payment whose transfer was not read.
 func (s *Snapshot) BlocksToExamine(everyPayment bool) (heights []uint64, err error) {
 	err = s.db.Select(&heights, `
 		SELECT block_number FROM (
 			SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND kind <> 'payment' AND kind IN ('refund', 'unexplained')
 			UNION SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND source = 'event' AND $3
+			UNION SELECT block_number FROM ledger_movements m
+			WHERE deployment_id = $1 AND kind <> 'payment' AND kind = 'funding' AND NOT EXISTS (
+				SELECT 1 FROM ledger_bounties b WHERE b.deployment_id = $1 AND b.bounty_id = m.bounty_id AND b.created_block = m.block_number)
 			UNION SELECT created_block FROM ledger_bounties WHERE deployment_id = $1 AND created_block IS NOT NULL AND escrow IS NULL
 		) AS doubtful
 		WHERE block_number < $2 AND NOT EXISTS (
