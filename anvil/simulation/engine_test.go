@@ -143,6 +143,11 @@ func (s *simulation) work() {
 	s.step(s.somePart())
 }
 
+func (s *simulation) auditFinal() {
+	s.advanceFinality()
+	s.steps(indexing, auditing)
+}
+
 func (s *simulation) interrupt(ctx context.Context, p part, happen func()) {
 	s.stepWith(ctx, p, &interruption{after: s.random.IntN(5), happen: happen})
 }

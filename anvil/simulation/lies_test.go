@@ -17,6 +17,7 @@ import (
 
 var (
 	topicPaid     = crypto.Keccak256Hash([]byte("DatasetPaid(uint256,address,uint256)"))
+	topicToppedUp = crypto.Keccak256Hash([]byte("BountyToppedUp(uint256,address,uint256)"))
 	topicTransfer = crypto.Keccak256Hash([]byte("Transfer(address,address,uint256)"))
 	systemEmitter = common.HexToAddress("0xfffffffffffffffffffffffffffffffffffffffe")
 )

@@ -49,7 +49,7 @@ func setupOf(seed uint64) setup {
 			s.lacksGetters = append(s.lacksGetters, getter)
 		}
 	}
-	s.treasury = []int{0, 15, 30}[random.IntN(3)]
+	s.treasury = []int{0, 20, 50}[random.IntN(3)]
 	switch seed % 3 {
 	case 0:
 		s.policy, s.instant = "finalized", random.IntN(3) == 0
@@ -76,6 +76,10 @@ func (s *simulation) randomActions() {
 		s.hideTransfers, s.alterTransfers, s.misreadBalance,
 	} {
 		actions = append(actions, slices.Repeat([]func(){fault}, pick(s, 0, 0, 0, 1, 1, 3))...)
+	}
+	if s.treasury > 0 {
+		// The books move only at an audit, so stories about money have more of them.
+		actions = append(actions, slices.Repeat([]func(){s.auditFinal}, pick(s, 0, 4, 8))...)
 	}
 	if s.chance(20) {
 		actions = append(actions, pick(s, s.violateFinality, s.violateMidStep), s.rewind)

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"encoding/json"
+	"math/big"
 	"testing"
 
 	"github.com/ethereum/go-ethereum/core/types"
@@ -182,6 +183,25 @@ var stories = map[string]func(s *simulation){
 		s.steps(checking, checking, downloading, checking)
 		s.want(2, lineage.StatusDisputed)
 	},
+	"a top-up whose event is omitted is still its bounty's": func(s *simulation) {
+		s.mine(topUp(1, outsider, big.NewInt(500)))
+		s.inject("omits the top-up's event", proxy.OmitLogs(proxy.WithTopics(topicToppedUp)), s.endpoints...)
+		s.refundAfterAnAudit()
+	},
+	"a top-up whose event names another bounty is still its own": func(s *simulation) {
+		s.mine(fund(2, rewards[1]))
+		s.mine(topUp(1, outsider, big.NewInt(500)))
+		toTheOther := func(log *types.Log) { log.Topics[1][31] = 2 }
+		s.inject("alters the top-up's bounty", proxy.AlterLogs(proxy.WithTopics(topicToppedUp), toTheOther), s.endpoints...)
+		s.refundAfterAnAudit()
+	},
+}
+
+// refundAfterAnAudit takes all of the first bounty's escrow, which is a refund only if the books have all its funding.
+func (s *simulation) refundAfterAnAudit() {
+	s.finalizeAndIndex()
+	s.step(auditing)
+	s.mine(refund(s.head.Registry(), genchain.Refund{Bounty: 1}))
 }
 
 func TestStories(t *testing.T) {
