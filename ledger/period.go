@@ -36,6 +36,14 @@ func (p Period) Closed() (from, to time.Time, err error) {
 	return from, to, err
 }
 
+// ClosedOrAllTime is Closed, or two zero times if no period is given.
+func (p Period) ClosedOrAllTime() (from, to time.Time, err error) {
+	if p.Month == "" && p.From == "" && p.To == "" {
+		return p.Bounds()
+	}
+	return p.Closed()
+}
+
 // Bounds reads the period, or returns a *PeriodError. A bound that is not given is the zero time.
 func (p Period) Bounds() (from, to time.Time, err error) {
 	zone, err := time.LoadLocation(p.Zone)

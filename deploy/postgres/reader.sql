@@ -14,5 +14,6 @@ END
 $$;
 
 GRANT SELECT
-ON datasets, final_settlements, bounty_totals, contributor_totals, daily_totals, events, findings, sync_status
+ON datasets, final_settlements, bounty_totals, contributor_totals, daily_totals, events, findings, sync_status,
+   movements, bounty_escrow
 TO arcv_reader;

@@ -105,3 +105,51 @@ SELECT d.chain_id, d.registry, m.id, m.number, m.kind, m.direction, m.amount, m.
 FROM ledger_movements m
 JOIN ledger_deployments d ON d.id = m.deployment_id
 WHERE m.block_number < d.booked_to;
+
+-- Every bounty that has a creation, a dataset, money or terms in state. Its terms are state's, or else its first creation's.
+CREATE VIEW bounty_escrow AS
+SELECT d.chain_id, d.registry, ids.bounty_id,
+       '0x' || encode(coalesce(b.sponsor, c.account), 'hex') AS sponsor,
+       coalesce(b.reward, c.amount) AS reward,
+       coalesce(b.target_count, c.target_count) AS target_count,
+       coalesce(b.funding, 0) AS funding,
+       coalesce(b.payments, 0) AS payments,
+       0::numeric AS fees,
+       coalesce(b.refunds, 0) AS refunds,
+       b.escrow
+FROM (
+    SELECT deployment_id, bounty_id FROM ledger_events WHERE kind = 'bounty_created' AND standing = 'canonical'
+    UNION
+    SELECT deployment_id, CASE WHEN dimension = 'bounty' THEN split_part(key, ':', 2)::numeric END FROM ledger_totals WHERE dimension = 'bounty'
+    UNION
+    SELECT deployment_id, bounty_id FROM ledger_bounties
+    WHERE funding <> 0 OR payments <> 0 OR refunds <> 0 OR sponsor IS NOT NULL OR reward IS NOT NULL
+) ids
+JOIN ledger_deployments d ON d.id = ids.deployment_id
+LEFT JOIN ledger_bounties b ON b.deployment_id = ids.deployment_id AND b.bounty_id = ids.bounty_id
+LEFT JOIN LATERAL (
+    SELECT account, amount, target_count FROM ledger_events
+    WHERE deployment_id = ids.deployment_id AND kind = 'bounty_created' AND bounty_id = ids.bounty_id AND standing = 'canonical'
+    ORDER BY block_number, tx_index, log_index LIMIT 1
+) c ON true;
+
+-- Replacing the view keeps its grants, and the views that users have built on it.
+CREATE OR REPLACE VIEW bounty_totals AS
+SELECT e.chain_id, e.registry, e.bounty_id, e.sponsor, e.reward, e.target_count,
+       coalesce(t.pending + t.confirming + t.verifying + t.final + t.disputed + t.rejected, 0) AS datasets,
+       coalesce(t.payments, 0) AS payments,
+       coalesce(t.pending, 0) AS pending,
+       coalesce(t.confirming, 0) AS confirming,
+       coalesce(t.verifying, 0) AS verifying,
+       coalesce(t.final, 0) AS final,
+       coalesce(t.disputed, 0) AS disputed,
+       coalesce(t.rejected, 0) AS rejected,
+       coalesce(t.final_amount, 0) AS final_amount,
+       coalesce(t.unresolved_amount, 0) AS unresolved_amount,
+       coalesce(t.disputed_amount, 0) AS disputed_amount,
+       e.escrow
+FROM bounty_escrow e
+JOIN ledger_deployments d ON d.chain_id = e.chain_id AND d.registry = e.registry
+LEFT JOIN ledger_totals t
+       ON t.deployment_id = d.id AND t.dimension = 'bounty'
+      AND t.key = lpad(length(e.bounty_id::text)::text, 2, '0') || ':' || e.bounty_id::text;
