@@ -32,8 +32,6 @@ type exportRequest struct {
 	Choice
 }
 
-// routeExport writes the export to a file first. So the snapshot lasts as long as the database takes, however
-// slow the client is, a failure gets a status of its own, and Content-Length gives away a download that was cut.
 func (s *server) routeExport() {
 	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
 	content := map[string]*huma.MediaType{"text/csv": file, "application/jsonl": file}
@@ -47,22 +45,35 @@ func (s *server) routeExport() {
 		if err != nil {
 			return nil, err
 		}
-		spool, err := s.newSpool(ctx)
-		if err != nil {
-			return nil, err
-		}
-		write := func(snapshot *ledger.Snapshot) error { return export.Write(spool, format, snapshot, query) }
-		if err := s.viewAtLength(ctx, l, write); err != nil {
-			return nil, err
-		}
-		size, err := spool.Seek(0, io.SeekCurrent)
-		return &huma.StreamResponse{Body: func(response huma.Context) {
-			response.SetHeader("Content-Type", contentTypes[format])
-			response.SetHeader("Content-Disposition", `attachment; filename="arcv-datasets.`+string(format)+`"`)
-			response.SetHeader("Content-Length", strconv.FormatInt(size, 10))
-			download(ctx, response.BodyWriter(), io.NewSectionReader(spool, 0, size))
-		}}, err
+		file := attachment{"arcv-datasets." + string(format), contentTypes[format]}
+		return s.sendFile(ctx, l, file, func(w io.Writer, snapshot *ledger.Snapshot) error {
+			return export.Write(w, format, snapshot, query)
+		})
 	})
+}
+
+// attachment is what a browser is told of a download.
+type attachment struct{ name, contentType string }
+
+// sendFile writes a download to a temporary file first. So the snapshot lasts as long as the database takes, however
+// slow the client is, a failure gets a status of its own, and Content-Length gives away a download that was cut.
+func (s *server) sendFile(
+	ctx context.Context, l *ledger.Ledger, file attachment, write func(io.Writer, *ledger.Snapshot) error,
+) (*huma.StreamResponse, error) {
+	spool, err := s.newSpool(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.viewAtLength(ctx, l, func(snapshot *ledger.Snapshot) error { return write(spool, snapshot) }); err != nil {
+		return nil, err
+	}
+	size, err := spool.Seek(0, io.SeekCurrent)
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		response.SetHeader("Content-Type", file.contentType)
+		response.SetHeader("Content-Disposition", `attachment; filename="`+file.name+`"`)
+		response.SetHeader("Content-Length", strconv.FormatInt(size, 10))
+		download(ctx, response.BodyWriter(), io.NewSectionReader(spool, 0, size))
+	}}, err
 }
 
 // newSpool makes a file that lasts as long as the request.

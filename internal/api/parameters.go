@@ -92,7 +92,7 @@ func pageOf[T any](items []T, limit int, key func(*T) string) Page[T] {
 	return Page[T]{items[:limit], new(key(&items[limit-1]))}
 }
 
-// Period is the parameters that cut on a payment's block time.
+// Period is the parameters that cut on the block time of a payment or a movement.
 type Period struct {
 	Month string `query:"month" example:"2026-03" doc:"A month, as YYYY-MM."`
 	From  string `query:"from" doc:"The period's start: a date or an RFC 3339 time."`

@@ -147,8 +147,17 @@ func checkBadInput(_ *testing.T, c client, _ *world.Arc) {
 	c.do(http.MethodDelete, "/v1/datasets/1").want(http.StatusMethodNotAllowed, "GET")
 }
 
-// checkOpenAPI holds real replies to the schemas that the document publishes.
 func checkOpenAPI(t *testing.T, c client, _ *world.Arc) {
+	wantSchemasFit(t, c, map[string]string{
+		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11",
+		"/v1/bounties": "", "/v1/contributors": "",
+		"/v1/findings": "", "/v1/changes": "", "/v1/events": "",
+		"/v1/report": "/v1/report?from=2000-01-01&to=2100-01-01", "/healthz": "", "/readyz": "",
+	})
+}
+
+// wantSchemasFit holds real replies to the schemas that the document publishes. A route with no path is its own.
+func wantSchemasFit(t *testing.T, c client, paths map[string]string) {
 	type media struct{ Schema map[string]any }
 	document := fetch[struct {
 		Paths map[string]map[string]struct {
@@ -156,12 +165,7 @@ func checkOpenAPI(t *testing.T, c client, _ *world.Arc) {
 		}
 		Components struct{ Schemas map[string]map[string]any }
 	}](c, "/openapi.json")
-	for route, path := range map[string]string{
-		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11",
-		"/v1/bounties": "", "/v1/contributors": "",
-		"/v1/findings": "", "/v1/changes": "", "/v1/events": "",
-		"/v1/report": "/v1/report?from=2000-01-01&to=2100-01-01", "/healthz": "", "/readyz": "",
-	} {
+	for route, path := range paths {
 		if path == "" {
 			path = route
 		}

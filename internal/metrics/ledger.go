@@ -38,7 +38,7 @@ var (
 	databaseUp = prometheus.NewDesc("arcv_database_up", "1 if the ledger could be read for this scrape.", nil, nil)
 
 	halted       = describe("arcv_halted", "1 while indexing is halted on a finality violation.")
-	block        = describe("arcv_block", "The height of the head, and of the indexed, final and complete-through blocks.", "stage")
+	block        = describe("arcv_block", "The height of the head, and of the indexed, final, complete-through and balance blocks.", "stage")
 	lag          = describe("arcv_lag_blocks", "Blocks between the last head seen and the last one indexed.")
 	pollAge      = describe("arcv_poll_age_seconds", "Time since a node last answered a step of indexing.")
 	progressAge  = describe("arcv_progress_age_seconds", "Time since the indexed block last moved.")
@@ -49,6 +49,11 @@ var (
 	datasets     = describe("arcv_datasets", "Datasets by status.", "status")
 	paid         = describe("arcv_paid_coins", "Money paid, in whole coins, as a float. The ledger has the exact sums.", "state")
 	backlog      = describe("arcv_webhook_backlog", "Messages that wait for the webhook that is furthest behind, or 0.")
+
+	balance     = describe("arcv_balance_coins", "The registry's balance at the last audited block, in whole coins, as a float.")
+	inEscrow    = describe("arcv_escrow_coins", "What the bounties with a known escrow have in it, in whole coins, as a float.")
+	unexplained = describe("arcv_unexplained_coins", "All unexplained outflows, acknowledged or not, in whole coins, as a float.")
+	unplaced    = describe("arcv_unplaced_coins", "All unplaced inflows less all unplaced outflows, in whole coins, as a float.")
 )
 
 type ledgers struct {
@@ -92,6 +97,10 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 	if err != nil {
 		return err
 	}
+	books, err := s.MoneySummary()
+	if err != nil {
+		return err
+	}
 	deployment := []string{strconv.FormatUint(s.ChainID, 10), s.RegistryHex()}
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append(deployment[:2:2], labels...)...)
@@ -132,6 +141,13 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 	gauge(paid, coins(status.FinalAmount.Big()), "final")
 	gauge(paid, coins(status.UnresolvedAmount.Big()), "unresolved")
 	gauge(paid, coins(status.DisputedAmount.Big()), "disputed")
+	if books.Audited != nil {
+		gauge(block, float64(books.Audited.Number), "balance")
+		gauge(balance, coins(new(books.Totals.Balance()).Big()))
+		gauge(inEscrow, coins(books.Totals.Escrow.Big()))
+		gauge(unexplained, coins(books.Totals.Unexplained.Big()))
+		gauge(unplaced, coins(books.Totals.Unplaced.Big()))
+	}
 	out <- prometheus.MustNewConstMetric(reorgs, prometheus.CounterValue, float64(status.Reorgs), deployment...)
 	return nil
 }
