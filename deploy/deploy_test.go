@@ -77,7 +77,7 @@ func TestAlertsUseMetricsThatExistAndAllAreDocumented(t *testing.T) {
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	id, address := w.SubmitAndPay("tides.csv"), w.Start("run").URL()
 	w.AwaitStatus(id, lineage.StatusFinal)
-	world.Eventually(t, "the audit has held", func() bool { return w.Status().AuditedAt != nil })
+	world.Eventually(t, "the audit has held", func() bool { return w.Status().AuditedAt != nil && w.Status().Balance != nil })
 	response := world.Must(http.Get(address + "/metrics"))(t) //nolint:bodyclose // The next line does.
 	defer response.Body.Close()
 	scrape := string(world.Must(io.ReadAll(response.Body))(t))
@@ -137,6 +137,7 @@ func TestTheReaderRunsEveryPanelAndReachesNothingPrivate(t *testing.T) {
 	w := world.NewArc(t, world.Postgres, genchain.Config{})
 	w.SubmitAndPay("tides.csv")
 	w.Mine(genchain.Pay{Dataset: w.Submit("winds.csv"), LeavePending: true})
+	w.Mine(genchain.Sweep{To: w.Contributor, Amount: world.Reward})
 	w.Sync()
 	reader := asReader(t, w)
 
@@ -151,7 +152,8 @@ func TestTheReaderRunsEveryPanelAndReachesNothingPrivate(t *testing.T) {
 	var deployment string
 	w.Do(reader.Get(&deployment, dashboard.Templating.List[1].Query))
 	grafana := strings.NewReplacer("${deployment:sqlstring}", pq.QuoteLiteral(deployment),
-		"$__timeFilter(day)", "day BETWEEN '2000-01-01T00:00:00Z' AND '2100-01-01T00:00:00Z'")
+		"$__timeFilter(day)", "day BETWEEN '2000-01-01T00:00:00Z' AND '2100-01-01T00:00:00Z'",
+		"$__timeFilter(time)", "time BETWEEN '2000-01-01T00:00:00Z' AND '2100-01-01T00:00:00Z'")
 	shown := map[string]string{}
 	for _, panel := range dashboard.Panels {
 		var row string
@@ -160,8 +162,15 @@ func TestTheReaderRunsEveryPanelAndReachesNothingPrivate(t *testing.T) {
 		}
 		shown[panel.Title] = row
 	}
-	if row := shown["Largest bounties"]; !strings.Contains(row, `"final":"25","unresolved":"0","disputed":"25"`) {
-		t.Errorf("the largest bounty is %s", row)
+	for title, want := range map[string]string{
+		"Largest bounties":     `"final":"25","unresolved":"0","disputed":"25","escrow":"24999950"`,
+		"The registry's money": `"balance":24999925.000000000000000000,"escrow":24999950.0`,
+		"Balance":              `"balance":24999925.0`,
+		"Unexplained money":    `"unexplained":25.0`,
+	} {
+		if !strings.Contains(shown[title], want) {
+			t.Errorf("%s shows %s, want %s", title, shown[title], want)
+		}
 	}
 
 	var tables, views []string

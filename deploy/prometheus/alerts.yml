@@ -57,9 +57,22 @@ groups:
         annotations:
           summary: A payment from over six hours ago is not verified.
 
+      - alert: ArcvUnexplainedOutflow
+        # The finding is exact where a float of coins would lose a small outflow, and acknowledging it ends the alert.
+        expr: max by (chain_id, registry) (arcv_open_findings{kind="unexplained_outflow"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Money left the registry that is neither a payment nor a refund. Outflows: {{ $value }}."
+
+      - alert: ArcvEscrowShort
+        expr: max by (chain_id, registry) (arcv_open_findings{kind="escrow_short"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The registry's balance is below what its bounties have in escrow.
+
       - alert: ArcvFindingOpen
         # The indexer often repairs a gap by itself within a minute or two.
-        expr: max by (chain_id, registry, kind) (arcv_open_findings) > 0
+        expr: max by (chain_id, registry, kind) (arcv_open_findings{kind!~"unexplained_outflow|escrow_short"}) > 0
         for: 5m
         labels: {severity: warning}
         annotations:

@@ -177,3 +177,25 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, chain_id: "5042", registry: "0xaa"}
             exp_annotations: {summary: "A webhook's backlog is not shrinking. Messages waiting: 3."}
+
+  - name: a sweep alerts at once and only once, until it is acknowledged
+    interval: 1m
+    input_series:
+      - {series: 'arcv_open_findings{chain_id="5042", registry="0xaa", kind="unexplained_outflow", instance="a"}', values: '0 1x8 0'}
+      - {series: 'arcv_open_findings{chain_id="5042", registry="0xaa", kind="unexplained_outflow", instance="b"}', values: '0 1x8 0'}
+      - {series: 'arcv_open_findings{chain_id="5042", registry="0xaa", kind="escrow_short"}', values: '0 1x9'}
+    alert_rule_test:
+      - {eval_time: 0m, alertname: ArcvUnexplainedOutflow}
+      - {eval_time: 0m, alertname: ArcvEscrowShort}
+      - eval_time: 1m
+        alertname: ArcvUnexplainedOutflow
+        exp_alerts:
+          - exp_labels: {severity: critical, chain_id: "5042", registry: "0xaa"}
+            exp_annotations: {summary: "Money left the registry that is neither a payment nor a refund. Outflows: 1."}
+      - {eval_time: 9m, alertname: ArcvFindingOpen}
+      - {eval_time: 10m, alertname: ArcvUnexplainedOutflow}
+      - eval_time: 10m
+        alertname: ArcvEscrowShort
+        exp_alerts:
+          - exp_labels: {severity: critical, chain_id: "5042", registry: "0xaa"}
+            exp_annotations: {summary: "The registry's balance is below what its bounties have in escrow."}
