@@ -50,7 +50,7 @@ func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
 	for id, want := range map[uint64]string{
 		honest:     "25 ETH was paid on",
 		altered:    "25 ETH was paid on",
-		onlyLogged: "UTC, and is disputed",
+		onlyLogged: "UTC, but no transfer backs it",
 		diverted:   "A payment of 25 ETH to another address was announced",
 		twice:      "2 payments were announced",
 		rejected:   "No payment is on record",
@@ -66,6 +66,7 @@ func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
 			r.wantNot(path, "will not be paid", "No payment")
 		}
 	}
+	r.want(fmt.Sprint("/datasets/", diverted), 200, "UTC, and is disputed")
 	r.want(fmt.Sprint("/datasets/", honest), 200, "By the registry's record, 25 ETH was paid", "Amount Pass")
 
 	recipient := strings.ToLower(other.Hex())

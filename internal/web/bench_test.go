@@ -27,6 +27,7 @@ func BenchmarkPages(b *testing.B) {
 		r := newReader(b, w.Indexer)
 		for name, path := range map[string]string{
 			"overview": "/", "datasets": "/datasets", "dataset": "/datasets/7", "bounties": "/bounties",
+			"money":       "/money",
 			"contributor": "/contributors/" + w.Contributor.Hex(), "two-filters": "/bounties/1?status=disputed",
 		} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {

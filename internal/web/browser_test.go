@@ -136,3 +136,19 @@ func (b *browser) search(term string) {
 	world.Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"}))(b.t)
 	b.do(chromedp.KeyEvent(term + "\r"))
 }
+
+// wantFit opens a page, and checks that nothing sticks out of it on a phone, a tablet or a desk.
+func (b *browser) wantFit(path string) {
+	b.t.Helper()
+	// A card clips what overflows it, so the page's own width would not tell.
+	const stickingOut = `[...document.querySelectorAll("main *, header *")].filter(e => e.checkVisibility() && !e.closest(".unseen") &&
+		e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right + 1)
+		.map(e => e.outerHTML.slice(0, 60))`
+	b.open(path)
+	b.eval(`document.querySelectorAll("details").forEach(details => details.open = true)`)
+	for _, width := range []int64{320, 860, 1200} {
+		b.do(chromedp.EmulateViewport(width, 600))
+		b.want(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, "true")
+		b.want(stickingOut, "")
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // longAmount is the length from which an amount is set smaller and may wrap.
@@ -31,8 +32,17 @@ func (s site) amount(baseUnits fmt.Stringer) template.HTML {
 		class, value, coins(value), chain.Currency(s.ChainID)))
 }
 
+// parseAmount reads an amount from a finding's evidence.
+func parseAmount(digits string) (amount lineage.Amount, err error) {
+	err = amount.UnmarshalText([]byte(digits))
+	return amount, err
+}
+
 // coins is chain.Coins with its thousands marked.
 func coins(baseUnits *big.Int) string {
+	if baseUnits.Sign() < 0 {
+		return "−" + coins(new(big.Int).Neg(baseUnits))
+	}
 	exact := chain.Coins(baseUnits)
 	digits, _, _ := strings.Cut(exact, ".")
 	whole, _ := new(big.Int).SetString(digits, 10)

@@ -142,24 +142,14 @@ func TestHostileTextAndHugeNumbersStayInTheirPlace(t *testing.T) {
 	pages := []string{
 		"/", "/datasets", "/datasets/1", "/datasets/2", "/datasets/" + math.MaxBig256.String(), "/datasets/9", "/datasets?status=" + markup,
 		"/bounties", "/bounties/1", "/contributors", "/contributors/" + w.Contributor.Hex(), "/findings", "/deployments",
-		"/report?month=" + w.Dataset(hostile).Payment.Time.Format("2006-01"),
+		"/money", "/report?month=" + w.Dataset(hostile).Payment.Time.Format("2006-01"),
 	}
 	for _, finding := range w.Findings(false) {
 		pages = append(pages, fmt.Sprint("/findings/", finding.ID))
 	}
-	// A card clips what overflows it, so the page's own width would not tell.
-	const stickingOut = `[...document.querySelectorAll("main *, header *")].filter(e => e.checkVisibility() && !e.closest(".unseen") &&
-		e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right + 1)
-		.map(e => e.outerHTML.slice(0, 60))`
 	for _, path := range pages {
-		b.open(path)
+		b.wantFit(path)
 		b.want(`document.getElementById("planted")`, "null")
-		b.eval(`document.querySelector("details")?.setAttribute("open", "")`)
-		for _, width := range []int64{320, 860, 1200} {
-			b.do(chromedp.EmulateViewport(width, 600))
-			b.want(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, "true")
-			b.want(stickingOut, "")
-		}
 	}
 }
 

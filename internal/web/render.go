@@ -63,6 +63,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"ago":      func(t time.Time) string { return ago(t, d.Store.Now()) },
 		"currency": func() string { return chain.Currency(s.ChainID) },
 		"exact":    func(amount lineage.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
+		"units":    parseAmount,
 		"code":     code,
 		"moment":   moment,
 		"plain":    plain,

@@ -26,6 +26,8 @@ type report struct {
 	// Cut is set if some bounties or contributors are not shown.
 	Cut                                           bool
 	Earlier, Later, Present, Permalink, CSV, JSON string
+	// Statement is the same month on the Money page.
+	Statement string
 }
 
 func reportPage(v *visit) (page, error) {
@@ -58,6 +60,7 @@ func reportPage(v *visit) (page, error) {
 		Present:   v.link("/report", "month", month, "tz", zone),
 		Permalink: lasting.link("/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
 		JSON:      lasting.link("/v1/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
+		Statement: v.link("/money", "month", month, "tz", zone),
 		CSV:       v.link("/v1/export", "month", month, "tz", zone),
 	}
 	r.Bounties, r.Contributors = r.Bounties[:min(len(r.Bounties), reportRows)], r.Contributors[:min(len(r.Contributors), reportRows)]

@@ -50,6 +50,7 @@ func New(config Config) http.Handler {
 	mux.Handle("GET /search", d.serve(searchPage))
 	mux.Handle("GET /datasets", d.serve(datasetsPage))
 	mux.Handle("GET /datasets/{id}", d.serve(datasetPage))
+	mux.Handle("GET /money", d.serve(moneyPage))
 	mux.Handle("GET /bounties", d.serve(bountiesPage))
 	mux.Handle("GET /bounties/{id}", d.serve(bountyPage))
 	mux.Handle("GET /contributors", d.serve(contributorsPage))
