@@ -46,7 +46,7 @@ type plainReceipt struct {
 func BenchmarkReplyLogs(b *testing.B) {
 	node := busyChain(9000)
 	compareDecoders[plainLog](b, logsResult(node), func() *call {
-		list := logList{addresses: []common.Address{node.Registry}(), to: math.MaxInt64}
+		list := logList{addresses: []common.Address{node.Registry()}, to: math.MaxInt64}
 		return list.call("[]")
 	})
 }

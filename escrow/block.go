@@ -113,6 +113,7 @@ func (b *Books) compare(block *Block, at int64) (entries []Entry) {
 		b.LastTime = at
 	}
 	b.Unaudited, b.AuditedTime = block.Number+1, block.Time
+	b.Presumed = lineage.Amount{}
 	return entries
 }
 

@@ -116,6 +116,9 @@ type Books struct {
 	// Unaudited is the first block after the last one whose balance was read, and AuditedTime that one's time.
 	Unaudited   uint64
 	AuditedTime int64
+	// Presumed is the unplaced inflow that the first comparison will book. Where history is refused, that is
+	// the money of older bounties, so their refunds may draw on it before then.
+	Presumed lineage.Amount
 }
 
 func (b *Books) bounty(id lineage.Uint256) *Bounty {
@@ -126,7 +129,9 @@ func (b *Books) bounty(id lineage.Uint256) *Bounty {
 }
 
 // untied is the money that no bounty with a known escrow has a claim on.
-func (b *Books) untied() lineage.Amount { return b.Totals.Balance().Minus(b.Totals.Escrow) }
+func (b *Books) untied() lineage.Amount {
+	return b.Totals.Balance().Plus(b.Presumed).Minus(b.Totals.Escrow)
+}
 
 // post adds a movement to the accounts.
 func (b *Books) post(movement Movement) Entry {

@@ -191,7 +191,7 @@ func (k *bookkeeper) settle(ctx context.Context) (settled bool, err error) {
 func (k *bookkeeper) correct(ctx context.Context) (changed bool, err error) {
 	steps := []func(context.Context) (bool, error){k.readTerms, k.examineUnmoved}
 	if !k.doubts.reviewed {
-		steps = append(steps, k.examineDoubtful, k.proveOutflows, k.searchUnplaced)
+		steps = append(steps, k.examineDoubtful, k.proveOutflows, k.searchUnplaced, k.presumeOpening)
 	}
 	for _, step := range steps {
 		if changed, err := step(ctx); changed || err != nil {
@@ -199,6 +199,16 @@ func (k *bookkeeper) correct(ctx context.Context) (changed bool, err error) {
 		}
 	}
 	return false, nil
+}
+
+func (k *bookkeeper) presumeOpening(ctx context.Context) (changed bool, err error) {
+	err = k.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
+		if changed = tx.BookedTo() <= k.booked.Last; !changed {
+			changed, err = tx.PresumeOpening()
+		}
+		return err
+	})
+	return changed, err
 }
 
 // report opens and resolves the findings about money.

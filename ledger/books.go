@@ -15,6 +15,8 @@ type Bookkeeping struct {
 	From  uint64 `json:"from"`
 	// Opening is the balance before that block, or nil while no endpoint has told it.
 	Opening *lineage.Amount `json:"opening"`
+	// Presumed is as in escrow.Books.
+	Presumed lineage.Amount `json:"presumed"`
 	// ReadTo is the first block whose transfers have not been looked for.
 	ReadTo uint64 `json:"read_to"`
 	// PrunedTo is the first block after those whose Transfer logs no endpoint has.
@@ -51,6 +53,27 @@ func (tx *Tx) unbookFrom(height uint64) { tx.bookedTo = min(tx.bookedTo, height)
 func (tx *Tx) OpenBooks(opening *lineage.Amount) error {
 	tx.unbookFrom(0)
 	return tx.changeBookkeeping(func(b *Bookkeeping) { b.Begun, b.Opening = true, opening })
+}
+
+// PresumeOpening has the books derived again if the unplaced inflow at their start is not what they presumed.
+// It reports whether that is so.
+func (tx *Tx) PresumeOpening() (changed bool, err error) {
+	unplaced, err := tx.Movements(MovementQuery{Kind: escrow.Unplaced, Limit: 1})
+	if err != nil {
+		return false, err
+	}
+	var presumed lineage.Amount
+	if len(unplaced) > 0 && unplaced[0].FirstBlock == tx.FromBlock && unplaced[0].Direction == escrow.In {
+		presumed = unplaced[0].Amount
+	}
+	err = tx.changeBookkeeping(func(b *Bookkeeping) {
+		changed = !b.Presumed.Equal(presumed)
+		b.Presumed = presumed
+	})
+	if changed {
+		tx.unbookFrom(0)
+	}
+	return changed, err
 }
 
 // readTransfersAgainFrom has the next audit ask for the transfers from a height on, and keeps those that are stored.
@@ -142,6 +165,8 @@ func (s *Snapshot) booksBelow(height uint64) (*escrow.Books, error) {
 	}
 	if len(audited) > 0 {
 		books.Unaudited, books.AuditedTime = audited[0].Block+1, audited[0].Time
+	} else {
+		books.Presumed = keeping.Presumed
 	}
 	return books, nil
 }

@@ -307,8 +307,8 @@ func TestTheOpeningBalanceIsReadFromStateOrLeftUnplaced(t *testing.T) {
 		w.Mine(genchain.Refund{Bounty: 1})
 		heal := w.Proxy.Add(proxy.OnlyLatestState())
 		w.Sync()
-		// With no balance known, nothing shows that the sponsor was owed so much.
-		wantStatement(t, w.Indexer, "0, payments 25, unexplained 24999975, unplaced 25000000 = 0, not reconciled")
+		wantStatement(t, w.Indexer, "0, payments 25, refunds 24999975, unplaced 25000000 = 0, not reconciled")
+		wantComplete(t, w.Indexer)
 
 		heal()
 		w.Sync()
