@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/ethereum/go-ethereum/core/types"
 
@@ -21,7 +22,8 @@ type auditor struct {
 	// soughtBounties are those whose creation has been looked for.
 	soughtBounties map[lineage.Uint256]bool
 	// doubts is what is left to settle in the books.
-	doubts doubts
+	doubts        doubts
+	warnOfBalance sync.Once
 }
 
 // auditVersion marks a ledger on which every rejection and every bounty has been looked at under the present rules.

@@ -108,6 +108,11 @@ func (k *bookkeeper) storeState(ctx context.Context) error {
 func (k *bookkeeper) blockOfBalance(ctx context.Context) (*finality.TimedBlock, error) {
 	first := k.state.Block
 	last := finality.TimedBlock{BlockRef: finality.BlockRef{Number: k.state.CountersThrough}, Timestamp: k.state.CountersTime}
+	if k.state.Balance == nil {
+		k.warnOfBalance.Do(func() {
+			k.Logger.Warn("the endpoint does not offer eth_getBalance, so the books cannot be compared with the registry's balance")
+		})
+	}
 	if k.state.Balance == nil || first.Number < k.held.FromBlock {
 		return nil, nil
 	}

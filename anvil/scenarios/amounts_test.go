@@ -14,6 +14,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/math"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
+	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -53,6 +54,8 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 			payment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true}
 			world.Must(w.Registry.Mispay(payment))(t)
 		}
+		// No chain has so much, and a trace would show that it did not move.
+		w.Proxy.Add(proxy.NoTraces())
 		w.Sync()
 
 		queries := map[string][]string{

@@ -73,6 +73,8 @@ func lookUp(parsed *cli.Context, file *configFile, spec *optionSpec) (texts []st
 		// As is usual, the last of a repeated flag wins.
 		given := *parsed.Generic(spec.name).(*collected)
 		return given[len(given)-1:], "--" + spec.name
+	case spec.flagOnly:
+		return nil, ""
 	case variable != "" && spec.repeatable:
 		return splitLists(spec, variable), spec.variable()
 	case variable != "":

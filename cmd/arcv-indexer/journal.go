@@ -31,7 +31,7 @@ var (
 	}
 
 	journalFormatOption = &option[journal.Format]{optionSpec{
-		name: "format", placeholder: "NAME",
+		name: "format", placeholder: "NAME", flagOnly: true,
 		usage:        "the format's NAME: csv or hledger",
 		shownDefault: "csv",
 	}, journal.ParseFormat}

@@ -20,6 +20,8 @@ type optionSpec struct {
 	isPath bool
 	// isPair makes spaces around an = part of one value. In others, such as base64, an = may end a value.
 	isPair bool
+	// flagOnly leaves the variable and the key to another command, whose setting of this name takes other values.
+	flagOnly bool
 }
 
 func (s *optionSpec) spec() *optionSpec { return s }
@@ -35,6 +37,9 @@ func (s *optionSpec) flag() cli.Flag {
 		usage += " (default: " + s.shownDefault + ")"
 	}
 	variable := " [$" + s.variable() + "]"
+	if s.flagOnly {
+		variable = ""
+	}
 	switch {
 	case s.placeholder == "":
 		return &cli.BoolFlag{Name: s.name, Usage: s.usage + variable, DisableDefaultText: true}

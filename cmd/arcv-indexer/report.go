@@ -58,7 +58,7 @@ func parseReportFormat(name string) (reportFormat, error) {
 
 func init() {
 	formatOption := &option[reportFormat]{optionSpec{
-		name: "format", placeholder: "NAME",
+		name: "format", placeholder: "NAME", flagOnly: true,
 		usage:        "the format's NAME: text, csv or json",
 		shownDefault: "text, or json with --json",
 	}, parseReportFormat}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"sync"
 	"time"
 
@@ -113,6 +114,7 @@ func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 		e.examineLogs(ctx, d.config.Registry)
 		e.examineReceipts(ctx, d.config.Registry, d.options.NoInclusion, found)
 		e.examineState(ctx, d.config.Registry)
+		e.examineBalance(ctx, d.config.Registry)
 	})
 	d.examineAgreement(ctx)
 }
@@ -192,7 +194,7 @@ func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, 
 func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
 	old := e.head.Number - min(e.head.Number, oldState)
 	// An empty call on the newest state shows whether the endpoint lets a block be named.
-	_, _, _ = e.LatestCalls(ctx, 0, common.Address{}, [][]byte{nil})
+	_, _, _ = e.LatestCalls(ctx, 0, common.Address{}, [][]byte{{}})
 	if e.OnlyLatest() {
 		e.warn("old_state", "state is served only at the tag latest: "+
 			"indexing works so, and an archive --rpc would find missing logs sooner and tell an earlier reward")
@@ -209,5 +211,17 @@ func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
 		e.ok("multicall3", "state is read in bulk")
 	default:
 		e.skip("multicall3", "this chain has none, so each read of state is a call")
+	}
+}
+
+func (e *endpoint) examineBalance(ctx context.Context, registry common.Address) {
+	results, _, err := e.LatestCalls(ctx, 0, registry, [][]byte{nil})
+	switch {
+	case err != nil:
+		e.warn("balance", "%v", err)
+	case results[0].Reverted:
+		e.warn("balance", "it does not tell the registry's balance, so no statement is reconciled: give an --rpc that has eth_getBalance")
+	default:
+		e.ok("balance", "the registry holds %s", chain.FormatAmount(e.Identity().ChainID, new(big.Int).SetBytes(results[0].Data)))
 	}
 }
