@@ -61,8 +61,8 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 		queries := map[string][]string{
 			`SELECT amount FROM datasets ORDER BY payment_block_number`:          {beyondFloat, beyondInt64, largest, largest},
 			`SELECT amount FROM final_settlements ORDER BY payment_block_number`: {beyondFloat, beyondInt64},
-			`SELECT reward FROM bounty_totals ORDER BY bounty_id`:                {beyondFloat, beyondInt64},
-			`SELECT disputed_amount FROM bounty_totals ORDER BY bounty_id`:       {"0", disputed},
+			`SELECT reward FROM bounty_totals ORDER BY bounty_id`:                {world.Reward.String(), beyondFloat, beyondInt64},
+			`SELECT disputed_amount FROM bounty_totals ORDER BY bounty_id`:       {"0", "0", disputed},
 		}
 		for _, view := range []string{"contributor_totals", "daily_totals", "sync_status"} {
 			query := `SELECT final_amount || ' ' || unresolved_amount || ' ' || disputed_amount FROM ` + view
