@@ -184,7 +184,7 @@ func wantBounties(t *testing.T, c client, w *world.Arc, want ...string) {
 		ORDER BY CAST(bounty_id AS integer)`), want...)
 }
 
-func checkMoneyMetrics(t *testing.T, c client, w *world.Arc) {
+func checkMoneyMetrics(_ *testing.T, c client, w *world.Arc) {
 	labels := fmt.Sprintf(`{chain_id="%d",registry="%#x"} `, w.Chain.ChainID(), w.Chain.Registry().Bytes())
 	c.get("/metrics").want(http.StatusOK, "arcv_balance_coins"+labels+"2.49994e+07\n", "arcv_escrow_coins"+labels+"2.5000025e+07\n",
 		"arcv_unexplained_coins"+labels+"625\n", "arcv_unplaced_coins"+labels+"0\n")

@@ -38,7 +38,7 @@ var (
 	databaseUp = prometheus.NewDesc("arcv_database_up", "1 if the ledger could be read for this scrape.", nil, nil)
 
 	halted       = describe("arcv_halted", "1 while indexing is halted on a finality violation.")
-	block        = describe("arcv_block", "The height of the head, and of the indexed, final, complete-through and balance blocks.", "stage")
+	block        = describe("arcv_block", "The heights of the head, indexed, final, complete-through and balance blocks.", "stage")
 	lag          = describe("arcv_lag_blocks", "Blocks between the last head seen and the last one indexed.")
 	pollAge      = describe("arcv_poll_age_seconds", "Time since a node last answered a step of indexing.")
 	progressAge  = describe("arcv_progress_age_seconds", "Time since the indexed block last moved.")

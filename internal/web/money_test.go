@@ -65,7 +65,8 @@ func TestTheMoneyPageAccountsForEveryUnit(t *testing.T) {
 		r.want(fmt.Sprint("/findings/", openFinding(t, w, lineage.FindingEscrowShort).ID), 200, "Shortfall 625 USDC")
 
 		acknowledge(w, outflow.ID, "moved to the treasury")
-		r.want("/money", 200, "with exceptions that are acknowledged", "Acknowledged by ops: moved to the treasury", "− Unexplained 625 USDC")
+		r.want("/money", 200, "with exceptions that are acknowledged",
+			"Acknowledged by ops: moved to the treasury", "− Unexplained 625 USDC")
 
 		w.Mine(genchain.ForceValue{Amount: big.NewInt(3)})
 		w.Sync()
@@ -90,7 +91,8 @@ func TestTheMoneyPageIsBoundedAndItsPagesLoseNothing(t *testing.T) {
 	w.Sync()
 	r := newReader(t, w.Indexer)
 	first := r.want("/money", 200, "All unexplained movements", "Some bounties are left out")
-	if lines, doubtful := matches(first, `id="line-(\w+)"`), matches(first, `id="doubtful-(\w+)"`); len(lines) != 50 || len(doubtful) != 10 {
+	lines, doubtful := matches(first, `id="line-(\w+)"`), matches(first, `id="doubtful-(\w+)"`)
+	if len(lines) != 50 || len(doubtful) != 10 {
 		t.Errorf("the page has %d bounties and %d doubtful movements", len(lines), len(doubtful))
 	}
 	var ids []string
