@@ -51,6 +51,8 @@ func TestTheDemoTellsItsStoryAndLeavesNothing(t *testing.T) {
 		`artifact check, fail`, `is disputed \(artifact_mismatch\)`, `proven: true`,
 		`is verifying \(artifact_unavailable\)`, `is final`,
 		`is confirming`, `is pending`, `the paid event of block \d+ as orphaned`,
+		`100 ETH funded, 0 ETH refunded, 100 ETH in escrow`, `175 ETH funded, 0 ETH refunded`, `175 ETH refunded, 0 ETH in escrow`,
+		`is open: unexplained_outflow`, `625 ETH went to 0xa0ee7a142d267c1f36714e4a8f75612f20a79720`, `625 ETH unexplained`,
 		`keep coming`, `is final`,
 	}, ".*?")
 	match := regexp.MustCompile("(?s)" + story).FindStringSubmatch(said())

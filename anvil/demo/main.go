@@ -1,5 +1,5 @@
 // Command demo runs the real arcv-indexer against a local chain and gateway, and tells what its API
-// reports while datasets are submitted and paid. However it ends, it leaves no process and no file.
+// reports while datasets are paid and money comes and goes. However it ends, it leaves no process and no file.
 package main
 
 import (

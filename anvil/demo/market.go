@@ -24,6 +24,8 @@ const (
 // rewards are the bounties', in hundredths of a coin.
 var rewards = []int64{25, 40, 120}
 
+func hundredths(n int64) *big.Int { return new(big.Int).Mul(big.NewInt(n), big.NewInt(1e16)) }
+
 // market is everything but the indexer: the chain, the registry, the gateway, and those who use them.
 type market struct {
 	node     *anvil.Node
@@ -50,11 +52,12 @@ func openMarket(ctx context.Context, now time.Time) (_ *market, err error) {
 	if err := m.gateway.Start(); err != nil {
 		return nil, err
 	}
-	if m.registry, err = m.node.Deploy(anvil.Reference); err != nil {
+	// The faulty registry is the reference, with an admin who can sweep it.
+	if m.registry, err = m.node.Deploy(anvil.Faulty); err != nil {
 		return nil, err
 	}
 	for _, reward := range rewards {
-		bounty, err := m.registry.CreateBounty(big.NewInt(reward*1e16), bountyTarget)
+		bounty, err := m.registry.CreateBounty(hundredths(reward), bountyTarget)
 		if err != nil {
 			return nil, err
 		}

@@ -98,15 +98,18 @@ func (t *thread) until(holds func(*lineage.Dataset) bool) {
 }
 
 // settle is until, with a block at each beat.
-func (t *thread) settle(holds func(*lineage.Dataset) bool) {
+func (t *thread) settle(holds func(*lineage.Dataset) bool) { t.watch(holds, t.miner()) }
+
+// miner returns a function that mines a block if a beat has passed since its last.
+func (s *story) miner() func() error {
 	mined := time.Now()
-	t.watch(holds, func() error {
-		if time.Since(mined) < t.beat {
+	return func() error {
+		if time.Since(mined) < s.beat {
 			return nil
 		}
 		mined = time.Now()
-		return t.market.node.Mine(1)
-	})
+		return s.market.node.Mine(1)
+	}
 }
 
 func (t *thread) watch(holds func(*lineage.Dataset) bool, meanwhile func() error) {

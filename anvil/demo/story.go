@@ -25,6 +25,8 @@ func (s *story) tell(ctx context.Context) error {
 		{"An altered artifact is paid for, and held back", s.alteredArtifact},
 		{"An artifact is missing, and arrives late", s.lateArtifact},
 		{"A reorg undoes a payment", s.reorg},
+		{"A bounty is funded, topped up and refunded", s.bountyFunds},
+		{"An admin sweeps the registry, and is caught", s.sweep},
 		{"From here on, new datasets keep coming until you press Ctrl-C", s.flow},
 	}
 	for i, scene := range scenes {
