@@ -10,6 +10,7 @@ import (
 	"math/big"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -144,7 +145,7 @@ func (n *Node) SetBalance(account common.Address, balance *big.Int) error {
 // ForceValue gives value to an account by selfdestruct, which runs none of the account's code.
 // It returns the transaction's hash.
 func (n *Node) ForceValue(recipient common.Address, amount *big.Int) (common.Hash, error) {
-	creation := append(mustLoad("ForcedValue").bytecode, common.LeftPadBytes(recipient[:], common.HashLength)...)
+	creation := slices.Concat(mustLoad("ForcedValue").bytecode, common.LeftPadBytes(recipient[:], common.HashLength))
 	return n.Send(Message{From: n.Accounts[0], Data: creation, Value: (*hexutil.Big)(amount)})
 }
 

@@ -115,5 +115,6 @@ func (s *simulation) steal(r *model.Registry, bounty uint64) call {
 	case 2:
 		amount.Add(amount, new(big.Int).Div(r.Balance, common.Big3))
 	}
-	return sweep(genchain.Sweep{To: pick(s, outsider, outsider, sponsorOf(bounty), contributors[0]), Amount: amount, WithEvent: s.chance(50)})
+	thief := pick(s, outsider, outsider, sponsorOf(bounty), contributors[0])
+	return sweep(genchain.Sweep{To: thief, Amount: amount, WithEvent: s.chance(50)})
 }
