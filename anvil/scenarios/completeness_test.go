@@ -182,7 +182,8 @@ func TestPrunedHistoryIsNeverReportedComplete(t *testing.T) {
 				heal := w.Proxy.Add(prune(first))
 				w.Sync()
 				w.WantStatus(recent, lineage.StatusFinal)
-				w.WantFindings(lineage.FindingHistoryUnavailable)
+				// The old payment's money has left, and nothing shows where to.
+				w.WantFindings(lineage.FindingHistoryUnavailable, lineage.FindingUnexplainedOutflow)
 				if complete := w.Status().CompleteThrough; complete != nil {
 					t.Fatalf("complete through %d", *complete)
 				}
@@ -207,7 +208,7 @@ func TestADatasetThatStateCallsPaidIsVerifyingUntilItsLogIsFound(t *testing.T) {
 		heal := w.Proxy.Add(proxy.OmitLogs(logOf(t, lineage.DatasetPaid, id)), emptyReceipts)
 		w.Sync()
 		w.WantHeldBack(id, lineage.StatusVerifying, lineage.ReasonPaymentLogMissing)
-		w.WantFindings(lineage.FindingLogsMissing)
+		w.WantFindings(lineage.FindingLogsMissing, lineage.FindingUnexplainedOutflow)
 
 		heal()
 		w.Sync()

@@ -64,7 +64,8 @@ func TestARejectedDatasetIsConfirmedInState(t *testing.T) {
 func TestAPaymentLogWhoseRecordIsPendingIsDisputed(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		id, honest := w.Submit("tides.csv"), w.SubmitAndPay("winds.csv")
-		world.Must(w.Registry.Mispay(anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Announce: true}))(t)
+		payment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
+		world.Must(w.Registry.Mispay(payment))(t)
 		w.Sync()
 		w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingStateMismatch))
 		w.WantStatus(honest, lineage.StatusFinal)
@@ -77,7 +78,7 @@ func TestAPaymentLogWhoseRecordIsPendingIsDisputed(t *testing.T) {
 func TestEventsThatBreakTheContractsRulesAreDisputed(t *testing.T) {
 	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
 		mispay := func(id uint64, to common.Address, amount *big.Int, pending bool) uint64 {
-			mispayment := anvil.Mispayment{DatasetID: id, Recipient: to, Amount: amount, MarkPaid: pending, Announce: true}
+			mispayment := anvil.Mispayment{DatasetID: id, Recipient: to, Amount: amount, MarkPaid: pending, Send: true, Announce: true}
 			world.Must(w.Registry.Mispay(mispayment))(t)
 			return id
 		}

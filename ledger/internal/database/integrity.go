@@ -54,6 +54,11 @@ func isDamage(failure *sqlitedriver.Error) bool {
 // brokenPages walks every table and index and the free list, and compares each index with its table.
 func (t *Tx) brokenPages() (damage []string, err error) {
 	err = t.Select(&damage, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'`)
+	if err != nil || len(damage) > 0 {
+		return damage, err
+	}
+	// With some schemas that have views, SQLite's whole check leaves out the free list. That of the schema's own table never does.
+	err = t.Select(&damage, `SELECT * FROM pragma_integrity_check('sqlite_schema') WHERE integrity_check <> 'ok'`)
 	return damage, err
 }
 
