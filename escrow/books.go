@@ -116,6 +116,8 @@ type Books struct {
 	// Unaudited is the first block after the last one whose balance was read, and AuditedTime that one's time.
 	Unaudited   uint64
 	AuditedTime int64
+	// SawCreation is set once any bounty's creation has been booked, which shows that the registry logs them.
+	SawCreation bool
 	// Presumed is the unplaced inflow that the first comparison will book. Where history is refused, that is
 	// the money of older bounties, so their refunds may draw on it before then.
 	Presumed lineage.Amount
@@ -131,6 +133,20 @@ func (b *Books) bounty(id lineage.Uint256) *Bounty {
 // untied is the money that no bounty with a known escrow has a claim on.
 func (b *Books) untied() lineage.Amount {
 	return b.Totals.Balance().Plus(b.Presumed).Minus(b.Totals.Escrow)
+}
+
+// refundable is the most that may go back to a bounty's sponsor.
+func (b *Books) refundable(bounty *Bounty) lineage.Amount {
+	if escrow := bounty.Escrow(); escrow != nil {
+		return *escrow
+	}
+	// Where the books have seen all money come in, and creations are logged, a bounty without one was made behind their back.
+	unseen := b.Totals.Opening.Plus(b.Presumed).Plus(b.Totals.Unplaced)
+	madeInSecret := bounty.Creation == nil && b.SawCreation && unseen.Sign() <= 0
+	if own := bounty.Net(); madeInSecret && own.Compare(b.untied()) < 0 {
+		return own
+	}
+	return b.untied()
 }
 
 // post adds a movement to the accounts.

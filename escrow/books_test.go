@@ -114,7 +114,7 @@ func TestTheKindOfEachMovement(t *testing.T) {
 		"a refund to another":       {[]part{names(1), out(thief, 1)}, "unexplained -1"},
 		"a refund with no event":    {[]part{out(sponsor, 1)}, "unexplained -1"},
 		"an event in the next":      {[]part{out(sponsor, 1), nextTransaction, names(1)}, "unexplained -1"},
-		"two refunds":               {[]part{names(1), names(2), out(sponsor, 40), out(sponsor, 100)}, "refund -40 of 2, refund -100 of 1"},
+		"two refunds":               {[]part{names(2), names(1), out(sponsor, 30), out(sponsor, 5)}, "refund -30 of 2, refund -5 of 1"},
 		"a bounty created again":    {[]part{created(1, thief), out(thief, 100)}, "unexplained -100"},
 		"a bounty with no funds":    {[]part{examined, created(3, thief), out(thief, 1)}, "unexplained -1"},
 		"older bounties share what is untied": {
@@ -157,6 +157,20 @@ func TestAPresumedOpeningCountsOnlyUntilItIsBooked(t *testing.T) {
 	booking := books.Book([]*Block{block(1, names(8), out(sponsor, 30), balance(20)), block(2, names(8), out(sponsor, 21))})
 	if got, want := describe(booking.Entries), "refund -30 of 8, unplaced 50, unexplained -21"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestABountyThatWasMadeInSecretDrawsOnNoMoneyButItsOwn(t *testing.T) {
+	for want, history := range map[string]*Block{
+		"refund -5 of 8, unexplained -1": block(1, in(100), nextTransaction, examined, created(1, sponsor)),
+		// This registry may log no creations at all.
+		"refund -5 of 8, refund -1 of 8": block(1, in(100)),
+	} {
+		books := &Books{Registry: registry, Bounties: map[lineage.Uint256]*Bounty{lineage.NewUint256(8): {StateSponsor: &thief}}}
+		books.Book([]*Block{history, block(2, names(8), in(5))})
+		if got := describe(books.Book([]*Block{block(3, names(8), out(thief, 5), out(thief, 1))}).Entries); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

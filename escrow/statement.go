@@ -36,8 +36,8 @@ type Statement struct {
 	Unplaced lineage.Amount `json:"unplaced"`
 	// DisputedPayments is the part of Payments that is disputed.
 	DisputedPayments lineage.Amount `json:"disputed_payments"`
-	// Unacknowledged counts the period's unexplained outflows, and its payments that are disputed or of an unknown amount,
-	// of which nobody has taken note.
+	// Unacknowledged counts the period's unexplained outflows, its payments that are disputed or of an unknown amount,
+	// and a shortfall that its payments made, of which nobody has taken note.
 	Unacknowledged int `json:"unacknowledged"`
 
 	// Bounties are in order of id. Money that belongs to no bounty is last, under a null id, if there is any.
@@ -65,6 +65,13 @@ type BountyLine struct {
 
 // NeedsAttention reports whether a controller may not yet close the period.
 func (s *Statement) NeedsAttention() bool { return !s.Reconciled || s.Unacknowledged > 0 }
+
+// HasOverdraft reports whether a bounty made payments in the period, and ends it having paid out more than it held.
+func (s *Statement) HasOverdraft() bool {
+	return slices.ContainsFunc(s.Bounties, func(line BountyLine) bool {
+		return line.BountyID != nil && line.Payments.Sign() > 0 && line.Closing != nil && line.Closing.Sign() < 0
+	})
+}
 
 // Position is the books at one moment.
 type Position struct {

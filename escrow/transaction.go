@@ -22,7 +22,7 @@ type transaction struct {
 	books   *Books
 	at      int64
 	booking *Booking
-	// named lists the bounties that its events name, each once.
+	// named lists the bounties that its events name, each once, in the order in which they are next refunded.
 	named []lineage.Uint256
 	// unbacked holds the payments that no transfer has backed yet.
 	unbacked map[flow][]*Event
@@ -54,8 +54,10 @@ func (t *transaction) book() {
 }
 
 func (t *transaction) readEvents() {
+	isNamed := map[lineage.Uint256]bool{}
 	for _, event := range t.events {
-		if id := event.NamedBounty; id != nil {
+		if id := event.NamedBounty; id != nil && !isNamed[*id] {
+			isNamed[*id] = true
 			t.named = append(t.named, *id)
 		}
 		switch {
@@ -68,8 +70,6 @@ func (t *transaction) readEvents() {
 			t.unbacked[paymentFlow(event)] = append(t.unbacked[paymentFlow(event)], event)
 		}
 	}
-	slices.SortFunc(t.named, lineage.Uint256.Compare)
-	t.named = slices.Compact(t.named)
 }
 
 // openBounty heeds only a bounty's first creation, so that announcing it again gives it no other sponsor.
@@ -78,6 +78,7 @@ func (t *transaction) openBounty(creation *Event) {
 	if bounty.Creation != nil {
 		return
 	}
+	t.books.SawCreation = true
 	hasInflow := slices.ContainsFunc(t.transfers, func(transfer lineage.Transfer) bool { return transfer.To == t.books.Registry })
 	moneyWasRead := hasInflow || t.block.Examined != ""
 	bounty.Creation = &Creation{Block: t.block.Number, Sponsor: creation.Account, WithFunding: moneyWasRead && bounty.IsZero()}
@@ -102,7 +103,7 @@ func (t *transaction) bookTransfer(f flow, source Source) {
 	if f.direction == In {
 		movement.Kind = Funding
 		if len(t.named) == 1 {
-			movement.BountyID = &t.named[0]
+			movement.BountyID = new(t.named[0])
 		}
 	} else if payments := t.unbacked[f]; len(payments) > 0 {
 		t.unbacked[f] = payments[1:]
@@ -115,27 +116,20 @@ func (t *transaction) bookTransfer(f flow, source Source) {
 	t.post(movement)
 }
 
-// refundedBounty finds the named bounty whose sponsor gets the outflow and may get that much, or nil.
-// Among several, the one with the least to give is taken, so that a later outflow finds its own.
-func (t *transaction) refundedBounty(f flow) (found *lineage.Uint256) {
-	var least lineage.Amount
+// refundedBounty finds the first named bounty whose sponsor gets the outflow and may get that much, or nil.
+// That bounty then goes last, so that a transaction's refunds pair up with its events in order.
+func (t *transaction) refundedBounty(f flow) *lineage.Uint256 {
 	for i, id := range t.named {
 		bounty := t.books.bounty(id)
 		if sponsor := bounty.sponsor(); sponsor == nil || *sponsor != f.counterparty {
 			continue
 		}
-		refundable := t.books.untied()
-		if escrow := bounty.Escrow(); escrow != nil {
-			refundable = *escrow
-		}
-		if refundable.Compare(f.amount.Amount()) < 0 {
-			continue
-		}
-		if found == nil || refundable.Compare(least) < 0 {
-			found, least = &t.named[i], refundable
+		if t.books.refundable(bounty).Compare(f.amount.Amount()) >= 0 {
+			t.named = append(slices.Delete(t.named, i, i+1), id)
+			return &id
 		}
 	}
-	return found
+	return nil
 }
 
 // bookUnbacked takes a payment's event at its word while its block is not examined: the balance will show if it is wrong.

@@ -160,6 +160,11 @@ func (s *Snapshot) booksBelow(height uint64) (*escrow.Books, error) {
 	}
 	books := &escrow.Books{ChainID: s.ChainID, Registry: s.Registry, Totals: last.Totals, Last: last.Number, Unaudited: s.FromBlock}
 	books.Totals.Opening = keeping.opening()
+	err = s.db.Get(&books.SawCreation, `SELECT EXISTS (SELECT 1 FROM ledger_bounties WHERE deployment_id = $1 AND created_block < $2)`,
+		s.id, height)
+	if err != nil {
+		return nil, err
+	}
 	if last.Number > 0 {
 		books.LastTime = last.Time.Unix()
 	}

@@ -41,7 +41,8 @@ func (s *Snapshot) BlocksToExamine(everyPayment bool) (heights []uint64, err err
 			UNION SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND source = 'event' AND $3
 			UNION SELECT block_number FROM ledger_movements m
 			WHERE deployment_id = $1 AND kind <> 'payment' AND kind = 'funding' AND NOT EXISTS (
-				SELECT 1 FROM ledger_bounties b WHERE b.deployment_id = $1 AND b.bounty_id = m.bounty_id AND b.created_block = m.block_number)
+				SELECT 1 FROM ledger_bounties b
+				WHERE b.deployment_id = $1 AND b.bounty_id = m.bounty_id AND b.created_block = m.block_number)
 			UNION SELECT created_block FROM ledger_bounties WHERE deployment_id = $1 AND created_block IS NOT NULL AND escrow IS NULL
 		) AS doubtful
 		WHERE block_number < $2 AND NOT EXISTS (

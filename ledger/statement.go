@@ -48,6 +48,14 @@ func (s *Snapshot) Statement(q StatementQuery) (escrow.Statement, error) {
 	}
 	statement.Reconciled = escrow.Reconciled(summary.Audited, q.To, hasUnplaced, s.Halted())
 	statement.ExactFromBlock = max(s.FromBlock, keeping.PrunedTo, exactFrom)
+	if statement.HasOverdraft() {
+		// Such payments are a theft if other bounties' money paid them.
+		shortfalls, err := s.Findings(FindingQuery{Kind: lineage.FindingEscrowShort, Unacknowledged: true})
+		if err != nil {
+			return statement, err
+		}
+		statement.Unacknowledged += len(shortfalls)
+	}
 	if err := s.addDisputed(&statement, before.Number, last.Number); err != nil || q.BountyID != nil {
 		return statement, err
 	}

@@ -20,7 +20,7 @@ type ContractState struct {
 	// CountersThrough is the last block that a bounty's counters may be of.
 	CountersThrough uint64 `json:"counters_through"`
 	// CountersTime is that block's, in Unix seconds.
-	CountersTime int64 `json:"counters_time"`
+	CountersTime int64 `json:"counters_time,omitempty"`
 	// Balance is the registry's, read with the counters. It is nil if the node does not tell it.
 	Balance *Amount `json:"balance,omitempty"`
 	// Terms has every bounty that was asked about, and the zero record for one that does not exist.

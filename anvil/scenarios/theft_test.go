@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"math/big"
 	"testing"
 
@@ -103,6 +104,20 @@ func TestANodeCannotPassATheftOffAsARefundOrAPayment(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAPaymentFromAnotherBountysEscrowHoldsTheStatement(t *testing.T) {
+	world.OnBoth(t, faulty, func(t *testing.T, w *world.World) {
+		w.Bounty = world.Must(w.Registry.CreateBounty(coins(1), 2))(t)
+		world.Must(w.Registry.SetReward(w.Bounty, coins(500)))(t)
+		w.SubmitAndPay("tides")
+		w.SubmitAndPay("winds")
+		w.Sync()
+		shortfall := w.WantFindings(lineage.FindingEscrowShort)[0]
+		w.CLI("statement").Want(3, "not acknowledged")
+		w.CLI("acknowledge", fmt.Sprint(shortfall.ID), "--reason", "the owner will restore it").Want(0)
+		w.CLI("statement").Want(0)
+	})
 }
 
 func TestAPaymentWhoseLogIsOmittedIsFoundByItsMoney(t *testing.T) {

@@ -71,7 +71,8 @@ func whyUnreconciled(halted bool, summary ledger.MoneySummary, end time.Time) st
 		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
 	case summary.Audited == nil:
 		return "the books have not been compared with the registry's balance yet: " +
-			"run `arcv-indexer sync`, with an --rpc that serves eth_getBalance"
+			"run `arcv-indexer sync`, again if it says that its audit is unfinished, " +
+			"with an --rpc that serves eth_getBalance"
 	case !escrow.Reconciled(summary.Audited, end, false, false):
 		reached := time.Unix(summary.Audited.Timestamp, 0).UTC().Format(time.RFC3339)
 		return "the balance is audited only up to " + reached + ": once the period is over, run `arcv-indexer sync`"

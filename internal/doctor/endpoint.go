@@ -169,8 +169,27 @@ func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address,
 		}
 		if chain.IsArc(e.Identity().ChainID) {
 			e.examineTransfer(registry, block, payment)
+		} else {
+			e.examineTrace(ctx, registry, block)
 		}
 	})
+}
+
+func (e *endpoint) examineTrace(ctx context.Context, registry common.Address, block *chain.Block) {
+	if len(block.Receipts) == 0 {
+		e.skip("traces", "no transaction was found to try them on")
+		return
+	}
+	trace := &chain.Trace{Number: block.Number}
+	for _, receipt := range block.Receipts {
+		trace.TxHashes = append(trace.TxHashes, receipt.TxHash)
+	}
+	if e.ReadTraces(ctx, registry, []*chain.Trace{trace}); trace.Read {
+		e.ok("traces", "it traced block %d", block.Number)
+		return
+	}
+	e.warn("traces", "it gave no trace of block %d, so funding and refunds would be unplaced: "+
+		"add an --rpc that has debug_traceBlockByNumber", block.Number)
 }
 
 func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, payment *lineage.Event) {

@@ -65,7 +65,7 @@ func TestANodeRefutesADisputeThatWasEditedToFinal(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{Variant: anvil.Faulty})
 	mispay := func(id uint64, p anvil.Mispayment) uint64 {
-		p.DatasetID, p.Announce = id, true
+		p.DatasetID, p.Send, p.Announce = id, true, true
 		if p.Amount == nil {
 			p.Amount = world.Reward
 		}
@@ -90,7 +90,7 @@ func TestANodeRefutesADisputeThatWasEditedToFinal(t *testing.T) {
 		mispay(rejected, anvil.Mispayment{}): "the status is rejected",
 		duplicated:                           "has the same digest or Arweave id",
 	}
-	twice := mispay(w.SubmitAndPay("twice"), anvil.Mispayment{Send: true})
+	twice := mispay(w.SubmitAndPay("twice"), anvil.Mispayment{})
 	refutations[twice] = "the node shows another"
 	refutations[mispay(w.Submit("tenfold"), anvil.Mispayment{Amount: tenfold, MarkPaid: true})] = "the bounty's reward was"
 	refutations[mispay(w.Submit("diverted"), anvil.Mispayment{Recipient: w.Node.Accounts[2], MarkPaid: true})] = "the contributor is"
