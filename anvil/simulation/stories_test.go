@@ -199,6 +199,10 @@ var stories = map[string]func(s *simulation){
 
 // refundAfterAnAudit takes all of the first bounty's escrow, which is a refund only if the books have all its funding.
 func (s *simulation) refundAfterAnAudit() {
+	// A step reads the newest blocks again, so the top-up must lie far behind when the fault stops.
+	s.mineEmpty(200)
+	s.finalizeAndIndex()
+	s.mineEmpty(1)
 	s.finalizeAndIndex()
 	s.step(auditing)
 	s.mine(refund(s.head.Registry(), genchain.Refund{Bounty: 1}))
