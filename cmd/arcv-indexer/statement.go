@@ -27,12 +27,7 @@ func init() {
 }
 
 func (inv *invocation) statementQuery() (query ledger.StatementQuery, err error) {
-	period := inv.period()
-	bounds := period.Closed
-	if period.Month == "" && period.From == "" && period.To == "" {
-		bounds = period.Bounds
-	}
-	if query.From, query.To, err = bounds(); err != nil {
+	if query.From, query.To, err = inv.period().ClosedOrAllTime(); err != nil {
 		return query, usagef("--%w", err)
 	}
 	query.BountyID = bountyOption.given(inv)
