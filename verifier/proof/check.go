@@ -196,10 +196,11 @@ func (c *checker) checkPayment(payment *logged) {
 	c.compare("amount", orNull(d.Amount), payment.event.Amount, payment.doubt)
 	switch {
 	case !chain.IsArc(d.ChainID) || payment.event.Amount.IsZero():
-		if d.Checks.Transfer.Result != lineage.Skipped {
+		// A trace may have refuted the payment, and no file can prove a trace.
+		if result := d.Checks.Transfer.Result; result != lineage.Skipped && result != lineage.Fail {
 			c.fail("transfer", d.Checks.Transfer.Result, "no transfer is logged for this amount on chain %d", d.ChainID)
 		}
-		c.hold("transfer", lineage.Skipped, "only Arc logs transfers, and none for a zero amount")
+		c.hold("transfer", d.Checks.Transfer.Result, "only Arc logs transfers, and none for a zero amount")
 		if c.trust.ChainID == nil && !payment.event.Amount.IsZero() {
 			c.warn("No transfer was looked for, since the file says that its chain is not Arc. Pin the chain with --chain-id.")
 		}

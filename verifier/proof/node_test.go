@@ -262,3 +262,18 @@ func TestArcsStrictestEndpointChecksAProof(t *testing.T) {
 	check(t, unbacked, "--block-hash", unbacked.Dataset.Payment.BlockHash.Hex()).Want(0, "No transfer was looked for")
 	check(t, unbacked, rpc).Want(3, "another chain")
 }
+
+func TestTheProofOfAPaymentThatATraceRefutesIsNoForgery(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Faulty})
+	id := w.Submit("tides")
+	unsent := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, MarkPaid: true, Announce: true}
+	world.Must(w.Registry.Mispay(unsent))(t)
+	w.Sync()
+	w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingTransferMissing))
+
+	file := withoutSubmission(t, export(t, w.Indexer, id))
+	if report := wantVerdict(t, file, paymentHash(file), proof.PaymentProved); !lists(report.Asserted, "status") {
+		t.Errorf("the status is not listed as asserted: %+v", report)
+	}
+}
