@@ -132,7 +132,8 @@ func (c *Client) TransfersBetween(ctx context.Context, from, to *common.Address,
 	for i := range logs.Items {
 		log := &logs.Items[i]
 		if transfer, ok := decodeTransfer(log); ok {
-			transfers.Items = append(transfers.Items, TransferLog{Transfer: transfer, Block: log.BlockNumber, Time: int64(log.BlockTimestamp)})
+			placed := TransferLog{Transfer: transfer, Block: log.BlockNumber, Time: int64(log.BlockTimestamp)}
+			transfers.Items = append(transfers.Items, placed)
 		}
 	}
 	return transfers, err

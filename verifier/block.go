@@ -120,7 +120,8 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 		if err != nil {
 			return &lineage.BlockReport{Unread: err}
 		}
-		transfers := slices.DeleteFunc(chain.NativeTransfers(receipt), func(t lineage.Transfer) bool { return !t.Involves(v.registry.Address) })
+		transfers := chain.NativeTransfers(receipt)
+		transfers = slices.DeleteFunc(transfers, func(t lineage.Transfer) bool { return !t.Involves(v.registry.Address) })
 		block.Transfers = append(block.Transfers, transfers...)
 		if !v.logsTransfers() {
 			block.TxHashes = append(block.TxHashes, receipt.TxHash)

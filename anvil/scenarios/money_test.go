@@ -95,8 +95,8 @@ func wantRecipient(t *testing.T, evidence map[string]string, recipient common.Ad
 	}
 }
 
-// monthOnAnvil adds 275 to the first bounty's 2500, pays 60 and refunds 90. It returns the block of the refund.
-func monthOnAnvil(t *testing.T, w *world.World) uint64 {
+// monthOnAnvil adds 275 to the first bounty's 2500, pays 60 and refunds 90.
+func monthOnAnvil(t *testing.T, w *world.World) {
 	t.Helper()
 	world.Must(w.Registry.TopUp(1, coins(75)))(t)
 	w.SubmitAndPay("tides")
@@ -105,11 +105,10 @@ func monthOnAnvil(t *testing.T, w *world.World) uint64 {
 	w.SubmitAndPay("rains")
 	world.Must(w.Registry.CreateBounty(coins(50), 2))(t)
 	world.Must(w.Registry.Refund(w.Bounty))(t)
-	return w.Head()
 }
 
 // monthOnArc is the same month, after the first bounty's 25,000,000.
-func monthOnArc(w *world.Arc) *genchain.Block {
+func monthOnArc(w *world.Arc) {
 	w.Mine(genchain.TopUp{Bounty: 1, Amount: coins(75)})
 	w.SubmitAndPay("tides")
 	w.SubmitAndPay("winds")
@@ -117,7 +116,7 @@ func monthOnArc(w *world.Arc) *genchain.Block {
 	submission.Bounty = 2
 	w.Mine(genchain.CreateBounty{Reward: coins(10), Target: 10}, submission)
 	w.Mine(genchain.Pay{Dataset: 3}, genchain.CreateBounty{Reward: coins(50), Target: 2})
-	return w.Mine(genchain.Refund{Bounty: 2})
+	w.Mine(genchain.Refund{Bounty: 2})
 }
 
 const (

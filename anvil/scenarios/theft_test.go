@@ -23,7 +23,7 @@ func TestNoTheftPassesAsAnotherKindOfMovement(t *testing.T) {
 	announce := func(act anvil.Act, id uint64, to common.Address, amount int64) anvil.Action {
 		return anvil.Action{Act: act, ID: id, Account: to, Amount: coins(amount), Count: 1}
 	}
-	pay := anvil.Action{Act: anvil.Pay, ID: 1}
+	pay, takeOver := anvil.Action{Act: anvil.Pay, ID: 1}, anvil.Action{Act: anvil.SetSponsor, ID: 2, Account: thief}
 	contributor, sponsor := common.Address{0xc0}, common.HexToAddress("0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266")
 
 	// Bounty 1 holds 2500 and bounty 2 holds 100. Dataset 1 is pending.
@@ -45,21 +45,24 @@ func TestNoTheftPassesAsAnotherKindOfMovement(t *testing.T) {
 			nil, []anvil.Action{announce(anvil.AnnounceRefund, 2, thief, 100), send(thief, 100)}, "0, funding 2600, unexplained 100 = 2500",
 		},
 		"a refund to a new sponsor": {
-			nil, []anvil.Action{{Act: anvil.SetSponsor, ID: 2, Account: thief}, announce(anvil.AnnounceRefund, 2, thief, 100), send(thief, 100)},
+			nil, []anvil.Action{takeOver, announce(anvil.AnnounceRefund, 2, thief, 100), send(thief, 100)},
 			"0, funding 2600, unexplained 100 = 2500",
 		},
 		"a refund above the escrow": {
-			nil, []anvil.Action{announce(anvil.AnnounceRefund, 2, sponsor, 101), send(sponsor, 101)}, "0, funding 2600, unexplained 101 = 2499",
+			nil, []anvil.Action{announce(anvil.AnnounceRefund, 2, sponsor, 101), send(sponsor, 101)},
+			"0, funding 2600, unexplained 101 = 2499",
 		},
 		"a refund made twice": {
 			nil, []anvil.Action{announce(anvil.AnnounceRefund, 2, sponsor, 100), send(sponsor, 100), send(sponsor, 100)},
 			"0, funding 2600, refunds 100, unexplained 100 = 2400",
 		},
 		"a refund of a bounty without funds": {
-			nil, []anvil.Action{announce(anvil.AnnounceCreation, 7, thief, 900), send(thief, 900)}, "0, funding 2600, unexplained 900 = 1700",
+			nil, []anvil.Action{announce(anvil.AnnounceCreation, 7, thief, 900), send(thief, 900)},
+			"0, funding 2600, unexplained 900 = 1700",
 		},
 		"a top-up that leaves at once": {
-			coins(40), []anvil.Action{announce(anvil.AnnounceTopUp, 2, sponsor, 40), send(thief, 40)}, "0, funding 2640, unexplained 40 = 2600",
+			coins(40), []anvil.Action{announce(anvil.AnnounceTopUp, 2, sponsor, 40), send(thief, 40)},
+			"0, funding 2640, unexplained 40 = 2600",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -87,8 +90,11 @@ func TestANodeCannotPassATheftOffAsARefundOrAPayment(t *testing.T) {
 		theft genchain.Tx
 		lie   func(*types.Log)
 	}{
-		"refund":  {genchain.Refund{Bounty: 2, To: thief}, sendTo(sponsor)},
-		"payment": {genchain.Bundle{genchain.Pay{Dataset: 1, NoValue: true}, genchain.Sweep{To: thief, Amount: coins(25)}}, sendTo(common.Address{0xc0, 0x01})},
+		"refund": {genchain.Refund{Bounty: 2, To: thief}, sendTo(sponsor)},
+		"payment": {
+			genchain.Bundle{genchain.Pay{Dataset: 1, NoValue: true}, genchain.Sweep{To: thief, Amount: coins(25)}},
+			sendTo(common.Address{0xc0, 0x01}),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			world.EachDatabase(t, func(t *testing.T, database world.Database) {
@@ -132,7 +138,8 @@ func TestAPaymentWhoseLogIsOmittedIsFoundByItsMoney(t *testing.T) {
 		w.Proxy.Add(proxy.OmitLogs(proxy.InBlock(again.Number)))
 		w.Sync()
 		w.WantStatus(id, lineage.StatusDisputed)
-		if statement := wantStatement(t, w.Indexer, "0, funding 25000000, payments 50 = 24999950"); inCoins(&statement.DisputedPayments) != "50" {
+		statement := wantStatement(t, w.Indexer, "0, funding 25000000, payments 50 = 24999950")
+		if inCoins(&statement.DisputedPayments) != "50" {
 			t.Fatalf("the statement is %+v", statement)
 		}
 	})

@@ -72,7 +72,8 @@ func (t Tables) InsertEntries(entries []escrow.Entry) error {
 			counterparty, txHash = e.Counterparty[:], e.TxHash[:]
 		}
 		row = append(row, t.ID, int64(e.Number), e.ID, string(e.Kind), string(e.Direction), string(e.Source))
-		row = append(row, e.Amount.String(), e.Balance.String(), counterparty, t.OptionalKey(e.BountyID), t.OptionalKey(e.DatasetID), txHash)
+		row = append(row, e.Amount.String(), e.Balance.String(), counterparty)
+		row = append(row, t.OptionalKey(e.BountyID), t.OptionalKey(e.DatasetID), txHash)
 		row = append(row, int64(e.FirstBlock), e.FirstTime, int64(e.BlockNumber), e.Time.Unix())
 		row = appendFlows(row, e.Totals.Flows)
 		row = append(row, e.Totals.Unexplained.String(), e.Totals.Unplaced.String(), e.Totals.Escrow.String())
