@@ -14,7 +14,7 @@ import (
 
 const (
 	// pageLogs is about how many logs are booked in one commit.
-	pageLogs = 5000
+	pageLogs = 2000
 	// settleRounds bounds how often one audit corrects the books and books them again. The next audit goes on.
 	settleRounds = 32
 )

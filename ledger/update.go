@@ -12,7 +12,7 @@ import (
 )
 
 // batchSize bounds the datasets whose facts are in memory at once.
-const batchSize = 5000
+const batchSize = 2000
 
 // Tx changes a ledger. Its reads show the facts that it has added, but not their datasets, which are decided as it commits.
 type Tx struct {

@@ -6,7 +6,7 @@ import (
 )
 
 // softMemoryLimit is half as much again as is live at a backfill's peak. Past it the collector works harder, and nothing fails.
-const softMemoryLimit = 76 << 20
+const softMemoryLimit = 84 << 20
 
 // tuneCollector collects seldom while the heap is small and often as it nears the limit, unless the operator has chosen.
 func tuneCollector() {

@@ -15,7 +15,7 @@ const (
 	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
 	batchTime = 10 * time.Second
 	minBatch  = 16
-	maxBatch  = 2048
+	maxBatch  = 1024
 )
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
