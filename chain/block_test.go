@@ -223,7 +223,9 @@ func TestNativeTransfers(t *testing.T) {
 		if backed {
 			system := receipt.Logs[slices.IndexFunc(receipt.Logs, func(l *types.Log) bool { return l.Address != node.Registry() })]
 			reward := lineage.Uint256FromBytes(block.Bounty(dataset.Bounty).Reward.Bytes())
-			want = []lineage.Transfer{{From: node.Registry(), To: dataset.Contributor, Amount: reward, LogIndex: uint64(system.Index)}}
+			want = []lineage.Transfer{{
+				From: node.Registry(), To: dataset.Contributor, Amount: reward, TxHash: receipt.TxHash, LogIndex: uint64(system.Index),
+			}}
 		}
 		if diff := cmp.Diff(want, NativeTransfers(receipt)); diff != "" {
 			t.Errorf("format %d: %s", transfer, diff)

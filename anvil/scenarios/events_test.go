@@ -166,7 +166,8 @@ func TestReceiptsCorrectEveryLogOfAPaymentsBlock(t *testing.T) {
 func TestARescanLetsReceiptsDecideAStoredLogThatItDoesNotReturn(t *testing.T) {
 	world.OnBoth(t, world.Options{Variant: anvil.Talkative}, func(t *testing.T, w *world.World) {
 		review(t, w, w.Submit("tides"), "true")
-		w.Proxy.Add(proxy.InventLogs(proxy.WithTopics(reviewed), common.Hash{0xbb}))
+		// With traces, the books would read the block's receipts at once.
+		w.Proxy.Add(proxy.InventLogs(proxy.WithTopics(reviewed), common.Hash{0xbb}), proxy.NoTraces())
 		w.Sync()
 		if events := eventsOf(t, w, ledger.EventQuery{}); !slices.Contains(events, "unknown") {
 			t.Fatalf("the invented log was not stored: %q", events)
@@ -174,7 +175,7 @@ func TestARescanLetsReceiptsDecideAStoredLogThatItDoesNotReturn(t *testing.T) {
 
 		// The node now leaves out the true log as well as the invented one.
 		w.Proxy.Clear()
-		w.Proxy.Add(proxy.OmitLogs(proxy.WithTopics(reviewed)))
+		w.Proxy.Add(proxy.OmitLogs(proxy.WithTopics(reviewed)), proxy.NoTraces())
 		w.CLI("rescan").Want(0)
 		if events := eventsOf(t, w, ledger.EventQuery{}); slices.Contains(events, "unknown") {
 			t.Errorf("the invented log still counts: %q", events)

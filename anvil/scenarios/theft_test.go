@@ -120,7 +120,7 @@ func TestAPaymentFromAnotherBountysEscrowHoldsTheStatement(t *testing.T) {
 		w.SubmitAndPay("winds")
 		w.Sync()
 		shortfall := w.WantFindings(lineage.FindingEscrowShort)[0]
-		w.CLI("statement").Want(3, "not acknowledged")
+		w.CLI("statement").Want(3, "reconciled: the books equal", "-998 ETH")
 		w.CLI("acknowledge", fmt.Sprint(shortfall.ID), "--reason", "the owner will restore it").Want(0)
 		w.CLI("statement").Want(0)
 	})

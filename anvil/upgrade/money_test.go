@@ -28,7 +28,7 @@ func TestAnOldLedgerGainsItsMovementsAsFarAsTheNodeKeepsThem(t *testing.T) {
 
 		node := r.startChain()
 		r.startGateway()
-		r.env["ARCV_RPC"] = r.through(node, proxy.All(proxy.PruneHistory(firstKept), proxy.OnlyLatestState()))
+		r.env["ARCV_RPC"] = r.through(node, proxy.All(proxy.PruneHistory(firstKept), proxy.PruneState(5)))
 		r.cli("sync")
 		pruned := r.statement()
 		if pruned.Reconciled || pruned.Unplaced == "0" || pruned.ExactFromBlock < firstKept || pruned.Unexplained != "0" {

@@ -63,7 +63,7 @@ func TestDoctorFollowsALedgerFromBeforeItExists(t *testing.T) {
 		wantDiagnosis(t, w.Indexer, map[string]string{
 			"database scope ok": "resume", "abi status_enum ok": "1 is pending, 2 is paid, 3 is rejected",
 			"rpc receipts ok": "proved", "rpc multicall3 ok": "", "rpc old_state ok": "",
-			"contract from_block ok": "", "gateway reachable ok": "",
+			"contract from_block ok": "", "gateway reachable ok": "", "rpc traces ok": "", "rpc balance ok": "ETH",
 		})
 		const changed = "finality was finalized and is now safe: use --finality finalized"
 		wantDiagnosis(t, w.Indexer, map[string]string{"database scope fail": changed}, "--finality", "safe")
@@ -92,6 +92,7 @@ func TestDoctorGoesOnPastFailures(t *testing.T) {
 		"rpc chain fail": "on another chain", "rpc chain ok": "31337", "rpc head warn": "behind", "rpc finality fail": "--finality",
 		"rpc receipts fail": "--no-inclusion", "rpc old_state warn": "archive", "contract from_block fail": "use --from-block 2",
 		"abi status_enum ok": "", "gateway reachable fail": "--gateway", "database schema fail": "create that folder",
+		"rpc traces warn": "debug_traceBlockByNumber",
 	}, flags...)
 	result := w.CLI(append([]string{"doctor"}, flags...)...).Want(3, "FAIL")
 	if *d.FromBlock != 2 || strings.Contains(result.Stdout+result.Stderr, "s3cret") {

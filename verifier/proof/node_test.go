@@ -263,7 +263,7 @@ func TestArcsStrictestEndpointChecksAProof(t *testing.T) {
 	check(t, unbacked, rpc).Want(3, "another chain")
 }
 
-func TestTheProofOfAPaymentThatATraceRefutesIsNoForgery(t *testing.T) {
+func TestTheProofOfAPaymentThatATraceRefutesFailsOnlyAsADispute(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{Variant: anvil.Faulty})
 	id := w.Submit("tides")
@@ -273,7 +273,7 @@ func TestTheProofOfAPaymentThatATraceRefutesIsNoForgery(t *testing.T) {
 	w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingTransferMissing))
 
 	file := withoutSubmission(t, export(t, w.Indexer, id))
-	if report := wantVerdict(t, file, paymentHash(file), proof.PaymentProved); !lists(report.Asserted, "status") {
-		t.Errorf("the status is not listed as asserted: %+v", report)
+	if report := wantVerdict(t, file, paymentHash(file), proof.Failed); len(report.Failed) != 1 || !lists(report.Failed, "status") {
+		t.Errorf("more than its status fails: %+v", report)
 	}
 }
