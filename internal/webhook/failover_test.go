@@ -117,6 +117,8 @@ func TestRunSurvivesAFailoverToBeforeItsWebhookExisted(t *testing.T) {
 	failOver := postgres.Replica(t, w.Config.Store.Location)
 	run := w.Start("run", "--webhook", r.URL, "--webhook-secret", secret)
 	run.AwaitLog("sending webhooks")
+	// A database that is missing while the server starts is an error, and it is for a moment of this failover.
+	run.AwaitLog("serving")
 
 	w.Do(failOver())
 	settleMany(w, "after", 10)
