@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 )
 
-// softMemoryLimit is half as much again as is live at a backfill's peak. Past it the collector works harder, and nothing fails.
-const softMemoryLimit = 84 << 20
+// softMemoryLimit is about twice what is live at a backfill's peak. Past it the collector works harder, and nothing fails.
+const softMemoryLimit = 80 << 20
 
 // tuneCollector collects seldom while the heap is small and often as it nears the limit, unless the operator has chosen.
 func tuneCollector() {
