@@ -172,3 +172,18 @@ func TestFilledLogsAreComparedWithTheReceiptsOfVerifiedPayments(t *testing.T) {
 		}
 	})
 }
+
+func TestANodeThatServesReceiptsAndNoOldLogsDoesNotEndTheFill(t *testing.T) {
+	onReleased(t, "sound", func(t *testing.T, r *released) {
+		node := r.startChain()
+		r.startGateway()
+		// Blocks 18 to 21 hold no log, so nothing shows that this node has them.
+		r.env["ARCV_RPC"] = r.through(node, proxy.PruneLogsSilently(20))
+		for range 2 {
+			r.cli("sync", "--json").Want(3, `"logs_missing_through":21`)
+		}
+		r.env["ARCV_RPC"] = node.HTTP
+		r.cli("sync")
+		r.wantEveryLog()
+	})
+}
