@@ -209,7 +209,9 @@ func (f *logFill) fillFromReceipts(ctx context.Context) error {
 	}
 	tookAll := true
 	for below := final.Number + 1; ; {
-		heights, err := ledger.Get(ctx, f.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.ReceiptBacklog(below, settleBatch) })
+		heights, err := ledger.Get(ctx, f.Ledger, func(s *ledger.Snapshot) ([]uint64, error) {
+			return s.ReceiptBacklog(below, settleBatch)
+		})
 		if err != nil {
 			return err
 		}
@@ -223,7 +225,7 @@ func (f *logFill) fillFromReceipts(ctx context.Context) error {
 		f.corrected = f.corrected || proof.corrected
 		if proof.obstacle != nil {
 			tookAll = false
-			f.Logger.Info("the receipts of some older blocks cannot be read again now, and their settlements stand", "error", proof.obstacle)
+			f.Logger.Info("some older receipts cannot be read again now, and their settlements stand", "error", proof.obstacle)
 		}
 		if proof.taken == 0 && proof.obstacle != nil {
 			// History is pruned from the start, so older receipts are not served either.

@@ -174,7 +174,7 @@ func TestFilledLogsAreComparedWithTheReceiptsOfVerifiedPayments(t *testing.T) {
 }
 
 func TestANodeThatServesReceiptsAndNoOldLogsDoesNotEndTheFill(t *testing.T) {
-	onReleased(t, "sound", func(t *testing.T, r *released) {
+	onReleased(t, "sound", func(_ *testing.T, r *released) {
 		node := r.startChain()
 		r.startGateway()
 		// Blocks 18 to 21 hold no log, so nothing shows that this node has them.

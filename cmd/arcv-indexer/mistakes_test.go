@@ -46,6 +46,10 @@ func TestAMistakeGetsAShortErrorAndLosesNothing(t *testing.T) {
 			wantShortError(t, w.CLI(command, "--finality", "safe"), 2, "finality was finalized", "use --finality finalized", "--rescope")
 			wantShortError(t, w.CLI(command, "--chain-id", "1"), 2, "another chain", "31337")
 		}
+		wantShortError(t, w.CLI("sync", "--db", "localhost:28432"), 2, "--db: unusable database location", `dbname=NAME"`+"\n")
+		wantShortError(t, w.CLI("sync", "--abi-field", "foo=bar"), 2, "--abi-field: bad field mapping")
+		wantShortError(t, w.CLI("sync", "--status-enum", "none,paid"), 2, "--status-enum: bad status enum", "pending,paid,rejected\n")
+		wantShortError(t, w.CLI("sync", "--no-inclusion"), 2, "the inclusion check was on", "leave out --no-inclusion")
 		world.Must(restarted.Deploy(anvil.Reference))(t)
 		wantShortError(t, w.CLI("sync", "--rpc", restarted.HTTP), 2, "restart of anvil", "--rescope")
 		wantShortError(t, w.CLI("sync", "--rpc", w.Proxy.URL(), "--rpc", restarted.HTTP), 2, "another chain", "--rpc")

@@ -15,7 +15,8 @@ var (
 	sqlComment = regexp.MustCompile(`--.*`)
 	// namingClause fits each clause that gives a name to a table, view or index, or frees one.
 	namingClause = regexp.MustCompile(`(?i)\b(?:` +
-		`CREATE\s+(?:OR\s+REPLACE\s+|UNIQUE\s+|MATERIALIZED\s+)?(?:TABLE|VIEW|INDEX|SEQUENCE|TYPE)\s+(?:IF\s+NOT\s+EXISTS\s+)?(?P<made>\w+)|` +
+		`CREATE\s+(?:OR\s+REPLACE\s+|UNIQUE\s+|MATERIALIZED\s+)?(?:TABLE|VIEW|INDEX|SEQUENCE|TYPE)\s+` +
+		`(?:IF\s+NOT\s+EXISTS\s+)?(?P<made>\w+)|` +
 		`DROP\s+(?:MATERIALIZED\s+)?(?:TABLE|VIEW|INDEX|SEQUENCE|TYPE)\s+(?:IF\s+EXISTS\s+)?(?P<freed>\w+)|` +
 		`ALTER\s+(?:TABLE|VIEW|INDEX)\s+(?P<freed>\w+)\s+RENAME\s+TO\s+(?P<made>\w+))`)
 )
