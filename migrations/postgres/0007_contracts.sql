@@ -1,0 +1,3 @@
+-- What the registries of real teams need: upgrades, fees, tokens and neighbours.
+
+-- +goose Up

@@ -1,0 +1,3 @@
+-- Downloads in slices, and what is known of each artifact.
+
+-- +goose Up

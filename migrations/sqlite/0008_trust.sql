@@ -1,0 +1,3 @@
+-- Proofs of submissions, and the certificates of validators.
+
+-- +goose Up
