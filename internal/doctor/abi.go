@@ -210,6 +210,7 @@ func (d *doctor) examineEnum(s *sample, records []rawRecord) {
 	switch enum := d.contract.StatusEnum(); {
 	case !clues.Allow(enum):
 		d.StatusEnum = new(clues.Suggest())
+		d.suggest("status-enum", evidence, *d.StatusEnum)
 		d.abi.fail("status_enum",
 			"%s does not fit the datasets; %s: use --status-enum %s, and compare the other values with the contract's source",
 			strings.Join(enum, ","), evidence, *d.StatusEnum)

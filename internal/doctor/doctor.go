@@ -75,6 +75,8 @@ type Diagnosis struct {
 	// StatusEnum and FromBlock are the values to use, where those given are wrong or missing. Otherwise they are nil.
 	StatusEnum *string `json:"suggested_status_enum"`
 	FromBlock  *uint64 `json:"suggested_from_block"`
+	// Suggestions hold these two and every other setting for which a better value was found.
+	Suggestions []Suggestion `json:"suggestions"`
 }
 
 // section collects the observations of one subject.
@@ -117,10 +119,11 @@ type doctor struct {
 // Diagnose tries everything that indexing depends on, going on past failures. It writes nothing.
 func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	d := &doctor{
-		config:   &config,
-		registry: section{subject: "contract", target: hexutil.Encode(config.Registry[:])},
-		abi:      section{subject: "abi"},
-		database: section{subject: "database"},
+		Diagnosis: Diagnosis{Suggestions: []Suggestion{}},
+		config:    &config,
+		registry:  section{subject: "contract", target: hexutil.Encode(config.Registry[:])},
+		abi:       section{subject: "abi"},
+		database:  section{subject: "database"},
 	}
 	defer d.dial(ctx)()
 	if s := d.openDatabase(ctx); s != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -123,7 +124,7 @@ func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, loca
 		note(GradeFail, "--from-block %d is beyond the head, block %d: give the block in which the registry was deployed, or leave it out",
 			*from, head)
 	case from != nil && first != nil && first.Block.Number < *from:
-		d.FromBlock = new(s.events[0].Block.Number)
+		d.suggestFromBlock(s.events[0].Block.Number, "the registry's first log is in this block")
 		note(GradeFail, "block %d is too late: dataset %s was submitted in block %d; use --from-block %d",
 			*from, first.DatasetID, first.Block.Number, *d.FromBlock)
 	case firstLost && !located && from != nil:
@@ -141,10 +142,15 @@ func (d *doctor) examineStart(s *sample, records []rawRecord, from *uint64, loca
 	case startsByDeployment || sawFirst || oldest < 0:
 		note(GradeOK, "no dataset lies before block %d, where indexing starts", *cmp.Or(from, &s.start))
 	case located:
-		d.FromBlock = &s.start
+		d.suggestFromBlock(s.start, "the registry was deployed in this block")
 		note(GradeWarn, "the registry is older than block %d, and may have datasets from before: use --from-block %d", *from, s.start)
 	default:
 		note(GradeWarn,
 			"the first submission is not among the blocks that were sampled, so block %d may be too late: sync's audit will tell", *from)
 	}
+}
+
+func (d *doctor) suggestFromBlock(block uint64, evidence string) {
+	d.FromBlock = &block
+	d.suggest("from-block", evidence, strconv.FormatUint(block, 10))
 }
