@@ -30,16 +30,24 @@ type Event struct {
 	lineage.Event
 	// NamedBounty is the bounty in its own fields, or nil.
 	NamedBounty *lineage.Uint256
+	// NamesDataset is set if its own fields have a dataset.
+	NamesDataset bool
 	// PaidFrom is the bounty that a paid dataset was submitted to, or nil if that was not seen.
 	PaidFrom *lineage.Uint256
 }
 
+// isAboutBounty is true of a creation, a top-up, a refund and their like.
+func (e *Event) isAboutBounty() bool { return e.NamedBounty != nil && !e.NamesDataset }
+
 // Booking is what some blocks add to the books.
 type Booking struct {
 	Entries []Entry
+	Shares  []Share
+	// Doubtful lists the unexamined blocks whose transfers must not rest on a node's logs.
+	Doubtful []uint64
 	// Unmoved lists the datasets with a payment for which an examined block has no transfer.
 	Unmoved []lineage.Uint256
-	// Irregular is set if anything moved but a payment or a new bounty's funding, or a bounty was created without its funding.
+	// Irregular is set if money may have moved other than as a payment or as a new bounty's funding.
 	Irregular bool
 }
 
@@ -63,28 +71,23 @@ func (b *Books) Book(blocks []*Block) Booking {
 	for _, block := range blocks {
 		// A node's word on a time must not put a movement before an earlier block's.
 		at := max(block.Time, b.LastTime)
+		routine := true
 		for _, tx := range transactionsOf(block) {
 			tx.books, tx.at, tx.booking = b, at, &booking
 			tx.book()
+			routine = routine && tx.isRoutine()
 		}
+		if !routine && block.Examined == "" {
+			booking.Doubtful = append(booking.Doubtful, block.Number)
+		}
+		var unplaced []Entry
 		if block.Balance != nil {
-			booking.Entries = append(booking.Entries, b.compare(block, at)...)
+			unplaced = b.compare(block, at)
 		}
-	}
-	for i := range booking.Entries {
-		movement := &booking.Entries[i].Movement
-		regular := movement.Kind == Payment || b.fundsNewBounty(movement)
-		booking.Irregular = booking.Irregular || !regular
+		booking.Entries = append(booking.Entries, unplaced...)
+		booking.Irregular = booking.Irregular || !routine || len(unplaced) > 0
 	}
 	return booking
-}
-
-func (b *Books) fundsNewBounty(m *Movement) bool {
-	if m.Kind != Funding || m.BountyID == nil {
-		return false
-	}
-	creation := b.bounty(*m.BountyID).Creation
-	return creation != nil && creation.Block == m.BlockNumber
 }
 
 // compare books whatever the chain's balance has more or less than the books.

@@ -67,6 +67,8 @@ type Bounty struct {
 	Flows
 	// Creation is nil until the bounty's creation has been booked.
 	Creation *Creation
+	// Shares is the sum of its shares in funding that belongs to no bounty.
+	Shares lineage.Amount
 	// StateSponsor is the sponsor that the contract's state first gave, or nil. It stands in where no creation was seen.
 	StateSponsor *common.Address
 }
@@ -95,12 +97,15 @@ func (b *Bounty) held() lineage.Amount {
 	return lineage.Amount{}
 }
 
-// sponsor is never the one that state gives now, since an admin may be able to change that.
-func (b *Bounty) sponsor() *common.Address {
+// own is what is left of all that came in for the bounty.
+func (b *Bounty) own() lineage.Amount { return b.Net().Plus(b.Shares) }
+
+// hasSponsor never goes by the one that state gives now, since an admin may be able to change that.
+func (b *Bounty) hasSponsor(account common.Address) bool {
 	if b.Creation != nil {
-		return &b.Creation.Sponsor
+		return b.Creation.Sponsor == account
 	}
-	return b.StateSponsor
+	return b.StateSponsor != nil && *b.StateSponsor == account
 }
 
 // Books are the accounts as of some block. Book moves them on.
@@ -128,25 +133,6 @@ func (b *Books) bounty(id lineage.Uint256) *Bounty {
 		b.Bounties[id] = &Bounty{}
 	}
 	return b.Bounties[id]
-}
-
-// untied is the money that no bounty with a known escrow has a claim on.
-func (b *Books) untied() lineage.Amount {
-	return b.Totals.Balance().Plus(b.Presumed).Minus(b.Totals.Escrow)
-}
-
-// refundable is the most that may go back to a bounty's sponsor.
-func (b *Books) refundable(bounty *Bounty) lineage.Amount {
-	if escrow := bounty.Escrow(); escrow != nil {
-		return *escrow
-	}
-	// Where the books have seen all money come in, and creations are logged, a bounty without one was made behind their back.
-	unseen := b.Totals.Opening.Plus(b.Presumed).Plus(b.Totals.Unplaced)
-	madeInSecret := bounty.Creation == nil && b.SawCreation && unseen.Sign() <= 0
-	if own := bounty.Net(); madeInSecret && own.Compare(b.untied()) < 0 {
-		return own
-	}
-	return b.untied()
 }
 
 // post adds a movement to the accounts.

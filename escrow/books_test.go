@@ -50,7 +50,7 @@ func names(bounty uint64) part {
 
 func paid(bounty, n uint64) part {
 	payment := lineage.Event{Kind: lineage.DatasetPaid, Account: contributor, Amount: lineage.NewUint256(n)}
-	return logged(Event{Event: payment, PaidFrom: new(lineage.NewUint256(bounty))})
+	return logged(Event{Event: payment, NamesDataset: true, PaidFrom: new(lineage.NewUint256(bounty))})
 }
 
 func balance(n int64) part { return func(b *Block, _ *uint64) { b.Balance = new(amount(n)) } }

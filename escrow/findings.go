@@ -2,8 +2,11 @@ package escrow
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -12,8 +15,29 @@ import (
 // Format writes an amount for people, with its currency.
 type Format func(lineage.Amount) string
 
-// OutflowCause is the finding for a movement that NeedsExplaining. events names the registry's logs in its transaction.
-func OutflowCause(m *Movement, events []string, format Format) lineage.Cause {
+// OutflowContext is what the registry logged in an outflow's transaction.
+type OutflowContext struct {
+	// Events has each log's name, and Bounties the account of each bounty that they name.
+	Events   []string
+	Bounties map[lineage.Uint256]*Bounty
+}
+
+// whyNoRefund is empty if the transaction names no bounty.
+func (c OutflowContext) whyNoRefund(recipient common.Address) string {
+	ids := slices.SortedFunc(maps.Keys(c.Bounties), lineage.Uint256.Compare)
+	for _, id := range ids {
+		if c.Bounties[id].hasSponsor(recipient) {
+			return fmt.Sprintf("; the recipient sponsored bounty %s, but that bounty did not hold so much", id)
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; the recipient is not the first sponsor of bounty %s", ids[0])
+}
+
+// OutflowCause is the finding for a movement that NeedsExplaining.
+func OutflowCause(m *Movement, context OutflowContext, format Format) lineage.Cause {
 	cause := lineage.Cause{
 		Kind:     lineage.FindingUnexplainedOutflow,
 		Key:      m.ID,
@@ -27,12 +51,12 @@ func OutflowCause(m *Movement, events []string, format Format) lineage.Cause {
 
 	recipient := hexutil.Encode(m.Counterparty[:])
 	logged := "the registry logged nothing in it"
-	if len(events) > 0 {
-		logged = "the registry logged " + strings.Join(events, ", ")
+	if len(context.Events) > 0 {
+		logged = "the registry logged " + strings.Join(context.Events, ", ") + context.whyNoRefund(*m.Counterparty)
 	}
 	cause.Evidence["recipient"] = recipient
 	cause.Evidence["tx_hash"] = m.TxHash.Hex()
-	cause.Evidence["events"] = strings.Join(events, " ")
+	cause.Evidence["events"] = strings.Join(context.Events, " ")
 	cause.Detail = fmt.Sprintf("%s left the registry for %s in transaction %s, block %d, and is neither a payment nor a refund: %s",
 		format(m.Amount), recipient, m.TxHash.Hex(), m.BlockNumber, logged)
 	return cause

@@ -22,6 +22,8 @@ type transaction struct {
 	books   *Books
 	at      int64
 	booking *Booking
+	// firstEntry is where its own begin among the booking's.
+	firstEntry int
 	// named lists the bounties that its events name, each once, in the order in which they are next refunded.
 	named []lineage.Uint256
 	// unbacked holds the payments that no transfer has backed yet.
@@ -38,6 +40,7 @@ type flow struct {
 }
 
 func (t *transaction) book() {
+	t.firstEntry = len(t.booking.Entries)
 	t.readEvents()
 	source := cmp.Or(t.block.Examined, FromLog)
 	for _, transfer := range t.transfers {
@@ -51,7 +54,11 @@ func (t *transaction) book() {
 			t.bookUnbacked(event)
 		}
 	}
+	t.shareOut()
 }
+
+// movements are those that the transaction has booked so far.
+func (t *transaction) movements() []Entry { return t.booking.Entries[t.firstEntry:] }
 
 func (t *transaction) readEvents() {
 	isNamed := map[lineage.Uint256]bool{}
@@ -82,7 +89,6 @@ func (t *transaction) openBounty(creation *Event) {
 	hasInflow := slices.ContainsFunc(t.transfers, func(transfer lineage.Transfer) bool { return transfer.To == t.books.Registry })
 	moneyWasRead := hasInflow || t.block.Examined != ""
 	bounty.Creation = &Creation{Block: t.block.Number, Sponsor: creation.Account, WithFunding: moneyWasRead && bounty.IsZero()}
-	t.booking.Irregular = t.booking.Irregular || !moneyWasRead
 }
 
 func paymentFlow(payment *Event) flow { return flow{Out, payment.Account, payment.Amount} }
@@ -108,28 +114,25 @@ func (t *transaction) bookTransfer(f flow, source Source) {
 	} else if payments := t.unbacked[f]; len(payments) > 0 {
 		t.unbacked[f] = payments[1:]
 		movement.Kind, movement.DatasetID, movement.BountyID = Payment, &payments[0].DatasetID, payments[0].PaidFrom
-	} else if bounty := t.refundedBounty(f); bounty != nil {
-		movement.Kind, movement.BountyID = Refund, bounty
+	} else if refunds := t.refundsOf(f); len(refunds) > 0 {
+		t.postRefunds(movement, refunds)
+		return
 	} else {
 		movement.Kind = Unexplained
 	}
 	t.post(movement)
 }
 
-// refundedBounty finds the first named bounty whose sponsor gets the outflow and may get that much, or nil.
-// That bounty then goes last, so that a transaction's refunds pair up with its events in order.
-func (t *transaction) refundedBounty(f flow) *lineage.Uint256 {
-	for i, id := range t.named {
-		bounty := t.books.bounty(id)
-		if sponsor := bounty.sponsor(); sponsor == nil || *sponsor != f.counterparty {
-			continue
+// postRefunds books an outflow as a movement for each bounty. The first keeps the outflow's id.
+func (t *transaction) postRefunds(outflow Movement, refunds []refund) {
+	for i, refund := range refunds {
+		movement := outflow
+		movement.Kind, movement.BountyID, movement.Amount = Refund, &refund.bounty, refund.amount
+		if i > 0 {
+			movement.ID = t.books.idOf(outflow.ID, refund.bounty)
 		}
-		if t.books.refundable(bounty).Compare(f.amount.Amount()) >= 0 {
-			t.named = append(slices.Delete(t.named, i, i+1), id)
-			return &id
-		}
+		t.post(movement)
 	}
-	return nil
 }
 
 // bookUnbacked takes a payment's event at its word while its block is not examined: the balance will show if it is wrong.

@@ -54,6 +54,9 @@ func (a *audit) keepBooks(ctx context.Context) (again bool, err error) {
 			return false, err
 		}
 	}
+	if err := k.reviewTraces(ctx); err != nil {
+		return false, err
+	}
 	if err := k.readTransfers(ctx, keeping.ReadTo); err != nil {
 		return false, err
 	}

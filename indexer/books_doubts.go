@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 const (
@@ -32,6 +33,8 @@ type doubts struct {
 	// retries counts how often all of these were forgotten, and retryAt is when to do so next.
 	retries uint64
 	retryAt time.Time
+
+	nextTraceReview time.Time
 }
 
 func (d *doubts) retryIfDue(now time.Time) {
@@ -105,12 +108,32 @@ func (k *bookkeeper) examine(ctx context.Context, heights []uint64) (examined []
 	if len(heights) == 0 {
 		return nil, false, nil
 	}
-	readings, err := k.Blocks.ReadTransfers(ctx, k.held.Horizon.Final, heights)
+	readings, err := k.Blocks.ReadTransfers(ctx, k.held.Horizon.Final, heights, false)
 	if mustStop(ctx, err) {
 		return nil, false, err
 	}
+	for _, reading := range readings {
+		if reading.TraceSupport != lineage.TraceMissesBalance {
+			continue
+		}
+		isolated, err := k.isolate(ctx, reading.Block.Number)
+		if err != nil {
+			return nil, false, err
+		}
+		changed = changed || isolated
+	}
+	readings = slices.DeleteFunc(readings, func(r lineage.BlockReading) bool { return !r.Traced && !k.logsTransfers() })
+	for _, reading := range readings {
+		examined = append(examined, reading.Block.Number)
+	}
+	differed, err := k.takeExamined(ctx, readings)
+	return examined, changed || differed, err
+}
+
+// takeExamined stores some blocks' transfers, and corrects their logs. It reports whether that changed either.
+func (k *bookkeeper) takeExamined(ctx context.Context, readings []lineage.BlockReading) (changed bool, err error) {
 	if len(readings) == 0 {
-		return nil, false, ctx.Err()
+		return false, ctx.Err()
 	}
 	var correctedLogs bool
 	err = k.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
@@ -125,13 +148,10 @@ func (k *bookkeeper) examine(ctx context.Context, heights []uint64) (examined []
 		return err
 	})
 	if err != nil {
-		return nil, false, err
+		return false, err
 	}
 	k.correctedLogs = k.correctedLogs || correctedLogs
-	for _, reading := range readings {
-		examined = append(examined, reading.Block.Number)
-	}
-	return examined, changed || correctedLogs, nil
+	return changed || correctedLogs, nil
 }
 
 // proveOutflows proves the logs that explain an outflow, or fail to, where examining its block has not.

@@ -154,16 +154,11 @@ func (k *bookkeeper) halve(ctx context.Context, m *escrow.Movement) (changed boo
 	}
 
 	for _, height := range heights {
-		for _, side := range [...]uint64{height - 1, height} {
-			if side < m.FirstBlock || side >= m.BlockNumber {
-				continue
-			}
-			stored, err := k.storeBalanceAt(ctx, side)
-			if err != nil {
-				return changed, err
-			}
-			changed = changed || stored
+		isolated, err := k.isolate(ctx, height)
+		if err != nil {
+			return false, err
 		}
+		changed = changed || isolated
 	}
 	return changed, nil
 }
@@ -209,11 +204,13 @@ func (k *bookkeeper) guess(ctx context.Context, m *escrow.Movement) (changed boo
 	if mustStop(ctx, err) {
 		return false, err
 	}
-	heights, err := ledger.Get(ctx, k.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unexamined(append(busy, quiet...)) })
+	quiet, err = ledger.Get(ctx, k.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unexamined(quiet) })
 	if err != nil {
 		return false, err
 	}
-	return k.examineUntried(ctx, heights)
+	heights := slices.Concat(busy, quiet)
+	slices.Sort(heights)
+	return k.examineUntried(ctx, slices.Compact(heights))
 }
 
 func (k *bookkeeper) quietCandidates(ctx context.Context, m *escrow.Movement) ([]uint64, error) {

@@ -26,7 +26,7 @@ type BlockReader interface {
 	// ReadBlocks returns the readings that it could make, and why it could not make the others.
 	ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
 	// ReadTransfers is ReadBlocks for the blocks whose transfers can all be told: by their system logs, or else by a trace.
-	ReadTransfers(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
+	ReadTransfers(ctx context.Context, anchor *finality.BlockRef, heights []uint64, compareAll bool) ([]lineage.BlockReading, error)
 	// ProveTxHashes gives a reading's events the transaction hashes that the block's hash commits to.
 	ProveTxHashes(ctx context.Context, reading *lineage.BlockReading) error
 }

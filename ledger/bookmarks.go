@@ -22,6 +22,7 @@ const (
 	bookmarkAhead         Bookmark = "ahead"
 	bookmarkSecondReading Bookmark = "second_reading"
 	bookmarkBooks         Bookmark = "books"
+	bookmarkTraceReview   Bookmark = "trace_review"
 	bookmarkLogBacklog    Bookmark = "log_backlog"
 	// bookmarkReceiptBacklog is true until the receipts that a format 1 ledger took have all been taken again.
 	bookmarkReceiptBacklog Bookmark = "receipt_backlog"

@@ -120,6 +120,9 @@ func (tx *Tx) Book(epoch int64, last uint64) (irregular bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if err := tx.db.DeleteSharesFrom(first); err != nil {
+		return false, err
+	}
 	blocks, err := tx.db.MoneyBlocks(max(first, tx.FromBlock), last)
 	if err != nil {
 		return false, err
@@ -134,6 +137,12 @@ func (tx *Tx) Book(epoch int64, last uint64) (irregular bool, err error) {
 		return false, err
 	}
 	if err := tx.db.SaveAccounts(books.Bounties); err != nil {
+		return false, err
+	}
+	if err := tx.db.InsertShares(booking.Shares); err != nil {
+		return false, err
+	}
+	if err := tx.db.ReplaceDoubtfulFrom(first, booking.Doubtful); err != nil {
 		return false, err
 	}
 	for _, id := range booking.Unmoved {

@@ -94,12 +94,8 @@ func (tx *Tx) TakeReceipts(epoch int64, readings []lineage.BlockReading) (bool, 
 	if err := tx.noteReadBlocks(taken, known); err != nil {
 		return false, err
 	}
-	for _, reading := range taken {
-		if reading.Traced {
-			if _, err := tx.Examine(epoch, reading); err != nil {
-				return false, err
-			}
-		}
+	if err := tx.keepTraces(epoch, taken); err != nil {
+		return false, err
 	}
 	return tx.storeLogs(changes)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
+	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -31,24 +32,19 @@ func (s *Snapshot) BlocksToTrace(first, last uint64) ([]uint64, error) {
 	return s.Unexamined(heights)
 }
 
-// BlocksToExamine lists the booked blocks whose transfers must not rest on a node's word, and do.
-// They have an outflow that is no payment, a bounty's creation without its funding, or funding without a creation:
-// neither state nor the balance shows whose that is. With everyPayment, so does each block with a payment whose transfer was not read.
-func (s *Snapshot) BlocksToExamine(everyPayment bool) (heights []uint64, err error) {
-	err = s.db.Select(&heights, `
-		SELECT block_number FROM (
-			SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND kind <> 'payment' AND kind IN ('refund', 'unexplained')
-			UNION SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND source = 'event' AND $3
-			UNION SELECT block_number FROM ledger_movements m
-			WHERE deployment_id = $1 AND kind <> 'payment' AND kind = 'funding' AND NOT EXISTS (
-				SELECT 1 FROM ledger_bounties b
-				WHERE b.deployment_id = $1 AND b.bounty_id = m.bounty_id AND b.created_block = m.block_number)
-			UNION SELECT created_block FROM ledger_bounties WHERE deployment_id = $1 AND created_block IS NOT NULL AND escrow IS NULL
-		) AS doubtful
-		WHERE block_number < $2 AND NOT EXISTS (
-			SELECT 1 FROM ledger_examined_blocks e WHERE e.deployment_id = $1 AND e.block_number = doubtful.block_number)
-		ORDER BY block_number`, s.id, s.bookedTo, everyPayment)
-	return heights, err
+// BlocksToExamine lists the booked blocks that are doubtful, as escrow.Booking says.
+// With everyPayment, so is each block with a payment whose transfer was not read.
+func (s *Snapshot) BlocksToExamine(everyPayment bool) ([]uint64, error) {
+	var heights []uint64
+	err := s.db.Select(&heights, `
+		SELECT block_number FROM ledger_doubtful_blocks WHERE deployment_id = $1 AND block_number < $2
+		UNION ALL
+		SELECT block_number FROM ledger_movements WHERE deployment_id = $1 AND source = 'event' AND block_number < $2 AND $3`,
+		s.id, s.bookedTo, everyPayment)
+	if err != nil {
+		return nil, err
+	}
+	return s.Unexamined(heights)
 }
 
 // UnmovedBlocks lists the unexamined blocks of the payments for which the verifier has found no transfer.
@@ -79,14 +75,15 @@ func (s *Snapshot) Unexamined(heights []uint64) ([]uint64, error) {
 	return slices.DeleteFunc(heights, func(height uint64) bool { return examined[height] != "" }), err
 }
 
-// BusyBlocks lists the newest unexamined blocks of a range that have a log or a transfer.
+// BusyBlocks lists the newest blocks of a range that have a log or a transfer, and whose transfers are not those of their receipts.
 func (s *Snapshot) BusyBlocks(first, last uint64, limit int) (heights []uint64, err error) {
 	err = s.db.Select(&heights, `
 		SELECT block_number FROM (
 			SELECT block_number FROM ledger_transfers WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3
 			UNION SELECT block_number FROM ledger_events
 			WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3 AND standing = 'canonical' AND kind <> 'submitted'
-			EXCEPT SELECT block_number FROM ledger_examined_blocks WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3
+			EXCEPT SELECT block_number FROM ledger_examined_blocks
+			WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3 AND source = 'receipt'
 		) AS busy ORDER BY block_number DESC LIMIT $4`, s.id, first, last, limit)
 	slices.Reverse(heights)
 	return heights, err
@@ -117,8 +114,8 @@ func (tx *Tx) ReportOutflows(awaitingProof []uint64, format escrow.Format) error
 			if !m.NeedsExplaining() || waits && m.Kind == escrow.Unexplained && m.FindingID == nil {
 				return nil
 			}
-			events, err := tx.eventNames(m)
-			causes = append(causes, escrow.OutflowCause(m, events, format))
+			context, err := tx.outflowContext(m)
+			causes = append(causes, escrow.OutflowCause(m, context, format))
 			return err
 		})
 		if err != nil {
@@ -128,23 +125,32 @@ func (tx *Tx) ReportOutflows(awaitingProof []uint64, format escrow.Format) error
 	return tx.report(plan.SourceOutflows, causes)
 }
 
-// eventNames lists the registry's logs in a movement's transaction. One that the ABI does not name goes by its first topic.
-func (s *Snapshot) eventNames(m *escrow.Movement) (names []string, err error) {
+// outflowContext reads the registry's logs in a movement's transaction. One that the ABI does not name goes by its first topic.
+func (s *Snapshot) outflowContext(m *escrow.Movement) (context escrow.OutflowContext, err error) {
 	if m.TxHash == nil {
-		return nil, nil
+		return context, nil
 	}
+	var named []lineage.Uint256
 	err = s.db.Each(func(rows *sql.Rows) error {
 		var name sql.NullString
 		var topics []byte
-		err := rows.Scan(&name, &topics)
+		var bounty tables.Number
+		err := rows.Scan(&name, &topics, &bounty)
 		firstTopic := hexutil.Encode(topics[:min(len(topics), common.HashLength)])
-		names = append(names, cmp.Or(name.String, firstTopic))
+		context.Events = append(context.Events, cmp.Or(name.String, firstTopic))
+		if id := bounty.Pointer(); id != nil {
+			named = append(named, *id)
+		}
 		return err
 	}, `
-		SELECT name, topics FROM ledger_events
+		SELECT name, topics, bounty_id FROM ledger_events
 		WHERE deployment_id = $1 AND block_number = $2 AND tx_hash = $3 AND standing = 'canonical' ORDER BY log_index`,
 		s.id, m.BlockNumber, m.TxHash[:])
-	return names, err
+	if err != nil || len(named) == 0 {
+		return context, err
+	}
+	context.Bounties, err = s.db.Accounts(named)
+	return context, err
 }
 
 // ReportShortfall opens or resolves escrow_short, by the books at the last audited block.

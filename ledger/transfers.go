@@ -84,7 +84,8 @@ func (tx *Tx) Examine(epoch int64, reading *lineage.BlockReading) (bool, error) 
 	if err := tx.db.InsertTransfers(rows); err != nil {
 		return false, err
 	}
-	return true, tx.db.InsertExamined(height, source)
+	needsReview := reading.Traced && !reading.OnlyPays(reading.Transfers, tx.Registry)
+	return true, tx.db.InsertExamined(height, source, needsReview)
 }
 
 // NoteTransfersRead records that an endpoint has served the Transfer logs of some blocks.

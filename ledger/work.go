@@ -37,7 +37,10 @@ func (s *Snapshot) ChainWork(dueBy time.Time, limit int) ([]lineage.ChainTask, e
 	err = s.eachListed(append(firstTries, retries...), func(dataset *plan.Stored) {
 		tasks = append(tasks, s.decide(dataset).ChainTask(dataset.DatasetID, dataset.Row.Schedules.Chain.Again))
 	})
-	return tasks, err
+	if err != nil {
+		return nil, err
+	}
+	return tasks, s.attachKeptTraces(tasks)
 }
 
 // chainFirstTries never splits the payments of one block, so that the block is fetched once.

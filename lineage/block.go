@@ -18,6 +18,8 @@ type BlockReading struct {
 	// Transfers go to or from the registry. They are from the block's trace if Traced is set, and else from Arc's system logs.
 	Transfers []Transfer
 	Traced    bool
+	// TraceSupport is set if a node has just traced the block, even if that trace was refused.
+	TraceSupport TraceSupport
 	// Proof holds the header and the trie nodes of the payments' receipts. It is nil if the receipts
 	// were taken without proof, and then they do not outrank what the ledger holds.
 	Proof    []byte
@@ -52,34 +54,6 @@ type Receipt struct {
 	// BlockHash is the one that the node put on the receipt. The receipts root does not cover it.
 	BlockHash common.Hash
 	Transfers []Transfer
-}
-
-// TakeTrace makes the block's transfers those of its trace.
-func (r *BlockReport) TakeTrace(transfers []Transfer) {
-	r.Transfers, r.Traced = transfers, true
-	for index, receipt := range r.Receipts {
-		receipt.Transfers = slices.DeleteFunc(slices.Clone(transfers), func(transfer Transfer) bool { return transfer.TxIndex != index })
-		r.Receipts[index] = receipt
-	}
-}
-
-// PaymentsAreAmong reports whether each of the block's payments has one of these transfers to itself, in its own transaction.
-func (r *BlockReport) PaymentsAreAmong(transfers []Transfer, registry common.Address) bool {
-	left := map[Transfer]int{}
-	for _, transfer := range transfers {
-		left[Transfer{From: transfer.From, To: transfer.To, Amount: transfer.Amount, TxIndex: transfer.TxIndex}]++
-	}
-	for _, log := range r.Logs {
-		if log.Kind != DatasetPaid || log.Amount.IsZero() {
-			continue
-		}
-		wanted := Transfer{From: registry, To: log.Account, Amount: log.Amount, TxIndex: log.TxIndex}
-		if left[wanted] == 0 {
-			return false
-		}
-		left[wanted]--
-	}
-	return true
 }
 
 // Usable reports whether the ledger may take the block's events.

@@ -11,6 +11,8 @@ type ChainTask struct {
 	Bounty, Submission, Payment, Rejection *Event
 	// ReadPayment is false if there is no final payment, or its block has nothing more to tell.
 	ReadPayment bool
+	// KeptTrace is the ledger's trace of the payment's block, if that is to be read and tells of more than payments.
+	KeptTrace *KeptTrace
 	// ReadRewardAtPayment asks for the bounty's reward from state at the payment's block.
 	ReadRewardAtPayment bool
 	// Suspects are other final blocks to prove.

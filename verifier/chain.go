@@ -59,7 +59,7 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	reading.SetLimit(v.registry.Client.Concurrency())
 	reading.Go(func() error {
 		blocks = v.readBlocks(ctx, final, heights)
-		v.trace(ctx, blocks, func(block *lineage.BlockReport) bool { return len(block.Receipts) > 0 })
+		v.tracePayments(ctx, blocks, tasks)
 		return nil
 	})
 	reading.Go(func() error {

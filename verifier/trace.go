@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -13,8 +15,11 @@ import (
 // logsTransfers reports whether the chain has a system log for each transfer. On any other, only a trace shows one.
 func (v *Chain) logsTransfers() bool { return chain.IsArc(v.registry.Client.Identity().ChainID) }
 
-// ReadTransfers is ReadBlocks, and leaves out the blocks whose transfers cannot all be told for want of a trace.
-func (v *Chain) ReadTransfers(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error) {
+// ReadTransfers is ReadBlocks with the blocks' transfers. Where those are not logged, it leaves out the blocks that no endpoint traces.
+// A trace is compared with the balance unless it only repeats the block's payments, and with compareAll then too.
+func (v *Chain) ReadTransfers(
+	ctx context.Context, anchor *finality.BlockRef, heights []uint64, compareAll bool,
+) ([]lineage.BlockReading, error) {
 	if v.logsTransfers() {
 		return v.ReadBlocks(ctx, anchor, heights)
 	}
@@ -22,51 +27,79 @@ func (v *Chain) ReadTransfers(ctx context.Context, anchor *finality.BlockRef, he
 		return nil, nil
 	}
 	blocks := v.readBlocks(ctx, anchor, heights)
-	v.trace(ctx, blocks, func(*lineage.BlockReport) bool { return true })
+	v.trace(ctx, blocks, compareAll)
 	readings, err := usableReadings(blocks, heights)
-	return slices.DeleteFunc(readings, func(reading lineage.BlockReading) bool { return !reading.Traced }), err
+	return slices.DeleteFunc(readings, func(reading lineage.BlockReading) bool { return reading.TraceSupport == 0 }), err
 }
 
-// trace gives the wanted blocks the transfers of their traces, where the chain does not log them and an endpoint has traces.
-func (v *Chain) trace(ctx context.Context, blocks map[uint64]*lineage.BlockReport, wanted func(*lineage.BlockReport) bool) {
+// tracePayments traces the paying blocks, where transfers are not logged. Nodes soon drop traces,
+// so a block that none traces now has the one that the ledger kept.
+func (v *Chain) tracePayments(ctx context.Context, blocks map[uint64]*lineage.BlockReport, tasks []lineage.ChainTask) {
 	if v.logsTransfers() {
 		return
 	}
+	paying := maps.Clone(blocks)
+	maps.DeleteFunc(paying, func(_ uint64, block *lineage.BlockReport) bool { return len(block.Receipts) == 0 })
+	v.trace(ctx, paying, false)
+
+	for i := range tasks {
+		task := &tasks[i]
+		if task.KeptTrace == nil {
+			continue
+		}
+		if block := paying[task.Payment.Block.Number]; block != nil && !block.Traced {
+			block.TakeTrace(task.KeptTrace.Transfers)
+		}
+	}
+}
+
+// trace gives each usable block the transfers of its trace, if an endpoint has that.
+func (v *Chain) trace(ctx context.Context, blocks map[uint64]*lineage.BlockReport, compareAll bool) {
 	var traces []*chain.Trace
 	for _, height := range slices.Sorted(maps.Keys(blocks)) {
-		if block := blocks[height]; block.Usable() && wanted(block) {
+		if block := blocks[height]; block.Usable() {
 			traces = append(traces, &chain.Trace{Number: height, TxHashes: block.TxHashes})
 		}
 	}
 	v.registry.Client.ReadTraces(ctx, v.registry.Address, traces)
 
+	var comparing errgroup.Group
+	comparing.SetLimit(v.registry.Client.Concurrency())
 	for _, trace := range traces {
-		if !trace.Read {
-			continue
-		}
-		// Nothing proves a trace, so one that would dispute a payment must agree with the balance.
 		block := blocks[trace.Number]
-		if block.PaymentsAreAmong(trace.Transfers, v.registry.Address) || !v.balanceContradicts(ctx, block, trace.Transfers) {
+		switch {
+		case !trace.Read:
+		case !compareAll && block.OnlyPays(trace.Transfers, v.registry.Address):
+			block.TraceSupport = lineage.TraceOnlyPays
 			block.TakeTrace(trace.Transfers)
+		default:
+			comparing.Go(func() error {
+				v.takeComparedTrace(ctx, block, trace.Transfers)
+				return nil
+			})
 		}
 	}
+	_ = comparing.Wait() // a balance that cannot be read leaves its trace unchecked
 }
 
-// balanceContradicts reports whether the registry's balance changed in a block by other than these transfers.
-// It is false where that state is refused.
-func (v *Chain) balanceContradicts(ctx context.Context, block *lineage.BlockReport, transfers []lineage.Transfer) bool {
+// takeComparedTrace refuses a trace that would dispute a payment against the balance. Any other that misses
+// the balance may still be true, since a block's builder can send value with no call.
+func (v *Chain) takeComparedTrace(ctx context.Context, block *lineage.BlockReport, transfers []lineage.Transfer) {
+	disputes := !block.PaymentsAreAmong(transfers, v.registry.Address)
+	read := v.registry.State
+	if disputes {
+		read = v.registry.ConfirmedState
+	}
+	balanceAt := func(at finality.BlockRef) *lineage.Amount {
+		state, err := read(ctx, at, chain.StateQuery{Balance: true})
+		if err != nil {
+			return nil
+		}
+		return state.Balance
+	}
 	parent := finality.BlockRef{Number: block.Block.Number - 1, Hash: block.Parent}
-	before, after := v.balanceAt(ctx, parent), v.balanceAt(ctx, block.Block)
-	if before == nil || after == nil {
-		return false
+	block.TraceSupport = lineage.CompareTrace(transfers, v.registry.Address, balanceAt(parent), balanceAt(block.Block))
+	if !disputes || block.TraceSupport != lineage.TraceMissesBalance {
+		block.TakeTrace(transfers)
 	}
-	return !after.Minus(*before).Equal(lineage.NetInflow(v.registry.Address, transfers))
-}
-
-func (v *Chain) balanceAt(ctx context.Context, block finality.BlockRef) *lineage.Amount {
-	state, err := v.registry.ConfirmedState(ctx, block, chain.StateQuery{Balance: true})
-	if err != nil {
-		return nil
-	}
-	return state.Balance
 }

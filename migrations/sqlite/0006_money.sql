@@ -22,6 +22,16 @@ CREATE TABLE ledger_examined_blocks (
     deployment_id integer NOT NULL,
     block_number  integer NOT NULL,
     source        text NOT NULL,
+    -- Set for a trace that tells of more than payments.
+    needs_review  integer NOT NULL,
+    PRIMARY KEY (deployment_id, block_number)
+) STRICT;
+CREATE INDEX traces_to_review ON ledger_examined_blocks (deployment_id, block_number) WHERE needs_review;
+
+-- Booked blocks that are still to be examined.
+CREATE TABLE ledger_doubtful_blocks (
+    deployment_id integer NOT NULL,
+    block_number  integer NOT NULL,
     PRIMARY KEY (deployment_id, block_number)
 ) STRICT;
 
@@ -92,6 +102,16 @@ CREATE TABLE ledger_bounties (
 ) STRICT;
 CREATE INDEX bounties_by_creation ON ledger_bounties (deployment_id, created_block);
 CREATE INDEX bounties_by_last_reading ON ledger_bounties (deployment_id, coalesce(terms_block, -1));
+
+-- A bounty's part of the funding of a transaction that names several.
+CREATE TABLE ledger_bounty_shares (
+    deployment_id integer NOT NULL,
+    bounty_id     text NOT NULL,
+    block_number  integer NOT NULL,
+    amount        text NOT NULL
+) STRICT;
+CREATE INDEX shares_by_bounty ON ledger_bounty_shares (deployment_id, bounty_id);
+CREATE INDEX shares_by_block ON ledger_bounty_shares (deployment_id, block_number);
 
 CREATE VIEW movements AS
 SELECT d.chain_id, d.registry, m.id, m.number, m.kind, m.direction, m.amount, m.balance,

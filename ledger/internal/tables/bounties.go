@@ -40,7 +40,7 @@ func (t Tables) BountiesCreatedFrom(first uint64) ([]lineage.Uint256, error) {
 
 func (t Tables) accounts(query string, args ...any) (map[lineage.Uint256]*escrow.Bounty, error) {
 	accounts := map[lineage.Uint256]*escrow.Bounty{}
-	return accounts, t.Each(func(rows *sql.Rows) error {
+	err := t.Each(func(rows *sql.Rows) error {
 		var (
 			id       Number
 			bounty   escrow.Bounty
@@ -55,6 +55,10 @@ func (t Tables) accounts(query string, args ...any) (map[lineage.Uint256]*escrow
 		accounts[id.Uint256] = &bounty
 		return err
 	}, query, args...)
+	if err != nil || len(accounts) == 0 {
+		return accounts, err
+	}
+	return accounts, t.addShares(accounts)
 }
 
 var upsertAccounts = database.Statement{

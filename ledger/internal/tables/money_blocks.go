@@ -72,7 +72,9 @@ func (t Tables) moneyEvents(first, last uint64) (events []escrow.Event, err erro
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
-		events = append(events, escrow.Event{Event: scanner.scanned().Event, NamedBounty: scanner.bountyID.Pointer()})
+		events = append(events, escrow.Event{
+			Event: scanner.scanned().Event, NamedBounty: scanner.bountyID.Pointer(), NamesDataset: scanner.datasetID.Pointer() != nil,
+		})
 		return nil
 	}, `
 		SELECT `+eventColumns+` FROM ledger_events

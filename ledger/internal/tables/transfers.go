@@ -54,9 +54,28 @@ func (t Tables) DeleteTransfers(first, last uint64) error {
 }
 
 // InsertExamined records that a block's stored transfers are all that it has.
-func (t Tables) InsertExamined(height uint64, source escrow.Source) error {
-	return t.Exec(`INSERT INTO ledger_examined_blocks (deployment_id, block_number, source) VALUES ($1, $2, $3)`,
-		t.ID, height, string(source))
+func (t Tables) InsertExamined(height uint64, source escrow.Source, needsReview bool) error {
+	return t.Exec(`INSERT INTO ledger_examined_blocks (deployment_id, block_number, source, needs_review) VALUES ($1, $2, $3, $4)`,
+		t.ID, height, string(source), needsReview)
+}
+
+// TracesToReview lists the first blocks of a range whose traces tell of more than payments.
+func (t Tables) TracesToReview(first, last uint64, limit int) (heights []uint64, err error) {
+	err = t.Select(&heights, `
+		SELECT block_number FROM ledger_examined_blocks
+		WHERE deployment_id = $1 AND needs_review AND block_number BETWEEN $2 AND $3 ORDER BY block_number LIMIT $4`,
+		t.ID, first, last, limit)
+	return heights, err
+}
+
+var doubtfulTable = database.Table{Name: "ledger_doubtful_blocks", Columns: []string{"deployment_id", "block_number"}}
+
+// ReplaceDoubtfulFrom makes these the blocks that are in doubt from a height on.
+func (t Tables) ReplaceDoubtfulFrom(first uint64, heights []uint64) error {
+	if err := t.Exec(`DELETE FROM ledger_doubtful_blocks WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
+		return err
+	}
+	return t.Insert(doubtfulTable, database.RowsOf(heights, func(row []any, height uint64) []any { return append(row, t.ID, int64(height)) }))
 }
 
 // ExaminedBetween reads which blocks of a range were examined, and how.
