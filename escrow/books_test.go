@@ -44,6 +44,18 @@ func created(bounty uint64, by common.Address) part {
 	return logged(Event{Event: lineage.Event{Kind: lineage.BountyCreated, BountyID: id, Account: by}, NamedBounty: &id})
 }
 
+// costing is a creation whose terms call for so much.
+func costing(bounty uint64, by common.Address, budget uint64) part {
+	id := lineage.NewUint256(bounty)
+	creation := lineage.Event{Kind: lineage.BountyCreated, BountyID: id, Account: by}
+	creation.Amount, creation.TargetCount = lineage.NewUint256(budget/2), lineage.NewUint256(2)
+	return logged(Event{Event: creation, NamedBounty: &id})
+}
+
+func submittedTo(bounty uint64) part {
+	return logged(Event{Event: lineage.Event{Kind: lineage.DatasetSubmitted}, NamedBounty: new(lineage.NewUint256(bounty)), NamesDataset: true})
+}
+
 func names(bounty uint64) part {
 	return logged(Event{Event: lineage.Event{Kind: lineage.OtherEvent}, NamedBounty: new(lineage.NewUint256(bounty))})
 }
@@ -115,6 +127,10 @@ func TestTheKindOfEachMovement(t *testing.T) {
 		"a refund with no event":    {[]part{out(sponsor, 1)}, "unexplained -1"},
 		"an event in the next":      {[]part{out(sponsor, 1), nextTransaction, names(1)}, "unexplained -1"},
 		"two refunds":               {[]part{names(2), names(1), out(sponsor, 30), out(sponsor, 5)}, "refund -30 of 2, refund -5 of 1"},
+		"one transfer for two":      {[]part{names(1), names(2), out(sponsor, 140)}, "refund -100 of 1, refund -40 of 2"},
+		"one for a part of two":     {[]part{names(1), names(2), out(sponsor, 139)}, "unexplained -139"},
+		"one for more than two":     {[]part{names(1), names(2), out(sponsor, 141)}, "unexplained -141"},
+		"one for two, to another":   {[]part{names(1), names(2), out(thief, 140)}, "unexplained -140"},
 		"a bounty created again":    {[]part{created(1, thief), out(thief, 100)}, "unexplained -100"},
 		"a bounty with no funds":    {[]part{examined, created(3, thief), out(thief, 1)}, "unexplained -1"},
 		"older bounties share what is untied": {
@@ -127,6 +143,83 @@ func TestTheKindOfEachMovement(t *testing.T) {
 	} {
 		if got := describe(openBooks().Book([]*Block{block(2, test.parts...)}).Entries); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestABatchsFundingGoesBackToItsSponsorsAndNoMore(t *testing.T) {
+	// Each batch is followed by refunds of bounties 3 and 4, and then of one more unit of each.
+	for name, test := range map[string]struct {
+		batch       []part
+		three, four uint64
+	}{
+		"two creations with one value":  {[]part{costing(3, thief, 10), costing(4, thief, 6), in(16)}, 10, 6},
+		"each with its own":             {[]part{created(3, thief), in(7), created(4, thief), names(4), in(9)}, 7, 9},
+		"one with terms, one without":   {[]part{created(3, thief), costing(4, thief, 6), in(16)}, 10, 6},
+		"terms that were not paid for":  {[]part{costing(3, thief, 10), costing(4, thief, 20), in(11)}, 10, 1},
+		"a creation and a submission":   {[]part{created(3, thief), submittedTo(1), in(7)}, 7, 0},
+		"a refund that funds a new one": {[]part{names(1), out(sponsor, 100), created(3, thief), in(7)}, 7, 0},
+		"nothing to divide it by":       {[]part{created(3, thief), created(4, thief), in(16)}, 0, 0},
+	} {
+		books := openBooks()
+		books.Book([]*Block{block(2, test.batch...)})
+		refunds := books.Book([]*Block{block(3,
+			names(3), out(thief, test.three), nextTransaction, names(4), out(thief, test.four), nextTransaction,
+		)})
+		if slices.ContainsFunc(refunds.Entries, func(e Entry) bool { return e.Kind != Refund }) {
+			t.Errorf("%s: its own money leaves as %s", name, describe(refunds.Entries))
+		}
+		more := books.Book([]*Block{block(4, names(3), names(4), out(thief, 1))})
+		if got := describe(more.Entries); got != "unexplained -1" {
+			t.Errorf("%s: one more unit leaves as %s", name, got)
+		}
+	}
+}
+
+func TestAShareIsNotRefundedFromAnotherBountysEscrow(t *testing.T) {
+	books := openBooks()
+	books.Book([]*Block{block(2, created(3, sponsor), submittedTo(1), in(7))})
+	booking := books.Book([]*Block{block(3, names(8), out(sponsor, 37), nextTransaction, names(3), out(sponsor, 7))})
+	if got, want := describe(booking.Entries), "refund -37 of 8, unexplained -7"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestATransferThatNoEventBearsOutIsInDoubt(t *testing.T) {
+	for name, test := range map[string]struct {
+		parts    []part
+		doubtful bool
+	}{
+		"a payment":                      {[]part{paid(1, 25), out(contributor, 25)}, false},
+		"one that closes its bounty":     {[]part{paid(1, 25), names(1), out(contributor, 25)}, false},
+		"a submission":                   {[]part{submittedTo(1)}, false},
+		"a creation with its budget":     {[]part{costing(3, sponsor, 10), in(10)}, false},
+		"one with another amount":        {[]part{costing(3, sponsor, 10), in(11)}, true},
+		"one with another's money":       {[]part{costing(3, thief, 10), in(10)}, true},
+		"one with a second inflow":       {[]part{costing(3, sponsor, 10), in(10), in(10)}, true},
+		"one with no money":              {[]part{costing(3, sponsor, 10), submittedTo(3)}, true},
+		"a top-up":                       {[]part{names(1), in(5)}, true},
+		"a top-up whose log is left out": {[]part{names(1)}, true},
+		"a refund":                       {[]part{names(1), out(sponsor, 5)}, true},
+		"a sweep":                        {[]part{out(thief, 5)}, true},
+		"one that was examined":          {[]part{examined, out(thief, 5)}, false},
+	} {
+		if got := openBooks().Book([]*Block{block(2, test.parts...)}).Doubtful; slices.Contains(got, 2) != test.doubtful {
+			t.Errorf("%s: the blocks in doubt are %v", name, got)
+		}
+	}
+}
+
+func TestAnOutflowsFindingSaysWhyItIsNoRefund(t *testing.T) {
+	books := openBooks()
+	context := OutflowContext{Events: []string{"BountyRefunded"}, Bounties: books.Bounties}
+	for recipient, want := range map[common.Address]string{
+		sponsor: "the recipient sponsored bounty 1, but that bounty did not hold so much",
+		thief:   "the recipient is not the first sponsor of bounty 1",
+	} {
+		outflow := books.Book([]*Block{block(2, names(1), out(recipient, 101))}).Entries[0]
+		if detail := OutflowCause(&outflow.Movement, context, lineage.Amount.String).Detail; !strings.HasSuffix(detail, want) {
+			t.Errorf("the finding says %q", detail)
 		}
 	}
 }
@@ -200,8 +293,13 @@ func randomBlocks(random *rand.Rand) (blocks []*Block) {
 	return blocks
 }
 
-func hasEscrow(books *Books, entry Entry) bool {
-	return books.Bounties[*entry.BountyID].Escrow() != nil
+// overdraws reports whether an entry refunds more than has come in for a bounty whose escrow is known.
+func overdraws(books *Books, entry Entry) bool {
+	if entry.Kind != Refund {
+		return false
+	}
+	bounty := books.Bounties[*entry.BountyID]
+	return bounty.Escrow() != nil && entry.Bounty.Net().Plus(bounty.Shares).Sign() < 0
 }
 
 func TestAnyHistoryBalancesHoweverItIsPaged(t *testing.T) {
@@ -215,8 +313,7 @@ func TestAnyHistoryBalancesHoweverItIsPaged(t *testing.T) {
 		for _, block := range blocks {
 			for _, entry := range books.Book([]*Block{block}).Entries {
 				running = running.Plus(entry.Signed())
-				overdrawn := entry.Kind == Refund && entry.Bounty.Net().Sign() < 0
-				if !running.Equal(entry.Balance) || ids[entry.ID] || entry.Amount.Sign() <= 0 || overdrawn && hasEscrow(books, entry) {
+				if !running.Equal(entry.Balance) || ids[entry.ID] || entry.Amount.Sign() <= 0 || overdraws(books, entry) {
 					t.Fatalf("seed %d: at a balance of %s, the entry is %+v", seed, running, entry)
 				}
 				ids[entry.ID] = true

@@ -129,6 +129,7 @@ func (s *simulation) lagEndpoint() {
 
 func (s *simulation) failEndpoint() {
 	method := pick(s, "eth_getLogs", "eth_call", "eth_getBlockReceipts", "eth_getBlockByNumber")
+	s.balanceWithheld = true
 	switch s.random.IntN(7) {
 	case 0:
 		s.injectSomewhere("is down", proxy.ServerError())
@@ -152,6 +153,7 @@ func (s *simulation) failEndpoint() {
 }
 
 func (s *simulation) pruneState() {
+	s.balanceWithheld = true
 	if s.chance(35) {
 		s.inject("serves state only at latest", proxy.OnlyLatestState(), s.someEndpoints()...)
 		return

@@ -70,14 +70,14 @@ func (s *simulation) inspect(saw chainView) {
 			}
 		case lineage.StatusDisputed:
 			revoked := shown.Reason == lineage.Reason(lineage.FindingFinalityViolation) && s.ledger.Halted()
-			if !revoked && (d == nil || d.Honest()) {
+			if !revoked && s.isWronglyAccused(d, lineage.FindingKind(shown.Reason)) {
 				s.failf(falseAlarm, "dataset %s is honest, and disputed for %s: %+v", shown.DatasetID, shown.Reason, shown.Checks)
 			}
 		}
 	}
 	for _, finding := range s.ledger.findings {
 		if slices.Contains(accusations, finding.Kind) {
-			if d := followed.Dataset(number(*finding.DatasetID)); d == nil || d.Honest() {
+			if d := followed.Dataset(number(*finding.DatasetID)); s.isWronglyAccused(d, finding.Kind) {
 				s.failf(falseAlarm, "dataset %s is honest, and has a finding: %s", finding.DatasetID, finding.Detail)
 			}
 		}
@@ -87,6 +87,14 @@ func (s *simulation) inspect(saw chainView) {
 	if s.chance(5) {
 		s.checkDerivation()
 	}
+}
+
+func (s *simulation) isWronglyAccused(d *model.Dataset, of lineage.FindingKind) bool {
+	if d == nil {
+		return true
+	}
+	excused := of == lineage.FindingTransferMissing && s.nothingExposesFalseTrace(d)
+	return d.Honest() && !excused
 }
 
 // inspectCompleteness holds complete_through to its word. A log that state does not bear out can make up for

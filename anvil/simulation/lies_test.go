@@ -95,13 +95,13 @@ func (s *simulation) hideTransfers() {
 		s.injectSomewhere("has no traces", proxy.NoTraces())
 		return
 	}
-	s.injectSomewhere("omits the inner calls of traces", proxy.OmitInnerCalls())
+	s.injectSomewhere("omits the inner calls of traces", s.falsifyTraces(func(frame *proxy.Frame) { frame.Calls = nil }))
 }
 
 func (s *simulation) alterTransfers() {
 	if !s.logsTransfers() {
 		s.falseAnswers++
-		s.injectSomewhere("alters the amounts in traces", proxy.AlterTraces(raiseInnerValues))
+		s.injectSomewhere("alters the amounts in traces", s.falsifyTraces(raiseInnerValues))
 		return
 	}
 	a := pick(s,
@@ -114,10 +114,26 @@ func (s *simulation) alterTransfers() {
 	s.injectSomewhere("alters the "+a.what+" of transfer logs", proxy.AlterLogs(s.someTransferLogs(), a.change))
 }
 
-func raiseInnerValues(_ common.Hash, frame *proxy.Frame) {
+func (s *simulation) falsifyTraces(change func(*proxy.Frame)) proxy.Fault {
+	return proxy.AlterTraces(func(transaction common.Hash, frame *proxy.Frame) {
+		s.falselyTraced[transaction] = true
+		change(frame)
+	})
+}
+
+func raiseInnerValues(frame *proxy.Frame) {
 	for _, inner := range frame.Calls {
 		inner.Value.ToInt().Add(inner.Value.ToInt(), common.Big1)
 	}
+}
+
+// nothingExposesFalseTrace reports whether a payment's trace was false, and the balance did not show that: either
+// it was withheld, or an inflow in the same block was altered alike. A trace is then as good as state, until it is read again.
+func (s *simulation) nothingExposesFalseTrace(d *model.Dataset) bool {
+	return slices.ContainsFunc(d.Payments, func(payment *model.Event) bool {
+		hasInflow := slices.ContainsFunc(payment.Block.Events, func(e *model.Event) bool { return e.Transfer.Signed().Sign() > 0 })
+		return s.falselyTraced[payment.TxHash] && (hasInflow || s.balanceWithheld)
+	})
 }
 
 // inventLog serves the log of a call that was never made, in a block that was or soon will be mined.

@@ -86,6 +86,7 @@ func (s *simulation) misreadState() {
 }
 
 func (s *simulation) misreadBalance() {
+	s.balanceWithheld = true
 	s.falseAnswers++
 	shift := big.NewInt(pick[int64](s, -5000, -1, 1, 5000))
 	s.injectSomewhere(fmt.Sprintf("gives balances that are off by %s", shift), proxy.ShiftBalance(shift))

@@ -79,6 +79,10 @@ type simulation struct {
 	doubted                                map[uint64]bool
 	forgedLogs, garbledLogs, prunedHistory bool
 	falseAnswers                           int
+	// falselyTraced has the transactions of which a false trace was served. balanceWithheld is set once
+	// a node may have refused or falsified the balance that would expose one.
+	falselyTraced   map[common.Hash]bool
+	balanceWithheld bool
 
 	story   []string
 	failure *failure
@@ -107,6 +111,7 @@ type failure struct {
 // so the engine's pauses, rates and cooldowns take no time and are the same on every run.
 func play(t *testing.T, setup setup, story func(*simulation)) *simulation {
 	s := &simulation{setup: setup, t: t, random: rand.New(rand.NewPCG(setup.seed, 1)), doubted: map[uint64]bool{}}
+	s.falselyTraced = map[common.Hash]bool{}
 	// The first database may start a PostgreSQL server, which must outlive the story's clock.
 	location := s.newDatabase()
 	synctest.Test(t, func(t *testing.T) {

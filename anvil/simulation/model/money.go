@@ -55,6 +55,8 @@ type Movement struct {
 	Purpose Purpose
 	// Bounty and Dataset are 0 if it belongs to none.
 	Bounty, Dataset uint64
+	// Shares divides funding that belongs to no bounty among those that may be refunded it.
+	Shares map[uint64]*big.Int
 }
 
 // Movements are in chain order.
@@ -98,6 +100,7 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 		}
 	}
 
+	first := len(ms)
 	for _, event := range transaction {
 		if event.Transfer.Signed().Sign() == 0 {
 			continue
@@ -105,7 +108,7 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 		m := Movement{Transfer: event.Transfer, Cause: event, Purpose: Unexplained}
 		payment := slices.IndexFunc(announced, func(p *Event) bool { return p.Contributor == m.Party && p.Amount.Cmp(m.Amount) == 0 })
 		refunded := slices.IndexFunc(named, func(id uint64) bool {
-			return registry.Bounties[id-1].Sponsor == m.Party && m.Amount.Cmp(ms.Of(id).Net()) <= 0
+			return registry.Bounties[id-1].Sponsor == m.Party && ms.mayRefund(id, m.Amount, registry)
 		})
 		switch {
 		case m.Hidden:
@@ -123,7 +126,63 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 		}
 		ms = append(ms, m)
 	}
+	ms[first:].shareOut(transaction)
 	return ms
+}
+
+// mayRefund allows a bounty's escrow, and its shares as far as money that is in no escrow is left.
+func (ms Movements) mayRefund(bounty uint64, amount *big.Int, registry *Registry) bool {
+	escrow := ms.Of(bounty).Net()
+	own := escrow
+	for _, m := range ms {
+		if share := m.Shares[bounty]; share != nil {
+			own = plus(own, share)
+		}
+	}
+	if amount.Cmp(escrow) <= 0 || amount.Cmp(own) > 0 {
+		return amount.Cmp(escrow) <= 0
+	}
+	left := ms.Net()
+	for i := range registry.Bounties {
+		if other := ms.Of(uint64(i + 1)).Net(); uint64(i+1) != bounty && other.Sign() > 0 {
+			left = minus(left, other)
+		}
+	}
+	return amount.Cmp(left) <= 0
+}
+
+// shareOut divides one transaction's untied funding as far as its logs tell how.
+func (ms Movements) shareOut(transaction []*Event) {
+	untied := ms.For(Funding).Of(0)
+	if len(untied) == 0 {
+		return
+	}
+	var claims []*Event
+	for _, event := range transaction {
+		isNew := !slices.ContainsFunc(claims, func(claim *Event) bool { return claim.Bounty == event.Bounty })
+		if event.Bounty != 0 && event.Dataset == 0 && isNew && len(ms.For(Refunds).Of(event.Bounty)) == 0 {
+			claims = append(claims, event)
+		}
+	}
+
+	shares := map[uint64]*big.Int{}
+	ms[len(ms)-1].Shares = shares
+	left := untied.Net()
+	var others []uint64
+	for i, claim := range claims {
+		switch {
+		case len(claims) == len(untied):
+			shares[claim.Bounty] = untied[i].Amount
+		case claim.Kind == Fund:
+			shares[claim.Bounty] = claim.Transfer.Amount
+			left = minus(left, claim.Transfer.Amount)
+		default:
+			others = append(others, claim.Bounty)
+		}
+	}
+	if len(others) == 1 {
+		shares[others[0]] = left
+	}
 }
 
 // Where keeps the movements that match.
