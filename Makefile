@@ -4,6 +4,11 @@ FUZZTIME ?= 30s
 # Tests on public files run when ARCV_TEST_DATA names the folder that holds them.
 TAGS := $(if $(ARCV_TEST_DATA),-tags publicdata)
 
+# SQLite's engine is C, translated to Go. The race detector cannot see its memory, and instrumenting it makes a test on SQLite
+# about three times slower. Name no other package here: the linker could take its uninstrumented copy of generic code such as
+# sync.Map's, and races would be reported that are none.
+RACE := -race -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0'
+
 LINT_VERSION := v2.15.0
 LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
@@ -21,7 +26,7 @@ demo: build ## Run the indexer against a local chain and gateway
 	@exec bin/demo
 
 test: ## Run every test with the race detector, installing missing tools
-	go run ./anvil/postgres/with go test -race -count 1 -timeout 60m $(TAGS) ./...
+	go run ./anvil/postgres/with go test $(RACE) -count 1 -timeout 60m $(TAGS) ./...
 
 QUICK := ./text ./throttle ./finality ./lineage ./escrow ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
 
