@@ -26,8 +26,9 @@ type Options struct {
 	Quorum int
 	// NoInclusion takes a node's receipts without proof.
 	NoInclusion bool
-	// RequireArchived and ListsArePlain are as in lineage.Rules.
+	// RequireArchived, ListsArePlain and Mapping are as in lineage.Rules.
 	RequireArchived, ListsArePlain bool
+	Mapping                        lineage.Mapping
 	// StallAfter is how long a check may be pending before it is a finding. Zero is DefaultStallAfter.
 	StallAfter time.Duration
 	// Rescope accepts a ledger that was made with other options, or another ABI.
@@ -72,6 +73,7 @@ func (o Options) Binding(registry chain.Registry) ledger.Binding {
 	rules := lineage.Rules{
 		RequireArchived: o.RequireArchived,
 		ListsArePlain:   o.ListsArePlain,
+		Mapping:         o.Mapping,
 		StallAfter:      cmp.Or(o.StallAfter, DefaultStallAfter),
 	}
 	if o.NoInclusion {

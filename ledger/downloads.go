@@ -93,14 +93,14 @@ func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error)
 		}
 		// A first try needs only the row, unless that shows an odd id with escapes.
 		if row.FirstTry && plan.Tag(row.Shown.Fingerprint()) == row.ArtifactTag {
-			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: row.Shown}})
+			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: row.Shown, Mapping: s.Rules.Mapping}})
 		} else {
 			needFacts = append(needFacts, row.Dataset)
 		}
 	}
 	err = s.eachListed(needFacts, func(dataset *plan.Stored) {
 		ticket := Ticket{dataset.DatasetID, dataset.Row.ArtifactTag}
-		downloads = append(downloads, Download{ticket, dataset.ArtifactTask(dataset.Row.Schedules.Artifact.Again)})
+		downloads = append(downloads, Download{ticket, dataset.ArtifactTask(s.Rules, dataset.Row.Schedules.Artifact.Again)})
 	})
 	return downloads, err
 }

@@ -32,9 +32,8 @@ type ListKind string
 
 // The kinds of list.
 const (
-	ListArweavePaths ListKind = "arweave_paths"
-	ListChecksums    ListKind = "checksums"
-	ListUploads      ListKind = "uploads"
+	ListChecksums ListKind = "checksums"
+	ListUploads   ListKind = "uploads"
 )
 
 // PlainFileDetail is the detail of a verified artifact that is not a manifest.
@@ -64,6 +63,9 @@ type ArtifactEvidence struct {
 	Unlisted       bool `json:"unlisted,omitempty"`
 	// List is set for bytes that have their digest, and look like a list of files in another format.
 	List ListKind `json:"list,omitempty"`
+	Reading
+	// remapped is set if the mapping has since changed in a way that bears on the reading.
+	remapped bool
 	// RulesVersion is the version under which bytes that had their digest were read.
 	RulesVersion int `json:"rules_version,omitempty"`
 	// Misses counts the failures in a row to fetch a verified artifact again, and MissDetail tells of the last.

@@ -7,7 +7,7 @@ const (
 	// One is too few: gateways answer 404 for any trouble of their own.
 	missesForLoss = 2
 	// artifactRulesVersion is the RulesVersion that last changed how an artifact's bytes are read.
-	artifactRulesVersion = 2
+	artifactRulesVersion = 3
 )
 
 // Fails reports whether the outcome is a contradiction that no later attempt is expected to heal.
@@ -56,9 +56,16 @@ func (e *ArtifactEvidence) HasDigest() bool {
 	return e.Outcome == ArtifactVerified || e.Outcome == ArtifactManifestUnsupported
 }
 
-// Outdated reports whether the bytes were read under rules that took lists and broken manifests for plain files.
+// Outdated reports whether the bytes must be read again: under this release's rules, or under a changed mapping.
 func (e *ArtifactEvidence) Outdated() bool {
-	return e.HasDigest() && e.RulesVersion < artifactRulesVersion
+	return e.HasDigest() && (e.RulesVersion < artifactRulesVersion || e.remapped)
+}
+
+func (e *ArtifactEvidence) whyReadAgain() string {
+	if e.remapped {
+		return "under the changed manifest formats"
+	}
+	return "under this release's rules"
 }
 
 // admitsUncheckedShards is true of what the first release stored for a manifest that was not valid JSON.
@@ -67,8 +74,13 @@ func (e *ArtifactEvidence) admitsUncheckedShards() bool {
 	return e.Outdated() && strings.HasSuffix(e.Detail, "is not one valid JSON object, so no shard was checked")
 }
 
-// Under is the evidence as these rules see it: a list in another format may be a plain file. Nil stays nil.
+// Under is the evidence as these rules see it. A list in another format may be a plain file, and
+// a fault that was found under another mapping is none. Nil stays nil.
 func (e *ArtifactEvidence) Under(rules Rules) *ArtifactEvidence {
+	e = e.underMapping(rules.Mapping)
+	if e != nil && e.remapped && !e.HasDigest() {
+		return &ArtifactEvidence{Outcome: ArtifactInconclusive, Detail: "it is waiting to be read again " + e.whyReadAgain(), Time: e.Time}
+	}
 	if e == nil || e.List == "" || !rules.ListsArePlain {
 		return e
 	}
@@ -90,6 +102,8 @@ func (e ArtifactEvidence) After(prior *ArtifactEvidence) (merged ArtifactEvidenc
 	concluded := e.HasDigest() || e.Outcome.Fails()
 	switch {
 	case prior == nil:
+		return e, true
+	case e.supersedes(prior):
 		return e, true
 	case prior.Outcome == ArtifactMismatchProven:
 		return *prior, false
@@ -124,7 +138,7 @@ func (e ArtifactEvidence) missed(try *ArtifactEvidence) (merged ArtifactEvidence
 
 func (e *ArtifactEvidence) sameOutcome(other *ArtifactEvidence) bool {
 	switch {
-	case e.Outcome != other.Outcome, e.RulesVersion != other.RulesVersion:
+	case e.Outcome != other.Outcome, e.RulesVersion != other.RulesVersion, e.Reading != other.Reading:
 		return false
 	case e.Misses != other.Misses, e.Confirmation() != other.Confirmation():
 		return false

@@ -43,15 +43,18 @@ func (d *decider) artifactStalled() bool {
 // ArtifactTask is what the verifier needs to gather an artifact's evidence.
 type ArtifactTask struct {
 	Artifact Artifact
-	Prior    *ArtifactEvidence
+	// Mapping is the ledger's, so that every process reads manifests alike.
+	Mapping Mapping
+	Prior   *ArtifactEvidence
 	// Again asks for the bytes to be fetched even if they were verified before.
 	Again bool
 }
 
 // ArtifactTask describes the download of the dataset's artifact, which must be known.
-func (f *Facts) ArtifactTask(again bool) ArtifactTask {
+func (f *Facts) ArtifactTask(rules Rules, again bool) ArtifactTask {
 	artifact, _ := f.Artifact()
-	return ArtifactTask{Artifact: artifact, Prior: Latest(f.Artifacts, artifact.Fingerprint()), Again: again}
+	prior := Latest(f.Artifacts, artifact.Fingerprint()).underMapping(rules.Mapping)
+	return ArtifactTask{Artifact: artifact, Mapping: rules.Mapping, Prior: prior, Again: again}
 }
 
 // OnlyAwaitsArchive reports whether all that is left is to ask Arweave if one upload is confirmed.

@@ -69,9 +69,9 @@ func (d *decider) unlessHeldBack(evidence *ArtifactEvidence, earned Check) Check
 	case d.staysFinalUntilArtifactIsRead(evidence):
 		return earned
 	case evidence.Outdated() && evidence.MissDetail != "":
-		return waiting(ReasonArtifactUnavailable, "it must be read again under this release's rules: "+evidence.MissDetail, evidence.Time)
+		return waiting(ReasonArtifactUnavailable, "it must be read again "+evidence.whyReadAgain()+": "+evidence.MissDetail, evidence.Time)
 	case evidence.Outdated():
-		return waiting(ReasonArtifactPending, "it is waiting to be read again under this release's rules", evidence.Time)
+		return waiting(ReasonArtifactPending, "it is waiting to be read again "+evidence.whyReadAgain(), evidence.Time)
 	case confirmation == ConfirmationUnknown, confirmation == PartlyAnswered:
 		return notArchived("no gateway could say whether Arweave has confirmed it")
 	}

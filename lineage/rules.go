@@ -8,7 +8,7 @@ import (
 
 // RulesVersion rises whenever the same facts could give another decision. A ledger that was decided under
 // a lower version is decided again. The first release stored none, so its rules and its evidence read as 0.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // Rules are the settings that a decision depends on. When they change, every dataset is decided again.
 type Rules struct {
@@ -19,6 +19,8 @@ type Rules struct {
 	RequireArchived bool        `json:"require_archived,omitempty"`
 	// ListsArePlain takes a list of files in another format for a plain file, as --manifest-format none asks.
 	ListsArePlain bool `json:"lists_are_plain,omitempty"`
+	// Mapping adds formats of manifest to the built-in ones.
+	Mapping Mapping `json:"manifest_mapping,omitzero"`
 	// NoRewardInState is set if the ABI has no getter for a bounty's reward.
 	NoRewardInState bool `json:"no_reward_in_state,omitempty"`
 	// StallAfter is how long a check may be pending before it is a finding.

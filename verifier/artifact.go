@@ -10,7 +10,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
-// manifestMemory bounds the summed size of the manifests over manifest.MaxSniffed that are being checked.
+// manifestMemory bounds the summed size of the manifests over 64 KiB that are being checked.
 // Hundreds of checks run at once, and each holds its manifest's text and then its list of shards.
 const manifestMemory = 8 * manifest.MaxSize
 
@@ -19,11 +19,19 @@ const manifestMemory = 8 * manifest.MaxSize
 type Artifacts struct {
 	gateways *arweave.Client
 	memory   *semaphore.Weighted
+	mapping  lineage.Mapping
 }
 
 // NewArtifacts returns a checker that asks these gateways.
 func NewArtifacts(gateways *arweave.Client) *Artifacts {
-	return &Artifacts{gateways, semaphore.NewWeighted(manifestMemory)}
+	return &Artifacts{gateways: gateways, memory: semaphore.NewWeighted(manifestMemory)}
+}
+
+// WithMapping is the same checker, which also follows manifests in the mapped formats.
+func (a *Artifacts) WithMapping(mapping lineage.Mapping) *Artifacts {
+	mapped := *a
+	mapped.mapping = mapping
+	return &mapped
 }
 
 // ShardLog keeps a manifest's progress. It is touched only if the artifact is a manifest, and by
@@ -40,37 +48,30 @@ type ShardLog interface {
 // gateways do is evidence. The result tells of this attempt alone: the ledger stamps its Time, and counts
 // Misses as it folds it into earlier evidence. A caller with no ledger reads it through ArtifactEvidence.Under.
 func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
-	var sniffer manifest.Sniffer
-	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), &sniffer)
-	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
-		return result.Evidence, err
+	sniffer := manifest.NewSniffer(a.mapping)
+	for {
+		result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), sniffer)
+		if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
+			return result.Evidence, err
+		}
+		switch contents, next := sniffer.Finish(); next {
+		case manifest.Decided:
+			return a.complete(ctx, artifact, result, contents, shards)
+		case manifest.NeedsText:
+			return a.checkLarge(ctx, artifact, result.Evidence.Size, shards)
+		}
 	}
-	if contents, decided := sniffer.Finish(); decided {
-		return a.complete(ctx, artifact, result, contents, shards)
-	}
-	return a.checkLarge(ctx, artifact, result.Evidence.Size, shards)
 }
 
 // checkLarge downloads again a possible manifest that was too long to keep.
 func (a *Artifacts) checkLarge(
 	ctx context.Context, artifact lineage.Artifact, size int64, shards ShardLog,
 ) (lineage.ArtifactEvidence, error) {
-	if size > manifest.MaxSize || !a.memory.TryAcquire(size) {
-		// An outline takes no memory, and spares a plain file the wait. It decides all that is over the limit.
-		reader := manifest.NewOutlineReader()
-		result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
-		if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
-			return result.Evidence, err
-		}
-		if contents, decided := reader.ByOutline(); decided {
-			return a.complete(ctx, artifact, result, contents, shards)
-		}
-		if err := a.memory.Acquire(ctx, size); err != nil {
-			return lineage.ArtifactEvidence{}, err
-		}
+	if err := a.memory.Acquire(ctx, size); err != nil {
+		return lineage.ArtifactEvidence{}, err
 	}
 	defer a.memory.Release(size)
-	reader := manifest.NewReader()
+	reader := manifest.NewReader(a.mapping)
 	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
@@ -88,7 +89,9 @@ func (a *Artifacts) complete(
 	}
 	evidence.SetConfirmation(a.gateways.Confirmation(ctx, artifact.ArweaveTxID, result.Bundle))
 	if contents.Shards != nil {
+		reading := evidence.Reading
 		evidence, err = checkShards(ctx, a.gateways, contents.Shards, shards, evidence)
+		evidence.Reading = reading
 	}
 	if err == nil {
 		err = ctx.Err()
@@ -106,7 +109,7 @@ func (a *Artifacts) Confirmation(ctx context.Context, arweaveTxID string) lineag
 
 // Inspect says what an artifact of up to 16 MiB is. It fetches no shard, so it verifies no manifest.
 func (a *Artifacts) Inspect(ctx context.Context, artifact lineage.Artifact) (lineage.ArtifactEvidence, error) {
-	reader := manifest.NewReader()
+	reader := manifest.NewReader(a.mapping)
 	result, err := a.gateways.Verify(ctx, artifact, manifest.MaxSize, reader)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err

@@ -10,7 +10,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
-	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
 func TestOnlyLargeManifestsWaitForMemory(t *testing.T) {
@@ -18,7 +17,7 @@ func TestOnlyLargeManifestsWaitForMemory(t *testing.T) {
 	a := artifactsFrom(t, arweave.Config{}, g)
 	put := func(text string) lineage.Artifact { return commitment(g.Put([]byte(text)), []byte(text)) }
 	_, small := g.PutManifest(tideTable)
-	padding := `{"a":"` + strings.Repeat("x", manifest.MaxSniffed) + `",`
+	padding := `{"a":"` + strings.Repeat("x", 1<<20) + `",`
 	large := put(padding + string(small[1:]))
 
 	if !a.memory.TryAcquire(manifestMemory) {
@@ -26,7 +25,6 @@ func TestOnlyLargeManifestsWaitForMemory(t *testing.T) {
 	}
 	wantArtifact(t, a, put(string(small)), nil, lineage.ArtifactVerified, "manifest and")
 	wantArtifact(t, a, put(padding+`"b":1}`), nil, lineage.ArtifactVerified, "plain file")
-	wantArtifact(t, a, put(padding+`"about":"arcv-manifest"}`), nil, lineage.ArtifactVerified, "plain file")
 
 	// wait starts a check, and returns once it is queued, which makes even a request for nothing fail.
 	wait := func(ctx context.Context) <-chan error {

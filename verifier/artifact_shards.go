@@ -107,7 +107,9 @@ func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived
 	s := r.shards[index]
 	before, logged := r.logged[index]
 	result := arweave.Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Size: before.Size}}
-	if !logged {
+	if s.NoDigest {
+		result.Evidence = lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive, Detail: "it has no digest to be checked by"}
+	} else if !logged {
 		var err error
 		if result, err = r.gateways.Verify(ctx, s.Artifact, room, nil); err != nil {
 			return err

@@ -18,7 +18,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
-	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
 // artifactsFrom checks against these gateways, each on a loopback port.
@@ -107,12 +106,6 @@ func TestErrorPageAsDataHeals(t *testing.T) {
 	wantArtifact(t, a, artifact, nil, lineage.ArtifactMismatchUnproven, "")
 	mirror.Heal(gateway.All)
 	wantArtifact(t, a, artifact, nil, lineage.ArtifactVerified, "plain file")
-}
-
-func TestPathManifestIsHashedAsStored(t *testing.T) {
-	g := gateway.New()
-	wantArtifact(t, artifactsFrom(t, arweave.Config{}, g), commitment(g.PutPathManifest(tideTable)), nil,
-		lineage.ArtifactManifestUnsupported, "it has the committed digest")
 }
 
 func TestGzipIsHashedAsStored(t *testing.T) {
@@ -281,7 +274,7 @@ func TestManifestIsReadOnlyAfterItsDigestMatched(t *testing.T) {
 func TestLongManifestMustMatchAgainWhenReadAgain(t *testing.T) {
 	g := gateway.New()
 	_, long := g.PutManifest(shardFiles(2)...)
-	long = append(long, bytes.Repeat([]byte(" "), manifest.MaxSniffed)...)
+	long = append(long, bytes.Repeat([]byte(" "), 1<<20)...)
 	id, a := g.Put(long), artifactsFrom(t, arweave.Config{}, g)
 	wantArtifact(t, a, commitment(id, long), nil, lineage.ArtifactVerified, "manifest")
 	g.Script(id, gateway.Answer{Status: http.StatusOK, Body: string(long)}, gateway.HomePage)

@@ -18,18 +18,27 @@ import (
 // CheckLocal checks a file against a digest, with no network. A manifest's shards are looked for
 // in shardDir, or beside it if that is empty, under their path or their Arweave id, and never
 // outside it. A file that differs is a proven mismatch, and a missing shard is inconclusive.
-func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir string) (lineage.ArtifactEvidence, error) {
+// So is a path manifest, whose files only a gateway can tie to their ids.
+func CheckLocal(
+	ctx context.Context, path string, want common.Hash, shardDir string, mapping lineage.Mapping,
+) (lineage.ArtifactEvidence, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return lineage.ArtifactEvidence{}, err
 	}
 	defer file.Close()
-	evidence, contents, err := readLocal(ctx, file, want)
+	evidence, contents, err := readLocal(ctx, file, want, mapping)
 	if err != nil || evidence.Outcome != lineage.ArtifactVerified {
 		return evidence, err
 	}
 	evidence = contents.Describe(evidence)
 	if contents.Shards == nil {
+		return evidence, nil
+	}
+	if contents.Shards[0].NoDigest {
+		evidence.Outcome, evidence.Size = lineage.ArtifactInconclusive, 0
+		evidence.Detail = fmt.Sprintf("it has the committed digest, but an Arweave path manifest gives none for its %d file(s), "+
+			"so local copies cannot be checked; `arcv-indexer preflight` and `payable` fetch them from a gateway", evidence.Shards)
 		return evidence, nil
 	}
 
@@ -56,28 +65,31 @@ func CheckLocal(ctx context.Context, path string, want common.Hash, shardDir str
 		}
 	}
 	if failures.count > 0 {
+		failures.worst.Reading = evidence.Reading
 		return failures.worst, nil
 	}
 	return evidence, nil
 }
 
 // readLocal hashes a file and says what it is. Reading is slower than hashing, so a file that can be
-// read twice is first only searched for the format's name.
-func readLocal(ctx context.Context, file *os.File, want common.Hash) (lineage.ArtifactEvidence, manifest.Contents, error) {
+// read twice is first only searched for the formats' names.
+func readLocal(
+	ctx context.Context, file *os.File, want common.Hash, mapping lineage.Mapping,
+) (lineage.ArtifactEvidence, manifest.Contents, error) {
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		var sniffer manifest.Sniffer
-		evidence, err := hashLocal(ctx, io.TeeReader(file, &sniffer), want)
+		sniffer := manifest.NewSniffer(mapping)
+		evidence, err := hashLocal(ctx, io.TeeReader(file, sniffer), want)
 		if err != nil || evidence.Outcome != lineage.ArtifactVerified {
 			return evidence, manifest.Contents{}, err
 		}
-		if contents, decided := sniffer.Finish(); decided {
+		if contents, next := sniffer.Finish(); next == manifest.Decided {
 			return evidence, contents, nil
 		}
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return lineage.ArtifactEvidence{}, manifest.Contents{}, err
 		}
 	}
-	reader := manifest.NewReader()
+	reader := manifest.NewReader(mapping)
 	evidence, err := hashLocal(ctx, io.TeeReader(file, reader), want)
 	return evidence, reader.Finish(), err
 }

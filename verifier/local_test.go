@@ -26,7 +26,7 @@ func writeLocal(t *testing.T, folder, name string, data []byte) string {
 
 func wantLocal(t *testing.T, data []byte, shardDir string, want lineage.ArtifactOutcome, detail string) {
 	t.Helper()
-	got, err := CheckLocal(t.Context(), writeLocal(t, t.TempDir(), "artifact", data), sha256.Sum256(data), shardDir)
+	got, err := CheckLocal(t.Context(), writeLocal(t, t.TempDir(), "artifact", data), sha256.Sum256(data), shardDir, lineage.Mapping{})
 	if err != nil || got.Outcome != want || !strings.Contains(got.Detail, detail) {
 		t.Errorf("got %+v, %v; want %s with %q", got, err, want, detail)
 	}
@@ -37,16 +37,16 @@ func TestLocalPlainFile(t *testing.T) {
 	wantLocal(t, nil, "", lineage.ArtifactVerified, "plain file")
 
 	path, other := writeLocal(t, t.TempDir(), "tides.csv", tideTable), sha256.Sum256(nil)
-	got, err := CheckLocal(t.Context(), path, other, "")
+	got, err := CheckLocal(t.Context(), path, other, "", lineage.Mapping{})
 	if err != nil || got.Outcome != lineage.ArtifactMismatchProven || *got.Served != sha256.Sum256(tideTable) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if _, err := CheckLocal(t.Context(), path+".missing", other, ""); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := CheckLocal(t.Context(), path+".missing", other, "", lineage.Mapping{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gave %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := CheckLocal(ctx, path, other, ""); !errors.Is(err, context.Canceled) {
+	if _, err := CheckLocal(ctx, path, other, "", lineage.Mapping{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled check gave %v", err)
 	}
 }

@@ -42,9 +42,9 @@ func TestABrokenManifestIsDisputedAndAMentionSettles(t *testing.T) {
 
 func TestAListInAnotherFormatWaitsUntilListsAreSaidToBePlain(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
-		paths, pathsBytes := w.Gateway.PutPathManifest([]byte("<h1>index</h1>"))
+		uploads := fmt.Appendf(nil, "%s %x\n", gateway.ID([]byte("tides")), sha256.Sum256([]byte("tides")))
 		sums := fmt.Appendf(nil, "%x  tides.csv\n", sha256.Sum256([]byte("tides")))
-		ids := []uint64{payFor(w, paths, pathsBytes), payFor(w, w.Gateway.Put(sums), sums)}
+		ids := []uint64{payFor(w, w.Gateway.Put(uploads), uploads), payFor(w, w.Gateway.Put(sums), sums)}
 		wantUnsupported := func() {
 			t.Helper()
 			w.Sync()
@@ -72,9 +72,9 @@ func TestAListInAnotherFormatWaitsUntilListsAreSaidToBePlain(t *testing.T) {
 
 func TestAWaivedManifestStillWaitsForArweave(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(t *testing.T, w *world.World) {
-		paths, pathsBytes := w.Gateway.PutPathManifest([]byte("<h1>index</h1>"))
+		sums := fmt.Appendf(nil, "%x  tides.csv\n", sha256.Sum256([]byte("tides")))
 		newer := []byte(`{"format": "arcv-manifest", "version": 2}`)
-		ids := []uint64{payFor(w, paths, pathsBytes), payFor(w, w.Gateway.Put(newer), newer)}
+		ids := []uint64{payFor(w, w.Gateway.Put(sums), sums), payFor(w, w.Gateway.Put(newer), newer)}
 		w.Gateway.SetFault(gateway.All, gateway.Fault{Unconfirmed: true})
 		w.Sync()
 		for _, finding := range w.WantFindings(lineage.FindingManifestUnsupported, lineage.FindingManifestUnsupported) {

@@ -76,7 +76,7 @@ func TestWhatTheReleaseGotWrongIsDecidedAgain(t *testing.T) {
 		r.wantStillFinal("1")
 		r.wantStatus("2", "verifying", "not_archived")
 		r.wantStatus("3", "disputed", "manifest_invalid")
-		r.wantStatus("4", "verifying", "manifest_unsupported")
+		r.wantStatus("4", "verifying", "artifact_unavailable")
 		r.wantStatus("5", "disputed", "lineage_conflict")
 		r.wantStatus("6", "disputed", "lineage_conflict")
 		r.wantStatus("7", "final", "")

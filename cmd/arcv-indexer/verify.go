@@ -53,7 +53,7 @@ func init() {
 			if err != nil {
 				return err
 			}
-			check, err := localfile.Check(inv.ctx, inv.arguments[0], digest, shards.value(inv), manifestFormatOption.value(inv))
+			check, err := localfile.Check(inv.ctx, inv.arguments[0], digest, shards.value(inv), lineage.Rules{ListsArePlain: manifestFormatOption.value(inv)})
 			if err != nil {
 				return err
 			}

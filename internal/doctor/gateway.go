@@ -60,10 +60,10 @@ func (d *doctor) examineArtifact(ctx context.Context, submission *lineage.Event)
 	ctx, cancel := context.WithTimeout(ctx, artifactTimeout)
 	defer cancel()
 
-	artifacts := verifier.NewArtifacts(client)
+	artifacts := verifier.NewArtifacts(client).WithMapping(d.options.Mapping)
 	notes := section{subject: "artifact", target: "of dataset " + submission.DatasetID.String()}
 	found, err := artifacts.Inspect(ctx, lineage.Artifact{ArweaveTxID: submission.ArweaveTxID, DataSHA256: submission.DataSHA256})
-	switch evidence := found.Under(lineage.Rules{ListsArePlain: d.options.ListsArePlain}); {
+	switch evidence := found.Under(lineage.Rules{ListsArePlain: d.options.ListsArePlain, Mapping: d.options.Mapping}); {
 	case err != nil, evidence.Outcome == lineage.ArtifactTooLarge:
 		notes.skip("format", "it is too large or too slow to read here: `arcv-indexer verify` reads a copy")
 	case evidence.Outcome == lineage.ArtifactVerified && evidence.Shards > 0:

@@ -76,7 +76,7 @@ func (p *pool) fetch(ctx context.Context, t task) (lineage.ArtifactEvidence, err
 		evidence.SetConfirmation(p.artifacts.Confirmation(ctx, t.Artifact.ArweaveTxID))
 		return evidence, ctx.Err()
 	}
-	return p.artifacts.Check(ctx, t.Artifact, t.ledger.ShardLog(t.Dataset, t.Artifact))
+	return p.artifacts.WithMapping(t.Mapping).Check(ctx, t.Artifact, t.ledger.ShardLog(t.Dataset, t.Artifact))
 }
 
 func (p *pool) publishResults(ctx context.Context) {

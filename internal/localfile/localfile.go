@@ -27,13 +27,13 @@ type Result struct {
 	Shards int   `json:"shards"`
 }
 
-// Check checks a plain file, or a manifest whose shards are in shardDir or beside it.
-func Check(ctx context.Context, path string, digest common.Hash, shardDir string, listsArePlain bool) (Result, error) {
-	evidence, err := verifier.CheckLocal(ctx, path, digest, shardDir)
+// Check checks a plain file, or a manifest whose shards are in shardDir or beside it. Of the rules, only those on formats count.
+func Check(ctx context.Context, path string, digest common.Hash, shardDir string, rules lineage.Rules) (Result, error) {
+	evidence, err := verifier.CheckLocal(ctx, path, digest, shardDir, rules.Mapping)
 	if errors.Is(err, os.ErrNotExist) {
 		err = fmt.Errorf("%w: check the path", err)
 	}
-	evidence = *evidence.Under(lineage.Rules{ListsArePlain: listsArePlain})
+	evidence = *evidence.Under(rules)
 	return Result{
 		Answer: evidence.Outcome.Answer(), Outcome: evidence.Outcome, Detail: evidence.Detail,
 		DataSHA256: digest, Size: evidence.Size, Shards: evidence.Shards,

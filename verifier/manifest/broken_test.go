@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 func encoded(as encoding.Encoding, text string) string {
@@ -19,11 +20,7 @@ func encoded(as encoding.Encoding, text string) string {
 	return text
 }
 
-func readWhole(text []byte) Contents {
-	reader := NewReader()
-	_, _ = reader.Write(text)
-	return reader.Finish()
-}
+func readWhole(text []byte) Contents { return Read(text, lineage.Mapping{}) }
 
 // brokenManifests spoils a valid manifest that has its format last.
 func brokenManifests(good string) map[string]string {
@@ -116,7 +113,7 @@ func TestNoSlipMakesAManifestAPlainFile(t *testing.T) {
 				if !spelt || json.Valid([]byte(text)) {
 					continue
 				}
-				if got := readWhole([]byte(text)); got.refusal == "" || got.list != "" {
+				if got := readWhole([]byte(text)); got.verdict.Refusal == "" || got.verdict.List != "" {
 					t.Errorf("%s is read as %+v", text, got)
 				}
 			}

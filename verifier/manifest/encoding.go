@@ -3,56 +3,77 @@ package manifest
 import (
 	"bytes"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
-	"golang.org/x/text/transform"
 )
-
-// encodingMarkSize is how many bytes it takes to tell the encodings of Unicode apart.
-const encodingMarkSize = 4
 
 // textEncoding is how a file's first bytes say that its text is stored.
 type textEncoding struct {
-	// decoder gives UTF-8 with no byte order mark.
-	decoder transform.Transformer
-	// wide is set for UTF-16 and UTF-32, in which a search for ASCII finds nothing.
-	wide bool
-	// forbidden names an encoding that a manifest may not have.
-	forbidden string
+	// Unit is 1 for UTF-8, 2 for UTF-16 and 4 for UTF-32.
+	Unit      int
+	BigEndian bool
+	// MarkSize is that of the byte order mark, or 0.
+	MarkSize int
 }
 
 // encodingOf goes by the byte order mark or, as RFC 4627 does, by the zeros around the first letters.
 func encodingOf(start []byte) textEncoding {
-	if len(start) < encodingMarkSize {
-		return textEncoding{decoder: transform.Nop}
+	for _, marked := range []struct {
+		mark     string
+		encoding textEncoding
+	}{
+		{"\xef\xbb\xbf", textEncoding{Unit: 1}},
+		{"\x00\x00\xfe\xff", textEncoding{Unit: 4, BigEndian: true}},
+		{"\xff\xfe\x00\x00", textEncoding{Unit: 4}},
+		{"\xfe\xff", textEncoding{Unit: 2, BigEndian: true}},
+		{"\xff\xfe", textEncoding{Unit: 2}},
+	} {
+		if bytes.HasPrefix(start, []byte(marked.mark)) {
+			marked.encoding.MarkSize = len(marked.mark)
+			return marked.encoding
+		}
 	}
-	const unmarked = "UTF-16 without a byte order mark"
 	switch {
+	case len(start) < 4:
+		return textEncoding{Unit: 1}
 	case start[0] == 0 && start[1] == 0:
-		return textEncoding{utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder(), true, "UTF-32"}
+		return textEncoding{Unit: 4, BigEndian: true}
 	case start[2] == 0 && start[3] == 0:
-		return textEncoding{utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder(), true, "UTF-32"}
-	case bytes.HasPrefix(start, []byte("\xfe\xff")), bytes.HasPrefix(start, []byte("\xff\xfe")):
-		return textEncoding{decoder: unicode.BOMOverride(transform.Nop), wide: true}
+		return textEncoding{Unit: 4}
 	case start[0] == 0 && start[2] == 0:
-		return textEncoding{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder(), true, unmarked}
+		return textEncoding{Unit: 2, BigEndian: true}
 	case start[1] == 0 && start[3] == 0:
-		return textEncoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder(), true, unmarked}
+		return textEncoding{Unit: 2}
 	}
-	return textEncoding{decoder: unicode.BOMOverride(transform.Nop)}
+	return textEncoding{Unit: 1}
 }
 
-// anyEncoding decodes a stream as its first bytes ask.
-type anyEncoding struct{ textEncoding }
+// isWide is true of UTF-16 and UTF-32, in which a search for ASCII finds nothing.
+func (e textEncoding) isWide() bool { return e.Unit > 1 }
 
-func (e *anyEncoding) Reset() { *e = anyEncoding{} }
-
-func (e *anyEncoding) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	if e.decoder == nil {
-		if len(src) < encodingMarkSize && !atEOF {
-			return 0, 0, transform.ErrShortSrc
-		}
-		e.textEncoding = encodingOf(src)
+// forbidden names an encoding that a manifest may not have, or is empty.
+func (e textEncoding) forbidden() string {
+	switch {
+	case e.Unit == 4:
+		return "UTF-32"
+	case e.Unit == 2 && e.MarkSize == 0:
+		return "UTF-16 without a byte order mark"
 	}
-	return e.decoder.Transform(dst, src, atEOF)
+	return ""
+}
+
+// decode turns bytes from after the mark into UTF-8. It does not copy those that already are.
+func (e textEncoding) decode(p []byte) []byte {
+	var wide encoding.Encoding
+	switch e.Unit {
+	case 2:
+		wide = unicode.UTF16(unicode.Endianness(!e.BigEndian), unicode.IgnoreBOM)
+	case 4:
+		wide = utf32.UTF32(utf32.Endianness(!e.BigEndian), utf32.IgnoreBOM)
+	default:
+		return p
+	}
+	text, _ := wide.NewDecoder().Bytes(p) // Decoding replaces what is malformed.
+	return text
 }

@@ -11,8 +11,8 @@ import (
 func isGzip(start []byte) bool { return bytes.HasPrefix(start, []byte("\x1f\x8b\x08")) }
 
 // readGzip judges a gzip stream by what its start inflates to, up to startSize.
-func readGzip(start []byte) Contents {
-	stream, err := gzip.NewReader(bytes.NewReader(start))
+func readGzip(compressed []byte, mapping lineage.Mapping) Contents {
+	stream, err := gzip.NewReader(bytes.NewReader(compressed))
 	if err != nil {
 		return Contents{}
 	}
@@ -20,12 +20,18 @@ func readGzip(start []byte) Contents {
 	if isGzip(inflated) { // A stream can be made to inflate to itself.
 		return Contents{}
 	}
-	reader := NewOutlineReader()
-	_, _ = reader.Write(inflated) // It cannot fail.
-	reader.start.cut = reader.start.cut || err != nil
-	if found, decided := reader.ByOutline(); decided && (found.refusal == "" || found.list != "") {
-		return found
+	outline, _ := outlineOf(inflated, mapping)
+	outline.flush()
+	format, declared := outline.declared()
+	if !declared {
+		start := startOf(inflated)
+		start.cut = start.cut || err != nil
+		found := start.read(outline)
+		if found.verdict.Refusal == "" || found.verdict.List != "" {
+			return found
+		}
+		format = ownFormat // The start spells out a broken one.
 	}
-	return refuse(lineage.ArtifactManifestUnsupported,
-		"it has the committed digest, but is a gzipped %s, so no shard was checked; upload a manifest uncompressed", Format)
+	return format.stamp(unsupported(
+		"it has the committed digest, but is a gzipped %s, so no shard was checked; upload a manifest uncompressed", format.name))
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"sync"
@@ -10,13 +9,11 @@ import (
 )
 
 var listNames = map[lineage.ListKind]string{
-	lineage.ListArweavePaths: "an Arweave path manifest",
-	lineage.ListChecksums:    "a checksum list",
-	lineage.ListUploads:      "a list of Arweave uploads",
+	lineage.ListChecksums: "a checksum list",
+	lineage.ListUploads:   "a list of Arweave uploads",
 }
 
 var (
-	pathManifest = lazyRegexp(`^\s*\{(?s:.*)"manifest"\s*:\s*"arweave\\?/paths"`)
 	// byteArray is a SHA-256 as Rust and Go write it in JSON, or with signs as Java does.
 	byteArray = lazyRegexp(`\[(\s*-?[12]?\d?\d\s*,){31}\s*-?[12]?\d?\d\s*\]`)
 )
@@ -26,22 +23,19 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 // readList says whether text lists files in a format that is not ours.
-func (s *fileStart) readList(text []byte) Contents {
+func (s fileStart) readList(text []byte) Contents {
 	kind := s.listKind(text)
 	if kind == "" {
 		return Contents{}
 	}
-	found := refuse(lineage.ArtifactManifestUnsupported,
+	found := unsupported(
 		"it has the committed digest, but looks like %s, and the files that it lists were not checked; "+
-			"--manifest-format none takes all such lists for plain files", listNames[kind])
-	found.list = kind
+			"--manifest-format and --manifest-field describe a JSON format, and --manifest-format none takes all such lists for plain files", listNames[kind])
+	found.verdict.List = kind
 	return found
 }
 
-func (s *fileStart) listKind(text []byte) lineage.ListKind {
-	if bytes.Contains(text, []byte(`/paths"`)) && pathManifest().Match(text) {
-		return lineage.ListArweavePaths
-	}
+func (s fileStart) listKind(text []byte) lineage.ListKind {
 	if !hasLongWord(text) {
 		return ""
 	}

@@ -44,10 +44,10 @@ type ListCase struct {
 
 func ListCases() map[string]ListCase {
 	const (
-		paths, sums, list = lineage.ListArweavePaths, lineage.ListChecksums, lineage.ListUploads
-		plain             = lineage.ListKind("")
-		file              = `{"tx":"$ID","digest":"$HEX"}`
-		row               = `{"n":$N,"text":"a tide"}`
+		sums, list = lineage.ListChecksums, lineage.ListUploads
+		plain      = lineage.ListKind("")
+		file       = `{"tx":"$ID","digest":"$HEX"}`
+		row        = `{"n":$N,"text":"a tide"}`
 	)
 	array := func(count int, entry string) string { return "[" + rows(count, entry, ",") + "]" }
 	object := func(count int, entry string) string { return "{" + rows(count, entry, ",") + "}" }
@@ -60,39 +60,38 @@ func ListCases() map[string]ListCase {
 	digestBytes := array(32, "2$N")
 	wideYAML := "- id: $ID\n  sha256: $HEX\n" + strings.Repeat("  note: a tide\n", 8)
 	return map[string]ListCase{
-		"path manifest":          {`{"manifest":"arweave\/paths","version":"0.2.0","paths":{}}`, paths},
-		"paths before the name":  {`{"paths":` + object(2000, `"$N.csv":{"id":"$ID"}`) + `,"manifest":"arweave/paths"}`, list},
-		"GNU":                    {lines(3, "$HEX  part $N"), sums},
-		"GNU, one line":          {rows(1, "$HEX *part", ""), sums},
-		"GNU, escaped":           {lines(3, `\$HEX  a\nb`), sums},
-		"GNU, long with CRLF":    {rows(2000, "$HEX  $N.csv", "\r\n"), sums},
-		"MD5 with a comment":     {"# made today\n\n" + lines(1, "$MD5  a.csv"), sums},
-		"BSD":                    {lines(2, "SHA256 (part $N) = $HEX"), sums},
-		"BSD in base64":          {lines(2, "SHA256 ($N.csv) = $B64"), sums},
-		"openssl":                {lines(2, "SHA2-256($N.csv)= $HEX"), sums},
-		"BagIt":                  {lines(2, "$HEX data/part $N"), sums},
-		"BagIt with tabs":        {lines(2, "$HEX\tbag-info.txt"), sums},
-		"signed":                 {signed, sums},
-		"checksums in UTF-16":    {encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), lines(2, "$HEX  a.csv")), sums},
-		"array":                  {array(3, file), list},
-		"array of one":           {`{"schema":"batch/2","parts":[` + one + `]}`, list},
-		"long array":             {"\ufeff" + `{"a":{"b":` + array(2000, file) + `}}`, list},
-		"most of an array":       {"[" + rows(3, file, ",") + "," + rows(2, row, ",") + "]", list},
-		"map by name":            {object(2, `"$N.csv":`+file), list},
-		"map of one":             {`{"v":1,"files":{"a.csv":` + one + `}}`, list},
-		"map by id":              {object(2, `"$ID":"0x$HEX"`), list},
-		"map by digest":          {object(2, `"$HEX":{"url":"ar://$ID"}`), list},
-		"pairs":                  {array(2, `["$ID","sha256:$HEX"]`), list},
-		"nested fields":          {array(1, `{"at":{"url":"https:\/\/arweave.net\/raw\/$ID?x=1"},"sum":{"value":"$HEX"}}`), list},
-		"both in one string":     {array(2, `"ar://$ID/a.csv#sha256=$HEX"`), list},
-		"digests in base64":      {array(9, `{"id":"$ID","integrity":"sha256-$B64"}`), list},
-		"digests in base64url":   {array(9, `{"id":"$ID","sha256":"$B64URL"}`), list},
-		"JSON Lines":             {lines(2, file), list},
-		"JSON Lines with header": {`{"batch":7}` + "\n" + lines(2000, file), list},
-		"loose JSON":             {"// batch 7\n[" + rows(2, `{tx:'$ID',digest:'$HEX',},`, "\n") + "]", list},
-		"large entries":          {array(3, `{"notes":"`+strings.Repeat("x", startSize*2/3)+`","tx":"$ID","sum":"$HEX"}`), list},
-		"CSV":                    {"name,id,sha256\n" + lines(1, `$N.csv,"$ID",$HEX`), list},
-		"TSV":                    {lines(2, "ar://$ID\t$HEX\t$N"), list},
+		"path manifest in an array": {`[{"manifest":"arweave/paths","paths":` + object(2, `"$N":{"id":"$ID"}`) + `}]`, list},
+		"GNU":                       {lines(3, "$HEX  part $N"), sums},
+		"GNU, one line":             {rows(1, "$HEX *part", ""), sums},
+		"GNU, escaped":              {lines(3, `\$HEX  a\nb`), sums},
+		"GNU, long with CRLF":       {rows(2000, "$HEX  $N.csv", "\r\n"), sums},
+		"MD5 with a comment":        {"# made today\n\n" + lines(1, "$MD5  a.csv"), sums},
+		"BSD":                       {lines(2, "SHA256 (part $N) = $HEX"), sums},
+		"BSD in base64":             {lines(2, "SHA256 ($N.csv) = $B64"), sums},
+		"openssl":                   {lines(2, "SHA2-256($N.csv)= $HEX"), sums},
+		"BagIt":                     {lines(2, "$HEX data/part $N"), sums},
+		"BagIt with tabs":           {lines(2, "$HEX\tbag-info.txt"), sums},
+		"signed":                    {signed, sums},
+		"checksums in UTF-16":       {encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), lines(2, "$HEX  a.csv")), sums},
+		"array":                     {array(3, file), list},
+		"array of one":              {`{"schema":"batch/2","parts":[` + one + `]}`, list},
+		"long array":                {"\ufeff" + `{"a":{"b":` + array(2000, file) + `}}`, list},
+		"most of an array":          {"[" + rows(3, file, ",") + "," + rows(2, row, ",") + "]", list},
+		"map by name":               {object(2, `"$N.csv":`+file), list},
+		"map of one":                {`{"v":1,"files":{"a.csv":` + one + `}}`, list},
+		"map by id":                 {object(2, `"$ID":"0x$HEX"`), list},
+		"map by digest":             {object(2, `"$HEX":{"url":"ar://$ID"}`), list},
+		"pairs":                     {array(2, `["$ID","sha256:$HEX"]`), list},
+		"nested fields":             {array(1, `{"at":{"url":"https:\/\/arweave.net\/raw\/$ID?x=1"},"sum":{"value":"$HEX"}}`), list},
+		"both in one string":        {array(2, `"ar://$ID/a.csv#sha256=$HEX"`), list},
+		"digests in base64":         {array(9, `{"id":"$ID","integrity":"sha256-$B64"}`), list},
+		"digests in base64url":      {array(9, `{"id":"$ID","sha256":"$B64URL"}`), list},
+		"JSON Lines":                {lines(2, file), list},
+		"JSON Lines with header":    {`{"batch":7}` + "\n" + lines(2000, file), list},
+		"loose JSON":                {"// batch 7\n[" + rows(2, `{tx:'$ID',digest:'$HEX',},`, "\n") + "]", list},
+		"large entries":             {array(3, `{"notes":"`+strings.Repeat("x", startSize*2/3)+`","tx":"$ID","sum":"$HEX"}`), list},
+		"CSV":                       {"name,id,sha256\n" + lines(1, `$N.csv,"$ID",$HEX`), list},
+		"TSV":                       {lines(2, "ar://$ID\t$HEX\t$N"), list},
 
 		"parallel arrays":          {columns, list},
 		"digests as bytes":         {array(2, `{"id":"$ID","sha256":`+digestBytes+`}`), list},
@@ -171,10 +170,11 @@ func TestAGzippedManifestIsNoPlainFileAndNoList(t *testing.T) {
 	for name, text := range map[string]string{
 		"small":  start + rows(1, shard, ",") + "]}",
 		"large":  start + rows(9000, shard, ",") + "]}",
+		"paths":  `{"manifest":"arweave/paths","version":"0.1.0","paths":{}}`,
 		"broken": start + rows(1, shard, ",") + ",]}",
 	} {
-		got, _ := sniff([]byte(gzipped(text)), 1000).Finish()
-		if got.refusal != lineage.ArtifactManifestUnsupported || got.list != "" {
+		got := readWhole([]byte(gzipped(text))).verdict
+		if got.Refusal != lineage.ArtifactManifestUnsupported || got.List != "" {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}
@@ -187,10 +187,9 @@ func BenchmarkPlainStart(b *testing.B) {
 		"hashes": `{"file":"$N.jpg","sha256":"$HEX","label":"cat"}`,
 	} {
 		b.Run(name, func(b *testing.B) {
-			var start fileStart
-			start.add([]byte(rows(9000, row, "\n")))
+			start := []byte(rows(9000, row, "\n"))[:startSize]
 			for b.Loop() {
-				if start.read().refusal != "" {
+				if readWhole(start).verdict.Refusal != "" {
 					b.Fatal("it was taken for a list")
 				}
 			}

@@ -1,7 +1,12 @@
-// Package manifest tells what an artifact is: a manifest of shards, a list of files in another format, or a plain file.
+// Package manifest tells what an artifact is: a manifest of shards, a list of files in an unknown format, or a plain file.
 //
-// It reads a stream of any length in bounded memory. A file that declares the manifest format is never
-// taken for a plain file, however it is damaged. docs/artifacts.md has the profile.
+// It reads a stream of any length in bounded memory, and its state can be saved between two writes. A file that
+// declares a known format is never taken for a plain file. docs/artifacts.md has the formats. The files answer these questions:
+//
+//   - How is a download judged as it passes? sniffer.go and mention.go.
+//   - Which format does a file declare? outline.go, from the tokens of tokens.go.
+//   - Which shards does it list? read.go, and a parse_*.go file for each kind of format.
+//   - Is a file that declares none a list all the same? start.go, and the list*.go files.
 package manifest
 
 import (
@@ -11,8 +16,8 @@ import (
 )
 
 const (
-	// Format is what a manifest calls itself.
-	Format = "arcv-manifest"
+	// Format is what a manifest in our own format calls itself.
+	Format = lineage.FormatARCV
 
 	// MaxSize bounds what is held in memory to parse one manifest.
 	MaxSize = 16 << 20
@@ -28,6 +33,8 @@ type Shard struct {
 	// Path is empty, and Size negative, if the manifest does not say.
 	Path string
 	Size int64
+	// NoDigest is set for a file of an Arweave path manifest, which has only an id.
+	NoDigest bool
 }
 
 // Name is short and printable, whatever the manifest holds.
@@ -55,30 +62,44 @@ type Contents struct {
 	// Shards is nil unless it is a manifest that can be followed.
 	Shards []Shard
 
-	refusal lineage.ArtifactOutcome // set for a manifest that cannot be followed
-	detail  string
-	list    lineage.ListKind // set if that manifest is in another format
+	verdict verdict
 }
 
-func refuse(outcome lineage.ArtifactOutcome, format string, args ...any) Contents {
-	return Contents{refusal: outcome, detail: fmt.Sprintf(format, args...)}
+// verdict is all of Contents but the shards. It is part of a Sniffer's saved state.
+type verdict struct {
+	// Refusal is set for a manifest that cannot be followed, and List too if its format is unknown.
+	Refusal lineage.ArtifactOutcome
+	List    lineage.ListKind
+	Detail  string
+	Reading lineage.Reading
 }
 
-// Describe completes the evidence that an artifact has its digest. For a manifest, the result
-// stands only if every shard passes too.
-func (r Contents) Describe(evidence lineage.ArtifactEvidence) lineage.ArtifactEvidence {
+func refuse(outcome lineage.ArtifactOutcome, message string, args ...any) Contents {
+	return Contents{verdict: verdict{Refusal: outcome, Detail: fmt.Sprintf(message, args...)}}
+}
+
+func unsupported(message string, args ...any) Contents {
+	return refuse(lineage.ArtifactManifestUnsupported, message, args...)
+}
+
+// Describe completes the evidence that an artifact has its digest. For a manifest, the result stands only if every
+// shard passes too. Evidence that a shard did not must carry the same Reading and number of Shards.
+func (c Contents) Describe(evidence lineage.ArtifactEvidence) lineage.ArtifactEvidence {
 	evidence.RulesVersion = lineage.RulesVersion
+	evidence.Reading = c.verdict.Reading
+	evidence.Shards = len(c.Shards)
 	switch {
-	case r.refusal != "":
-		evidence.Outcome, evidence.Detail, evidence.List = r.refusal, r.detail, r.list
+	case c.verdict.Refusal != "":
+		evidence.Outcome, evidence.Detail, evidence.List = c.verdict.Refusal, c.verdict.Detail, c.verdict.List
 		if !evidence.HasDigest() {
 			evidence.Size = 0
 		}
-	case r.Shards == nil:
+	case c.Shards == nil:
 		evidence.Detail = lineage.PlainFileDetail
+	case evidence.Format == lineage.FormatArweavePaths:
+		evidence.Detail = "manifest of Arweave paths with the committed digest, and every file that it lists was fetched"
 	default:
 		evidence.Detail = "manifest and every shard with the committed digests"
-		evidence.Shards = len(r.Shards)
 	}
 	return evidence
 }

@@ -3,10 +3,7 @@ package manifest
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -105,18 +102,17 @@ func LargeCases() map[string]Case {
 	cases["at the size limit"] = Case{padded(good, MaxSize), lineage.ArtifactVerified, "manifest and"}
 	cases["over the size limit"] = Case{padded(good, MaxSize+1), lineage.ArtifactManifestUnsupported, "16 MiB"}
 	cases["huge, with a nested format"] = Case{padded(nested, MaxSize+1), lineage.ArtifactVerified, "plain file"}
-	for _, size := range []int{2 * startSize, 2 * MaxSniffed} {
-		late := padded(good, size)
-		for name, text := range map[string]string{
-			"a comment":     "/* batch 7 */" + late,
-			"single quotes": strings.ReplaceAll(late, `"`, "'"),
-			"an array":      "[" + late + "]",
-			"no end":        late[:len(late)-1],
-			"YAML":          "notes:\n" + strings.Repeat("  - it's a line\n", size/16) + "version: 1\nformat: arcv-manifest\n",
-			"UTF-16":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), late),
-		} {
-			cases[fmt.Sprint("declared after ", size, " bytes, with ", name)] = Case{text, lineage.ArtifactManifestInvalid, ""}
-		}
+	const size = 2 * startSize
+	late := padded(good, size)
+	for name, text := range map[string]string{
+		"a comment":     "/* batch 7 */" + late,
+		"single quotes": strings.ReplaceAll(late, `"`, "'"),
+		"an array":      "[" + late + "]",
+		"no end":        late[:len(late)-1],
+		"YAML":          "notes:\n" + strings.Repeat("  - it's a line\n", size/16) + "version: 1\nformat: arcv-manifest\n",
+		"UTF-16":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), late),
+	} {
+		cases["declared late, with "+name] = Case{text, lineage.ArtifactManifestInvalid, ""}
 	}
 	deep := `{"a":` + strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6) + "," + good[1:]
 	cases["a million deep"] = Case{deep, lineage.ArtifactManifestUnsupported, "nests"}
@@ -146,57 +142,8 @@ func WantPrintable(t *testing.T, detail string) {
 func TestMerkleRootOfAnyNumberOfShards(t *testing.T) {
 	for count := 1; count <= 33; count++ {
 		_, manifest := gateway.New().PutManifest(shardFiles(count)...)
-		if got := parse(manifest); len(got.Shards) != count || !bytes.Contains(manifest, []byte(merkleRoot(got.Shards).Hex())) {
-			t.Errorf("%d shards: %s", count, got.detail)
+		if got := readWhole(manifest); len(got.Shards) != count || !bytes.Contains(manifest, []byte(merkleRoot(got.Shards).Hex())) {
+			t.Errorf("%d shards: %s", count, got.verdict.Detail)
 		}
 	}
-}
-
-func TestHugePlainJSONIsNotKept(t *testing.T) {
-	var sniffer Sniffer
-	reader, piece := NewReader(), bytes.Repeat([]byte("x"), 64<<10)
-	for _, p := range append([][]byte{[]byte(`{"a":"`)}, slices.Repeat([][]byte{piece}, 300)...) {
-		_, _ = sniffer.Write(p)
-		_, _ = reader.Write(p)
-	}
-	kept := cap(sniffer.rest) + cap(sniffer.seam) + cap(reader.text) + cap(reader.outline.tokenizer.text)
-	if sniffer.suspect() || kept > 4*maxToken {
-		t.Errorf("suspect: %t, with %d bytes kept", sniffer.suspect(), kept)
-	}
-}
-
-// FuzzManifest holds the streaming code to encoding/json's view, however the text is split.
-func FuzzManifest(f *testing.F) {
-	for _, tc := range Cases() {
-		for _, step := range []uint8{0, 6, 10, 255} {
-			f.Add([]byte(tc.Text), step)
-		}
-	}
-	for _, tc := range ListCases() {
-		f.Add([]byte(tc.Text[:min(len(tc.Text), 2000)]), uint8(9))
-	}
-	f.Fuzz(func(t *testing.T, text []byte, step uint8) {
-		var sniffer Sniffer
-		reader := NewReader()
-		for piece := range slices.Chunk(text, int(step)+1) {
-			_, _ = sniffer.Write(piece)
-			_, _ = reader.Write(piece)
-		}
-		got := reader.Finish()
-		WantPrintable(t, got.detail)
-		if !sniffer.suspect() && !reflect.DeepEqual(got, sniffer.start.read()) {
-			t.Error("the sniffer ruled out a manifest")
-		}
-		if whole := readWhole(text); !reflect.DeepEqual(got, whole) {
-			t.Errorf("in pieces it is %+v, and whole %+v", got, whole)
-		}
-		var object map[string]any
-		declared := json.Unmarshal(text, &object) == nil && object["format"] == Format
-		if declared && got.Shards == nil && got.refusal == "" {
-			t.Error("a manifest was read as a plain file")
-		}
-		if object != nil && object["format"] != Format && got.Shards != nil {
-			t.Error("a plain file was read as a manifest")
-		}
-	})
 }

@@ -1,46 +1,100 @@
 package manifest
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/hex"
+	"strings"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
 
 const (
-	// formatTail is the part of the format's name that is searched for. It has the rarest letters.
-	formatTail = "v-manifest"
-	// maxSpelling is the longest way to write the format's name: quoted, and with every letter escaped.
-	maxSpelling = 2 + len(Format)*len(`\u0000`)
+	// escapeSize is that of a letter as a JSON escape.
+	escapeSize = len(`\u0000`)
 	// letterSample is how much of a text shows which letters are rare in it.
 	letterSample = 1 << 10
 )
 
-// mentionsFormat is true of any text that spells the format's name, and of little else. It looks for
-// formatTail, and for a hyphen or a small letter as a JSON escape, which hardly any program writes.
-func mentionsFormat(p []byte) bool {
-	if contains(p, formatTail) {
-		return true
-	}
-	if bytes.IndexByte(p, '\\') < 0 {
-		return false
-	}
-	return contains(p, `\u006`) || contains(p, `\u007`) || contains(p, `\u002d`) || contains(p, `\u002D`)
+// formatNames are those of all known formats.
+type formatNames []string
+
+func namesOf(mapping lineage.Mapping) formatNames {
+	return append(formatNames{ownFormat.name, pathsFormat.name}, mapping.Formats...)
 }
 
-// contains is bytes.Contains, led by the word's rarest letter and not its first. On prose that makes
-// it several times as fast as hashing, where bytes.Contains is slower than hashing. BenchmarkSniffer shows it.
-func contains(p []byte, word string) bool {
-	sample, rarest, fewest := p[:min(len(p), letterSample)], 0, letterSample+1
-	for i := range len(word) {
-		if count := bytes.Count(sample, []byte{word[i]}); count < fewest {
-			rarest, fewest = i, count
-		}
+// longestSearch is the length of the longest text that occurIn looks for.
+func (names formatNames) longestSearch() (longest int) {
+	for _, name := range names {
+		longest = max(longest, len(name)+1)
 	}
-	for len(p) >= len(word) {
-		start := bytes.IndexByte(p[rarest:], word[rarest])
-		if start < 0 {
-			return false
-		}
-		if p[start] == word[0] && bytes.HasPrefix(p[start:], []byte(word)) {
+	return longest
+}
+
+// occurIn is true of any text that spells one of the names, and of little else. A name is written
+// as it stands, or with a slash as \/, or with a letter as a \u escape, which hardly any program does.
+func (names formatNames) occurIn(p []byte) bool {
+	hasEscapes := bytes.IndexByte(p, '\\') >= 0
+	hasEscapedSlash := hasEscapes && index(p, `\/`) >= 0
+	for _, name := range names {
+		if index(p, name) >= 0 {
 			return true
 		}
-		p = p[start+1:]
+		// After the last slash that is escaped, the rest of the name stands as it is.
+		for i, letter := range name {
+			if hasEscapedSlash && letter == '/' && index(p, `\`+name[i:]) >= 0 {
+				return true
+			}
+		}
 	}
-	return false
+	return hasEscapes && escapesAnyOf(p, strings.Join(names, ""))
+}
+
+func escapesAnyOf(p []byte, letters string) bool {
+	const prefix = `\u00`
+	search := newWordSearch(p, prefix)
+	for {
+		at := search.index(p)
+		if at < 0 || at+escapeSize > len(p) {
+			return false
+		}
+		p = p[at+len(prefix):]
+		var letter [1]byte
+		if _, err := hex.Decode(letter[:], p[:2]); err == nil && strings.IndexByte(letters, letter[0]) >= 0 {
+			return true
+		}
+	}
+}
+
+func index(p []byte, word string) int { return newWordSearch(p, word).index(p) }
+
+// wordSearch is bytes.Index, led by the word's rarest letter and not its first. On prose that makes
+// it several times as fast as hashing, where bytes.Index is slower than hashing. BenchmarkSniffer shows it.
+type wordSearch struct {
+	word   string
+	rarest int
+}
+
+func newWordSearch(p []byte, word string) wordSearch {
+	search := wordSearch{word: word}
+	sample, fewest := p[:min(len(p), letterSample)], letterSample+1
+	for i := range len(word) {
+		if count := bytes.Count(sample, []byte{word[i]}); count < fewest {
+			search.rarest, fewest = i, count
+		}
+	}
+	return search
+}
+
+func (s wordSearch) index(p []byte) int {
+	for at := 0; at+len(s.word) <= len(p); at++ {
+		skip := bytes.IndexByte(p[at+s.rarest:], s.word[s.rarest])
+		if skip < 0 {
+			break
+		}
+		at += skip
+		if p[at] == s.word[0] && bytes.HasPrefix(p[at:], []byte(s.word)) {
+			return at
+		}
+	}
+	return -1
 }

@@ -1,148 +1,166 @@
 package manifest
 
-// maxRecords is how many entries of a top-level array, or lines of JSON Lines, are searched for a
-// manifest. A wrapped manifest is among the first, and a dataset of records must be ruled out early.
-const maxRecords = 16
+import (
+	"bytes"
+	"slices"
 
-// outline follows the outermost objects of a stream, to find one that declares the manifest format.
-// The stream need not be valid JSON: a broken manifest must not pass for a plain file.
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
+// outline follows the structure of a stream, without keeping it, to find the format that it declares.
+// Its exported fields are its whole state.
 type outline struct {
-	tokenizer tokenizer
+	mapping lineage.Mapping
+	others  []format
 
-	begun bool
-	// keyed is set for a stream of "key: value" lines, as in YAML and TOML. All of it is one record.
-	keyed bool
-	// wrapped is set if the stream begins with an array.
-	wrapped bool
-	// trailing is set if anything follows the first record.
-	trailing bool
-	finished bool
+	Encoding textEncoding
+	// Partial is the start of a wide character that a write cut off.
+	Partial   []byte
+	Tokenizer tokenizer
+	Records   records
 
-	// depth counts the open brackets of the current record.
-	depth, deepest int64
-	records        int
-	first, current recordKeys
-	// shardFollows is set once a record after the first looks like a shard.
-	shardFollows bool
-	// listsShards is set once a record has both the format and a list of shards.
-	listsShards bool
-
-	key      []byte
-	inValue  bool // after the key's colon
-	needsKey bool // after the word that begins a keyed line
+	// Open holds the brackets around the current token of the first object, as deep as a format's name may lie.
+	Open []bracket
+	// Labels has every value that was found there, and Named those that declare one of the other formats.
+	Labels lineage.Labels
+	Named  []string
 }
 
-// recordKeys says which of a manifest's keys an object has at its own level.
-type recordKeys struct{ format, version, shards bool }
+// bracket is an open array, or an open object with its current key.
+type bracket struct {
+	IsArray bool
+	Key     []byte
+	InValue bool
+}
 
-func (o *outline) scan(p []byte) { o.tokenizer.scan(p, o) }
+// outlineOf scans the start of a file, or all of it, and also returns that as UTF-8.
+func outlineOf(start []byte, mapping lineage.Mapping) (o *outline, decoded []byte) {
+	o = &outline{Encoding: encodingOf(start)}
+	o.setMapping(mapping)
+	return o, o.scan(start[o.Encoding.MarkSize:])
+}
 
-func (o *outline) flush() { o.tokenizer.flush(o) }
+func (o *outline) setMapping(mapping lineage.Mapping) {
+	o.mapping, o.others = mapping, otherFormats(mapping)
+}
+
+func (o *outline) scan(p []byte) (decoded []byte) {
+	if o.Encoding.isWide() {
+		p = slices.Concat(o.Partial, p)
+		whole := len(p) - len(p)%o.Encoding.Unit
+		p, o.Partial = p[:whole], bytes.Clone(p[whole:])
+	}
+	decoded = o.Encoding.decode(p)
+	o.Tokenizer.scan(decoded, o)
+	return decoded
+}
+
+func (o *outline) flush() { o.Tokenizer.flush(o) }
 
 // done reports whether the rest of the stream can change nothing.
-func (o *outline) done() bool { return o.finished }
-
-// declared reports whether the stream sets out to be a manifest. Where a "format" could as well be a
-// column of a dataset, it takes another of the manifest's keys too.
-func (o *outline) declared() bool {
-	switch {
-	case o.listsShards:
-		return true
-	case !o.first.format:
-		return false
-	case o.records > 1:
-		return o.shardFollows
-	case o.keyed, o.wrapped:
-		return o.first.version
-	}
-	return true
-}
-
-// isOneObject is true of a manifest, though not only of valid JSON.
-func (o *outline) isOneObject() bool { return !o.keyed && !o.wrapped && !o.trailing && o.depth == 0 }
+func (o *outline) done() bool { return o.Records.Finished }
 
 func (o *outline) take(t token) {
-	if !o.begun {
-		o.begun, o.keyed, o.wrapped = true, t.kind == textToken, t.kind == '['
+	depth := o.Records.Depth
+	o.Records.take(t)
+	if !o.Records.beginWithLoneObject() || depth != int64(len(o.Open)) {
+		o.leaveTo(o.Records.Depth)
+		return
 	}
 	switch {
-	case o.keyed:
-		o.takeKeyed(t)
-	case o.depth == 0:
-		o.takeBetweenRecords(t)
+	case o.Records.Depth > depth:
+		o.enter(t.kind == '[')
+	case o.Records.Depth < depth:
+		o.leaveTo(o.Records.Depth)
+	case depth > 0:
+		o.takeInBracket(t)
+	}
+}
+
+// enter follows objects down to MaxFormatDepth, and the values of an array, as JSON-LD lists several formats. Rows are left out.
+func (o *outline) enter(isArray bool) {
+	if len(o.Open) > 0 {
+		outer := &o.Open[len(o.Open)-1]
+		outer.InValue = false
+		if outer.IsArray || (!isArray && len(o.Open) == lineage.MaxFormatDepth) {
+			return
+		}
+	}
+	o.Open = append(o.Open, bracket{IsArray: isArray})
+}
+
+func (o *outline) leaveTo(depth int64) { o.Open = o.Open[:min(int64(len(o.Open)), depth)] }
+
+func (o *outline) takeInBracket(t token) {
+	inner := &o.Open[len(o.Open)-1]
+	switch {
+	case t.kind != textToken:
+		inner.InValue = t.kind == ':'
+	case inner.IsArray, inner.InValue:
+		inner.InValue = false
+		o.takeValue(t)
 	default:
-		o.takeInRecord(t)
+		inner.Key = append(inner.Key[:0], t.key()...)
 	}
 }
 
-func (o *outline) takeBetweenRecords(t token) {
-	o.trailing = o.records > 0
-	switch t.kind {
-	case '{':
-		o.records++
-		o.depth, o.current, o.inValue = 1, recordKeys{}, false
-		o.finished = o.records > maxRecords
-	case textToken:
-		o.finished = true
+func (o *outline) takeValue(t token) {
+	if o.Labels != lineage.AnyLabel {
+		o.Labels |= lineage.LabelOf(t.text)
+	}
+	for _, format := range o.others {
+		if t.is(format.name) && o.currentKey() == format.key && !slices.Contains(o.Named, format.name) {
+			o.Named = append(o.Named, format.name)
+		}
 	}
 }
 
-func (o *outline) takeInRecord(t token) {
-	if o.depth == 1 {
-		o.takeMember(t)
+// currentKey joins the open objects' keys with dots.
+func (o *outline) currentKey() string {
+	var keys [][]byte
+	for _, open := range o.Open {
+		if !open.IsArray {
+			keys = append(keys, open.Key)
+		}
 	}
-	switch t.kind {
-	case '{', '[':
-		o.depth++
-		o.deepest = max(o.deepest, o.depth)
-	case '}', ']':
-		o.depth--
-	}
+	return string(bytes.Join(keys, []byte(".")))
 }
 
-func (o *outline) takeMember(t token) {
+// declared finds the format that the stream sets out to have. Only a lone object can declare another than ours.
+func (o *outline) declared() (declared format, found bool) {
+	if o.Records.declareOwnFormat() {
+		return ownFormat, true
+	}
+	for _, format := range o.others {
+		if o.Records.beginWithLoneObject() && slices.Contains(o.Named, format.name) {
+			return format, true
+		}
+	}
+	return format{}, false
+}
+
+// labels are the names by which the stream could declare a format under some other mapping.
+func (o *outline) labels() lineage.Labels {
 	switch {
-	case t.kind == ':':
-		o.inValue = true
-	case o.inValue:
-		o.inValue = false
-		o.notice(t)
-	default:
-		o.key = append(o.key[:0], t.text...)
+	case !o.Records.beginWithLoneObject():
+		return 0
+	case o.Records.Depth > 0:
+		return lineage.AnyLabel
 	}
+	return o.Labels
 }
 
-// takeKeyed reads the keys in the first column. A line that begins with another word shows prose.
-func (o *outline) takeKeyed(t token) {
+// refusal says why a whole stream that declares the format cannot be parsed.
+func (o *outline) refusal(format format, size int64) (refusal Contents, refused bool) {
 	switch {
-	case o.needsKey:
-		o.needsKey, o.inValue = false, t.kind == ':'
-		o.finished = !o.inValue
-	case o.inValue:
-		o.inValue = false
-		o.notice(t)
+	case o.Encoding.forbidden() != "":
+		return format.broken("the manifest is in %s; save it as UTF-8", o.Encoding.forbidden()), true
+	case !o.Records.areOneObject():
+		return format.notJSON(), true
+	case size > MaxSize:
+		return unsupported("the manifest is over the limit of %d MiB", MaxSize>>20), true
+	case o.Records.Deepest > maxDepth:
+		return unsupported("the manifest nests more than %d deep", maxDepth), true
 	}
-	beginsLine := t.startsLine || o.records == 0
-	if beginsLine && t.kind == textToken && !t.is("-") {
-		o.records, o.needsKey = 1, true
-		o.key = append(o.key[:0], t.text...)
-	}
-}
-
-// notice takes the first token of the current key's value.
-func (o *outline) notice(value token) {
-	switch string(o.key) {
-	case "format":
-		o.current.format = o.current.format || value.is(Format)
-	case "version":
-		o.current.version = true
-	case "shards":
-		o.current.shards = value.kind == '[' || o.keyed
-	case "arweaveTxId":
-		o.shardFollows = o.records > 1
-	}
-	o.listsShards = o.listsShards || (o.current.format && o.current.shards)
-	if o.records == 1 {
-		o.first = o.current
-	}
+	return Contents{}, false
 }

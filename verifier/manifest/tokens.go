@@ -3,10 +3,13 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// maxToken is how much of a string is kept. It is enough for a gateway's URL, and one string can be gigabytes.
-const maxToken = 1 << 10
+// maxToken is how much of a string is kept, since one can be gigabytes. It is enough for a
+// gateway's URL, and for a format's name with every letter escaped.
+const maxToken = lineage.MaxMappedText * escapeSize
 
 // textToken is the kind of a string, a number or a bare word. Any other token's kind is one of {}[]:, itself.
 const textToken = 't'
@@ -22,6 +25,9 @@ type token struct {
 
 func (t token) is(text string) bool { return string(t.text) == text }
 
+// key is as much of the text as it takes to tell it from any key that we look for.
+func (t token) key() []byte { return t.text[:min(len(t.text), lineage.MaxMappedText+1)] }
+
 // tokenSink takes tokens until it is done.
 type tokenSink interface {
 	take(token)
@@ -31,15 +37,15 @@ type tokenSink interface {
 // tokenizer splits a stream of JSON, or of what people write in its place, in bounded memory. It
 // takes comments, code fences, single quotes, bare words, and = for a colon, and it never fails.
 type tokenizer struct {
-	inWord     bool
-	quote      byte   // that ends the current string, or 0
-	escaped    bool   // after a backslash in a string
-	commentEnd string // that ends the current comment, or empty
-	matched    int    // bytes of commentEnd that were just seen
+	InWord     bool
+	Quote      byte   // that ends the current string, or 0
+	Escaped    bool   // after a backslash in a string
+	CommentEnd string // that ends the current comment, or empty
+	Matched    int    // bytes of CommentEnd that were just seen
 
-	text       []byte
-	midLine    bool
-	startsLine bool // of the current token
+	Text       []byte
+	MidLine    bool
+	StartsLine bool // of the current token
 }
 
 // commentEnds maps what opens a comment to what ends it.
@@ -49,17 +55,17 @@ func (z *tokenizer) scan(p []byte, sink tokenSink) {
 	for len(p) > 0 && !sink.done() {
 		var used int
 		switch {
-		case z.commentEnd != "":
+		case z.CommentEnd != "":
 			used = z.scanComment(p)
-		case z.quote != 0:
+		case z.Quote != 0:
 			used = z.scanString(p, sink)
-		case z.inWord:
+		case z.InWord:
 			used = z.scanWord(p, sink)
 		default:
 			used = z.scanBetween(p[0], sink)
 		}
 		if used > 0 {
-			z.midLine = p[used-1] != '\n'
+			z.MidLine = p[used-1] != '\n'
 		}
 		p = p[used:]
 	}
@@ -69,19 +75,19 @@ func (z *tokenizer) scan(p []byte, sink tokenSink) {
 func (z *tokenizer) flush(sink tokenSink) { z.scan([]byte("\n"), sink) }
 
 func (z *tokenizer) scanBetween(c byte, sink tokenSink) (used int) {
-	z.text, z.startsLine = z.text[:0], !z.midLine
+	z.Text, z.StartsLine = z.Text[:0], !z.MidLine
 	switch {
 	case c == ' ', c == '\n', c == '\r', c == '\t':
 	case c == '"', c == '\'':
-		z.quote = c
+		z.Quote = c
 	case c == '=':
-		sink.take(token{kind: ':', startsLine: z.startsLine})
+		sink.take(token{kind: ':', startsLine: z.StartsLine})
 	case c < ' ':
 		z.emit(sink) // As a word of its own, a control character soon shows a binary file to be no manifest.
 	case endsWord(c):
-		sink.take(token{kind: c, startsLine: z.startsLine})
+		sink.take(token{kind: c, startsLine: z.StartsLine})
 	default:
-		z.inWord = true
+		z.InWord = true
 		return 0
 	}
 	return 1
@@ -97,19 +103,19 @@ func endsWord(c byte) bool {
 
 func (z *tokenizer) scanWord(p []byte, sink tokenSink) (used int) {
 	for i, c := range p {
-		if endsWord(c) || len(z.text) > maxToken {
-			z.inWord = false
-			if !isFence(z.text) {
+		if endsWord(c) || len(z.Text) > maxToken {
+			z.InWord = false
+			if !isFence(z.Text) {
 				z.emit(sink)
 			}
 			return i
 		}
 		z.keep(p[i : i+1])
-		if first := z.text[0]; first != '/' && first != '#' && first != '<' {
+		if first := z.Text[0]; first != '/' && first != '#' && first != '<' {
 			continue
 		}
-		if end, opens := commentEnds[string(z.text)]; opens {
-			z.inWord, z.commentEnd = false, end
+		if end, opens := commentEnds[string(z.Text)]; opens {
+			z.InWord, z.CommentEnd = false, end
 			return i + 1
 		}
 	}
@@ -125,13 +131,13 @@ func isFence(word []byte) bool {
 // scanString also ends a string with its line, so that a lost quote spoils no more than that line.
 func (z *tokenizer) scanString(p []byte, sink tokenSink) (used int) {
 	for i, c := range p {
-		if c == '\n' || (c == z.quote && !z.escaped) {
+		if c == '\n' || (c == z.Quote && !z.Escaped) {
 			z.keep(p[:i])
-			z.quote, z.escaped = 0, false
+			z.Quote, z.Escaped = 0, false
 			z.emit(sink)
 			return i + 1
 		}
-		z.escaped = c == '\\' && !z.escaped
+		z.Escaped = c == '\\' && !z.Escaped
 	}
 	z.keep(p)
 	return len(p)
@@ -140,15 +146,15 @@ func (z *tokenizer) scanString(p []byte, sink tokenSink) (used int) {
 func (z *tokenizer) scanComment(p []byte) (used int) {
 	for i, c := range p {
 		switch c {
-		case z.commentEnd[z.matched]:
-			z.matched++
-		case z.commentEnd[0]:
-			z.matched = 1
+		case z.CommentEnd[z.Matched]:
+			z.Matched++
+		case z.CommentEnd[0]:
+			z.Matched = 1
 		default:
-			z.matched = 0
+			z.Matched = 0
 		}
-		if z.matched == len(z.commentEnd) {
-			z.commentEnd, z.matched = "", 0
+		if z.Matched == len(z.CommentEnd) {
+			z.CommentEnd, z.Matched = "", 0
 			return i + 1
 		}
 	}
@@ -157,14 +163,14 @@ func (z *tokenizer) scanComment(p []byte) (used int) {
 
 // keep holds one byte more than maxToken, which shows that the text was longer.
 func (z *tokenizer) keep(p []byte) {
-	room := maxToken + 1 - len(z.text)
-	z.text = append(z.text, p[:min(len(p), room)]...)
+	room := maxToken + 1 - len(z.Text)
+	z.Text = append(z.Text, p[:min(len(p), room)]...)
 }
 
 func (z *tokenizer) emit(sink tokenSink) {
-	t := token{kind: textToken, startsLine: z.startsLine}
-	if len(z.text) <= maxToken {
-		t.text = unescape(z.text)
+	t := token{kind: textToken, startsLine: z.StartsLine}
+	if len(z.Text) <= maxToken {
+		t.text = unescape(z.Text)
 	}
 	sink.take(t)
 }

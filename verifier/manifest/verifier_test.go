@@ -21,9 +21,10 @@ type copies struct {
 	gateway   *gateway.Gateway
 	artifacts *verifier.Artifacts
 	folder    string
+	mapping   lineage.Mapping
 }
 
-func newCopies(t *testing.T) *copies {
+func newCopies(t *testing.T, mapping lineage.Mapping) *copies {
 	g := gateway.New()
 	server := httptest.NewServer(g)
 	t.Cleanup(server.Close)
@@ -32,7 +33,7 @@ func newCopies(t *testing.T) *copies {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	return &copies{g, verifier.NewArtifacts(client), t.TempDir()}
+	return &copies{g, verifier.NewArtifacts(client).WithMapping(mapping), t.TempDir(), mapping}
 }
 
 // check stores a file, and returns its evidence, which must be the same for both copies.
@@ -47,11 +48,12 @@ func (c *copies) check(t *testing.T, file []byte) lineage.ArtifactEvidence {
 	if err != nil {
 		t.Fatal(err)
 	}
-	local, err := verifier.CheckLocal(t.Context(), path, artifact.DataSHA256, "")
+	local, err := verifier.CheckLocal(t.Context(), path, artifact.DataSHA256, "", c.mapping)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if local.Outcome != remote.Outcome || local.Detail != remote.Detail || local.Size != remote.Size || local.List != remote.List {
+	sameDetail := local.Detail == remote.Detail || local.Outcome == lineage.ArtifactMismatchProven
+	if local.Outcome != remote.Outcome || !sameDetail || local.Size != remote.Size || local.List != remote.List || local.Format != remote.Format {
 		t.Errorf("locally got %+v, want %+v", local, remote)
 	}
 	return remote
@@ -60,7 +62,10 @@ func (c *copies) check(t *testing.T, file []byte) lineage.ArtifactEvidence {
 func TestManifestsRemoteAndLocalAgree(t *testing.T) {
 	cases := manifest.Cases()
 	maps.Copy(cases, manifest.LargeCases())
-	both := newCopies(t)
+	for name, tc := range manifest.MappedCases() {
+		cases["mapped, "+name] = tc
+	}
+	both := newCopies(t, manifest.Batch)
 	both.check(t, manifest.TideTable)
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -74,7 +79,7 @@ func TestManifestsRemoteAndLocalAgree(t *testing.T) {
 }
 
 func TestListsInOtherFormats(t *testing.T) {
-	both := newCopies(t)
+	both := newCopies(t, lineage.Mapping{})
 	for name, tc := range manifest.ListCases() {
 		t.Run(name, func(t *testing.T) {
 			want := lineage.ArtifactManifestUnsupported

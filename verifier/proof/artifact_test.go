@@ -3,6 +3,7 @@ package proof_test
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -73,7 +74,7 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 	whole := payList(w.Gateway.PutManifest([]byte("first"), []byte("second")))
 	lacking := payList(w.Gateway.PutManifest([]byte("third"), []byte("never uploaded")))
 	w.Gateway.Hide(gateway.ID([]byte("never uploaded")))
-	foreign := payList(w.Gateway.PutPathManifest([]byte("index")))
+	foreign := payList(w.Gateway.Put(checksumList), checksumList)
 	altered := pay(w.Gateway.Put([]byte("altered")), sha256.Sum256([]byte("promised")))
 	unmined := pay(w.Upload("unmined"))
 	w.Gateway.SetFault(gateway.ID([]byte("unmined")), gateway.Fault{Unconfirmed: true})
@@ -118,10 +119,12 @@ func TestAGatewayRefutesAnArtifactThatWasEditedToVerified(t *testing.T) {
 	}
 }
 
+var checksumList = fmt.Appendf(nil, "%x  tides.csv\n", sha256.Sum256([]byte("tides")))
+
 func TestAListOfFilesSettlesOnlyOnSomeonesWord(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{})
-	arweaveID, list := w.Gateway.PutPathManifest([]byte("index"))
+	arweaveID, list := w.Gateway.Put(checksumList), checksumList
 	id := w.SubmitArtifact(arweaveID, sha256.Sum256(list))
 	w.Pay(id)
 	w.Sync()

@@ -19,6 +19,8 @@ type Sources struct {
 	Gateways *verifier.Artifacts
 	// ListsArePlain takes a list of files in another format for a plain file.
 	ListsArePlain bool
+	// Mapping adds formats of manifest to the built-in ones.
+	Mapping lineage.Mapping
 }
 
 // LocalCopyError means that the local copy could not be read.
@@ -48,16 +50,17 @@ func Verify(ctx context.Context, file *File, sources Sources) (Report, error) {
 		return Report{}, errors.New("the proof does not name the artifact, so it cannot be checked: " +
 			"ask for a proof that has the submission")
 	}
-	rules := lineage.Rules{ListsArePlain: sources.ListsArePlain}
+	rules := lineage.Rules{ListsArePlain: sources.ListsArePlain, Mapping: sources.Mapping}
 	if hasCopy {
-		evidence, err := verifier.CheckLocal(ctx, sources.LocalCopy, *d.DataSHA256, "")
+		evidence, err := verifier.CheckLocal(ctx, sources.LocalCopy, *d.DataSHA256, "", rules.Mapping)
 		if err != nil {
 			return Report{}, &LocalCopyError{err}
 		}
 		trust.Artifact = evidence.Under(rules)
 	}
 	if hasGateways {
-		evidence, err := sources.Gateways.Check(ctx, lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}, nil)
+		artifact := lineage.Artifact{ArweaveTxID: *d.ArweaveTxID, DataSHA256: *d.DataSHA256}
+		evidence, err := sources.Gateways.WithMapping(rules.Mapping).Check(ctx, artifact, nil)
 		if err != nil {
 			return Report{}, err
 		}
