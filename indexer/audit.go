@@ -82,7 +82,7 @@ func (a *audit) run(ctx context.Context) (lineage.AuditResult, error) {
 		return lineage.AuditWaiting, nil
 	}
 
-	if _, err := a.prove(ctx, a.conflicted); mustStop(ctx, err) {
+	if _, err := a.takeReceipts(ctx, &a.held, a.conflicted); err != nil {
 		return lineage.AuditWaiting, err
 	}
 	withdrew, err := a.recheckRejections(ctx)

@@ -108,8 +108,8 @@ func (k *bookkeeper) examine(ctx context.Context, heights []uint64) (examined []
 	if len(heights) == 0 {
 		return nil, false, nil
 	}
-	readings, err := k.Blocks.ReadTransfers(ctx, k.held.Horizon.Final, heights, false)
-	if mustStop(ctx, err) {
+	readings, err := k.readWithTransfers(ctx, &k.held, heights, false)
+	if err != nil {
 		return nil, false, err
 	}
 	for _, reading := range readings {
@@ -164,19 +164,20 @@ func (k *bookkeeper) proveOutflows(ctx context.Context) (changed bool, err error
 		if _, tried := k.doubts.unproved[height]; tried {
 			continue
 		}
-		corrected, err := k.prove(ctx, []uint64{height})
-		if mustStop(ctx, err) {
+		proof, err := k.takeReceipts(ctx, &k.held, []uint64{height})
+		if err != nil {
 			return false, err
 		}
-		k.correctedLogs = k.correctedLogs || corrected
-		if err == nil {
+		k.correctedLogs = k.correctedLogs || proof.corrected
+		if proof.obstacle == nil {
 			continue
 		}
 		// An outflow whose receipts nobody will ever prove is reported without them.
-		maySucceed := !isAny(err, chain.ErrHistoryUnavailable, chain.ErrHeaderHash)
+		maySucceed := !isAny(proof.obstacle, chain.ErrHistoryUnavailable, chain.ErrHeaderHash)
 		k.doubts.unproved[height] = maySucceed
 		if maySucceed {
-			k.Logger.Warn("money left the registry in a block whose receipts could not be proved yet", "block", height, "error", err)
+			k.Logger.Warn("money left the registry in a block whose receipts could not be proved yet",
+				"block", height, "error", proof.obstacle)
 		}
 	}
 	return k.isUnbooked(ctx)

@@ -26,8 +26,8 @@ func (k *bookkeeper) reviewTraces(ctx context.Context) error {
 	if err != nil || len(heights) == 0 {
 		return err
 	}
-	readings, err := k.Blocks.ReadTransfers(ctx, k.held.Horizon.Final, heights, true)
-	if mustStop(ctx, err) {
+	readings, err := k.readWithTransfers(ctx, &k.held, heights, true)
+	if err != nil {
 		return err
 	}
 	readings = slices.DeleteFunc(readings, func(r lineage.BlockReading) bool { return r.TraceSupport != lineage.TraceFitsBalance })

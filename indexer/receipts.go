@@ -1,18 +1,22 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // takenReceipts is what came of asking for some blocks' receipts.
 type takenReceipts struct {
-	// taken counts the blocks whose receipts the ledger took, and obstacle says why it could not take the others.
-	taken    int
-	obstacle error
+	// taken counts the blocks whose receipts the ledger took. undecided lists the others, and obstacle says why.
+	taken     int
+	undecided []uint64
+	obstacle  error
 	// corrected is set if a settlement event came or went.
 	corrected bool
 }
@@ -28,9 +32,13 @@ func (ix *Indexer) canonicalLogs(ctx context.Context, first, last uint64) ([]lin
 }
 
 // takeReceipts lets receipts decide the logs of those blocks that are final, and that receipts have not decided yet.
+// Blocks in disputedHashes, for which endpoints name different transactions, are read even if receipts have.
 // An endpoint's failure is no error.
-func (ix *Indexer) takeReceipts(ctx context.Context, held *ledger.Deployment, heights []uint64) (result takenReceipts, err error) {
+func (ix *Indexer) takeReceipts(
+	ctx context.Context, held *ledger.Deployment, heights []uint64, disputedHashes ...uint64,
+) (result takenReceipts, err error) {
 	heights, err = ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
+	heights = slices.Compact(slices.Sorted(slices.Values(append(heights, disputedHashes...))))
 	heights = slices.DeleteFunc(heights, func(height uint64) bool { return !held.Horizon.Covers(height) })
 	if err != nil || len(heights) == 0 {
 		return result, err
@@ -39,27 +47,70 @@ func (ix *Indexer) takeReceipts(ctx context.Context, held *ledger.Deployment, he
 	if mustStop(ctx, unread) {
 		return result, unread
 	}
-	result.obstacle = unread
-
-	var readings []lineage.BlockReading
-	for _, reading := range read {
-		counted, err := ix.canonicalLogs(ctx, reading.Block.Number, reading.Block.Number)
-		if err != nil {
-			return result, err
-		}
-		// The receipts root does not cover transactions' hashes, so receipts alone must not change one.
-		if reading.RenamesTransaction(counted) {
-			if err := ix.Blocks.ProveTxHashes(ctx, &reading); err != nil {
-				result.obstacle = err
-				continue
-			}
-		}
-		readings = append(readings, reading)
+	readings, doubt, err := ix.crossCheck(ctx, read, disputedHashes)
+	if err != nil {
+		return result, err
 	}
-	result.taken = len(readings)
+	result.obstacle = cmp.Or(unread, doubt)
+	result.undecided = slices.DeleteFunc(heights, func(height uint64) bool {
+		return slices.ContainsFunc(readings, func(reading lineage.BlockReading) bool { return reading.Block.Number == height })
+	})
+	if result.taken = len(readings); result.taken == 0 {
+		return result, ctx.Err()
+	}
 	err = ix.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
 		result.corrected, err = tx.TakeReceipts(held.Epoch, readings)
 		return err
 	})
 	return result, err
+}
+
+// readWithTransfers reads blocks for the books, and leaves out those that an endpoint's failure leaves unread or in doubt.
+func (ix *Indexer) readWithTransfers(
+	ctx context.Context, held *ledger.Deployment, heights []uint64, compareAll bool,
+) ([]lineage.BlockReading, error) {
+	read, unread := ix.Blocks.ReadTransfers(ctx, held.Horizon.Final, heights, compareAll)
+	if mustStop(ctx, unread) {
+		return nil, unread
+	}
+	readings, _, err := ix.crossCheck(ctx, read, nil)
+	return readings, err
+}
+
+// crossCheck returns the readings that may correct the ledger, and why another may not.
+func (ix *Indexer) crossCheck(
+	ctx context.Context, read []lineage.BlockReading, disputedHashes []uint64,
+) (sound []lineage.BlockReading, doubt, err error) {
+	heights := make([]uint64, len(read))
+	for i := range read {
+		heights[i] = read[i].Block.Number
+	}
+	counted, err := ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) (map[uint64][]lineage.Log, error) {
+		return s.CanonicalLogsAt(heights)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, reading := range read {
+		height := reading.Block.Number
+		if err := ix.proveChangedHashes(ctx, &reading, counted[height], slices.Contains(disputedHashes, height)); err != nil {
+			doubt = cmp.Or(doubt, err)
+			continue
+		}
+		sound = append(sound, reading)
+	}
+	return sound, doubt, nil
+}
+
+// proveChangedHashes keeps receipts alone from changing a transaction's hash, which their root does not cover.
+func (ix *Indexer) proveChangedHashes(ctx context.Context, reading *lineage.BlockReading, counted []lineage.Log, disputed bool) error {
+	if !disputed && !reading.RenamesTransaction(counted) {
+		return nil
+	}
+	err := ix.Blocks.ProveTxHashes(ctx, reading)
+	if !disputed && errors.Is(err, chain.ErrUnprovable) {
+		// Where no proof can exist and no other endpoint objects, the block's own list of hashes is the best that there is.
+		return nil
+	}
+	return err
 }

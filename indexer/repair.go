@@ -60,7 +60,7 @@ func (a *audit) searchEach(ctx context.Context, gaps []*lineage.Gap, askedThroug
 
 // repairBounties does what it can for bounties' logs. No verdict rests on them alone, so a failure is no finding.
 func (a *audit) repairBounties(ctx context.Context, found *lineage.Discrepancies) error {
-	if _, err := a.prove(ctx, found.AlteredBounties); mustStop(ctx, err) {
+	if _, err := a.takeReceipts(ctx, &a.held, found.AlteredBounties); err != nil {
 		return err
 	}
 	var gaps []*lineage.Gap
@@ -220,9 +220,9 @@ func (a *audit) readCandidates(ctx context.Context, gap *lineage.Gap, heights []
 	if gap.PredatesStart {
 		return false, nil
 	}
-	repaired, unproved := a.prove(ctx, heights)
-	if repaired || unproved == nil || mustStop(ctx, unproved) {
-		return repaired, unproved
+	proof, err := a.takeReceipts(ctx, &a.held, heights)
+	if err != nil || proof.corrected || proof.obstacle == nil {
+		return proof.corrected, cmp.Or(err, proof.obstacle)
 	}
 	// The block's logs may be served though its receipts are not.
 	for _, height := range heights[:min(len(heights), repairGaps)] {
@@ -230,24 +230,5 @@ func (a *audit) readCandidates(ctx context.Context, gap *lineage.Gap, heights []
 			return repaired, err
 		}
 	}
-	return false, unproved
-}
-
-// prove corrects the ledger by the receipts of final blocks that it has not taken yet. Its error says why one could not be read.
-func (a *audit) prove(ctx context.Context, heights []uint64) (repaired bool, err error) {
-	if len(heights) == 0 {
-		return false, nil
-	}
-	unproved, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
-	if err != nil {
-		return false, err
-	}
-	readings, unread := a.Blocks.ReadBlocks(ctx, a.held.Horizon.Final, unproved)
-	if len(readings) > 0 {
-		err = a.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
-			repaired, err = tx.TakeReceipts(a.held.Epoch, readings)
-			return err
-		})
-	}
-	return repaired, errors.Join(err, unread)
+	return false, proof.obstacle
 }

@@ -303,57 +303,23 @@ func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first,
 // settle corrects the ledger by proof, and returns the differences for which there was none.
 func (r *secondReading) settle(ctx context.Context, differences []lineage.Difference) (unsettled []lineage.Difference, err error) {
 	for batch := range slices.Chunk(differences, settleBatch) {
-		readings, left, err := r.prove(ctx, batch)
+		var heights, disputedHashes []uint64
+		for _, difference := range batch {
+			heights = append(heights, difference.Height)
+			if difference.TxHash {
+				disputedHashes = append(disputedHashes, difference.Height)
+			}
+		}
+		proof, err := r.takeReceipts(ctx, &r.held, heights, disputedHashes...)
 		if err != nil {
 			return nil, err
 		}
-		unsettled = append(unsettled, left...)
-		var changed bool
-		if err := r.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
-			changed, err = tx.TakeReceipts(r.held.Epoch, readings)
-			return err
-		}); err != nil {
-			return nil, err
-		}
-		if changed {
+		pruned := errors.Is(proof.obstacle, chain.ErrHistoryUnavailable)
+		unsettled = append(unsettled, lineage.Unsettled(batch, proof.undecided, pruned)...)
+		if proof.corrected {
 			r.corrected = true
 			r.Logger.Warn("two endpoints gave different logs, and proof has corrected the ledger", "first_block", batch[0].Height)
 		}
 	}
 	return unsettled, nil
-}
-
-func (r *secondReading) prove(
-	ctx context.Context, differences []lineage.Difference,
-) (readings []lineage.BlockReading, unsettled []lineage.Difference, err error) {
-	var heights, disputedHashes []uint64
-	for _, difference := range differences {
-		heights = append(heights, difference.Height)
-		if difference.TxHash {
-			disputedHashes = append(disputedHashes, difference.Height)
-		}
-	}
-	// Receipts that the ledger has taken have settled all but the transactions' hashes.
-	heights, err = ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
-	if err != nil {
-		return nil, nil, err
-	}
-	heights = append(heights, disputedHashes...)
-	slices.Sort(heights)
-	heights = slices.Compact(heights)
-
-	read, unread := r.Blocks.ReadBlocks(ctx, r.held.Horizon.Final, heights)
-	if mustStop(ctx, unread) {
-		return nil, nil, unread
-	}
-	for _, reading := range read {
-		needsHashes := slices.Contains(disputedHashes, reading.Block.Number)
-		if needsHashes && r.Blocks.ProveTxHashes(ctx, &reading) != nil {
-			continue
-		}
-		readings = append(readings, reading)
-		heights = slices.DeleteFunc(heights, func(height uint64) bool { return height == reading.Block.Number })
-	}
-	unsettled = lineage.Unsettled(differences, heights, errors.Is(unread, chain.ErrHistoryUnavailable))
-	return readings, unsettled, ctx.Err()
 }

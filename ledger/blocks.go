@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 const (
@@ -56,9 +57,21 @@ func (s *Snapshot) BlockAtOrAbove(height uint64) (*finality.BlockRef, error) {
 // BlockProof is what was kept of a block when its receipts were proved, or nil.
 func (s *Snapshot) BlockProof(block finality.BlockRef) ([]byte, error) { return s.db.BlockProof(block) }
 
+// CanonicalLogsAt lists the logs that count at each of some heights, in chain order.
+func (s *Snapshot) CanonicalLogsAt(heights []uint64) (map[uint64][]lineage.Log, error) {
+	held, err := s.db.LogsAt(heights)
+	counted := map[uint64][]lineage.Log{}
+	for _, log := range held {
+		if log.Standing == lineage.Canonical {
+			counted[log.Block.Number] = append(counted[log.Block.Number], log.Log)
+		}
+	}
+	return counted, err
+}
+
 // Unproved sorts heights, and leaves out those whose logs the ledger has taken from proved receipts.
 func (s *Snapshot) Unproved(heights []uint64) ([]uint64, error) {
 	known, err := s.db.KnownBlocksAt(heights)
 	distinct := slices.Compact(slices.Sorted(slices.Values(heights)))
-	return slices.DeleteFunc(distinct, func(height uint64) bool { return known[height].Proved && known[height].KeptEveryLog }), err
+	return slices.DeleteFunc(distinct, func(height uint64) bool { return known[height].IsKeptWhole() }), err
 }

@@ -60,6 +60,7 @@ func (c *checker) checkDatasets(ids []lineage.Uint256) error {
 	}
 
 	var causes []lineage.Cause
+	var submissionBlocks []uint64
 	for _, dataset := range datasets {
 		c.CheckResult.Datasets++
 		if len(dataset.Events) == 0 {
@@ -71,9 +72,12 @@ func (c *checker) checkDatasets(ids []lineage.Uint256) error {
 		c.derived.Add(want)
 		c.compareRows(dataset.Row, want, decision)
 		causes = append(causes, decision.Causes...)
+		if decision.WantsSubmissionProof(c.Rules) {
+			submissionBlocks = append(submissionBlocks, decision.Submission.Block.Number)
+		}
 	}
 	c.compareFindings(plan.Findings(*c.basis(), plan.SourceDataset, findings, causes))
-	return nil
+	return c.checkWantedProofs(submissionBlocks)
 }
 
 func (c *checker) compareRows(stored, want *plan.Row, decision *lineage.Decision) {

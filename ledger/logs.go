@@ -118,7 +118,7 @@ func (tx *Tx) noteReadBlocks(readings []*lineage.BlockReading, known map[uint64]
 		if !block.Read {
 			unread = append(unread, reading)
 		} else if completes {
-			if err := tx.db.NoteEveryLogKept(reading.Block.Number); err != nil {
+			if err := tx.db.CompleteReadBlock(reading); err != nil {
 				return err
 			}
 		}

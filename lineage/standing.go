@@ -25,7 +25,8 @@ type KnownBlock struct {
 	Hash common.Hash
 	// Read is true once the block's receipts were taken, and Proved if they hashed to its root.
 	Read, Proved bool
-	// KeptEveryLog is false if only the settlement events were taken from those receipts, as format 1 did.
+	// KeptEveryLog is false if only the settlement events were taken from those receipts, and only
+	// the payments' proofs kept, as format 1 did.
 	KeptEveryLog bool
 }
 

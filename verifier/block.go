@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -102,7 +101,7 @@ func (v *Chain) fetch(ctx context.Context, endpoint *chain.Client, heights []uin
 	return blocks
 }
 
-// reportOn keeps what the checks need of a block: the registry's events, and each payment's receipt with its proof.
+// reportOn keeps what the checks need of a block: the registry's events, each payment's receipt, and the proofs.
 func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 	block := &lineage.BlockReport{
 		BlockReading: lineage.BlockReading{Block: fetched.BlockRef, Time: fetched.Timestamp, Endpoint: fetched.Endpoint},
@@ -135,14 +134,24 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 		}
 	}
 	if mustProve {
-		paying := slices.Sorted(maps.Keys(block.Receipts))
-		kept, err := receiptproof.Keep(fetched.RawHeader, fetched.Encoded, paying)
+		kept, err := receiptproof.Keep(fetched.RawHeader, fetched.Encoded, transactionsToKeep(block.Logs))
 		if err != nil {
 			return &lineage.BlockReport{Unread: err}
 		}
 		block.Proof = kept.Encode()
 	}
 	return block
+}
+
+// transactionsToKeep lists the indexes of those whose receipts a proof file may need. A submission that is not paid yet
+// is among them, so that its block is never read twice.
+func transactionsToKeep(logs []lineage.Log) (indexes []uint64) {
+	for i := range logs {
+		if logs[i].Kind.NeedsReceiptKept() {
+			indexes = append(indexes, logs[i].TxIndex)
+		}
+	}
+	return slices.Compact(indexes)
 }
 
 // takeEvents adds a receipt's registry events to a reading, and reports whether a payment is among them.

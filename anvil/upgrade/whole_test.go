@@ -155,5 +155,13 @@ func TestTheReleasesProofStillChecksAndItsKeptReceiptStillExports(t *testing.T) 
 		wantVerdict("proved", oldProof, "--artifact", artifact)
 		newProof := write("new.json", r.cli("proof", "export", "1").Want(0).Stdout)
 		wantVerdict("proved", newProof, "--artifact", artifact)
+
+		// One sync gains the submission's proof, so that a whole file needs no node.
+		r.startGateway()
+		r.cli("sync")
+		delete(r.env, "ARCV_RPC")
+		whole := r.cli("proof", "export", "1").Want(0).Stdout
+		wantVerdict("proved", write("whole.json", whole), "--artifact", artifact,
+			"--block-hash", logs.Payment.BlockHash, "--submission-block-hash", logs.Submission.BlockHash)
 	})
 }

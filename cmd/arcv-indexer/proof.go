@@ -11,9 +11,9 @@ func init() {
 		name: "proof", group: groupVerify, summary: "export a settlement's evidence, or check it with no database",
 		subcommands: []*command{{
 			name: "export", summary: "write a paid dataset's evidence to stdout, as one JSON file", arguments: []string{"ID"},
-			about: "The payment's receipt comes from the ledger. The submission's is fetched from --rpc; " +
-				"without it, the file only asserts the digest.",
-			examples: []string{"proof export 42 --network arc > dataset-42.proof.json"},
+			about: "The receipts of the payment and the submission come from the ledger, with no node. " +
+				"One that it has not kept, as under --no-inclusion, is fetched if --rpc or --network is given.",
+			examples: []string{"proof export 42 > dataset-42.proof.json"},
 			options:  options(ledgerOptions, endpointOptions),
 			run:      exportProof,
 		}, proofCheckCommand()},
@@ -30,14 +30,12 @@ func exportProof(inv *invocation) error {
 		return err
 	}
 	return inv.withLedger(ledger.Read, func(l *ledger.Ledger) error {
-		exporter, done := config.Exporter()
-		defer done()
-		file, err := exporter.Export(inv.ctx, l, id)
+		file, err := config.ExportProof(inv.ctx, l, id)
 		if err != nil {
 			return err
 		}
 		if file.Submission == nil {
-			inv.logger.Warn("the proof lacks the submission's receipt, so it only asserts the digest", "why", file.SubmissionOmitted)
+			inv.logger.Warn("the proof is not whole: it lacks the submission's receipt, so it only asserts the digest", "why", file.SubmissionOmitted)
 		}
 		encoder := json.NewEncoder(inv.stdout)
 		if !jsonOption.value(inv) {

@@ -58,7 +58,7 @@ func init() {
 		name: "serve", group: groupIndex, summary: "only serve the API and dashboard",
 		about: "Serves every deployment in the database, which only operator calls change. " +
 			"--registry and --chain-id choose those that /readyz and /metrics speak for. " +
-			"--gateway is used for links alone, and --rpc for the submission's receipt in a proof.",
+			"--gateway is used for links alone, and no node is asked.",
 		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
 		options:  options(servingOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
 		run: func(inv *invocation) error {

@@ -17,8 +17,8 @@ var verifierRules = []rule{
 	whenType(func(*proof.OtherChainError) string { return "correct --rpc, or --network and --chain-id" }),
 	whenType(func(*proof.LocalCopyError) string { return "check --artifact" }),
 
-	when(proof.ErrNeverKept, "give --rpc with a node that has it, as every proof takes under --no-inclusion"),
-	when(proof.ErrNoNode, "give --rpc"),
-	when(proof.ErrBusy, "`arcv-indexer proof export` has no such limit"),
+	when(proof.ErrNeverKept, "under --no-inclusion, every proof takes `arcv-indexer proof export` with an --rpc that has the block"),
+	when(proof.ErrNotKeptYet, "export it again once `arcv-indexer sync` or `run` has caught up"),
+	when(proof.ErrNotServed, "run `arcv-indexer sync` with an --rpc that keeps old receipts"),
 	when(proof.ErrWrongNode, "export it with an --rpc that is"),
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
-	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 // Config is what the API needs.
@@ -32,8 +31,6 @@ type Config struct {
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
 	Store *ledger.Store
-	// Proofs is nil to export only what the ledger kept.
-	Proofs *proof.Exporter
 	// Watched chooses the deployments that /readyz speaks for.
 	Watched            ledger.Selector
 	Dashboard, Metrics http.Handler

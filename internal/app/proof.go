@@ -3,44 +3,20 @@ package app
 import (
 	"context"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
-func newExporter(node proof.Node) *proof.Exporter {
-	exporter := proof.NewExporter(node)
-	exporter.Advise = advice.Add
-	return exporter
-}
-
-// Exporter dials the node, if one is given, when a proof first needs it, and again until that succeeds.
-// Call done when it is no longer needed.
-func (c *Config) Exporter() (exporter *proof.Exporter, done func()) {
-	if len(c.RPC.URLs) == 0 {
-		return newExporter(nil), func() {}
+// ExportProof takes a dataset's proof from the ledger. It dials a node, if one is given, only for a receipt that the ledger lacks.
+func (c *Config) ExportProof(ctx context.Context, l *ledger.Ledger, id lineage.Uint256) (*proof.File, error) {
+	exporter := proof.Exporter{Advise: advice.Add}
+	if len(c.RPC.URLs) > 0 {
+		exporter.Dial = c.dial
 	}
-	// Whoever takes the client out, nil until it is dialled, has the turn to dial.
-	held := make(chan *chain.Client, 1)
-	held <- nil
-	node := func(ctx context.Context) (client *chain.Client, err error) {
-		select {
-		case client = <-held:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		if client == nil {
-			client, err = c.dial(ctx)
-		}
-		held <- client
-		return client, err
-	}
-	return newExporter(node), func() {
-		if client := <-held; client != nil {
-			client.Close()
-		}
-	}
+	return exporter.Export(ctx, l, id)
 }
 
 // DialNodes connects to the endpoints that a proof is checked against. The caller closes their Client.

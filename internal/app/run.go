@@ -11,7 +11,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
-	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 const (
@@ -80,6 +79,7 @@ func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 	group.Go(func() error { return e.Indexer.KeepAuditing(ctx, caughtUp) })
 	group.Go(func() error { return e.Indexer.KeepReadingAgain(ctx, caughtUp) })
 	group.Go(func() error { return e.Indexer.KeepFillingLogs(ctx, caughtUp) })
+	group.Go(func() error { return e.Indexer.KeepProvingSubmissions(ctx, caughtUp) })
 	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
 	return group.Wait()
 }
@@ -124,7 +124,6 @@ func Run(
 		return err
 	}
 	server.Watched = ledger.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
-	server.Proofs = newExporter(proof.Connected(engine.node.Client))
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)

@@ -13,16 +13,13 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
-// Serve answers from the database until ctx ends. Only operator calls change anything, and only proofs need a node.
+// Serve answers from the database until ctx ends. It needs no node, and only operator calls change anything.
 func Serve(ctx context.Context, config Config, settings api.Config) error {
 	server, err := listen(settings)
 	if err != nil {
 		return err
 	}
 	defer server.listener.Close()
-	exporter, done := config.Exporter()
-	defer done()
-	server.Proofs = exporter
 	return server.serve(ctx, &config)
 }
 

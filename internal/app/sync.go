@@ -10,8 +10,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Sync catches up to the head as it is now, tries each open check once, audits, and reads again the logs that
-// need it. It always ends.
+// Sync catches up to the head as it is now, tries each open check once, audits, reads again the logs that
+// need it, and proves the submissions of paid datasets. It always ends.
 func (e *Engine) Sync(ctx context.Context) error {
 	progress, err := e.Indexer.CatchUp(ctx)
 	if err != nil || progress.Halted {
@@ -39,7 +39,28 @@ func (e *Engine) Sync(ctx context.Context) error {
 	if err := e.readAgain(ctx, held.Horizon.Final); err != nil {
 		return err
 	}
+	if err := e.proveSubmissions(ctx, held.Horizon.Final); err != nil {
+		return err
+	}
 	return e.Ledger.NoticeStalls(ctx)
+}
+
+// proveSubmissions also verifies and audits what a proof has corrected. A submission that the audit then
+// finds in another block is proved in turn.
+func (e *Engine) proveSubmissions(ctx context.Context, final *finality.BlockRef) error {
+	for round := range lineage.MaxAuditRounds {
+		corrected, err := e.Indexer.ProveSubmissions(ctx, round == 0)
+		if err != nil || !corrected {
+			return err
+		}
+		if err := e.verify(ctx); err != nil {
+			return err
+		}
+		if err := e.audit(ctx, final); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readAgain fills in the logs that a format 1 ledger lacks, and compares the logs with a second endpoint's.

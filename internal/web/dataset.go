@@ -1,15 +1,18 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 type dataset struct {
@@ -19,6 +22,9 @@ type dataset struct {
 	Findings  []lineage.Finding
 	// BytesVerified is set if the artifact had its digest, though its check may still wait for Arweave.
 	BytesVerified bool
+	// HasProof is set if the ledger can export a proof. ProofLacks says why there is none, or why it is not whole.
+	HasProof   bool
+	ProofLacks string
 }
 
 // explainedCheck is a check with the evidence that it was decided on.
@@ -61,6 +67,9 @@ func datasetPage(v *visit) (page, error) {
 	if evidence := decision.ArtifactEvidence; evidence != nil {
 		d.BytesVerified = evidence.Outcome == lineage.ArtifactVerified
 	}
+	if err := d.describeProof(v.snapshot, &decision); err != nil {
+		return page{}, err
+	}
 	for i, check := range found.Checks.InOrder() {
 		explained := explainedCheck{Check: *check, Name: lineage.CheckNames[i]}
 		if check.Result != lineage.Skipped {
@@ -70,6 +79,21 @@ func datasetPage(v *visit) (page, error) {
 	}
 	d.Findings, err = v.snapshot.Findings(ledger.FindingQuery{Dataset: &id, Resolved: true, Descending: true, Limit: pageSize})
 	return page{Title: title, Template: "dataset", Data: d}, err
+}
+
+func (d *dataset) describeProof(s *ledger.Snapshot, decision *lineage.Decision) error {
+	if decision.Payment == nil || d.Status == lineage.StatusConfirming {
+		return nil
+	}
+	kept, err := proof.KeptReceipts(s, decision)
+	if err != nil {
+		return err
+	}
+	d.HasProof = kept.Payment.Lacking == nil
+	if lacking := cmp.Or(kept.Payment.Lacking, kept.Submission.Lacking); lacking != nil {
+		d.ProofLacks = advice.Add(lacking).Error()
+	}
+	return nil
 }
 
 // maxShownField bounds one field of an event on the page. The JSON has all of it.

@@ -1,3 +1,14 @@
 -- Proofs of submissions, and the certificates of validators.
 
 -- +goose Up
+-- The blocks that hold a paid dataset's submission, until their receipts are proved and kept in ledger_read_blocks.
+-- tried is set once no endpoint has served them.
+CREATE TABLE ledger_wanted_proofs (
+    deployment_id integer NOT NULL,
+    block_number  bigint NOT NULL,
+    tried         boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (deployment_id, block_number)
+);
+CREATE INDEX untried_proofs ON ledger_wanted_proofs (deployment_id, block_number) WHERE NOT tried;
+INSERT INTO ledger_wanted_proofs (deployment_id, block_number)
+SELECT DISTINCT deployment_id, submission_block FROM ledger_datasets WHERE submission_block IS NOT NULL AND payment_block IS NOT NULL;

@@ -25,9 +25,7 @@ import (
 type inclusion = receiptproof.Inclusion
 
 func tryExport(t testing.TB, w *world.Indexer, id uint64) (*proof.File, error) {
-	exporter, done := w.Config.Exporter()
-	defer done()
-	file, err := exporter.Export(t.Context(), w.Ledger(), lineage.NewUint256(id))
+	file, err := w.Config.ExportProof(t.Context(), w.Ledger(), lineage.NewUint256(id))
 	return file, advice.Add(err)
 }
 

@@ -28,10 +28,11 @@ func ExampleVerify() {
 	defer node.Close()
 
 	ctx, registry := context.Background(), generated.Registry()
-	client := must(chain.Dial(ctx, chain.Config{URLs: []string{node.URL}}))
+	config := chain.Config{URLs: []string{node.URL}}
+	client := must(chain.Dial(ctx, config))
 	defer client.Close()
 
-	file := must(proof.Parse(someoneElsesProof(ctx, client, registry)))
+	file := must(proof.Parse(someoneElsesProof(ctx, config, registry)))
 	report := must(proof.Verify(ctx, file, proof.Sources{
 		Trust: proof.Trust{Registry: &registry},
 		Nodes: &proof.Nodes{Client: client, Voters: indexer.Voters{Client: client}},
@@ -49,7 +50,9 @@ func ExampleVerify() {
 }
 
 // someoneElsesProof indexes the registry, and exports the proof of its first dataset.
-func someoneElsesProof(ctx context.Context, client *chain.Client, address common.Address) []byte {
+func someoneElsesProof(ctx context.Context, node chain.Config, address common.Address) []byte {
+	client := must(chain.Dial(ctx, node))
+	defer client.Close()
 	dir := must(os.MkdirTemp("", "ledger"))
 	defer os.RemoveAll(dir)
 	store := must(ledger.Open(ctx, ledger.Config{Location: filepath.Join(dir, "arcv.db"), Access: ledger.Migrate}))
@@ -58,7 +61,9 @@ func someoneElsesProof(ctx context.Context, client *chain.Client, address common
 	registry := chain.Registry{Client: client, Address: address, Contract: must(bindings.Fit(bindings.Spec{}))}
 	ix := must(indexer.Open(ctx, store, registry, indexer.Options{}))
 	must(ix.CatchUp(ctx))
-	file := must(proof.NewExporter(proof.Connected(client)).Export(ctx, ix.Ledger, lineage.NewUint256(1)))
+	// The paying blocks have not been verified, so the exporter fetches the receipts.
+	exporter := proof.Exporter{Dial: func(ctx context.Context) (*chain.Client, error) { return chain.Dial(ctx, node) }}
+	file := must(exporter.Export(ctx, ix.Ledger, lineage.NewUint256(1)))
 	return must(json.Marshal(file))
 }
 

@@ -1,8 +1,8 @@
 package proof_test
 
 import (
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -15,7 +15,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
@@ -64,11 +63,19 @@ func TestAnAuditorChecksAnExportedProof(t *testing.T) {
 			}
 		}
 
+		// The ledger has all that a proof needs.
 		w.Proxy.Add(proxy.PruneHistory(w.Head()))
-		pruned := save(w.CLI("proof", "export", "1").Want(0, "submission_omitted").Stdout)
+		w.Proxy.ResetCalls()
+		if again := w.CLI("proof", "export", "1").Want(0).Stdout; again != exported || len(w.Proxy.Calls()) > 0 {
+			t.Errorf("after pruning, %v were called for the file %s", w.Proxy.Calls(), again)
+		}
+		check(file, "--rpc", rpc, "--artifact", artifact).Want(0, "has the submitted digest", "Only blocks")
+
+		partial := world.Must(proof.Parse([]byte(exported)))(t)
+		partial.Submission, partial.SubmissionOmitted = nil, "it was pruned"
+		pruned := save(string(world.Must(json.Marshal(partial))(t)))
 		check(pruned, "--block-hash", paid).Want(0, "the file has no receipt for the submission")
 		check(pruned, "--block-hash", paid, "--submission-block-hash", submitted).Want(1, "the digest cannot be proved")
-		check(pruned, "--rpc", rpc, "--artifact", artifact).Want(0, "has the submitted digest", "Only blocks")
 	})
 }
 
@@ -91,53 +98,44 @@ func TestAPaymentThatWasNotKeptIsFetchedOrRefused(t *testing.T) {
 	}
 	wantRefused(2, "--no-inclusion")
 	w.Config.RPC.URLs = nil
-	wantRefused(1, "give --rpc")
+	wantRefused(1, "with an --rpc")
 }
 
-func TestServeReachesANodeThatWasDownAtItsStart(t *testing.T) {
+func TestAProofThatIsNotWholeSaysSoUntilANodeServesItsSubmission(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	w.SubmitAndPay("tides.csv")
+	heal := w.Proxy.Add(proxy.PruneReceipts(w.Chain.Head().Number))
+	w.Chain.MineEmpty(200)
 	w.Sync()
-	heal := w.Proxy.Add(proxy.ServerError())
-	server := w.Start("serve", "--rpc", w.Proxy.URL()+"/SECRET").URL()
-	get := func() *proof.File {
-		reply, err := http.Get(server + "/v1/datasets/1/proof")
-		w.Do(err)
-		defer reply.Body.Close()
-		return world.Must(proof.Parse(world.Must(io.ReadAll(reply.Body))(t)))(t)
+	w.WantStatus(1, lineage.StatusFinal)
+	if log := w.CLI("proof", "export", "1").Want(0, "submission_omitted").Stderr; !strings.Contains(log, "the proof is not whole") {
+		t.Errorf("the command does not say that the proof is not whole: %s", log)
 	}
-	if why := get().SubmissionOmitted; !strings.Contains(why, "cannot be reached") || strings.Contains(why, "SECRET") {
+
+	server := w.Start("serve").URL()
+	get := func(path string) string {
+		reply := world.Must(http.Get(server + path))(t)
+		defer reply.Body.Close()
+		return string(world.Must(io.ReadAll(reply.Body))(t))
+	}
+	download := func() *proof.File { return world.Must(proof.Parse([]byte(get("/v1/datasets/1/proof"))))(t) }
+	if why := download().SubmissionOmitted; !strings.Contains(why, "an --rpc that keeps old receipts") {
 		t.Errorf("the submission is left out because %q", why)
 	}
-	heal()
-	file := get()
-	wantVerdict(t, file, fullTrust(file), proof.Proved)
-}
+	if page := get("/datasets/1"); !strings.Contains(page, "The proof is not whole yet") {
+		t.Errorf("the page does not say that the proof is not whole: %s", page)
+	}
 
-func TestReadersCannotDrainTheNode(t *testing.T) {
-	t.Parallel()
-	const datasets = 100
-	w := world.NewArc(t, world.SQLite, genchain.Config{})
-	for i := range datasets {
-		w.SubmitAndPay(fmt.Sprint(i))
-	}
+	heal()
 	w.Sync()
-	node := world.Must(chain.Dial(t.Context(), w.Config.RPC))(t)
-	defer node.Close()
-	exporter, ledger, whole := proof.NewExporter(proof.Connected(node)), w.Ledger(), 0
 	w.Proxy.ResetCalls()
-	for id := range uint64(datasets) {
-		if file := world.Must(exporter.Export(t.Context(), ledger, lineage.NewUint256(id+1)))(t); file.Submission != nil {
-			whole++
-		} else if !strings.Contains(file.SubmissionOmitted, "ask again") {
-			t.Fatalf("the submission is left out because %q", file.SubmissionOmitted)
-		}
-		if again := world.Must(exporter.Export(t.Context(), ledger, lineage.NewUint256(1)))(t); again.Submission == nil {
-			t.Fatal("a fetched receipt was forgotten")
-		}
+	file := download()
+	wantVerdict(t, file, fullTrust(file), proof.Proved)
+	if page := get("/datasets/1"); strings.Contains(page, "not whole") || !strings.Contains(page, "Download proof") {
+		t.Errorf("the page does not offer the whole proof: %s", page)
 	}
-	if fetched := w.Proxy.Calls()["eth_getBlockReceipts"]; fetched != whole || whole > datasets/2 {
-		t.Errorf("%d blocks were fetched for %d whole proofs", fetched, whole)
+	if calls := w.Proxy.Calls(); len(calls) > 0 {
+		t.Errorf("the server asked the node: %v", calls)
 	}
 }

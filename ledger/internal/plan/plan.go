@@ -47,6 +47,8 @@ type Plan struct {
 	NewExtraPayments  []ExtraPayment
 
 	Evidence []Evidence
+	// WantedProofs are the heights of submissions that are to be proved. Some may be proved or wanted already.
+	WantedProofs []uint64
 	// Totals holds what is to be added to the stored ones.
 	Totals Tally
 
@@ -116,6 +118,10 @@ func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
 	}
 	p.book(old, row, &decision)
 	p.writeRow(old, row, &decision)
+	hasNewEvents := old == nil || rescheduling.EventsChanged
+	if hasNewEvents && decision.WantsSubmissionProof(p.Rules) {
+		p.WantedProofs = append(p.WantedProofs, decision.Submission.Block.Number)
+	}
 }
 
 // hasNewStatus reports whether a dataset's status, or what the status is about, is another than before.

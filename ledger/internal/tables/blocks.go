@@ -71,9 +71,12 @@ func (t Tables) DeleteRecentBlocksBelow(height uint64) error {
 	return t.Exec(`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number < $2`, t.ID, height)
 }
 
-// ForgetBlocksFrom drops the hashes from a height on, and marks the receipts that were read there as orphaned.
+// ForgetBlocksFrom drops the hashes and the wanted proofs from a height on, and marks the receipts that were read there as orphaned.
 func (t Tables) ForgetBlocksFrom(first uint64) error {
 	if err := t.Exec(`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
+		return err
+	}
+	if err := t.Exec(`DELETE FROM ledger_wanted_proofs WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
 		return err
 	}
 	return t.Exec(`
@@ -87,18 +90,22 @@ var readBlocksTable = database.Table{Name: "ledger_read_blocks", Columns: []stri
 // InsertReadBlocks records that the receipts of some blocks were taken, with their proofs.
 func (t Tables) InsertReadBlocks(epoch int64, readings []*lineage.BlockReading) error {
 	return t.Insert(readBlocksTable, database.RowsOf(readings, func(row []any, reading *lineage.BlockReading) []any {
-		var proof any
-		if reading.Proof != nil {
-			proof = reading.Proof
-		}
-		return append(row, t.ID, int64(reading.Block.Number), reading.Block.Hash[:], epoch, false, true, proof)
+		return append(row, t.ID, int64(reading.Block.Number), reading.Block.Hash[:], epoch, false, true, proofColumn(reading))
 	}))
 }
 
-// NoteEveryLogKept records that a block's receipts were taken again, this time with all their logs.
-func (t Tables) NoteEveryLogKept(height uint64) error {
+// CompleteReadBlock records that a block's receipts were taken again, this time with all their logs and a fuller proof.
+func (t Tables) CompleteReadBlock(reading *lineage.BlockReading) error {
 	return t.Exec(`
-		UPDATE ledger_read_blocks SET kept_every_log = true WHERE deployment_id = $1 AND block_number = $2 AND NOT orphaned`, t.ID, height)
+		UPDATE ledger_read_blocks SET kept_every_log = true, proof = $3 WHERE deployment_id = $1 AND block_number = $2 AND NOT orphaned`,
+		t.ID, reading.Block.Number, proofColumn(reading))
+}
+
+func proofColumn(reading *lineage.BlockReading) any {
+	if reading.Proof == nil {
+		return nil
+	}
+	return reading.Proof
 }
 
 // PartlyKeptBlocks lists, newest first, the blocks below a height whose receipts were taken without all their logs.
