@@ -44,6 +44,12 @@ linters:
           allow:
             - &text github.com/arcv-indexer/arcv-indexer/text
             - &finality github.com/arcv-indexer/arcv-indexer/finality
+            - &validators github.com/arcv-indexer/arcv-indexer/validators
+          deny: *ours
+        validators:
+          files: ["!$test", "${base-path}/validators/**"]
+          list-mode: lax
+          allow: [*text, *finality]
           deny: *ours
         escrow:
           files: ["!$test", "${base-path}/escrow/**"]
@@ -58,27 +64,27 @@ linters:
         chain:
           files: ["!$test", "${base-path}/chain/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, &throttle github.com/arcv-indexer/arcv-indexer/throttle,
+          allow: [*text, *finality, *validators, *lineage, &throttle github.com/arcv-indexer/arcv-indexer/throttle,
             &bindings github.com/arcv-indexer/arcv-indexer/bindings]
           deny: *ours
         ledger:
           files: ["!$test", "${base-path}/ledger/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/ledger/internal/,
+          allow: [*text, *finality, *validators, *lineage, *bindings, github.com/arcv-indexer/arcv-indexer/ledger/internal/,
             &escrow github.com/arcv-indexer/arcv-indexer/escrow,
             &migrations github.com/arcv-indexer/arcv-indexer/migrations]
           deny: *ours
         verifier:
           files: ["!$test", "${base-path}/verifier/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *throttle, github.com/arcv-indexer/arcv-indexer/verifier,
+          allow: [*text, *finality, *validators, *lineage, *bindings, *throttle, github.com/arcv-indexer/arcv-indexer/verifier,
             &chain github.com/arcv-indexer/arcv-indexer/chain,
             &ledger github.com/arcv-indexer/arcv-indexer/ledger]
           deny: *ours
         indexer:
           files: ["!$test", "${base-path}/indexer/**"]
           list-mode: lax
-          allow: [*text, *finality, *lineage, *bindings, *chain, *ledger, *escrow,
+          allow: [*text, *finality, *validators, *lineage, *bindings, *throttle, *chain, *ledger, *escrow,
             &verifier github.com/arcv-indexer/arcv-indexer/verifier]
           deny: *ours
         services:
@@ -93,12 +99,12 @@ linters:
           files:
             - "!$test"
             - "!${base-path}/{anvil,bench,contracts,deploy}/**"
-            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,escrow,finality,text,throttle}/**"
+            - "!${base-path}/{cmd,internal,indexer,verifier,ledger,chain,bindings,migrations,lineage,escrow,validators,finality,text,throttle}/**"
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/, desc: give this package a layer in .golangci.yml }
 
         pure:
-          files: ["!$test", "${base-path}/{lineage,finality,escrow,ledger/internal/plan}/**"]
+          files: ["!$test", "${base-path}/{lineage,finality,validators,escrow,ledger/internal/plan}/**"]
           deny:
             - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/database, desc: decisions do no I/O }
             - { pkg: github.com/arcv-indexer/arcv-indexer/ledger/internal/tables, desc: decisions do no I/O }

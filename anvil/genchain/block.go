@@ -33,6 +33,7 @@ type Block struct {
 	extended bool
 	totals   totals
 	balance  *big.Int // the registry's; shared between blocks, so never changed in place
+	seats    []seat   // the validator registry's entries; shared in the same way
 	body     *body    // nil when empty
 }
 

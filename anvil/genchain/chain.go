@@ -3,8 +3,8 @@
 //
 // Headers hash to their hashes, and transactions and receipts to their roots.
 // The same Config and the same calls give the same chain, byte for byte. No
-// block is ever forgotten, so state can be read on any branch. Signatures and
-// state roots are only shaped like real ones.
+// block is ever forgotten, so state can be read on any branch. Transactions' signatures
+// and state roots are only shaped like real ones.
 //
 // Every method is safe for concurrent use.
 package genchain
@@ -37,6 +37,8 @@ type Config struct {
 	NoLogTimestamp bool // leave blockTimestamp out of logs
 
 	NoRejectionEvent bool // reject in state alone, with no log
+
+	Validators []Validator // the genesis set, which signs every final block; without one, nodes serve no certificates
 
 	MaxRange  uint64        // most blocks in one eth_getLogs; 0 is no limit
 	MaxBatch  int           // most calls in one batch; 0 is no limit
@@ -97,11 +99,11 @@ func (c *Chain) Mine(txs ...Tx) *Block {
 	defer c.mu.Unlock()
 
 	b := &Block{chain: c, serial: uint64(len(c.byHash)), extended: c.extended, millis: c.config.Genesis.UnixMilli()}
-	b.balance = common.Big0
+	b.balance, b.seats = common.Big0, genesisSeats(c.config.Validators)
 	if parent := c.head; parent != nil {
 		b.Number = parent.Number + 1
 		b.millis = parent.millis + BlockTime.Milliseconds()
-		b.totals, b.balance = parent.totals, parent.balance
+		b.totals, b.balance, b.seats = parent.totals, parent.balance, parent.seats
 	}
 	b.graft(c.head)
 	b.execute(txs)

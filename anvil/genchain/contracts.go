@@ -12,6 +12,7 @@ var placeholderCode = common.FromHex("0x6080604052348015600e575f5ffd5b50")
 func (b *Block) hasCode(address common.Address) bool {
 	config := &b.chain.config
 	return address == config.Registry && b.Number >= config.DeployBlock ||
+		address == ValidatorRegistry && config.Validators != nil ||
 		address == multicall3 && !config.NoMulticall
 }
 
@@ -25,6 +26,8 @@ func (b *Block) call(to common.Address, input []byte) (output words, ok bool) {
 	}
 	function, args := selector(input), cursor{input[len(selector{}):], new(bool)}
 	switch {
+	case to == ValidatorRegistry:
+		output, ok = b.activeValidators(), function == selActiveValidators
 	case to != multicall3:
 		output, ok = b.callRegistry(function, args)
 	case function == selAggregate3:

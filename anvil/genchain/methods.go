@@ -75,6 +75,10 @@ func (n *Node) answer(t text, method string, p params) (text, *refusal) {
 		return n.traceBlock(t, p)
 	case "eth_call":
 		return n.call(t, p)
+	case "eth_getStorageAt":
+		return n.getStorageAt(t, p)
+	case "arc_getCertificate":
+		return n.getCertificate(t, p)
 	default:
 		return nil, errNoMethod
 	}
