@@ -152,3 +152,22 @@ func TestWhichFilesANewFormatBearsOn(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFindingSuggestsFlagsThatAreSafeToPaste(t *testing.T) {
+	const inGeneral = "; --manifest-format and --manifest-field describe a JSON format,"
+	const parts = `"tags":["a"],"parts":[{"name":"a.csv","tx":"ar://$ID","digest":"sha256:$HEX"}]}`
+	const fields = " --manifest-field shards=parts --manifest-field arweaveTxId=tx --manifest-field sha256=digest would follow it"
+	for file, want := range map[string]string{
+		`{"schema":"batch/2",` + parts:           "; --manifest-format batch/2 --manifest-field format=schema" + fields,
+		`{"$schema":"https://a.test/2",` + parts: "; --manifest-format https://a.test/2 --manifest-field 'format=$schema'" + fields,
+		`{"schema":"a;reboot",` + parts:          inGeneral,
+		`{"schema":"--rescope",` + parts:         inGeneral,
+		`{"schema":"none",` + parts:              inGeneral,
+		`{` + parts:                              inGeneral,
+		"$ID $HEX\n":                             inGeneral,
+	} {
+		if got := Read([]byte(fill(file)), lineage.Mapping{}).verdict.Detail; !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+	}
+}

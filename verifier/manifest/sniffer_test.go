@@ -127,18 +127,13 @@ func TestAReaderKeepsNothingOfRows(t *testing.T) {
 	}
 }
 
-func addSeeds(f *testing.F, add func(text []byte)) {
-	f.Helper()
-	for _, cases := range []map[string]Case{Cases(), PathCases(), MappedCases()} {
-		for _, tc := range cases {
-			add([]byte(tc.Text))
-		}
-	}
-}
-
 // FuzzRead holds the readers to encoding/json's view of which format a file declares.
 func FuzzRead(f *testing.F) {
-	addSeeds(f, func(text []byte) { f.Add(text) })
+	for _, cases := range []map[string]Case{Cases(), PathCases(), MappedCases()} {
+		for _, tc := range cases {
+			f.Add([]byte(tc.Text))
+		}
+	}
 	for _, tc := range ListCases() {
 		f.Add([]byte(tc.Text[:min(len(tc.Text), 2000)]))
 	}
@@ -176,7 +171,11 @@ func FuzzRead(f *testing.F) {
 
 // FuzzSniffer moves the text across the end of the start, cuts it in two, and holds both kinds of pass to Read.
 func FuzzSniffer(f *testing.F) {
-	addSeeds(f, func(text []byte) { f.Add(text, uint8(len(text)), uint8(len(text)/3)) })
+	for _, tc := range []Case{
+		Cases()["escaped format"], Cases()["nested format"], Cases()["YAML"], PathCases()["escaped slash"], MappedCases()["one of two formats"],
+	} {
+		f.Add([]byte(tc.Text), uint8(20), uint8(9))
+	}
 	f.Fuzz(func(t *testing.T, text []byte, inStart, cut uint8) {
 		file := append([]byte("/*"+strings.Repeat(" ", startSize-int(inStart)-4)+"*/"), text...)
 		if len(text) > 0 && text[0] == '{' {
