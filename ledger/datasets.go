@@ -55,11 +55,14 @@ func (s *Snapshot) Dataset(id lineage.Uint256) (lineage.Dataset, error) {
 		return lineage.Dataset{}, err
 	}
 	dataset := s.show(stored)
-	return dataset, s.AddLogs(&dataset)
+	return dataset, s.AddDetails(&dataset)
 }
 
-// AddLogs fills a dataset's history and its events.
-func (s *Snapshot) AddLogs(dataset *lineage.Dataset) (err error) {
+// AddDetails fills a dataset's history, its events, and what other deployments have of its artifact.
+func (s *Snapshot) AddDetails(dataset *lineage.Dataset) (err error) {
+	if err := s.addListings(dataset); err != nil {
+		return err
+	}
 	if dataset.History, err = s.History(dataset.DatasetID); err != nil {
 		return err
 	}

@@ -41,21 +41,29 @@ func (e *ChoiceError) Error() string {
 
 // Find returns the ledger of the one deployment that the selector fits, or a *ChoiceError.
 func (s *Store) Find(ctx context.Context, selector Selector) (*Ledger, error) {
+	fitting, err := s.FindAll(ctx, selector)
+	if err != nil {
+		return nil, err
+	}
+	if len(fitting) > 1 {
+		return nil, &ChoiceError{Ambiguous: true, Deployments: fitting}
+	}
+	return s.Ledger(&fitting[0]), nil
+}
+
+// FindAll lists the deployments that the selector fits, by chain ID and registry. If there is none, it returns a *ChoiceError.
+func (s *Store) FindAll(ctx context.Context, selector Selector) (fitting []Deployment, err error) {
 	all, err := s.Deployments(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var fitting []Deployment
 	for i := range all {
 		if selector.Matches(&all[i]) {
 			fitting = append(fitting, all[i])
 		}
 	}
-	switch len(fitting) {
-	case 0:
+	if len(fitting) == 0 {
 		return nil, &ChoiceError{Deployments: all}
-	case 1:
-		return s.Ledger(&fitting[0]), nil
 	}
-	return nil, &ChoiceError{Ambiguous: true, Deployments: fitting}
+	return fitting, nil
 }

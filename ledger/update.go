@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -25,7 +26,8 @@ type Tx struct {
 	// newDatasets has the canonical events of the datasets that this Tx is the first to hear of.
 	newDatasets map[lineage.Uint256][]lineage.Observation
 	// decided counts the datasets that it has decided.
-	decided int
+	decided     int
+	comparisons comparisons
 }
 
 // Update is the one write path. It holds the deployment's lock while write runs, so write must make no network call.
@@ -44,6 +46,9 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 		if err := tx.reportConflicts(); err != nil {
 			return err
 		}
+		if err := tx.reportDuplicates(); err != nil {
+			return err
+		}
 		return tx.saveDeployment()
 	})
 	if err != nil {
@@ -51,6 +56,9 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 	}
 	if tx.decided > 0 || tx.FeedPosition != tx.before.FeedPosition {
 		l.wake()
+	}
+	if tx.comparisons.queued {
+		l.store.makeDueComparisons(ctx)
 	}
 	return nil
 }
@@ -67,7 +75,9 @@ func (l *Ledger) begin(db *database.Tx) (*Tx, error) {
 		edits:       plan.Edits{Offers: map[lineage.Uint256]*lineage.Offer{}},
 		newDatasets: map[lineage.Uint256][]lineage.Observation{},
 	}
-	err = db.Get(&tx.hasWebhook, `SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1)`, l.id)
+	err = db.Each(func(rows *sql.Rows) error { return rows.Scan(&tx.hasWebhook, &tx.comparisons.due) }, `
+		SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1),
+		       EXISTS (SELECT 1 FROM ledger_due_comparisons WHERE deployment_id = $1)`, l.id)
 	return tx, err
 }
 
@@ -102,7 +112,9 @@ func (tx *Tx) decideBatch(ids []lineage.Uint256, shortcuts tables.Shortcuts) err
 		return err
 	}
 	tx.decided += len(datasets)
-	return tx.apply(plan.Datasets(tx.planBasis(), datasets, tx.edits.Offers, findings))
+	writes := plan.Datasets(tx.planBasis(), datasets, tx.edits.Offers, findings)
+	tx.comparisons.notePayments(datasets, writes)
+	return tx.apply(writes)
 }
 
 func withFindings(datasets []*plan.Stored) (ids []lineage.Uint256) {

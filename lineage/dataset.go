@@ -37,6 +37,8 @@ type Dataset struct {
 	History    []HistoryEntry  `json:"history,omitempty"`
 	Events     []RegistryEvent `json:"events,omitempty"`
 	MoreEvents bool            `json:"more_events,omitempty"`
+	// Elsewhere is filled with them. It has the datasets of other deployments with the same digest or Arweave id.
+	Elsewhere []Listing `json:"elsewhere,omitempty"`
 }
 
 // PaymentRef says where a payment was made, and who vouched for its block.

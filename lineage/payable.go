@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -18,12 +19,16 @@ type PayableFacts struct {
 
 	// Similar are other datasets that a ledger has under the same digest or Arweave id.
 	Similar []SimilarDataset
+	// Elsewhere are the datasets that other deployments have under them.
+	Elsewhere []Listing
 	// Decision and History are the ledger's. They are empty if there is none, or it lacks the dataset.
 	Decision Decision
 	History  []HistoryEntry
 
 	// Fetched is what a download of the record's artifact showed, or nil.
 	Fetched *ArtifactEvidence
+	// Revert is set if the payment was simulated and the contract refused it. It names the error, or is empty if there was none.
+	Revert *string
 }
 
 // SimilarDataset has the contract's record of a possible duplicate, since the ledger may be behind a reorg.
@@ -51,7 +56,7 @@ func (r Record) Artifact() Artifact {
 }
 
 // JudgePayable says yes only for a pending record with no conflict, whose artifact is verified and archived,
-// and whose reward the registry can afford.
+// and which the registry is able to pay.
 func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	if facts.Record.Status == RecordNone {
 		return payability(Unknown, "unknown_dataset",
@@ -65,15 +70,15 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	}
 	result := payableByArtifact(facts.Evidence().Under(rules), facts.manifestWaiver())
 	result.AwaitsArtifact = result.Answer == Unknown
-	if objection, found := facts.fundsObjection(); found && result.Answer == Yes {
+	if objection, found := facts.registryObjection(); found && result.Answer == Yes {
 		objection.Artifact = result.Artifact
 		return objection
 	}
 	return result
 }
 
-// fundsObjection is never a no: the dataset is not at fault, and the registry may yet be topped up.
-func (f *PayableFacts) fundsObjection() (objection Payability, found bool) {
+// registryObjection is never a no: the dataset is not at fault, and the registry may yet be topped up or unpaused.
+func (f *PayableFacts) registryObjection() (objection Payability, found bool) {
 	switch {
 	case f.Balance == nil:
 		return payability(Unknown, "balance_unknown",
@@ -83,6 +88,10 @@ func (f *PayableFacts) fundsObjection() (objection Payability, found bool) {
 	case f.Reward != nil && f.Balance.Compare(f.Reward.Amount()) < 0:
 		return payability(Unknown, "insufficient_balance",
 			"the registry holds %s base units, and the reward is %s: its owner or a sponsor must fund it", f.Balance, f.Reward), true
+	case f.Revert != nil:
+		return payability(Unknown, "would_revert",
+			"the payment would revert with %s: check that --sender is a validator, and that the registry is not paused",
+			cmp.Or(*f.Revert, "no reason")), true
 	}
 	return Payability{}, false
 }
@@ -96,6 +105,9 @@ func (f *PayableFacts) ledgerObjection() (objection Payability, found bool) {
 		if other.Record.DataSHA256 == f.Record.DataSHA256 || other.Record.ArweaveTxID == f.Record.ArweaveTxID {
 			return payability(No, FindingLineageConflict, "dataset %s has the same digest or Arweave id", other.ID), true
 		}
+	}
+	if first := NewFirstPayments(f.Elsewhere).For(f.Record.Artifact()); first != nil {
+		return payability(No, FindingDuplicateElsewhere, "%s", first.describePaymentFor(f.Record.Artifact())), true
 	}
 	checks := &f.Decision.Checks
 	if checks.Lineage.Result == Fail {

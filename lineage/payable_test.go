@@ -20,6 +20,7 @@ func TestJudgePayable(t *testing.T) {
 	similar := func(r Record) change {
 		return func(f *PayableFacts, _ *Rules) { f.Similar = []SimilarDataset{{Record: r}} }
 	}
+	elsewhere := func(l Listing) change { return func(f *PayableFacts, _ *Rules) { f.Elsewhere = []Listing{l} } }
 	later := func(e HistoryEntry) change {
 		return func(f *PayableFacts, _ *Rules) { f.History = append(f.History, e) }
 	}
@@ -38,6 +39,7 @@ func TestJudgePayable(t *testing.T) {
 		badLineage    change = func(f *PayableFacts, _ *Rules) { f.Decision.Checks.Lineage.Result = Fail }
 		badState      change = func(f *PayableFacts, _ *Rules) { f.Decision.Checks.State.Result = Fail }
 		noLedger      change = func(f *PayableFacts, _ *Rules) { f.Decision, f.History = Decision{}, nil }
+		paused        change = func(f *PayableFacts, _ *Rules) { f.Revert = new("EnforcedPause") }
 		waive         change = func(f *PayableFacts, _ *Rules) {
 			f.Decision.Causes = []Cause{{Kind: FindingManifestUnsupported, Waiver: &Waiver{By: "operations"}}}
 		}
@@ -62,6 +64,12 @@ func TestJudgePayable(t *testing.T) {
 		"state fails":          {[]change{badState}, No, "state_mismatch", false},
 		"ledger has a payment": {[]change{later(HistoryEntry{Event: DatasetPaid})}, Unknown, "ledger_disagrees", false},
 		"orphaned payment":     {[]change{later(HistoryEntry{Event: DatasetPaid, Orphaned: true})}, Yes, "", false},
+
+		"paid elsewhere":    {[]change{elsewhere(Listing{ArweaveTxID: "a", Payment: &ListedPayment{}})}, No, "duplicate_elsewhere", false},
+		"pending elsewhere": {[]change{elsewhere(Listing{ArweaveTxID: "a"})}, Yes, "", false},
+
+		"paused":                 {[]change{paused}, Unknown, "would_revert", false},
+		"paused, and a mismatch": {[]change{paused, fetched(ArtifactMismatchProven)}, No, "artifact_mismatch", false},
 
 		"just enough":           {[]change{funds(25, reward)}, Yes, "", false},
 		"one unit short":        {[]change{funds(24, reward)}, Unknown, "insufficient_balance", false},

@@ -26,19 +26,29 @@ func (inv *invocation) withStore(access ledger.Access, use func(*ledger.Store) e
 
 // withLedger opens the one deployment that the flags choose.
 func (inv *invocation) withLedger(access ledger.Access, use func(*ledger.Ledger) error) error {
-	config, err := inv.config()
-	if err != nil {
-		return err
-	}
 	return inv.withStore(access, func(s *ledger.Store) error {
-		l, err := s.Find(inv.ctx, inv.selector(&config))
-		if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && len(choice.Deployments) == 0 {
-			return fmt.Errorf("%w in %s: run `arcv-indexer sync` first", err, s.Name())
-		} else if err != nil {
+		fitting, err := inv.deployments(s)
+		if err != nil {
 			return err
 		}
-		return use(l)
+		if len(fitting) > 1 {
+			return &ledger.ChoiceError{Ambiguous: true, Deployments: fitting}
+		}
+		return use(s.Ledger(&fitting[0]))
 	})
+}
+
+// deployments lists those that the flags fit, of which there is at least one.
+func (inv *invocation) deployments(s *ledger.Store) ([]ledger.Deployment, error) {
+	config, err := inv.config()
+	if err != nil {
+		return nil, err
+	}
+	fitting, err := s.FindAll(inv.ctx, inv.selector(&config))
+	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && len(choice.Deployments) == 0 {
+		return nil, fmt.Errorf("%w in %s: run `arcv-indexer sync` first", err, s.Name())
+	}
+	return fitting, err
 }
 
 // view reads one consistent state of the chosen ledger.

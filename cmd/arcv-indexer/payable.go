@@ -39,7 +39,7 @@ func init() {
 			}
 			return inv.withClients(func(c *app.Clients) error {
 				checker := payable.Checker{
-					Registry: c.Registry, Artifacts: c.Artifacts, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger,
+					Registry: c.Registry, Artifacts: c.Artifacts, Store: c.Store, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger,
 				}
 				p, err := checker.Check(ctx, id, wait.value(inv))
 				if err != nil {

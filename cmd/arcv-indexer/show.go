@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ func init() {
 		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act",
 		arguments: []string{"ID"},
 		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor. " +
-			"Several matches are listed, or with --json printed one a line.",
+			"Every deployment is searched unless the flags choose one. Several matches are listed, or with --json printed one a line.",
 		examples: []string{"show 42", "show 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
 		options:  ledgerOptions,
 		run: func(inv *invocation) error {
@@ -28,24 +29,50 @@ func init() {
 			if term == "" {
 				return usagef("show needs a dataset id, digest, Arweave id, transaction hash or contributor")
 			}
-			return inv.view(func(s *ledger.Snapshot) error { return inv.show(s, term) })
+			return inv.withStore(ledger.Read, func(store *ledger.Store) error { return inv.show(store, term) })
 		},
 	})
 }
 
-func (inv *invocation) show(s *ledger.Snapshot, term string) error {
-	query := ledger.DatasetQuery{Search: term}
-	matches, err := s.Datasets(ledger.DatasetQuery{Search: term, Limit: 2})
-	switch {
-	case err != nil:
+// show searches every deployment that the flags fit.
+func (inv *invocation) show(store *ledger.Store, term string) error {
+	fitting, err := inv.deployments(store)
+	if err != nil {
 		return err
-	case len(matches) == 0:
-		return noMatch(s, term)
-	case len(matches) > 1 && !jsonOption.value(inv):
-		return inv.list(s, query)
 	}
+	matches, err := store.Search(inv.ctx, fitting, ledger.DatasetQuery{Search: term, Limit: 2})
+	if err != nil {
+		return err
+	}
+	if len(matches) == 0 {
+		return inv.explainNoMatch(store, fitting, term)
+	}
+	query, asList := ledger.DatasetQuery{Search: term}, len(matches) > 1 && !jsonOption.value(inv)
+	for i := range fitting {
+		deployment := &fitting[i]
+		isOwn := func(d lineage.Dataset) bool { return deployment.Is(d.ChainID, d.Registry) }
+		if !slices.ContainsFunc(matches, isOwn) {
+			continue
+		}
+		if len(fitting) > 1 && !jsonOption.value(inv) {
+			fmt.Fprintf(inv.stdout, "On %s:\n", deployment)
+		}
+		err := store.Ledger(deployment).View(inv.ctx, func(s *ledger.Snapshot) error {
+			if asList {
+				return inv.list(s, query)
+			}
+			return inv.showEach(s, query)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (inv *invocation) showEach(s *ledger.Snapshot, query ledger.DatasetQuery) error {
 	return s.EachDataset(query, func(d *lineage.Dataset) error {
-		if err := s.AddLogs(d); err != nil {
+		if err := s.AddDetails(d); err != nil {
 			return err
 		}
 		findings, err := s.Findings(ledger.FindingQuery{Dataset: &d.DatasetID})
@@ -54,6 +81,28 @@ func (inv *invocation) show(s *ledger.Snapshot, term string) error {
 		}
 		return inv.print(d, func(w io.Writer) { writeDataset(w, d, findings) })
 	})
+}
+
+// explainNoMatch says how far each deployment is indexed, and names one that the flags left out and that has a match.
+func (inv *invocation) explainNoMatch(store *ledger.Store, fitting []ledger.Deployment, term string) error {
+	var reasons []error
+	for i := range fitting {
+		reason := store.Ledger(&fitting[i]).View(inv.ctx, func(s *ledger.Snapshot) error { return noMatch(s, term) })
+		if len(fitting) > 1 {
+			reason = fmt.Errorf("on %s, %w", &fitting[i], reason)
+		}
+		reasons = append(reasons, reason)
+	}
+	all, err := store.Deployments(inv.ctx)
+	if err != nil {
+		return err
+	}
+	others, err := store.Search(inv.ctx, all, ledger.DatasetQuery{Search: term, Limit: 1})
+	for _, other := range others {
+		reasons = append(reasons, fmt.Errorf("another deployment has a match: give --chain-id %d --registry %s",
+			other.ChainID, hexutil.Encode(other.Registry[:])))
+	}
+	return errors.Join(append(reasons, err)...)
 }
 
 func noMatch(s *ledger.Snapshot, term string) error {
@@ -149,6 +198,9 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 			archived = "archived"
 		}
 		fmt.Fprintf(w, "Arweave id\t%s (%s)\n", *d.ArweaveTxID, archived)
+	}
+	for _, other := range d.Elsewhere {
+		fmt.Fprintf(w, "Also submitted as\t%s, which is %s\n", other, other.Status)
 	}
 	if d.Payment != nil && d.Payment.AttestedBy != nil {
 		fmt.Fprintf(w, "Attested by\t%s (%s)\n", *d.Payment.AttestedBy, d.Payment.AttestedBy.Meaning())

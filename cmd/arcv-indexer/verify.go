@@ -67,7 +67,7 @@ func init() {
 // committedDigest finds a dataset's digest in the ledger or, failing that and given a node, in the contract.
 func (inv *invocation) committedDigest(config app.Config, id lineage.Uint256) (digest common.Hash, err error) {
 	selector, found := inv.selector(&config), false
-	err = app.WithAnyLedger(inv.ctx, config.Store, selector, func(l *ledger.Ledger) error {
+	err = app.WithAnyLedger(inv.ctx, config.Store, selector, func(_ *ledger.Store, l *ledger.Ledger) error {
 		if l == nil {
 			return nil
 		}

@@ -24,12 +24,16 @@ type Choice struct {
 	Registry string `query:"registry" doc:"The deployment's registry address. Needed only if the database holds several."`
 }
 
+func (c Choice) selector(bad *badParameters) ledger.Selector {
+	return ledger.Selector{
+		ChainID:  optional(bad, "chain_id", c.ChainID, text.ParseNumber),
+		Registry: optional(bad, "registry", c.Registry, lineage.ParseAddress),
+	}
+}
+
 // ledger finds the chosen deployment, unless a parameter was bad.
 func (s *server) ledger(ctx context.Context, choice Choice, bad badParameters) (*ledger.Ledger, error) {
-	selector := ledger.Selector{
-		ChainID:  optional(&bad, "chain_id", choice.ChainID, text.ParseNumber),
-		Registry: optional(&bad, "registry", choice.Registry, lineage.ParseAddress),
-	}
+	selector := choice.selector(&bad)
 	if err := bad.err(); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,8 @@ import (
 type Clients struct {
 	Registry  chain.Registry
 	Artifacts *verifier.Artifacts
-	// Ledger is open for reading. It is nil if the database does not exist, or does not hold this deployment.
+	// Store is open for reading, or nil if the database does not exist. Ledger is also nil if that does not hold this deployment.
+	Store  *ledger.Store
 	Ledger *ledger.Ledger
 	// Rules say only whether lists of files are plain files. They are if either the settings or the ledger say so.
 	Rules lineage.Rules
@@ -43,12 +44,12 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 
 	identity := node.Identity()
 	selector := ledger.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
-	return WithAnyLedger(ctx, config.Store, selector, func(l *ledger.Ledger) error {
-		clients := &Clients{Artifacts: verifier.NewArtifacts(gateways)}
+	return WithAnyLedger(ctx, config.Store, selector, func(store *ledger.Store, l *ledger.Ledger) error {
+		clients := &Clients{Store: store, Artifacts: verifier.NewArtifacts(gateways)}
 		clients.Rules.ListsArePlain = config.Options(nil).ListsArePlain
 		var stored bindings.Spec
 		if l != nil {
-			known, spec, err := findKnown(ctx, l.Store(), selector)
+			known, spec, err := findKnown(ctx, store, selector)
 			if err != nil {
 				return err
 			}
@@ -58,7 +59,7 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 				clients.Rules.ListsArePlain = clients.Rules.ListsArePlain || known.Rules.ListsArePlain
 			} else {
 				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted",
-					"db", l.Store().Name())
+					"db", store.Name())
 			}
 		}
 		contract, err := config.Contract(stored)
@@ -70,21 +71,23 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 	})
 }
 
-// WithAnyLedger opens a ledger for reading. It gives use nil if there is none, but a database that fails is an error.
-func WithAnyLedger(ctx context.Context, config ledger.Config, selector ledger.Selector, use func(*ledger.Ledger) error) error {
+// WithAnyLedger opens a store and a ledger for reading. It gives use nil for each that is not there, but a database that fails is an error.
+func WithAnyLedger(
+	ctx context.Context, config ledger.Config, selector ledger.Selector, use func(*ledger.Store, *ledger.Ledger) error,
+) error {
 	config.Access = ledger.Read
 	s, err := ledger.Open(ctx, config)
 	if errors.Is(err, ledger.ErrNoLedger) {
-		return use(nil)
+		return use(nil, nil)
 	} else if err != nil {
 		return err
 	}
 	defer s.Close()
 	l, err := s.Find(ctx, selector)
 	if choice, ok := errors.AsType[*ledger.ChoiceError](err); ok && !choice.Ambiguous {
-		return use(nil)
+		return use(s, nil)
 	} else if err != nil {
 		return err
 	}
-	return use(l)
+	return use(s, l)
 }

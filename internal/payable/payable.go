@@ -30,13 +30,15 @@ const (
 	maxSimilar = 8
 )
 
-// Checker has what the question takes. Only Ledger may be nil.
+// Checker has what the question takes. Store and Ledger may be nil.
 type Checker struct {
 	Registry  chain.Registry
 	Artifacts *verifier.Artifacts
-	Ledger    *ledger.Ledger
-	Rules     lineage.Rules
-	Logger    *slog.Logger
+	// Store may hold other deployments even if it has no Ledger of this one.
+	Store  *ledger.Store
+	Ledger *ledger.Ledger
+	Rules  lineage.Rules
+	Logger *slog.Logger
 }
 
 // Result is a lineage.Payability with its question, as the command prints it.
@@ -185,6 +187,12 @@ func (q *question) addFacts(ctx context.Context, facts *lineage.PayableFacts) er
 
 // readLedger adds what the ledger holds of the dataset and its bounty, and lists its possible duplicates.
 func (q *question) readLedger(ctx context.Context, facts *lineage.PayableFacts) (similar []lineage.Uint256, err error) {
+	if q.Store != nil {
+		chainID := q.Registry.Client.Identity().ChainID
+		if facts.Elsewhere, err = q.Store.ListedElsewhere(ctx, chainID, q.Registry.Address, q.artifact); err != nil {
+			return nil, err
+		}
+	}
 	if q.Ledger == nil {
 		return nil, nil
 	}

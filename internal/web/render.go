@@ -57,6 +57,8 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"link":     s.link,
 		"within":   func(to url.URL) string { return s.within(to.Path, to.Query()) },
 		"linkTo":   func(section string, key any) string { return s.link("/" + section + "/" + plain(key)) },
+		"anywhere": linkAnywhere,
+		"network":  func(chainID uint64) string { return site{ChainID: chainID}.Network() },
 		"explorer": s.explorer,
 		"artifact": s.artifact,
 		"amount":   s.amount,

@@ -47,7 +47,7 @@ func New(config Config) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
 	mux.Handle("GET /{$}", d.serve(overviewPage))
-	mux.Handle("GET /search", d.serve(searchPage))
+	mux.Handle("GET /search", d.answer(d.search))
 	mux.Handle("GET /datasets", d.serve(datasetsPage))
 	mux.Handle("GET /datasets/{id}", d.serve(datasetPage))
 	mux.Handle("GET /money", d.serve(moneyPage))
@@ -93,9 +93,13 @@ func (p *problem) Error() string { return p.Detail }
 
 // serve answers with a page of the deployment that the request names. With no page to read, it offers the choice.
 func (d *dashboard) serve(read func(*visit) (page, error)) http.HandlerFunc {
+	return d.answer(func(v *visit) (page, error) { return d.read(v, read) })
+}
+
+func (d *dashboard) answer(read func(*visit) (page, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{request: r, query: r.URL.Query(), now: d.Store.Now().UTC(), site: site{gateway: d.Gateway}}
-		p, err := d.read(v, read)
+		p, err := read(v)
 		if err != nil {
 			p = d.explain(r.Context(), err)
 		}

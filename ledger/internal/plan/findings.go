@@ -24,6 +24,7 @@ const (
 	SourceEscrow        Source = "escrow"
 	SourceVote          Source = "vote"
 	SourceSecondReading Source = "second_reading"
+	SourceDuplicate     Source = "duplicate"
 )
 
 // Finding is a finding as it is stored, which is without its deployment and its next step.

@@ -49,19 +49,23 @@ var selectOpenFindingsOf = database.Statement{
 		SELECT found.* FROM unnest($2::numeric[]) AS wanted(id), LATERAL (
 			SELECT ` + FindingColumns + ` FROM ledger_findings WHERE deployment_id = $1 AND dataset_id = wanted.id OFFSET 0
 		) AS found
-		WHERE found.source = 'dataset' AND found.resolved_at IS NULL ORDER BY found.id`,
+		WHERE found.source = $3 AND found.resolved_at IS NULL ORDER BY found.id`,
 	SQLite: `
 		SELECT ` + FindingColumns + ` FROM ledger_findings INDEXED BY findings_by_dataset
 		WHERE deployment_id = $1 AND dataset_id IN (SELECT value FROM json_each($2))
-		  AND source = 'dataset' AND resolved_at IS NULL ORDER BY id`,
+		  AND source = $3 AND resolved_at IS NULL ORDER BY id`,
 }
 
 // OpenFindingsOf reads the unresolved findings that these datasets' decisions opened, the oldest first.
 func (t Tables) OpenFindingsOf(ids []lineage.Uint256) ([]*plan.Finding, error) {
+	return t.openFindingsOf(plan.SourceDataset, ids)
+}
+
+func (t Tables) openFindingsOf(source plan.Source, ids []lineage.Uint256) ([]*plan.Finding, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	return t.Findings(t.SQL(selectOpenFindingsOf), t.ID, t.Keys(ids))
+	return t.Findings(t.SQL(selectOpenFindingsOf), t.ID, t.Keys(ids), string(source))
 }
 
 var updateFindings = database.Statement{
