@@ -23,6 +23,9 @@ type Submission struct {
 // Deploy mines a new registry.
 func (n *Node) Deploy(variant Variant) (*Registry, error) {
 	contract, err := n.deploy(mustLoad(variant.Name))
+	if err == nil && variant.proxied {
+		contract, err = n.deployProxy(contract)
+	}
 	if err != nil {
 		return nil, err
 	}

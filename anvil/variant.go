@@ -18,6 +18,8 @@ type Variant struct {
 
 	// foreign is false for a contract that the reference ABI describes.
 	foreign bool
+	// proxied is set for one that is deployed behind OpenZeppelin's ERC-1967 proxy.
+	proxied bool
 }
 
 var (

@@ -39,7 +39,7 @@ func BenchmarkDecode(b *testing.B) {
 		}
 		b.Run(name+"/state", func(b *testing.B) {
 			for b.Loop() {
-				contract.DatasetCall(lineage.NewUint256(12345))
+				contract.DatasetCalls(lineage.NewUint256(12345))
 				must(contract.DecodeDataset(record))
 			}
 		})

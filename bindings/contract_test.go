@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil"
@@ -26,7 +27,7 @@ func TestFitNamesTheCauseAndTheFlag(t *testing.T) {
 		"1: uint256 bountyId, 2: bytes32 digest,":           {ABI: edit("dataSha256", "digest")},
 		"--abi-field DatasetSubmitted.dataSha256=…":         {ABI: edit("dataSha256", "digest")},
 		"name another with --abi-field datasets=NAME":       {ABI: edit("uint256 ->", "->")},
-		"choose with --abi-field DatasetPaid=SELECTOR":      {ABI: declare(submitted, paid, paid+", bool", datasets)},
+		"choose with --abi-field DatasetPaid=SELECTOR":      {ABI: declare(submitted, paid, "event DatasetPaid: bool", datasets)},
 		"more than 1000 parameters":                         {ABI: edit("amount", "amount"+strings.Repeat(", bool", 1000))},
 		"is larger than 16 MiB":                             {ABI: edit("amount", "amount, string[500000][500000] notes")},
 		"declares no event or function: check --abi":        {ABI: json.RawMessage("[]")},
@@ -39,7 +40,7 @@ func TestFitNamesTheCauseAndTheFlag(t *testing.T) {
 		`"uint7" is not an ABI type`:                        {ABI: edit("uint8", "uint7")},
 		"larger than 16 MiB":                                {ABI: edit("amount", "amount, bool[4000000000][4000000000] flags")},
 		"nest more than 16 deep":                            {ABI: edit("amount", "amount, bool"+strings.Repeat("[]", 1000))},
-		"more than one event":                               {ABI: declare(submitted, paid, paid+", bool late", datasets)},
+		"more than one event":                               {ABI: declare(submitted, paid+", uint256 fee", paidFeeFirst, datasets)},
 		"event DatasetRejected has no field for datasetId": {
 			ABI:    declare(submitted, paid, datasets, "event DatasetRejected: uint256 id"),
 			Fields: []string{"DatasetRejected.datasetId=key"},
@@ -74,7 +75,7 @@ func TestOverloadsAreChosenBySelectorOrByWhatFits(t *testing.T) {
 		ABI:    declare(submitted, submitted, paid, paid+", bool late", "function datasets: address -> uint256[] ids", datasets),
 		Fields: []string{fmt.Sprintf("DatasetPaid=%#x", want[:4])},
 	}))
-	if got, _ := contract.Topic(lineage.DatasetPaid); got != want {
+	if got := contract.Topics(lineage.DatasetPaid); len(got) != 1 || got[0] != want {
 		t.Errorf("chose %s, want %s", got, want)
 	}
 }
@@ -97,10 +98,10 @@ func TestAnOptionalPartThatDoesNotFitIsSwitchedOffAndNamed(t *testing.T) {
 		t.Errorf("got %q", missing)
 	}
 	rejected := crypto.Keccak256Hash([]byte("DatasetRejected(uint256)"))
-	if _, ours := contract.Topic(lineage.DatasetRejected); ours || !contract.Declares(rejected) {
+	if contract.Topics(lineage.DatasetRejected) != nil || contract.Describe([]common.Hash{rejected}, words(1)).Name == "" {
 		t.Error("the event that does not fit must be declared, and not ours")
 	}
-	if contract.Declares(crypto.Keccak256Hash([]byte("datasetCount()"))) {
+	if contract.Describe([]common.Hash{crypto.Keccak256Hash([]byte("datasetCount()"))}, nil).Name != "" {
 		t.Error("a function is declared as an event")
 	}
 	_, err := contract.DecodeBounty(make([]byte, 160))

@@ -14,72 +14,65 @@ var referenceRegistry = sync.OnceValue(NewRegistry)
 // stray bits, so each method checks the lengths first, and afterwards packs the result again and compares.
 type referenceDecoder struct {
 	registry *Registry
-	bound    map[*role]*binding
 }
 
-func (d referenceDecoder) bountyCreated(log *types.Log) (*RegistryBountyCreated, error) {
-	c := d.bound[createdRole].codec
-	event, err := unpackLog(c, log, d.registry.UnpackBountyCreatedEvent)
+func (d referenceDecoder) bountyCreated(b *binding, log *types.Log) (*RegistryBountyCreated, error) {
+	event, err := unpackLog(b.codec, log, d.registry.UnpackBountyCreatedEvent)
 	if err != nil {
 		return nil, err
 	}
 	indexed := []common.Hash{integerTopic(event.BountyId), addressTopic(event.Sponsor)}
-	return event, checkLogPacksTo(c, log, indexed, event.Reward, event.TargetCount)
+	return event, checkLogPacksTo(b.codec, log, indexed, event.Reward, event.TargetCount)
 }
 
-func (d referenceDecoder) datasetSubmitted(log *types.Log) (*RegistryDatasetSubmitted, error) {
-	c := d.bound[submittedRole].codec
-	event, err := unpackLog(c, log, d.registry.UnpackDatasetSubmittedEvent)
+func (d referenceDecoder) datasetSubmitted(b *binding, log *types.Log) (*RegistryDatasetSubmitted, error) {
+	event, err := unpackLog(b.codec, log, d.registry.UnpackDatasetSubmittedEvent)
 	if err != nil {
 		return nil, err
 	}
 	indexed := []common.Hash{integerTopic(event.DatasetId), integerTopic(event.BountyId), addressTopic(event.Contributor)}
-	return event, checkLogPacksTo(c, log, indexed, event.DataSha256, event.ArweaveTxId)
+	return event, checkLogPacksTo(b.codec, log, indexed, event.DataSha256, event.ArweaveTxId)
 }
 
-func (d referenceDecoder) datasetPaid(log *types.Log) (*RegistryDatasetPaid, error) {
-	c := d.bound[paidRole].codec
-	event, err := unpackLog(c, log, d.registry.UnpackDatasetPaidEvent)
+func (d referenceDecoder) datasetPaid(b *binding, log *types.Log) (*RegistryDatasetPaid, error) {
+	event, err := unpackLog(b.codec, log, d.registry.UnpackDatasetPaidEvent)
 	if err != nil {
 		return nil, err
 	}
 	indexed := []common.Hash{integerTopic(event.DatasetId), addressTopic(event.Contributor)}
-	return event, checkLogPacksTo(c, log, indexed, event.Amount)
+	return event, checkLogPacksTo(b.codec, log, indexed, event.Amount)
 }
 
-func (d referenceDecoder) datasetRejected(log *types.Log) (*RegistryDatasetRejected, error) {
-	c := d.bound[rejectedRole].codec
-	event, err := unpackLog(c, log, d.registry.UnpackDatasetRejectedEvent)
+func (d referenceDecoder) datasetRejected(b *binding, log *types.Log) (*RegistryDatasetRejected, error) {
+	event, err := unpackLog(b.codec, log, d.registry.UnpackDatasetRejectedEvent)
 	if err != nil {
 		return nil, err
 	}
-	return event, checkLogPacksTo(c, log, []common.Hash{integerTopic(event.DatasetId)})
+	return event, checkLogPacksTo(b.codec, log, []common.Hash{integerTopic(event.DatasetId)})
 }
 
-func (d referenceDecoder) datasets(ret []byte) (DatasetsOutput, error) {
+func (d referenceDecoder) datasets(b *binding, ret []byte) (DatasetsOutput, error) {
 	out, err := d.registry.UnpackDatasets(ret)
 	if err != nil {
 		return DatasetsOutput{}, errMisfit
 	}
-	outputs := d.bound[datasetsRole].out.data
-	return out, checkPacksTo(ret, outputs, out.BountyId, out.DataSha256, out.ArweaveTxId, out.Contributor, out.Status)
+	return out, checkPacksTo(ret, b.out.data, out.BountyId, out.DataSha256, out.ArweaveTxId, out.Contributor, out.Status)
 }
 
-func (d referenceDecoder) bounties(ret []byte) (BountiesOutput, error) {
+func (d referenceDecoder) bounties(b *binding, ret []byte) (BountiesOutput, error) {
 	out, err := d.registry.UnpackBounties(ret)
 	if err != nil {
 		return BountiesOutput{}, errMisfit
 	}
-	outputs := d.bound[bountiesRole].out.data
-	return out, checkPacksTo(ret, outputs, out.Sponsor, out.Reward, out.TargetCount, out.PendingCount, out.PaidCount)
+	return out, checkPacksTo(ret, b.out.data, out.Sponsor, out.Reward, out.TargetCount, out.PendingCount, out.PaidCount)
 }
 
-func (d referenceDecoder) datasetCount(ret []byte) (*big.Int, error) {
+func (d referenceDecoder) datasetCount(b *binding, ret []byte) (*big.Int, error) {
 	count, err := d.registry.UnpackDatasetCount(ret)
 	if err != nil {
 		return nil, errMisfit
 	}
-	return count, checkPacksTo(ret, d.bound[countRole].out.data, count)
+	return count, checkPacksTo(ret, b.out.data, count)
 }
 
 // unpackLog calls a generated decoder on a log from which it will fill every field.

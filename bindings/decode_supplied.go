@@ -12,12 +12,10 @@ import (
 )
 
 // suppliedDecoder decodes with accounts/abi, and fills the generated types from the fields that Fit found.
-type suppliedDecoder struct {
-	bound map[*role]*binding
-}
+type suppliedDecoder struct{}
 
-func (d suppliedDecoder) bountyCreated(log *types.Log) (*RegistryBountyCreated, error) {
-	v, err := d.unpack(createdRole, log.Topics[1:], log.Data)
+func (suppliedDecoder) bountyCreated(b *binding, log *types.Log) (*RegistryBountyCreated, error) {
+	v, err := b.unpack(log.Topics[1:], log.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -30,8 +28,8 @@ func (d suppliedDecoder) bountyCreated(log *types.Log) (*RegistryBountyCreated, 
 	}, nil
 }
 
-func (d suppliedDecoder) datasetSubmitted(log *types.Log) (*RegistryDatasetSubmitted, error) {
-	v, err := d.unpack(submittedRole, log.Topics[1:], log.Data)
+func (suppliedDecoder) datasetSubmitted(b *binding, log *types.Log) (*RegistryDatasetSubmitted, error) {
+	v, err := b.unpack(log.Topics[1:], log.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +43,8 @@ func (d suppliedDecoder) datasetSubmitted(log *types.Log) (*RegistryDatasetSubmi
 	}, nil
 }
 
-func (d suppliedDecoder) datasetPaid(log *types.Log) (*RegistryDatasetPaid, error) {
-	v, err := d.unpack(paidRole, log.Topics[1:], log.Data)
+func (suppliedDecoder) datasetPaid(b *binding, log *types.Log) (*RegistryDatasetPaid, error) {
+	v, err := b.unpack(log.Topics[1:], log.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +56,8 @@ func (d suppliedDecoder) datasetPaid(log *types.Log) (*RegistryDatasetPaid, erro
 	}, nil
 }
 
-func (d suppliedDecoder) datasetRejected(log *types.Log) (*RegistryDatasetRejected, error) {
-	v, err := d.unpack(rejectedRole, log.Topics[1:], log.Data)
+func (suppliedDecoder) datasetRejected(b *binding, log *types.Log) (*RegistryDatasetRejected, error) {
+	v, err := b.unpack(log.Topics[1:], log.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +71,8 @@ func (e *wideStatusError) Error() string {
 	return fmt.Sprintf("its status %s is too large for an enum", e.status)
 }
 
-func (d suppliedDecoder) datasets(ret []byte) (DatasetsOutput, error) {
-	v, err := d.unpack(datasetsRole, nil, ret)
+func (suppliedDecoder) datasets(b *binding, ret []byte) (DatasetsOutput, error) {
+	v, err := b.unpack(nil, ret)
 	if err != nil {
 		return DatasetsOutput{}, err
 	}
@@ -91,8 +89,8 @@ func (d suppliedDecoder) datasets(ret []byte) (DatasetsOutput, error) {
 	}, nil
 }
 
-func (d suppliedDecoder) bounties(ret []byte) (BountiesOutput, error) {
-	v, err := d.unpack(bountiesRole, nil, ret)
+func (suppliedDecoder) bounties(b *binding, ret []byte) (BountiesOutput, error) {
+	v, err := b.unpack(nil, ret)
 	if err != nil {
 		return BountiesOutput{}, err
 	}
@@ -105,22 +103,21 @@ func (d suppliedDecoder) bounties(ret []byte) (BountiesOutput, error) {
 	}, nil
 }
 
-func (d suppliedDecoder) datasetCount(ret []byte) (*big.Int, error) {
-	leaves, err := d.bound[countRole].out.unpackLeaves(nil, ret)
+func (suppliedDecoder) datasetCount(b *binding, ret []byte) (*big.Int, error) {
+	leaves, err := b.out.unpackLeaves(nil, ret)
 	if err != nil {
 		return nil, err
 	}
 	return toBig(leaves[0]), nil
 }
 
-func (d suppliedDecoder) unpack(r *role, indexed []common.Hash, data []byte) (fieldValues, error) {
-	b := d.bound[r]
+func (b *binding) unpack(indexed []common.Hash, data []byte) (fieldValues, error) {
 	var values fieldValues
 	leaves, err := b.codec.unpackLeaves(indexed, data)
 	if err != nil {
 		return values, err
 	}
-	for _, f := range r.fields {
+	for _, f := range b.role.fields {
 		if position, ok := b.positions[f]; ok {
 			values[f] = leaves[position]
 		}

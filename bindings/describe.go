@@ -40,9 +40,14 @@ func (c *Contract) Describe(topics []common.Hash, data []byte) Description {
 	if len(topics) == 0 {
 		return Description{}
 	}
-	for _, event := range c.described[topics[0]] {
-		if values, err := event.codec.unpack(topics[1:], data); err == nil {
-			return event.describe(values)
+	for _, inForce := range [...]bool{true, false} {
+		for _, event := range c.described[topics[0]] {
+			if (event.period == c.period) != inForce {
+				continue
+			}
+			if values, err := event.codec.unpack(topics[1:], data); err == nil {
+				return event.describe(values)
+			}
 		}
 	}
 	return Description{}
@@ -54,6 +59,9 @@ func (c *Contract) EventsDigest() common.Hash {
 	for _, topic := range slices.SortedFunc(maps.Keys(c.described), common.Hash.Cmp) {
 		for _, event := range c.described[topic] {
 			text = fmt.Appendln(text, topic, event.datasetLeaf, event.bountyLeaf, keysOf(event.fields))
+			if event.period > 0 {
+				text = fmt.Appendln(text, "from", event.period)
+			}
 			for _, p := range event.codec.parameters {
 				text = fmt.Appendln(text, p.indexed)
 			}
@@ -73,7 +81,9 @@ func keysOf(fields []jsonField) string {
 
 // describedEvent is one event that Describe knows.
 type describedEvent struct {
-	name   string
+	name string
+	// period is that of its version.
+	period uint64
 	codec  *codec
 	fields []jsonField
 	// datasetLeaf and bountyLeaf are the positions of the ids among the leaves, or -1.
@@ -99,16 +109,17 @@ func (e *describedEvent) describe(values []any) Description {
 }
 
 // describeEvents lists the events for each topic0. Several may share one and index different fields,
-// and the first that decodes is taken: a mapped event, then the rest of the ABI, then the standard ones.
-func (c *Contract) describeEvents(entries []entry) (map[common.Hash][]*describedEvent, error) {
+// and the first that decodes is taken: a mapped event, then the rest of the ABIs from the newest, then the standard ones.
+func (c *Contract) describeEvents() (map[common.Hash][]*describedEvent, error) {
 	standard, err := parseEntries(standardEvents)
 	if err != nil {
 		return nil, err
 	}
 	described := map[common.Hash][]*describedEvent{}
-	add := func(e entry, mapped map[field]int) {
+	add := func(e entry, period uint64, mapped map[field]int) {
 		described[e.hash] = append(described[e.hash], &describedEvent{
 			name:        e.Name,
+			period:      period,
 			codec:       e.in,
 			fields:      jsonFields(e.in.parameters),
 			datasetLeaf: c.idLeaf(datasetID, e.in.leaves, mapped),
@@ -116,12 +127,17 @@ func (c *Contract) describeEvents(entries []entry) (map[common.Hash][]*described
 		})
 	}
 	for _, event := range c.events {
-		add(event.entry, event.positions)
+		add(event.entry, event.version.period, event.positions)
 	}
-	for _, e := range slices.Concat(entries, standard) {
-		if e.hasTopic() {
-			add(e, nil)
+	for _, v := range slices.Backward(c.versions) {
+		for _, e := range v.entries {
+			if e.hasTopic() {
+				add(e, v.period, nil)
+			}
 		}
+	}
+	for _, e := range standard {
+		add(e, 0, nil)
 	}
 	return described, nil
 }

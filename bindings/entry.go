@@ -52,9 +52,6 @@ var identifier = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$]*$`)
 func parseEntries(document json.RawMessage) ([]entry, error) {
 	var declared []entry
 	if err := text.UnmarshalJSON(document, &declared); err != nil {
-		if json.Unmarshal(document, new([]string)) == nil {
-			return nil, errors.New("the ABI is a list of signatures, not of JSON objects")
-		}
 		return nil, fmt.Errorf("the ABI is malformed: %w", err)
 	}
 	var entries []entry

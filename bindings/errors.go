@@ -21,6 +21,44 @@ var (
 	ErrWrongEnum = errors.New("the status enum does not match the contract")
 )
 
+// ErrAmbiguous means that two versions of an ABI read the same bytes differently.
+var ErrAmbiguous = errors.New("two ABIs read the same bytes differently")
+
+// AmbiguityError is an ErrAmbiguous. The newer version's FromBlock settles it.
+type AmbiguityError struct {
+	// Older and Newer number the versions from 1.
+	Older, Newer int
+	signature    string
+}
+
+func (e *AmbiguityError) Error() string {
+	return fmt.Sprintf("%v: ABI %d and ABI %d have the fields of %s in different places", ErrAmbiguous, e.Older, e.Newer, e.signature)
+}
+
+func (e *AmbiguityError) Unwrap() error { return ErrAmbiguous }
+
+func ambiguity(older, newer *binding) error {
+	return &AmbiguityError{Older: older.version.number, Newer: newer.version.number, signature: newer.signature}
+}
+
+// VersionError says which of several ABIs an error of Fit is about.
+type VersionError struct {
+	// Number counts from 1.
+	Number, Of int
+	Err        error
+}
+
+func (e *VersionError) Error() string { return fmt.Sprintf("ABI %d of %d: %v", e.Number, e.Of, e.Err) }
+
+func (e *VersionError) Unwrap() error { return e.Err }
+
+func inVersion(number, of int, err error) error {
+	if of == 1 {
+		return err
+	}
+	return &VersionError{Number: number, Of: of, Err: err}
+}
+
 // EntryProblem is why no event or function can play a role.
 type EntryProblem int
 

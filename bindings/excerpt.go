@@ -6,30 +6,32 @@ import (
 )
 
 // Excerpt is a Spec that stands alone and reads submissions and payments as this contract does:
-// its ABI is spelt out, and holds only the entries that Fit needs.
+// its ABIs are spelt out, and hold only the entries that Fit needs.
 func (c *Contract) Excerpt() (Spec, error) {
-	var declared, needed []json.RawMessage
-	if err := json.Unmarshal(c.spec.abiOrReference(), &declared); err != nil {
-		return Spec{}, err
-	}
-	for _, declaration := range declared {
-		if c.needs(declaration) {
-			needed = append(needed, declaration)
+	excerpts := c.spec.Versions()
+	for i, v := range c.versions {
+		var declared []json.RawMessage
+		err := json.Unmarshal(excerpts[i].ABI, &declared)
+		if err != nil {
+			return Spec{}, err
+		}
+		needed := slices.DeleteFunc(declared, func(declaration json.RawMessage) bool { return !c.needs(v, declaration) })
+		if excerpts[i].ABI, err = json.Marshal(needed); err != nil {
+			return Spec{}, err
 		}
 	}
-	excerpt, err := json.Marshal(needed)
-	return Spec{ABI: excerpt, Fields: c.spec.Fields, StatusEnum: c.spec.StatusEnum}, err
+	return c.spec.WithVersions(excerpts), nil
 }
 
-func (c *Contract) needs(declaration json.RawMessage) bool {
+func (c *Contract) needs(v *version, declaration json.RawMessage) bool {
 	parsed, err := parseEntries(slices.Concat([]byte("["), declaration, []byte("]")))
 	if err != nil {
 		return false
 	}
-	for r, b := range c.bound {
+	for _, b := range v.bindings {
 		if b.Type == parsed[0].Type && b.hash == parsed[0].hash {
 			// A field mapping is refused unless the entry that it is about is there.
-			return r.required || len(c.spec.Fields) > 0
+			return b.role.required || len(c.spec.Fields) > 0
 		}
 	}
 	return false

@@ -1,6 +1,13 @@
 package bindings
 
+import (
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
+
 // Features says which optional parts of the reference an ABI has, in a form that we can use.
+// What preflight calls must be in the newest version, and the rest in any.
 type Features struct {
 	BountyEvent      bool `json:"bounty_event"`
 	RejectionEvent   bool `json:"rejection_event"`
@@ -18,10 +25,29 @@ func (c *Contract) Features() Features {
 		RejectionEvent:   c.bound[rejectedRole] != nil,
 		DatasetCount:     c.bound[countRole] != nil,
 		Bounties:         c.bound[bountiesRole] != nil,
-		UsedHashes:       c.bound[usedHashesRole] != nil,
-		UsedArweaveTxIDs: c.bound[usedIDsRole] != nil,
-		Submit:           c.bound[submitRole] != nil,
+		UsedHashes:       c.newest().playing(usedHashesRole) != nil,
+		UsedArweaveTxIDs: c.newest().playing(usedIDsRole) != nil,
+		Submit:           c.newest().playing(submitRole) != nil,
 	}
+}
+
+// LogsEveryRejection reports whether a dataset that state calls rejected must have a DatasetRejected log. It need not if
+// a version lacks that event, or if several statuses count as rejected: the others, such as Expired, have events of their own.
+func (c *Contract) LogsEveryRejection() bool {
+	rejecting := 0
+	for _, value := range c.enum {
+		if value == lineage.RecordRejected {
+			rejecting++
+		}
+	}
+	return rejecting <= 1 && c.inEveryVersion(rejectedRole)
+}
+
+// AlwaysCounts reports whether every version has datasetCount().
+func (c *Contract) AlwaysCounts() bool { return c.inEveryVersion(countRole) }
+
+func (c *Contract) inEveryVersion(r *role) bool {
+	return !slices.ContainsFunc(c.versions, func(v *version) bool { return v.playing(r) == nil })
 }
 
 // SwitchedOff says, a line for each, what cannot be done with this ABI.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
@@ -16,10 +18,10 @@ const MaxABIFile = 32 << 20
 // maxWrappers bounds the search for the ABI. An explorer's getsourcecode reply, the deepest, has three.
 const maxWrappers = 4
 
-const wantedFile = "give a JSON ABI, a Foundry or Hardhat artifact, or an explorer's getabi reply"
+const wantedFile = "give a JSON ABI, a list of signatures, a Foundry or Hardhat artifact, solc's output, or an explorer's getabi reply"
 
-// ReadABI returns the compact ABI in a file that holds one bare, in a build artifact, or in an
-// explorer's reply.
+// ReadABI returns the compact ABI in a file that holds one bare, as human-readable signatures,
+// in a build artifact, in solc's output, or in an explorer's reply.
 func ReadABI(file []byte) (json.RawMessage, error) {
 	abi, err := readABI(file)
 	if err != nil {
@@ -39,15 +41,7 @@ func readABI(file []byte) (json.RawMessage, error) {
 	if len(bytes.TrimSpace(decoded)) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	var document json.RawMessage
-	if err := json.Unmarshal(decoded, &document); err != nil {
-		line := 1
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line += bytes.Count(decoded[:max(0, syntax.Offset-1)], []byte("\n"))
-		}
-		return nil, fmt.Errorf("the file is not JSON: line %d: %w", line, err)
-	}
-	abi, err := unwrap(document, 0)
+	abi, err := findABI(decoded)
 	if err != nil {
 		return nil, err
 	}
@@ -59,18 +53,41 @@ func readABI(file []byte) (json.RawMessage, error) {
 	return compact.Bytes(), err
 }
 
+// solcNotice is what the JavaScript build of solc prints before its JSON.
+var solcNotice = regexp.MustCompile(`^>>> .*`)
+
+func findABI(file []byte) (json.RawMessage, error) {
+	if startsWithSignature.Match(file) {
+		return fromSignatures(strings.Split(string(file), "\n"))
+	}
+	file = solcNotice.ReplaceAll(file, nil)
+	var document json.RawMessage
+	if err := json.Unmarshal(file, &document); err != nil {
+		line := 1
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line += bytes.Count(file[:max(0, syntax.Offset-1)], []byte("\n"))
+		}
+		return nil, fmt.Errorf("the file is not JSON: line %d: %w", line, err)
+	}
+	return unwrap(document, 0)
+}
+
 // unwrap descends through valid JSON to the array that is the ABI.
 func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
 	var (
-		quoted  string
-		wrapper struct{ ABI, Result, Output, Message json.RawMessage }
-		sources []struct{ ABI json.RawMessage }
+		quoted     string
+		wrapper    struct{ ABI, Result, Output, Message, Contracts json.RawMessage }
+		sources    []struct{ ABI json.RawMessage }
+		signatures []string
 	)
 	switch {
 	case depth > maxWrappers:
 	case document[0] == '[':
 		if json.Unmarshal(document, &sources) == nil && len(sources) == 1 && sources[0].ABI != nil {
 			return unwrap(sources[0].ABI, depth+1)
+		}
+		if json.Unmarshal(document, &signatures) == nil {
+			return fromSignatures(signatures)
 		}
 		return document, nil
 	case document[0] == '"' && json.Unmarshal(document, &quoted) == nil:
@@ -80,6 +97,9 @@ func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
 		}
 		return unwrap(inner, depth+1)
 	case json.Unmarshal(document, &wrapper) == nil:
+		if wrapper.ABI == nil && wrapper.Contracts != nil {
+			return fromCompilerOutput(wrapper.Contracts)
+		}
 		// An explorer that has no result says why in its message.
 		for _, inner := range []json.RawMessage{wrapper.ABI, wrapper.Result, wrapper.Output, wrapper.Message} {
 			if inner != nil && string(inner) != "null" {
@@ -87,5 +107,5 @@ func unwrap(document json.RawMessage, depth int) (json.RawMessage, error) {
 			}
 		}
 	}
-	return nil, errors.New(`the file has no ABI at its top or under "abi" or "result"`)
+	return nil, errors.New(`the file has no ABI at its top or under "abi", "result" or "contracts"`)
 }

@@ -141,11 +141,12 @@ func TestWhatAbigenLetsPassIsRefused(t *testing.T) {
 // exercise hands data to every decoder, none of which may panic.
 func exercise(contract *bindings.Contract, data []byte) {
 	for _, kind := range kinds {
-		topic, _ := contract.Topic(kind)
-		for indexed := range 4 {
-			topics := append([]common.Hash{topic}, make([]common.Hash, indexed)...)
-			_, _, _ = contract.Decode(&types.Log{Topics: topics, Data: data})
-			contract.Describe(topics, data)
+		for _, topic := range contract.Topics(kind) {
+			for indexed := range 4 {
+				topics := append([]common.Hash{topic}, make([]common.Hash, indexed)...)
+				_, _, _ = contract.Decode(&types.Log{Topics: topics, Data: data})
+				contract.Describe(topics, data)
+			}
 		}
 	}
 	_, _ = contract.DecodeDataset(data)

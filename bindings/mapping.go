@@ -28,17 +28,20 @@ type rename struct {
 
 type mapping []*rename
 
-func parseMapping(texts []string) (mapping, error) {
+// parseMapping lets one of our names be mapped to several of theirs if there are several ABIs.
+func parseMapping(texts []string, severalABIs bool) (mapping, error) {
 	var m mapping
 	for _, text := range texts {
 		r, err := parseRename(text)
 		if err != nil {
 			return nil, fmt.Errorf("%w %q: %w", ErrBadMapping, text, err)
 		}
+		isRepeat := slices.ContainsFunc(m, func(other *rename) bool { return other.target == r.target && other.theirs == r.theirs })
 		switch earlier := m.find(r.role, r.field); {
-		case earlier == nil:
+		case isRepeat:
+		case earlier == nil, severalABIs:
 			m = append(m, r)
-		case earlier.theirs != r.theirs:
+		default:
 			return nil, fmt.Errorf("%w %q: it contradicts %q", ErrBadMapping, text, earlier.text)
 		}
 	}
@@ -155,7 +158,11 @@ func leavesNamed(name string, leaves []*parameter) []int {
 
 func (m mapping) checkUsed() error {
 	for _, r := range m {
-		if !r.used {
+		switch {
+		case r.used:
+		case r.field == wholeEntry:
+			return fmt.Errorf("%w %q: none of the ABIs has the %s %q", ErrBadMapping, r.text, r.role.entryType, r.theirs)
+		default:
 			return fmt.Errorf("%w %q: no event or function that needs %s has a field %q", ErrBadMapping, r.text, r.field, r.theirs)
 		}
 	}

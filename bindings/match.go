@@ -10,8 +10,9 @@ import (
 // binding is an ABI entry that plays a role.
 type binding struct {
 	entry
-	role *role
-	// codec has the role's fields: it is the entry's outputs for a getter, and otherwise its inputs.
+	role    *role
+	version *version
+	// codec has the role's fields.
 	codec *codec
 	// positions says which of codec's leaves carries each field.
 	positions map[field]int
@@ -38,8 +39,8 @@ func (b *binding) fieldAt(position int) (field, bool) {
 // maxListed keeps an error message about a large ABI readable.
 const maxListed = 40
 
-// match finds the one entry that plays a role.
-func match(r *role, entries []entry, m mapping) (*binding, error) {
+// match finds the entries that play a role. An ABI that was merged from several versions may have more than one.
+func match(r *role, entries []entry, m mapping) ([]*binding, error) {
 	name := m.entryName(r)
 	named := entriesNamed(r.entryType, name, entries)
 	if len(named) == 0 {
@@ -56,15 +57,31 @@ func match(r *role, entries []entry, m mapping) (*binding, error) {
 			fitting = append(fitting, b)
 		}
 	}
-	// An overloaded event is never settled by what fits: the other might announce payments too.
-	overloadedEvent := r.entryType == eventEntry && len(named) > 1
-	if overloadedEvent || len(fitting) > 1 {
+	// No overload of an event is left out because it does not fit: it might announce payments too.
+	leavesEventOut := r.entryType == eventEntry && len(named) > 1 && misfit != nil
+	if leavesEventOut || !canShareRole(fitting) {
 		return nil, entryError(r, EntryOverloaded, "the ABI has more than one %s %q (%s)", r.entryType, name, listSelectors(named))
 	}
 	if len(fitting) == 0 {
 		return nil, misfit
 	}
-	return fitting[0], nil
+	return fitting, nil
+}
+
+// canShareRole reports whether entries of one ABI are versions of one thing, which their bytes tell apart.
+func canShareRole(overloads []*binding) bool {
+	if len(overloads) > maxVersions {
+		return false
+	}
+	for i, b := range overloads {
+		for _, other := range overloads[:i] {
+			isOtherFunction := b.Type == functionEntry && b.hash != other.hash
+			if isOtherFunction || b.isConfusedWith(other) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // entriesNamed are the entries with this name or selector. Merged ABIs repeat entries: those count once.
@@ -129,14 +146,11 @@ func bindEntry(r *role, e entry, m mapping) (*binding, error) {
 	if problem := e.problem(); problem != "" {
 		return nil, fmt.Errorf("%w: %s %s %s", ErrBadABI, e.Type, e.Name, problem)
 	}
-	b := &binding{entry: e, role: r, codec: e.in, positions: map[field]int{}}
+	b := &binding{entry: e, role: r, codec: r.codecOf(e), positions: map[field]int{}}
 	if r.entryType == functionEntry {
 		if ok, want := suitsFunction(r, e); !ok {
 			return nil, entryError(r, EntryUnsuitable, "the ABI's function %s takes %s and returns %s, but %s must %s",
 				e.Name, listLeaves(e.in), listLeaves(e.out), r.name, want)
-		}
-		if r != submitRole {
-			b.codec = e.out
 		}
 	}
 	return b, b.placeFields(m)

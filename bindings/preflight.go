@@ -13,7 +13,7 @@ import (
 
 // SubmitCall is the calldata of submitDataset.
 func (c *Contract) SubmitCall(bounty lineage.Uint256, digest common.Hash, arweaveID string, recipient common.Address) ([]byte, error) {
-	b := c.bound[submitRole]
+	b := c.newest().playing(submitRole)
 	if b == nil {
 		return nil, noFunction(submitRole)
 	}
@@ -30,7 +30,7 @@ func (c *Contract) SubmitCall(bounty lineage.Uint256, digest common.Hash, arweav
 
 // UsedHashCall is the calldata of usedHashes(digest), or nil if the ABI lacks it.
 func (c *Contract) UsedHashCall(digest common.Hash) []byte {
-	if b := c.bound[usedHashesRole]; b != nil {
+	if b := c.newest().playing(usedHashesRole); b != nil {
 		return b.call(digest)
 	}
 	return nil
@@ -39,7 +39,7 @@ func (c *Contract) UsedHashCall(digest common.Hash) []byte {
 // UsedArweaveTxIDCall is the calldata of usedArweaveTxIds for an id, or nil if the ABI lacks it.
 // The key is the id's Keccak-256, or the id itself where the getter takes a string.
 func (c *Contract) UsedArweaveTxIDCall(arweaveID string) []byte {
-	switch b := c.bound[usedIDsRole]; {
+	switch b := c.newest().playing(usedIDsRole); {
 	case b == nil:
 		return nil
 	case b.in.isOnly(arweaveTxID):

@@ -23,10 +23,9 @@ func (c *Contract) RewardSources() RewardSources {
 	if c.noFixedReward {
 		return RewardSources{}
 	}
-	getter := c.bound[bountiesRole]
 	return RewardSources{
 		Log:   c.bound[createdRole] != nil,
-		State: getter != nil && getter.has(reward),
+		State: slices.ContainsFunc(c.bound[bountiesRole], func(getter *binding) bool { return getter.has(reward) }),
 	}
 }
 
@@ -35,8 +34,13 @@ func (c *Contract) RewardGetter() string {
 	if !c.RewardSources().State {
 		return ""
 	}
-	getter := c.bound[bountiesRole]
-	return fmt.Sprint(getter.signature, getter.positions[reward])
+	var places []string
+	for _, getter := range c.bound[bountiesRole] {
+		if getter.has(reward) {
+			places = append(places, fmt.Sprint(getter.signature, getter.positions[reward]))
+		}
+	}
+	return strings.Join(slices.Compact(places), " ")
 }
 
 // CheckReward returns a *RewardError if the ABI tells of bounties and no field is known to be their reward.
@@ -49,10 +53,11 @@ func (c *Contract) CheckReward() error {
 }
 
 // findRewardCandidates gives the field mappings for each number that a bounty's getter or event holds, and that has no other use.
-func (c *Contract) findRewardCandidates(entries []entry, m mapping) [][]string {
+func (v *version) findRewardCandidates() [][]string {
+	m := v.mapping
 	var candidates [][]string
-	for _, e := range entries {
-		r, leaves := c.bountyRoleOf(e, m)
+	for _, e := range v.entries {
+		r, leaves := v.bountyRoleOf(e)
 		for position, p := range leaves {
 			if p.typ.T != abi.UintTy || hasOtherUse(r, position, leaves, m) {
 				continue
@@ -68,12 +73,13 @@ func (c *Contract) findRewardCandidates(entries []entry, m mapping) [][]string {
 }
 
 // bountyRoleOf is the role that an entry would play if it tells of a bounty, with its fields. Both are nil for any other entry.
-func (c *Contract) bountyRoleOf(e entry, m mapping) (*role, []*parameter) {
+func (v *version) bountyRoleOf(e entry) (*role, []*parameter) {
+	m := v.mapping
 	if e.unreadable != nil {
 		return nil, nil
 	}
-	for r, b := range c.bound {
-		if b.hash == e.hash && r != bountiesRole {
+	for _, b := range v.bindings {
+		if b.hash == e.hash && b.role != bountiesRole {
 			return nil, nil
 		}
 	}

@@ -84,6 +84,14 @@ var (
 	}
 )
 
+// codecOf has the role's fields: it is the entry's outputs for a getter, and otherwise its inputs.
+func (r *role) codecOf(e entry) *codec {
+	if r.entryType == functionEntry && r != submitRole {
+		return e.out
+	}
+	return e.in
+}
+
 // sameName ignores case and underscores.
 func sameName(a, b string) bool {
 	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))

@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// DatasetCall is the calldata of datasets(id). It is false for an id too wide for the ABI.
-func (c *Contract) DatasetCall(id lineage.Uint256) ([]byte, bool) {
-	return c.callByID(datasetsRole, id)
-}
+// DatasetCalls has the calldata of datasets(id): one for each selector that its versions have, newest first.
+// It leaves out a version for which the id is too wide.
+func (c *Contract) DatasetCalls(id lineage.Uint256) [][]byte { return c.calls(datasetsRole, id.Big()) }
 
 // DecodeDataset reads what datasets(id) returned. An empty record is RecordNone under any enum.
 func (c *Contract) DecodeDataset(ret []byte) (lineage.Record, error) {
@@ -38,7 +38,7 @@ func (c *Contract) DecodeDataset(ret []byte) (lineage.Record, error) {
 
 // RawDataset reads what datasets(id) returned without the enum: the record has no Status, and the status is a number.
 func (c *Contract) RawDataset(ret []byte) (lineage.Record, uint8, error) {
-	out, err := decodeAnswer(c, datasetsRole, ret, c.decoder.datasets)
+	out, err := decodeAnswer(c, datasetsRole, ret, c.decoder.datasets, sameDataset)
 	if err != nil {
 		return lineage.Record{}, 0, err
 	}
@@ -51,29 +51,36 @@ func (c *Contract) RawDataset(ret []byte) (lineage.Record, uint8, error) {
 	return record, out.Status, nil
 }
 
-// CountCall is the calldata of datasetCount(), or nil if the ABI lacks it.
-func (c *Contract) CountCall() []byte {
-	if b := c.bound[countRole]; b != nil {
-		return b.call()
-	}
-	return nil
+func sameDataset(a, b DatasetsOutput) bool {
+	sameBounty := sameInteger(a.BountyId, b.BountyId)
+	a.BountyId, b.BountyId = nil, nil
+	return sameBounty && a == b
 }
+
+func sameInteger(a, b *big.Int) bool { return a.Cmp(b) == 0 }
+
+// CountCalls is DatasetCalls for datasetCount(). It is empty if no version has that.
+func (c *Contract) CountCalls() [][]byte { return c.calls(countRole, nil) }
 
 // DecodeCount reads what datasetCount() returned.
 func (c *Contract) DecodeCount(ret []byte) (lineage.Uint256, error) {
-	count, err := decodeAnswer(c, countRole, ret, c.decoder.datasetCount)
+	count, err := decodeAnswer(c, countRole, ret, c.decoder.datasetCount, sameInteger)
 	if err != nil {
 		return lineage.Uint256{}, err
 	}
 	return toUint256(count), nil
 }
 
-// BountyCall is the calldata of bounties(id). It is false if the ABI lacks it or the id is too wide.
-func (c *Contract) BountyCall(id lineage.Uint256) ([]byte, bool) { return c.callByID(bountiesRole, id) }
+// BountyCalls is DatasetCalls for bounties(id). It is empty if no version has that.
+func (c *Contract) BountyCalls(id lineage.Uint256) [][]byte { return c.calls(bountiesRole, id.Big()) }
 
 // DecodeBounty reads what bounties(id) returned. A part that the ABI lacks is nil.
 func (c *Contract) DecodeBounty(ret []byte) (lineage.BountyRecord, error) {
-	out, err := decodeAnswer(c, bountiesRole, ret, c.decoder.bounties)
+	return decodeAnswer(c, bountiesRole, ret, c.decodeBounty, lineage.BountyRecord.Agrees)
+}
+
+func (c *Contract) decodeBounty(b *binding, ret []byte) (lineage.BountyRecord, error) {
+	out, err := c.decoder.bounties(b, ret)
 	if err != nil {
 		return lineage.BountyRecord{}, err
 	}
@@ -83,35 +90,44 @@ func (c *Contract) DecodeBounty(ret []byte) (lineage.BountyRecord, error) {
 		PendingCount: toOptionalUint256(out.PendingCount),
 		PaidCount:    toOptionalUint256(out.PaidCount),
 	}
-	if c.bound[bountiesRole].has(sponsor) {
+	if b.has(sponsor) {
 		bounty.Sponsor = new(out.Sponsor)
 	}
 	return bounty, nil
 }
 
-func (c *Contract) callByID(r *role, id lineage.Uint256) ([]byte, bool) {
-	b, key := c.bound[r], id.Big()
-	if b == nil || !integerFits(b.in.leaves[0].typ, key) {
-		return nil, false
+// calls packs a getter's calldata. id is nil for one that takes nothing.
+func (c *Contract) calls(r *role, id *big.Int) (calls [][]byte) {
+	for i, b := range c.bound[r] {
+		isRepeat := slices.ContainsFunc(c.bound[r][:i], func(newer *binding) bool { return newer.hash == b.hash })
+		switch {
+		case isRepeat:
+		case id == nil:
+			calls = append(calls, b.call())
+		case integerFits(b.in.leaves[0].typ, id):
+			calls = append(calls, b.call(id))
+		}
 	}
-	return b.call(key), true
+	return calls
 }
 
 var errEmptyAnswer = errors.New("it is empty, as when no contract is at the address")
 
 // decodeAnswer decodes what a role's function returned, and names the function in any error.
-func decodeAnswer[Output any](c *Contract, r *role, ret []byte, decode func([]byte) (Output, error)) (Output, error) {
+func decodeAnswer[Output any](
+	c *Contract, r *role, ret []byte, decode func(*binding, []byte) (Output, error), same func(a, b Output) bool,
+) (Output, error) {
 	var none Output
-	b := c.bound[r]
-	if b == nil {
+	candidates := c.bound[r]
+	if len(candidates) == 0 {
 		return none, noFunction(r)
 	}
-	out, err := decode(ret)
+	out, err := decodeWithAny(candidates, c.period, func(b *binding) (Output, error) { return decode(b, ret) }, same)
 	if len(ret) == 0 {
 		err = errEmptyAnswer
 	}
 	if err != nil {
-		return none, c.wrongABI(fmt.Sprintf("the answer to %s does not decode", b.signature), err)
+		return none, c.wrongABI(fmt.Sprintf("the answer to %s does not decode", candidates[0].signature), err)
 	}
 	return out, nil
 }

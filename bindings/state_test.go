@@ -108,12 +108,10 @@ func errorOf[T any](decode func([]byte) (T, error)) func([]byte) error {
 
 func TestCallsAreAbigens(t *testing.T) {
 	id, digest, account := lineage.NewUint256(7), common.Hash{1}, common.Address{2}
-	dataset, _ := reference.DatasetCall(id)
-	bounty, _ := reference.BountyCall(id)
 	for i, c := range [][2][]byte{
-		{dataset, generated.PackDatasets(id.Big())},
-		{bounty, generated.PackBounties(id.Big())},
-		{reference.CountCall(), generated.PackDatasetCount()},
+		{reference.DatasetCalls(id)[0], generated.PackDatasets(id.Big())},
+		{reference.BountyCalls(id)[0], generated.PackBounties(id.Big())},
+		{reference.CountCalls()[0], generated.PackDatasetCount()},
 		{reference.UsedHashCall(digest), generated.PackUsedHashes(digest)},
 		{reference.UsedArweaveTxIDCall("id"), generated.PackUsedArweaveTxIds(crypto.Keccak256Hash([]byte("id")))},
 		{must(reference.SubmitCall(id, digest, "id", account)), generated.PackSubmitDataset(id.Big(), digest, "id", account)},
@@ -126,9 +124,9 @@ func TestCallsAreAbigens(t *testing.T) {
 
 func TestIDsWiderThanTheABIAreNotAsked(t *testing.T) {
 	contract := must(bindings.Fit(anvil.Reordered.Spec()))
-	_, fits := contract.BountyCall(lineage.NewUint256(1<<32 - 1))
-	_, bounty := contract.BountyCall(lineage.NewUint256(1 << 32))
-	_, dataset := contract.DatasetCall(must(lineage.ParseUint256("18446744073709551616")))
+	fits := contract.BountyCalls(lineage.NewUint256(1<<32-1)) != nil
+	bounty := contract.BountyCalls(lineage.NewUint256(1<<32)) != nil
+	dataset := contract.DatasetCalls(must(lineage.ParseUint256("18446744073709551616"))) != nil
 	if !fits || bounty || dataset {
 		t.Errorf("got %t %t %t, want true false false", fits, bounty, dataset)
 	}

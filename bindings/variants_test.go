@@ -112,7 +112,7 @@ func (s story) checkEvents(t *testing.T, contract *bindings.Contract) {
 	for _, log := range s.logs {
 		log.TxIndex += 5 // Every index would be 0 otherwise.
 		e, ours, err := contract.Decode(log)
-		if err != nil || !contract.Declares(log.Topics[0]) {
+		if err != nil || contract.Describe(log.Topics, log.Data).Name == "" {
 			t.Fatalf("log %+v: %v", log, err)
 		}
 		if !ours {
@@ -139,17 +139,17 @@ func (s story) checkState(t *testing.T, contract *bindings.Contract) {
 			want.BountyID, want.Contributor = s.id(0), sent.Contributor
 			want.DataSHA256, want.ArweaveTxID = sent.DataSHA256, sent.ArweaveTxID
 		}
-		call, _ := contract.DatasetCall(s.id(n))
+		call := contract.DatasetCalls(s.id(n))[0]
 		if got, err := contract.DecodeDataset(must(s.read(call))); got != want {
 			t.Errorf("got %+v (%v), want %+v", got, err, want)
 		}
 	}
-	if call := contract.CountCall(); call != nil {
+	for _, call := range contract.CountCalls() {
 		if got, err := contract.DecodeCount(must(s.read(call))); got != lineage.NewUint256(3) {
 			t.Errorf("counted %s datasets (%v)", got, err)
 		}
 	}
-	if call, ok := contract.BountyCall(s.id(0)); ok {
+	for _, call := range contract.BountyCalls(s.id(0)) {
 		want := lineage.BountyRecord{Sponsor: &s.node.Accounts[0], Reward: new(lineage.NewUint256(500))}
 		if s.registry.Variant.Name != anvil.Renamed.Name {
 			want.TargetCount = new(lineage.NewUint256(9))
@@ -197,7 +197,7 @@ func TestReferenceABIReadsNothingFromAnotherContract(t *testing.T) {
 				t.Errorf("%s: decoded %+v", variant.Name, e)
 			}
 		}
-		call, _ := reference.DatasetCall(s.id(0))
+		call := reference.DatasetCalls(s.id(0))[0]
 		if ret, err := s.read(call); err == nil {
 			if record, err := reference.DecodeDataset(ret); !errors.Is(err, bindings.ErrWrongABI) {
 				t.Errorf("%s: got %+v, %v", variant.Name, record, err)

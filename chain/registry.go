@@ -32,9 +32,11 @@ func (r Registry) On(endpoint *Client) Registry {
 type State struct {
 	// Datasets has RecordNone for an id that is not given out.
 	Datasets map[lineage.Uint256]lineage.Record
+	// StatusValues has the status of each dataset as a number, if that was asked for.
+	StatusValues map[lineage.Uint256]uint8
 	// Bounties lacks those that do not exist, and all if the ABI has no getter.
 	Bounties map[lineage.Uint256]lineage.BountyRecord
-	// Count is nil unless it was asked for and the ABI has it.
+	// Count is nil unless it was asked for and the contract has it.
 	Count *lineage.Uint256
 	// Balance is the registry's own. It is nil unless it was asked for and the node tells it.
 	Balance *lineage.Amount
@@ -44,6 +46,8 @@ type State struct {
 type StateQuery struct {
 	Datasets, Bounties []lineage.Uint256
 	Count, Balance     bool
+	// StatusValues reads datasets without the enum: their records have no Status.
+	StatusValues bool
 }
 
 // Reading is state, and the blocks that it is of.
@@ -54,7 +58,10 @@ type Reading struct {
 
 // State reads all of a query at one block. Where that block's state is refused, the error is ErrStateUnavailable.
 func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
-	return r.read(query, func(calls [][]byte) ([]CallResult, error) { return r.Client.Calls(ctx, at, r.Address, calls) })
+	return r.read(query, func(calls [][]byte) ([]CallResult, uint64, error) {
+		results, err := r.Client.Calls(ctx, at, r.Address, calls)
+		return results, at.Number, err
+	})
 }
 
 // At is State as a Reading.
@@ -70,15 +77,18 @@ func (r Registry) Latest(ctx context.Context, query StateQuery) (Reading, error)
 
 // LatestFrom is Latest, and refuses state from below block lowest with ErrBehind.
 func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (reading Reading, err error) {
-	reading.State, err = r.read(query, func(calls [][]byte) (results []CallResult, err error) {
+	reading.State, err = r.read(query, func(calls [][]byte) (results []CallResult, block uint64, err error) {
 		results, reading.Span, err = r.Client.LatestCalls(ctx, lowest, r.Address, calls)
-		return results, err
+		return results, reading.Last.Number, err
 	})
 	return reading, err
 }
 
+// asker makes calls, and says at which block.
+type asker func(calls [][]byte) (results []CallResult, block uint64, err error)
+
 // read blames the ABI or the enum only if a second answer does not decode either.
-func (r Registry) read(query StateQuery, ask func(calls [][]byte) ([]CallResult, error)) (*State, error) {
+func (r Registry) read(query StateQuery, ask asker) (*State, error) {
 	state, err := r.readOnce(query, ask)
 	if errors.Is(err, bindings.ErrWrongABI) || errors.Is(err, bindings.ErrWrongEnum) {
 		return r.readOnce(query, ask)
@@ -86,45 +96,64 @@ func (r Registry) read(query StateQuery, ask func(calls [][]byte) ([]CallResult,
 	return state, err
 }
 
-func (r Registry) readOnce(query StateQuery, ask func(calls [][]byte) ([]CallResult, error)) (*State, error) {
+// question is one thing to read. Where a contract's versions have different getters for it, it has a call for each.
+type question struct {
+	calls [][]byte
+	take  func(Registry, CallResult) error
+}
+
+func (r Registry) readOnce(query StateQuery, ask asker) (*State, error) {
 	state := &State{
 		Datasets: make(map[lineage.Uint256]lineage.Record, len(query.Datasets)),
 		Bounties: map[lineage.Uint256]lineage.BountyRecord{},
 	}
+	if query.StatusValues {
+		state.StatusValues = map[lineage.Uint256]uint8{}
+	}
+	var questions []question
 	var calls [][]byte
-	var decoders []func(CallResult) error
+	add := func(versions [][]byte, take func(Registry, CallResult) error) {
+		if len(versions) > 0 {
+			questions = append(questions, question{versions, take})
+			calls = append(calls, versions...)
+		}
+	}
 	for _, id := range query.Datasets {
 		state.Datasets[id] = lineage.Record{Status: lineage.RecordNone}
-		if call, fits := r.Contract.DatasetCall(id); fits {
-			calls = append(calls, call)
-			decoders = append(decoders, func(result CallResult) error { return r.takeDataset(state, id, result) })
-		}
+		add(r.Contract.DatasetCalls(id), func(r Registry, result CallResult) error { return r.takeDataset(state, id, result) })
 	}
-	features := r.Contract.Features()
 	for _, id := range query.Bounties {
-		if call, fits := r.Contract.BountyCall(id); fits && features.Bounties {
-			calls = append(calls, call)
-			decoders = append(decoders, func(result CallResult) error { return r.takeBounty(state, id, result) })
-		}
+		add(r.Contract.BountyCalls(id), func(r Registry, result CallResult) error { return r.takeBounty(state, id, result) })
 	}
-	if query.Count && features.DatasetCount {
-		calls = append(calls, r.Contract.CountCall())
-		decoders = append(decoders, func(result CallResult) error { return r.takeCount(state, result) })
+	if query.Count {
+		add(r.Contract.CountCalls(), func(r Registry, result CallResult) error { return r.takeCount(state, result) })
 	}
 	if query.Balance {
-		calls = append(calls, nil)
-		decoders = append(decoders, state.takeBalance)
+		add([][]byte{nil}, func(_ Registry, result CallResult) error { return state.takeBalance(result) })
 	}
-	results, err := ask(calls)
+
+	results, block, err := ask(calls)
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range results {
-		if err := decoders[i](result); err != nil {
+	r.Contract = r.Contract.At(block)
+	for _, q := range questions {
+		if err := q.take(r, firstAnswer(results[:len(q.calls)])); err != nil {
 			return nil, err
 		}
+		results = results[len(q.calls):]
 	}
 	return state, nil
+}
+
+// firstAnswer is that of the newest getter which the contract has.
+func firstAnswer(results []CallResult) CallResult {
+	for _, result := range results {
+		if !result.absent() {
+			return result
+		}
+	}
+	return results[0]
 }
 
 // absent is how a contract answers for an unknown id if its getter checks, and how a block before its deployment does.
@@ -134,7 +163,12 @@ func (r Registry) takeDataset(state *State, id lineage.Uint256, result CallResul
 	if result.absent() {
 		return nil
 	}
-	if state.Datasets[id], err = r.Contract.DecodeDataset(result.Data); err != nil {
+	if state.StatusValues != nil {
+		state.Datasets[id], state.StatusValues[id], err = r.Contract.RawDataset(result.Data)
+	} else {
+		state.Datasets[id], err = r.Contract.DecodeDataset(result.Data)
+	}
+	if err != nil {
 		return fmt.Errorf("dataset %s: %w", id, err)
 	}
 	return nil
@@ -162,6 +196,9 @@ func (s *State) takeBalance(result CallResult) error {
 }
 
 func (r Registry) takeCount(state *State, result CallResult) (err error) {
+	if result.absent() && !r.Contract.AlwaysCounts() {
+		return nil
+	}
 	state.Count = &lineage.Uint256{}
 	if result.Reverted {
 		return ErrCountReverts

@@ -142,9 +142,7 @@ func (a *audit) readState(ctx context.Context, height uint64, source stateSource
 	if err := a.readStatuses(source.from(state.CountersThrough), state, ids); err != nil {
 		return nil, err
 	}
-	if !a.Registry.Contract.Features().DatasetCount {
-		state.CountUnheld(unheld)
-	}
+	state.CountUnheld(unheld)
 	return state, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -192,10 +194,11 @@ func (a *audit) locateByBloom(ctx context.Context, gap *lineage.Gap, heights []u
 		a.blooms[header.Number] = header.Bloom
 	}
 
-	topic, _ := a.Registry.Contract.Topic(gap.Kind)
+	topics := a.Registry.Contract.Topics(gap.Kind)
 	for _, height := range heights {
 		bloom := a.blooms[height]
-		if bloom.Test(a.Registry.Address[:]) && bloom.Test(topic[:]) {
+		admits := func(topic common.Hash) bool { return bloom.Test(topic[:]) }
+		if bloom.Test(a.Registry.Address[:]) && slices.ContainsFunc(topics, admits) {
 			candidates = append(candidates, height)
 		}
 	}

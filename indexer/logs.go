@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -83,33 +83,78 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 	ix.adaptSpan(logs.Through-first+1, len(logs.Items))
 
 	r := reading{events: make([]lineage.Log, 0, len(logs.Items)), from: first, through: logs.Through, endpoint: logs.Endpoint}
-	undecodable := map[uint64]error{}
 	for i := range logs.Items {
-		log := &logs.Items[i]
-		if event, err := ix.decode(log); err != nil {
-			undecodable[log.BlockNumber] = err
-		} else {
-			r.events = append(r.events, event)
-		}
+		r.events = append(r.events, ix.decode(&logs.Items[i]))
 	}
-	// Either the ABI is wrong or the node is. The block's receipts tell which.
-	for _, height := range slices.Sorted(maps.Keys(undecodable)) {
-		receipts, err := ix.readReceipts(ctx, node, height, undecodable[height])
-		if err != nil {
-			return reading{}, err
-		}
-		r.events = slices.DeleteFunc(r.events, func(e lineage.Log) bool { return e.Block.Number == height })
-		r.events = append(r.events, receipts.events...)
+	if err := ix.confirmMisfits(ctx, node, &r); err != nil {
+		return reading{}, err
 	}
 	slices.SortStableFunc(r.events, func(a, b lineage.Log) int { return a.Compare(b.Position) })
 	return r, nil
 }
 
-func (ix *Indexer) decode(log *types.Log) (lineage.Log, error) {
-	if len(log.Topics) > 0 && !ix.Registry.Contract.Declares(log.Topics[0]) {
+func (ix *Indexer) decode(log *types.Log) lineage.Log {
+	event := ix.Registry.Contract.Read(log)
+	if event.Kind == lineage.OtherEvent && ix.Registry.Contract.Describe(log.Topics, log.Data).Name == "" {
 		ix.sawUnknownEvent.Store(true)
 	}
-	return ix.Registry.Contract.Read(log)
+	return event
+}
+
+// confirmMisfits looks into the logs that have the topic of one of our events and do not decode. Either the ABI is wrong or
+// the node is, and the block's receipts tell which. Once they have borne out one such log, the others of its topic are believed.
+func (ix *Indexer) confirmMisfits(ctx context.Context, node *chain.Client, r *reading) error {
+	confirmed, reread := map[common.Hash]bool{}, map[uint64]bool{}
+	for _, log := range ix.misfitsAmong(r.events) {
+		height := log.Block.Number
+		if confirmed[log.Content.Topics[0]] || reread[height] {
+			continue
+		}
+		misfit := ix.Registry.Contract.Misfit(&log)
+		receipts, err := ix.readReceipts(ctx, node, height, misfit)
+		if errors.Is(err, misfit) {
+			// No endpoint has receipts that could be proved, so the node's word must do.
+			confirmed[log.Content.Topics[0]] = true
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		reread[height] = true
+		r.events = slices.DeleteFunc(r.events, func(e lineage.Log) bool { return e.Block.Number == height })
+		r.events = append(r.events, receipts.events...)
+		for _, proved := range ix.misfitsAmong(receipts.events) {
+			confirmed[proved.Content.Topics[0]] = true
+		}
+	}
+	return nil
+}
+
+func (ix *Indexer) misfitsAmong(logs []lineage.Log) (misfits []lineage.Log) {
+	for i := range logs {
+		if ix.Registry.Contract.Misfit(&logs[i]) != nil {
+			misfits = append(misfits, logs[i])
+		}
+	}
+	return misfits
+}
+
+// refuseWrongABI stops indexing at a log that does not decode, unless the contract may have changed: it has been upgraded,
+// or other logs of that topic have decoded. Then the log is kept for a later ABI, and the audit reports it.
+func (ix *Indexer) refuseWrongABI(s *ledger.Snapshot, logs []lineage.Log) error {
+	misfits := ix.misfitsAmong(logs)
+	if len(misfits) == 0 {
+		return nil
+	}
+	upgrades, err := s.Upgrades()
+	if err != nil || len(upgrades) > 0 {
+		return err
+	}
+	hasFitted, err := s.HasEventWithTopicOf(&misfits[0])
+	if err != nil || hasFitted {
+		return err
+	}
+	return ix.Registry.Contract.Misfit(&misfits[0])
 }
 
 // readReceipts stands in for eth_getLogs on a block where that failed with cause.
@@ -123,7 +168,7 @@ func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height 
 	switch {
 	case err == nil:
 		return reading{events: readings[0].Logs, from: height, through: height, endpoint: readings[0].Endpoint}, nil
-	case isAny(err, bindings.ErrWrongABI, chain.ErrHistoryUnavailable, chain.ErrHeaderHash):
+	case isAny(err, chain.ErrHistoryUnavailable, chain.ErrHeaderHash):
 		return reading{}, fmt.Errorf("block %d: %w", height, cause)
 	}
 	return reading{}, fmt.Errorf("read the receipts of block %d, whose logs were unusable: %w", height, err)

@@ -158,6 +158,9 @@ func (p *pass) commit(ctx context.Context, advance ledger.Advance) error {
 		if err := tx.Advance(advance); err != nil {
 			return err
 		}
+		if err := p.refuseWrongABI(&tx.Snapshot, advance.Logs); err != nil {
+			return err
+		}
 		if !p.Poller.Several() {
 			return nil
 		}

@@ -68,13 +68,19 @@ func (s *Snapshot) planScope(b Binding, contract *bindings.Contract) (lineage.Sc
 	if err != nil {
 		return lineage.ScopePlan{}, err
 	}
+	keepsFacts := false
+	if b.Scope.Selectors != s.Selectors {
+		if keepsFacts, err = s.keepsFacts(contract); err != nil {
+			return lineage.ScopePlan{}, err
+		}
+	}
 	return lineage.PlanScope(lineage.ScopeRequest{
-		Stored:                   s.Scope,
-		Wanted:                   b.Scope,
-		SelectorsWithoutBounties: contract.SelectorsWithoutBounties(),
-		HasDatasets:              totals.Datasets() > 0,
-		Horizon:                  s.Horizon,
-		Rescope:                  b.Rescope,
+		Stored:      s.Scope,
+		Wanted:      b.Scope,
+		KeepsFacts:  keepsFacts,
+		HasDatasets: totals.Datasets() > 0,
+		Horizon:     s.Horizon,
+		Rescope:     b.Rescope,
 	})
 }
 
@@ -82,7 +88,11 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 	if err := tx.followRewardGetter(contract); err != nil {
 		return err
 	}
-	if err := tx.takeScope(b, contract); err != nil {
+	plan, err := tx.planScope(b, contract)
+	if err != nil {
+		return err
+	}
+	if err := tx.takeScope(b, plan); err != nil {
 		return err
 	}
 	if err := tx.lowerFromBlock(b.FromBlock); err != nil {
@@ -91,21 +101,17 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 	if err := tx.db.Exec(`UPDATE ledger_deployments SET abi = $2 WHERE id = $1`, tx.id, tables.JSON(b.Spec)); err != nil {
 		return err
 	}
-	return tx.adopt(b.Rules, contract)
-}
-
-func (tx *Tx) takeScope(b Binding, contract *bindings.Contract) error {
-	plan, err := tx.planScope(b, contract)
-	if err != nil {
+	if err := tx.adopt(b.Rules, contract); err != nil || plan.Action != lineage.DecodeAgain {
 		return err
 	}
+	return tx.decodeAgain(contract)
+}
+
+func (tx *Tx) takeScope(b Binding, plan lineage.ScopePlan) error {
 	if tx.Genesis != b.Scope.Genesis {
 		tx.FromBlock = b.FromBlock
 	}
 	tx.Scope = b.Scope
-	if plan.Action == lineage.AddBounties && tx.Cursor != nil {
-		return tx.queueRescan(tx.FromBlock, tx.Cursor.Number)
-	}
 	if plan.Action != lineage.StartOver {
 		return nil
 	}

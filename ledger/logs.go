@@ -191,7 +191,7 @@ func describe(contract *bindings.Contract, logs []*lineage.HeldLog) []tables.Des
 		if log.Content == nil {
 			described[i].Description = contract.DescribeEvent(&log.Event)
 		} else {
-			described[i].Description = contract.Describe(log.Content.Topics, log.Content.Data)
+			described[i].Description = contract.At(log.Block.Number).Describe(log.Content.Topics, log.Content.Data)
 		}
 	}
 	return described

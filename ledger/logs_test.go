@@ -48,7 +48,7 @@ func (d *testLedger) observe(logs ...*types.Log) (corrected bool) {
 	contract := world.Must(bindings.Fit(d.binding.Spec))(d.t)
 	sighting := ledger.Sighting{Scan: lineage.Scan{FirstBlock: 1}, LastBlock: 1}
 	for _, log := range logs {
-		sighting.Logs = append(sighting.Logs, world.Must(contract.Read(log))(d.t))
+		sighting.Logs = append(sighting.Logs, contract.Read(log))
 	}
 	d.update(func(tx *ledger.Tx) (err error) {
 		corrected, err = tx.Reobserve(tx.Epoch, sighting)

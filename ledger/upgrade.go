@@ -72,14 +72,5 @@ func (tx *Tx) adopt(rules lineage.Rules, contract *bindings.Contract) error {
 func (tx *Tx) describeAgain(contract *bindings.Contract) error {
 	// A log that now names a bounty may explain a movement.
 	tx.unbookFrom(0)
-	for first := uint64(0); ; {
-		logs, err := tx.db.LogsAfter(first, batchSize)
-		if err != nil || len(logs) == 0 {
-			return err
-		}
-		if err := tx.db.UpdateContents(describe(contract, logs)); err != nil {
-			return err
-		}
-		first = logs[len(logs)-1].Block.Number + 1
-	}
+	return tx.eachPageOfLogs(func(logs []*lineage.HeldLog) error { return tx.db.UpdateContents(describe(contract, logs)) })
 }

@@ -33,6 +33,9 @@ type ContractState struct {
 	Statuses map[Uint256]RecordStatus `json:"statuses"`
 	// Undated counts, by bounty, the rejections that have no log and may have come after its counters were read.
 	Undated map[Uint256]int64 `json:"undated,omitempty"`
+
+	// uncounted is set while Count must still be raised by the datasets that a probe finds.
+	uncounted bool
 }
 
 // CounterReport is what a node gave for the first query of an audit.
@@ -87,7 +90,7 @@ func NewContractState(report CounterReport, holdings *Holdings) (state *Contract
 		state.Count, _ = report.Count.Uint64()
 		beyond = state.Count - min(held, state.Count)
 	} else if report.Datasets[NewUint256(next)].Status != RecordNone {
-		beyond = maxUnheld
+		state.uncounted, beyond = true, maxUnheld
 	}
 	for i := range min(beyond, maxUnheld) {
 		unheld = append(unheld, NewUint256(next+i))
@@ -127,10 +130,10 @@ func (s *ContractState) AddRecords(records map[Uint256]Record, features AuditFea
 	}
 }
 
-// CountUnheld stands in for datasetCount, by adding to the ledger's count each of these ids that has a record.
+// CountUnheld stands in for datasetCount where that did not tell, by adding to the ledger's count each of these ids that has a record.
 func (s *ContractState) CountUnheld(unheld []Uint256) {
 	for _, id := range unheld {
-		if s.Statuses[id] != RecordNone {
+		if s.uncounted && s.Statuses[id] != RecordNone {
 			s.Count++
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	FindingCursorAhead         FindingKind = "cursor_ahead"
 	FindingUnexplainedOutflow  FindingKind = "unexplained_outflow"
 	FindingEscrowShort         FindingKind = "escrow_short"
+	FindingContractUpgraded    FindingKind = "contract_upgraded"
 )
 
 // FindingKinds lists every kind.
@@ -36,6 +37,7 @@ var FindingKinds = [...]FindingKind{
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
 	FindingEndpointsDisagree, FindingCursorAhead, FindingUnexplainedOutflow, FindingEscrowShort,
+	FindingContractUpgraded,
 }
 
 var nextSteps = map[FindingKind]string{
@@ -73,6 +75,8 @@ var nextSteps = map[FindingKind]string{
 		"and mend or remove the --rpc that is wrong or stuck.",
 	FindingCursorAhead: "The operator should compare the block with an explorer's head. " +
 		"If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
+	FindingContractUpgraded: "The operator should repeat --abi for each version of the contract, oldest first, " +
+		"and check them with `arcv-indexer doctor`, which names any --abi-field or --status-enum that they need. No --rescope is needed.",
 	FindingCheckStalled: "The operator should read the check's detail with `arcv-indexer show`, and run `arcv-indexer doctor`.",
 }
 

@@ -47,6 +47,15 @@ func (l *Log) isReadOtherwiseThan(other *Log) bool {
 	return sameOrigin && l.Content.equal(other.Content)
 }
 
+// isSupersededBy reports whether a held log is only an earlier ABI's reading of the true one, and so was never false.
+// One that was stored without its bytes is taken for that if a rescope has already set it aside.
+func (h *HeldLog) isSupersededBy(truth *Log) bool {
+	if h.Content == nil {
+		return h.Standing == Orphaned && h.TxHash == truth.TxHash
+	}
+	return h.isReadOtherwiseThan(truth)
+}
+
 func (c *LogContent) equal(other *LogContent) bool {
 	return slices.Equal(c.Topics, other.Topics) && bytes.Equal(c.Data, other.Data)
 }

@@ -31,3 +31,11 @@ type BountyRecord struct {
 	PendingCount *Uint256        `json:"pending_count,omitempty"`
 	PaidCount    *Uint256        `json:"paid_count,omitempty"`
 }
+
+// Agrees reports whether two readings are the same in every field that both have.
+func (r BountyRecord) Agrees(other BountyRecord) bool {
+	return agree(r.Sponsor, other.Sponsor) && agree(r.Reward, other.Reward) && agree(r.TargetCount, other.TargetCount) &&
+		agree(r.PendingCount, other.PendingCount) && agree(r.PaidCount, other.PaidCount)
+}
+
+func agree[T comparable](a, b *T) bool { return a == nil || b == nil || *a == *b }

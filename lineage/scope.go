@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -48,10 +49,10 @@ func (s Scope) Digest() common.Hash {
 // ScopeRequest is a process's wish to follow a ledger under a scope, with what the answer depends on.
 type ScopeRequest struct {
 	Stored, Wanted Scope
-	// SelectorsWithoutBounties are those that the wanted ABI would have if no event of it fitted BountyCreated.
-	SelectorsWithoutBounties common.Hash
-	HasDatasets              bool
-	Horizon                  finality.Horizon
+	// KeepsFacts is set if the wanted ABIs only add to what the stored ones read.
+	KeepsFacts  bool
+	HasDatasets bool
+	Horizon     finality.Horizon
 	// Rescope is set if the operator accepts that everything is read and decided again.
 	Rescope bool
 }
@@ -62,8 +63,8 @@ type ScopeAction uint8
 // The actions.
 const (
 	KeepScope ScopeAction = iota
-	// AddBounties reads the indexed blocks again, for the creations that the stored scope passed over.
-	AddBounties
+	// DecodeAgain reads the stored logs under the wanted ABIs, for the events that the stored ones passed over.
+	DecodeAgain
 	// StartOver moves the cursor back to the first block.
 	StartOver
 )
@@ -80,20 +81,31 @@ func PlanScope(r ScopeRequest) (ScopePlan, error) {
 	switch {
 	case r.Wanted == r.Stored:
 		return ScopePlan{Action: KeepScope}, nil
-	case r.onlyAddsBounties():
-		return ScopePlan{Action: AddBounties}, nil
+	case r.onlyAdds():
+		return ScopePlan{Action: DecodeAgain}, nil
 	case r.Rescope || r.correctsUnusedABI():
 		return ScopePlan{Action: StartOver, OrphanFrom: r.firstDoubtfulBlock()}, nil
 	}
 	return ScopePlan{}, &ScopeError{Stored: r.Stored, Wanted: r.Wanted}
 }
 
-// onlyAddsBounties is true when an event now fits BountyCreated, as once the reward's field is named.
-// Every stored event then still decodes as it did.
-func (r *ScopeRequest) onlyAddsBounties() bool {
-	withoutBounties := r.Wanted
-	withoutBounties.Selectors = r.SelectorsWithoutBounties
-	return withoutBounties == r.Stored
+// onlyAdds is true when the ABIs or the enum have grown, as after an upgrade, and nothing else has changed.
+func (r *ScopeRequest) onlyAdds() bool {
+	grown := r.Stored
+	if r.KeepsFacts {
+		grown.Selectors = r.Wanted.Selectors
+	}
+	if extendsEnum(r.Wanted.Policy.StatusEnum, r.Stored.Policy.StatusEnum) {
+		grown.Policy.StatusEnum = r.Wanted.Policy.StatusEnum
+	}
+	return grown == r.Wanted
+}
+
+// extendsEnum reports whether an enum keeps every meaning of an earlier one. No dataset was ever read as none.
+func extendsEnum(enum, earlier string) bool {
+	now, before := strings.Split(enum, ","), strings.Split(earlier, ",")
+	keeps := func(is, was string) bool { return is == was || was == string(RecordNone) }
+	return len(now) >= len(before) && slices.EqualFunc(now[:len(before)], before, keeps)
 }
 
 // correctsUnusedABI is true when a wrong ABI found no dataset, and so has left nothing to protect.

@@ -14,7 +14,10 @@ func TestPlanScope(t *testing.T) {
 	otherPolicy := func(r *ScopeRequest) { r.Wanted.Policy.Finality = "safe" }
 	otherABI := func(r *ScopeRequest) { r.Wanted.Selectors = common.Hash{2} }
 	otherChain := func(r *ScopeRequest) { r.Wanted.Genesis = common.Hash{2} }
-	fitsBounties := func(r *ScopeRequest) { r.SelectorsWithoutBounties = r.Stored.Selectors }
+	keepsFacts := func(r *ScopeRequest) { r.KeepsFacts = true }
+	enum := func(was, is string) func(*ScopeRequest) {
+		return func(r *ScopeRequest) { r.Stored.Policy.StatusEnum, r.Wanted.Policy.StatusEnum = was, is }
+	}
 	rescope := func(r *ScopeRequest) { r.Rescope = true }
 	empty := func(r *ScopeRequest) { r.HasDatasets = false }
 	halted := func(r *ScopeRequest) { r.Horizon.Violation = &finality.Violation{FirstSuspect: 15} }
@@ -31,8 +34,13 @@ func TestPlanScope(t *testing.T) {
 		"another ABI":                   {changes: changes{otherABI}, refusal: "the ABI gives other events"},
 		"another chain":                 {changes: changes{otherChain, otherABI, empty}, refusal: "had genesis"},
 		"an ABI that found nothing":     {changes: changes{otherABI, empty}, want: ScopePlan{Action: StartOver}},
-		"only bounties are added":       {changes: changes{otherABI, fitsBounties}, want: ScopePlan{Action: AddBounties}},
-		"bounties and another policy":   {changes: changes{otherABI, fitsBounties, otherPolicy}, refusal: "finality was"},
+		"an ABI is added":               {changes: changes{otherABI, keepsFacts}, want: ScopePlan{Action: DecodeAgain}},
+		"and needs no rescope":          {changes: changes{otherABI, keepsFacts, rescope}, want: ScopePlan{Action: DecodeAgain}},
+		"the enum grows":                {changes: changes{enum("pending,paid", "pending,paid,rejected")}, want: ScopePlan{Action: DecodeAgain}},
+		"a value gains a meaning":       {changes: changes{enum("pending,none,paid", "pending,rejected,paid")}, want: ScopePlan{Action: DecodeAgain}},
+		"the enum shrinks":              {changes: changes{enum("pending,paid,rejected", "pending,paid")}, refusal: "the status enum was"},
+		"a meaning changes":             {changes: changes{enum("pending,paid", "paid,pending,rejected")}, refusal: "the status enum was"},
+		"an ABI and another policy":     {changes: changes{otherABI, keepsFacts, otherPolicy}, refusal: "finality was"},
 		"a rescope keeps final logs":    {changes: changes{otherPolicy, rescope}, want: ScopePlan{Action: StartOver, OrphanFrom: 21}},
 		"but none above a violation": {
 			changes: changes{otherPolicy, rescope, halted}, want: ScopePlan{Action: StartOver, OrphanFrom: 15},

@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 )
@@ -123,8 +124,29 @@ func TakeReceipts(held []*HeldLog, reading *BlockReading) []LogChange {
 	for _, change := range logs.all {
 		log := change.Log
 		truth, isConfirmed := confirmed[log.Position]
-		if log.Block == reading.Block && log != truth && (proved || isConfirmed) {
+		switch {
+		case log.Block != reading.Block || log == truth:
+		case isConfirmed && log.isSupersededBy(&truth.Log):
+			orphan(log)
+		case proved || isConfirmed:
 			log.Standing = Refuted
+		}
+	}
+	return logs.changes()
+}
+
+// ReadAgain replaces each log on the chain that another ABI reads as another event. The new reading keeps the old one's provenance.
+func ReadAgain(held []*HeldLog, read func(*Log) Log) []LogChange {
+	logs := newLogSet(held)
+	for _, change := range slices.Clone(logs.all) {
+		old := change.Log
+		if change.Was != Canonical && change.Was != Conflicting {
+			continue
+		}
+		if log := read(&old.Log); log.Event != old.Event {
+			old.Standing = Orphaned
+			replacement := logs.record(&log, change.Was)
+			replacement.Scan, replacement.SeenAt = old.Scan, old.SeenAt
 		}
 	}
 	return logs.changes()

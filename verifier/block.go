@@ -9,7 +9,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/core/types"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -30,7 +29,7 @@ func usableReadings(blocks map[uint64]*lineage.BlockReport, heights []uint64) ([
 		switch block := blocks[height]; {
 		case block.Usable():
 			readings = append(readings, block.BlockReading)
-		case obstacle == nil, errors.Is(block.Unread, bindings.ErrWrongABI):
+		case obstacle == nil:
 			obstacle = errors.Join(block.Unread, block.Unproved)
 		}
 	}
@@ -115,10 +114,7 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 	}
 
 	for index, receipt := range fetched.Receipts {
-		paid, err := v.takeEvents(&block.BlockReading, receipt)
-		if err != nil {
-			return &lineage.BlockReport{Unread: err}
-		}
+		paid := v.takeEvents(&block.BlockReading, receipt)
 		transfers := chain.NativeTransfers(receipt)
 		transfers = slices.DeleteFunc(transfers, func(t lineage.Transfer) bool { return !t.Involves(v.registry.Address) })
 		block.Transfers = append(block.Transfers, transfers...)
@@ -155,19 +151,16 @@ func transactionsToKeep(logs []lineage.Log) (indexes []uint64) {
 }
 
 // takeEvents adds a receipt's registry events to a reading, and reports whether a payment is among them.
-func (v *Chain) takeEvents(reading *lineage.BlockReading, receipt *types.Receipt) (paid bool, err error) {
+func (v *Chain) takeEvents(reading *lineage.BlockReading, receipt *types.Receipt) (paid bool) {
 	for _, log := range receipt.Logs {
 		if log.Address != v.registry.Address {
 			continue
 		}
-		event, err := v.registry.Contract.Read(log)
-		if err != nil {
-			return false, err
-		}
+		event := v.registry.Contract.Read(log)
 		reading.Logs = append(reading.Logs, event)
 		if event.Kind == lineage.DatasetPaid {
 			paid = true
 		}
 	}
-	return paid, nil
+	return paid
 }

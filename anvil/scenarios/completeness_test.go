@@ -19,7 +19,7 @@ import (
 
 // logOf matches one event of one dataset or bounty in the reference ABI.
 func logOf(t *testing.T, kind lineage.EventKind, id uint64) proxy.LogMatch {
-	topic, _ := world.Must(bindings.Fit(bindings.Spec{}))(t).Topic(kind)
+	topic := world.Must(bindings.Fit(bindings.Spec{}))(t).Topics(kind)[0]
 	return proxy.WithTopics(topic, common.BigToHash(new(big.Int).SetUint64(id)))
 }
 

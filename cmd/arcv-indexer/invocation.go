@@ -96,6 +96,10 @@ var (
 // splitLists parts values at spaces and commas, but leaves the commas within a URL.
 func splitLists(spec *optionSpec, values ...string) (items []string) {
 	for _, value := range values {
+		if spec.split != nil {
+			items = append(items, spec.split(value)...)
+			continue
+		}
 		if spec.isPair {
 			value = aroundSign.ReplaceAllString(value, "=")
 		}

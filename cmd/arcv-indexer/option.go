@@ -20,6 +20,8 @@ type optionSpec struct {
 	isPath bool
 	// isPair makes spaces around an = part of one value. In others, such as base64, an = may end a value.
 	isPair bool
+	// split, if set, parts a repeatable value in place of splitLists, which would cut a path at its spaces.
+	split func(string) []string
 	// flagOnly leaves the variable and the key to another command, whose setting of this name takes other values.
 	flagOnly bool
 }

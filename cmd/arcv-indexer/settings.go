@@ -1,13 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
@@ -57,11 +55,6 @@ var (
 		usage:        "the TIME that one request may take",
 		shownDefault: "15s",
 	}, parseDuration}
-	abiOption = &option[json.RawMessage]{optionSpec{
-		name: "abi", placeholder: "FILE", isPath: true,
-		usage:        "the contract's ABI FILE: bare, a build artifact or an explorer's reply",
-		shownDefault: "the stored one, else the reference",
-	}, parseABIFile}
 	abiFieldOption = &option[string]{optionSpec{
 		name: "abi-field", placeholder: "OURS=THEIRS", repeatable: true, isPair: true,
 		usage: "maps a field, event or function as OURS=THEIRS, by name or position",
@@ -169,14 +162,6 @@ func parseDatabase(text string) (string, error) {
 	return parseText(text)
 }
 
-func parseABIFile(path string) (json.RawMessage, error) {
-	file, err := readSmallFile(path, bindings.MaxABIFile)
-	if err != nil {
-		return nil, err
-	}
-	return bindings.ReadABI(file)
-}
-
 // config gathers the settings that the command takes, over the defaults.
 func (inv *invocation) config() (app.Config, error) {
 	c := app.Defaults()
@@ -201,7 +186,7 @@ func (inv *invocation) config() (app.Config, error) {
 	refetchBudgetOption.into(inv, &c.RefetchBudget)
 	refetchEveryOption.into(inv, &c.RefetchEvery)
 	c.RPC.URLs, c.ChainID, c.FromBlock = rpcOption.all(inv), chainIDOption.given(inv), fromBlockOption.given(inv)
-	c.Spec = bindings.Spec{ABI: abiOption.value(inv), Fields: abiFieldOption.all(inv), StatusEnum: statusEnumOption.all(inv)}
+	c.Spec = inv.spec()
 	if gateways := gatewayOption.all(inv); len(gateways) > 0 {
 		c.Gateways.Gateways = gateways
 	}

@@ -21,6 +21,8 @@ const (
 	reference = "Registry"
 	multicall = "Multicall3"
 
+	proxySource = "@openzeppelin/contracts/proxy/ERC1967/ERC1967Proxy.sol"
+
 	// selfdestructWarning is solc's code for the deprecation of what ForcedValue exists to do.
 	selfdestructWarning = "5159"
 )
@@ -169,6 +171,8 @@ func compilerInput() ([]byte, error) {
 		sources[path] = map[string]string{"content": string(source)}
 		selection[path] = map[string][]string{"*": {"abi", "evm.bytecode.object"}}
 	}
+	// Upgrades.sol imports OpenZeppelin's proxy, which the tests deploy as it is.
+	selection[proxySource] = map[string][]string{"*": {"abi", "evm.bytecode.object"}}
 	return json.Marshal(map[string]any{
 		"language": "Solidity",
 		"sources":  sources,

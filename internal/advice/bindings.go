@@ -11,6 +11,9 @@ var bindingsRules = []rule{
 	whenType(nameEntry),
 	whenType(nameField),
 	whenType(nameReward),
+	whenType(func(err *bindings.AmbiguityError) string {
+		return fmt.Sprintf("give ABI %d as --abi FILE@BLOCK, with the block of the upgrade to it, which `arcv-indexer doctor` looks for", err.Newer)
+	}),
 	whenType(correctABI),
 	whenType(func(*bindings.StatusError) string {
 		return "give the contract's statuses in order with --status-enum, as doctor suggests"
@@ -49,5 +52,5 @@ func correctABI(err *bindings.DecodeError) string {
 	if err.BuiltIn {
 		return "give the deployed contract's own ABI with --abi"
 	}
-	return "check --abi and --abi-field against the deployed contract"
+	return "check --abi and --abi-field against the deployed contract, and if it was upgraded repeat --abi for each version, oldest first"
 }

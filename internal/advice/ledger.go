@@ -62,7 +62,7 @@ func restoreSetting(setting lineage.ScopeSetting, stored lineage.Policy) string 
 	case lineage.SettingStatusEnum:
 		return "use --status-enum " + stored.StatusEnum
 	default:
-		return "use the earlier --abi and --abi-field"
+		return "use the earlier --abi and --abi-field (after an upgrade, add the new ABI with another --abi)"
 	}
 }
 

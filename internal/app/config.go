@@ -75,7 +75,7 @@ func Defaults() Config {
 func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
 	spec := c.Spec
 	if spec.ABI == nil {
-		spec.ABI = stored.ABI
+		spec.ABI, spec.Upgrades = stored.ABI, stored.Upgrades
 		if len(spec.Fields) == 0 {
 			spec.Fields = stored.Fields
 		}
@@ -87,13 +87,13 @@ func (c *Config) Contract(stored bindings.Spec) (*bindings.Contract, error) {
 	return contract, WrongSettings(err)
 }
 
-// indexedContract is Contract for a process that decides settlements, and so must know the reward.
+// indexedContract is Contract for a process that decides settlements, and so must know the reward, and which version a log is of.
 func (c *Config) indexedContract(stored bindings.Spec) (*bindings.Contract, error) {
 	contract, err := c.Contract(stored)
 	if err != nil {
 		return nil, err
 	}
-	return contract, WrongSettings(contract.CheckReward())
+	return contract, WrongSettings(cmp.Or(contract.CheckVersions(), contract.CheckReward()))
 }
 
 // Options say how these settings follow a registry. known is what a ledger already holds of it, or nil.

@@ -53,31 +53,28 @@ func chooseRecords(s *sample) (chosen []rawRecord) {
 // readRecords reads the newest state, which may have moved on from the head at which the sample ends.
 func readRecords(ctx context.Context, registry chain.Registry, head uint64, s *sample) ([]rawRecord, error) {
 	records := chooseRecords(s)
-	calls := make([][]byte, len(records))
-	for i := range records {
-		var fits bool
-		if calls[i], fits = registry.Contract.DatasetCall(records[i].id); !fits {
+	query := chain.StateQuery{StatusValues: true}
+	for _, r := range records {
+		if len(registry.Contract.DatasetCalls(r.id)) == 0 {
 			return nil, fmt.Errorf("%w: datasets() cannot take the id %s that a log has: check --abi and --abi-field",
-				bindings.ErrWrongABI, records[i].id)
+				bindings.ErrWrongABI, r.id)
 		}
+		query.Datasets = append(query.Datasets, r.id)
 	}
-	results, span, err := registry.Client.LatestCalls(ctx, head, registry.Address, calls)
+	reading, err := registry.LatestFrom(ctx, head, query)
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range results {
-		// A getter may refuse an id that is not given out.
-		if r := &records[i]; !result.Reverted {
-			if r.Record, r.value, err = registry.Contract.RawDataset(result.Data); err != nil {
-				return nil, err
-			}
-			r.exists = r.Record != lineage.Record{}
-		}
+	for i := range records {
+		r := &records[i]
+		r.Record, r.value = reading.Datasets[r.id], reading.StatusValues[r.id]
+		r.Status = ""
+		r.exists = r.Record != lineage.Record{}
 	}
-	if err := s.catchUp(ctx, registry, head, span, records); err != nil {
+	if err := s.catchUp(ctx, registry, head, reading.Span, records); err != nil {
 		return nil, err
 	}
-	query := chain.StateQuery{Count: true}
+	query = chain.StateQuery{Count: true}
 	if submission := s.first(lineage.DatasetSubmitted); submission != nil {
 		query.Bounties = append(query.Bounties, submission.BountyID)
 	}

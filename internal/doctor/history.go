@@ -60,7 +60,7 @@ func (s *sample) read(ctx context.Context, registry chain.Registry, from, head u
 				s.undecoded = cmp.Or(s.undecoded, err)
 			case ours:
 				s.events = append(s.events, event)
-			case len(log.Topics) > 0 && !registry.Contract.Declares(log.Topics[0]):
+			case len(log.Topics) > 0 && registry.Contract.Describe(log.Topics, log.Data).Name == "":
 				s.unknownLogs, s.unknownTopic = s.unknownLogs+1, log.Topics[0]
 			}
 		}

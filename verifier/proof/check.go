@@ -137,6 +137,10 @@ func (c *checker) open(
 		c.fail(name, "its receipt", "%v", err)
 		return nil
 	}
+	for _, log := range receipt.Logs {
+		// The block says which version of the ABI reads a log.
+		log.BlockNumber = receipt.Number
+	}
 	found := &logged{Receipt: receipt, doubt: doubtUnanchored}
 	for _, anchor := range anchors {
 		if found.doubt = ""; anchor != receipt.BlockHash {

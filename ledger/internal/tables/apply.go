@@ -17,7 +17,7 @@ func (t Tables) Apply(p *plan.Plan, now time.Time, lastPosition uint64) error {
 	if err := t.insertEvidence(p.Evidence); err != nil {
 		return err
 	}
-	if err := t.wantProofs(p.WantedProofs); err != nil {
+	if err := t.WantProofs(p.WantedProofs); err != nil {
 		return err
 	}
 	if err := t.addToTotals(p.Totals); err != nil {

@@ -11,7 +11,8 @@ var insertWantedProofs = database.Statement{
 	SQLite: `INSERT OR IGNORE INTO ledger_wanted_proofs (deployment_id, block_number) SELECT $1, value FROM json_each($2)`,
 }
 
-func (t Tables) wantProofs(heights []uint64) error {
+// WantProofs lists blocks as still to be proved.
+func (t Tables) WantProofs(heights []uint64) error {
 	if len(heights) == 0 {
 		return nil
 	}
