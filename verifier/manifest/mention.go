@@ -49,19 +49,35 @@ func (names formatNames) occurIn(p []byte) bool {
 	return hasEscapes && escapesAnyOf(p, strings.Join(names, ""))
 }
 
+// escapesAnyOf searches for each group of sixteen letters by itself, which passes over the accented letters of a text.
 func escapesAnyOf(p []byte, letters string) bool {
-	const prefix = `\u00`
+	first := index(p, `\u00`)
+	if first < 0 {
+		return false
+	}
+	for _, prefix := range []string{`\u002`, `\u003`, `\u004`, `\u005`, `\u006`, `\u007`} {
+		group := rune(prefix[len(prefix)-1] - '0')
+		hasLetter := strings.ContainsFunc(letters, func(letter rune) bool { return letter/16 == group })
+		if hasLetter && escapesInGroup(p[first:], prefix, letters) {
+			return true
+		}
+	}
+	return false
+}
+
+func escapesInGroup(p []byte, prefix, letters string) bool {
 	search := newWordSearch(p, prefix)
 	for {
 		at := search.index(p)
 		if at < 0 || at+escapeSize > len(p) {
 			return false
 		}
-		p = p[at+len(prefix):]
 		var letter [1]byte
-		if _, err := hex.Decode(letter[:], p[:2]); err == nil && strings.IndexByte(letters, letter[0]) >= 0 {
+		_, err := hex.Decode(letter[:], p[at+escapeSize-2:at+escapeSize])
+		if err == nil && strings.IndexByte(letters, letter[0]) >= 0 {
 			return true
 		}
+		p = p[at+len(prefix):]
 	}
 }
 
