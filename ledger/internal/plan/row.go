@@ -68,6 +68,7 @@ type Verdict struct {
 	// Checks are in the order of lineage.CheckNames.
 	Checks                  [len(lineage.CheckNames)]lineage.Result
 	Archived, ArchivedKnown bool
+	Content                 ArtifactColumns
 	// Waivers is JSON for the views, or empty.
 	Waivers   string
 	Schedules lineage.Schedules
@@ -112,6 +113,7 @@ func deriveVerdict(facts *lineage.Facts, d *lineage.Decision) Verdict {
 	v := Verdict{
 		Status:           d.Status,
 		Reason:           d.Reason,
+		Content:          artifactColumnsOf(d.ArtifactEvidence.Summary()),
 		HasTwin:          len(facts.Twins) > 0,
 		HasFindings:      len(d.Causes) > 0,
 		HasExtraPayments: len(d.ExtraPayments) > 0,

@@ -13,7 +13,8 @@ const rowColumns = `dataset_id, events_tag, artifact_tag, bounty_id, amount, con
 	payment_block, payment_time, payment_block_hash,
 	status, reason, status_at, archived, waivers, has_twin, has_findings, has_extra_payments,
 	chain_priority, chain_due, chain_tries, chain_again, artifact_priority, artifact_due, artifact_tries, artifact_again,
-	lineage_check, finality_check, receipt_check, inclusion_check, state_check, transfer_check, amount_check, artifact_check`
+	lineage_check, finality_check, receipt_check, inclusion_check, state_check, transfer_check, amount_check, artifact_check,
+	artifact_kind, artifact_size, artifact_shards`
 
 var selectRows = database.Statement{
 	Postgres: `
@@ -34,6 +35,8 @@ type rowScanner struct {
 	contributor, recipient, waivers sql.NullString
 	paymentBlock, paymentTime       sql.NullInt64
 	archived                        sql.NullBool
+	kind                            sql.NullString
+	size, shards                    sql.NullInt64
 	chain, artifact                 scheduleColumns
 }
 
@@ -49,7 +52,7 @@ func (s *rowScanner) columns() []any {
 	for i := range r.Checks {
 		columns = append(columns, (*result)(&r.Checks[i]))
 	}
-	return columns
+	return append(columns, &s.kind, &s.size, &s.shards)
 }
 
 // scanned copies the row that was last scanned.
@@ -59,6 +62,11 @@ func (s *rowScanner) scanned() *plan.Row {
 	r.PaymentBlock, r.PaymentTime = s.paymentBlock.Int64, s.paymentTime.Int64
 	r.Status, r.Reason, r.StatusAt = lineage.Status(s.status), lineage.Reason(s.reason), time.UnixMicro(s.statusAt).UTC()
 	r.Archived, r.ArchivedKnown, r.Waivers = s.archived.Bool, s.archived.Valid, s.waivers.String
+	r.Content = plan.ArtifactColumns{
+		Kind: lineage.ArtifactKind(s.kind.String),
+		Size: s.size.Int64, HasSize: s.size.Valid,
+		Shards: s.shards.Int64, HasShards: s.shards.Valid,
+	}
 	r.Schedules = lineage.Schedules{Chain: s.chain.schedule(), Artifact: s.artifact.schedule()}
 	return &r
 }
