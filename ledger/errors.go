@@ -45,6 +45,7 @@ var (
 var (
 	ErrMalformedLocation = database.ErrMalformedLocation
 	ErrHardLink          = database.ErrHardLink
+	ErrUnknownSetting    = database.ErrUnknownSetting
 	ErrSharedSession     = database.ErrSharedSession
 	ErrNoFile            = database.ErrNoFile
 	ErrNoTables          = database.ErrNoTables
@@ -53,17 +54,19 @@ var (
 
 // ErrDatabase matches every failure of the database itself, and each of the others one whose cause is known.
 var (
-	ErrDatabase    = database.ErrDatabase
-	ErrUnreachable = database.ErrUnreachable
-	ErrNoTLS       = database.ErrNoTLS
-	ErrLogin       = database.ErrLogin
-	ErrNoDatabase  = database.ErrNoDatabase
-	ErrNotOwner    = database.ErrNotOwner
-	ErrServerFull  = database.ErrServerFull
-	ErrStatement   = database.ErrStatement
-	ErrUnwritable  = database.ErrUnwritable
-	ErrNotSQLite   = database.ErrNotSQLite
-	ErrDamaged     = database.ErrDamaged
-	ErrDisk        = database.ErrDisk
-	ErrBusy        = database.ErrBusy
+	ErrDatabase      = database.ErrDatabase
+	ErrUnreachable   = database.ErrUnreachable
+	ErrNoTLS         = database.ErrNoTLS
+	ErrCertificate   = database.ErrCertificate
+	ErrNoConnections = database.ErrNoConnections
+	ErrLogin         = database.ErrLogin
+	ErrNoDatabase    = database.ErrNoDatabase
+	ErrNotOwner      = database.ErrNotOwner
+	ErrServerFull    = database.ErrServerFull
+	ErrStatement     = database.ErrStatement
+	ErrUnwritable    = database.ErrUnwritable
+	ErrNotSQLite     = database.ErrNotSQLite
+	ErrDamaged       = database.ErrDamaged
+	ErrDisk          = database.ErrDisk
+	ErrBusy          = database.ErrBusy
 )

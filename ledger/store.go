@@ -29,6 +29,13 @@ const (
 // DefaultTimeout is far above any one statement, and short enough for a hung connection to be noticed.
 const DefaultTimeout = time.Minute
 
+const (
+	// DefaultConnections leaves one for a command where a host allows a role ten.
+	DefaultConnections = 9
+	// FewestConnections is what a migration needs beside the indexer's lock, and two for a server in the same process.
+	FewestConnections = 5
+)
+
 // LocationForms says what a location may be.
 const LocationForms = database.LocationForms
 
@@ -39,17 +46,29 @@ type Config struct {
 	Access   Access
 	// Timeout bounds a wait for the database. Zero is DefaultTimeout.
 	Timeout time.Duration
+	// Connections is the most that are opened to PostgreSQL. Zero is DefaultConnections.
+	Connections int
 	// Now is the clock. Nil is time.Now.
 	Now func() time.Time
 }
 
 func (c Config) database() database.Config {
 	return database.Config{
-		Location:   c.Location,
-		MayWrite:   c.Access != Read,
-		MayMigrate: c.Access == Migrate,
-		Timeout:    cmp.Or(c.Timeout, DefaultTimeout),
+		Location:    c.Location,
+		MayWrite:    c.Access != Read,
+		MayMigrate:  c.Access == Migrate,
+		Timeout:     cmp.Or(c.Timeout, DefaultTimeout),
+		Connections: cmp.Or(c.Connections, DefaultConnections),
 	}
+}
+
+// Split divides the connections between an indexer and a server, so that neither waits for the other.
+func (c Config) Split() (indexing, serving Config) {
+	all := c.database().Connections
+	indexing, serving = c, c
+	serving.Connections = all / 2
+	indexing.Connections = all - serving.Connections
+	return indexing, serving
 }
 
 // IsPostgres reports whether a location names a PostgreSQL database, as a URL or in libpq's keywords.
@@ -91,6 +110,15 @@ func (s *Store) Now() time.Time { return s.now() }
 
 // Postgres is the connection pool for a job queue beside the ledger, or nil on SQLite.
 func (s *Store) Postgres() *sql.DB { return s.db.Postgres() }
+
+// Readers is how many reads can run at once.
+func (s *Store) Readers() int { return s.db.Readers() }
+
+// WriteFailure says why this store's writes are failing though it can be read, as on a full disk, or is nil.
+func (s *Store) WriteFailure() error { return s.db.WriteFailure() }
+
+// AwaitWritable waits out the pause after such a failure. Work whose result could not be stored calls it first.
+func (s *Store) AwaitWritable(ctx context.Context) error { return s.db.AwaitWritable(ctx) }
 
 // CheckSessions returns ErrSharedSession if the database is behind a pooler with which no lock can be taken.
 func (s *Store) CheckSessions(ctx context.Context) error { return s.db.CheckSessions(ctx) }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxConnections keeps clients from using up the file descriptors that indexing needs. More wait to be accepted.
+	// maxConnections keeps clients from using up the file descriptors that indexing needs. More wait while all have a request.
 	maxConnections = 2048
 	// maxHeaderBytes leaves room for the cookies that a proxy's login adds.
 	maxHeaderBytes = 64 << 10
@@ -49,6 +49,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	server := &http.Server{
 		Handler: New(config), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadTimeout: requestTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ConnState: newIdleConnections().note,
 		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()

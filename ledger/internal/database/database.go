@@ -21,6 +21,8 @@ type Config struct {
 	MayWrite, MayMigrate bool
 	// Timeout bounds a wait for the database.
 	Timeout time.Duration
+	// Connections is the most that are opened to PostgreSQL.
+	Connections int
 }
 
 // dialect is how the two databases differ, apart from their SQL.
@@ -44,6 +46,7 @@ type dialect interface {
 type DB struct {
 	dialect        dialect
 	reader, writer *sqlx.DB
+	health         writeHealth
 }
 
 // Open connects, and refuses a database whose schema is not this release's.
@@ -74,7 +77,10 @@ func (db *DB) Close() error {
 // Name is the database for people, without its secrets.
 func (db *DB) Name() string { return db.dialect.name() }
 
-// Postgres is the pool of connections that may write, or nil on SQLite.
+// Readers is how many reads can run at once.
+func (db *DB) Readers() int { return db.reader.Stats().MaxOpenConnections }
+
+// Postgres is the pool of connections, or nil on SQLite.
 func (db *DB) Postgres() *sql.DB {
 	if _, ok := db.dialect.(*postgres); ok {
 		return db.writer.DB

@@ -2,12 +2,8 @@ package database
 
 import (
 	"fmt"
-	"net/netip"
-	"net/url"
 	"regexp"
 	"strings"
-
-	"github.com/lib/pq"
 )
 
 // LocationForms is said of a location that is neither a path nor PostgreSQL.
@@ -55,71 +51,3 @@ func IsPath(location string) bool {
 
 // badLocation never holds the location or a parser's error, since either may repeat the password.
 func badLocation(why string) error { return fmt.Errorf("%w: %s", ErrMalformedLocation, why) }
-
-// parsePostgres returns the driver's settings, and a name for the database that holds no user or password.
-func parsePostgres(location string) (settings pq.Config, label string, err error) {
-	location = strings.TrimSpace(location)
-	if scheme := postgresURL.FindString(location); scheme != "" {
-		return parsePostgresURL("postgres://" + location[len(scheme):])
-	}
-	return parsePostgresKeywords(location)
-}
-
-func parsePostgresURL(location string) (settings pq.Config, label string, err error) {
-	parsed, err := url.Parse(location)
-	if err != nil || endsHostEarly(parsed) {
-		return settings, "", badLocation(
-			"it is not a valid URL: write postgres://user:password@host:port/database, and percent-encode the password")
-	}
-	if settings, err = pq.NewConfig(location); err != nil {
-		return settings, "", badLocation("it has a setting that the PostgreSQL driver does not take: check what follows the ?")
-	}
-	return settings, "postgres://" + parsed.Host + parsed.EscapedPath(), nil
-}
-
-// endsHostEarly is true of a password with a bare / ? or #, whose rest would be shown as the database.
-func endsHostEarly(parsed *url.URL) bool {
-	firstKey, _, _ := strings.Cut(parsed.RawQuery, "=")
-	return parsed.User == nil && strings.Contains(parsed.Path+parsed.Fragment+firstKey, "@")
-}
-
-func parsePostgresKeywords(location string) (settings pq.Config, label string, err error) {
-	settings, err = pq.NewConfig(location)
-	if err != nil || !isWellParted(settings) {
-		return settings, "", badLocation(`it has a keyword or value that the PostgreSQL driver does not take: ` +
-			`write "host=HOST port=PORT user=USER dbname=NAME", with spaces between them and 'quotes' around a value that has one`)
-	}
-	if settings.Hostaddr.IsValid() {
-		label = settings.Hostaddr.String()
-	} else {
-		label = settings.Host
-	}
-	if settings.SSLMode == "" && len(settings.Multi) == 0 && isLoopback(label) {
-		// This is libpq's default. The driver's, which insists on TLS, stays for every other host.
-		settings.SSLMode = pq.SSLModePrefer
-	}
-	return settings, fmt.Sprintf("postgres://%s:%d/%s", label, settings.Port, url.PathEscape(settings.Database)), nil
-}
-
-// isWellParted is false if one setting has run into another, which errors would then repeat: "host=a;password=b".
-func isWellParted(settings pq.Config) bool {
-	shown := settings.Host + settings.Database + settings.User
-	for _, other := range settings.Multi {
-		shown += other.Host
-	}
-	if strings.ContainsAny(shown, "=;") || strings.Contains(shown, "://") {
-		return false
-	}
-	// The driver hands keywords that it does not know to the server. libpq refuses them.
-	for keyword := range settings.Runtime {
-		if keyword != "search_path" {
-			return false
-		}
-	}
-	return true
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
-}

@@ -83,7 +83,7 @@ func TestAPasswordThatRunsIntoAnotherSettingIsRefusedAndNotRepeated(t *testing.T
 	}
 }
 
-func TestOnlyKeywordsForThisMachineGoWithoutTLSUnasked(t *testing.T) {
+func TestOnlyThisMachineIsReachedWithoutTLSUnasked(t *testing.T) {
 	t.Setenv("PGSSLMODE", "")
 	if err := os.Unsetenv("PGSSLMODE"); err != nil {
 		t.Fatal(err)
@@ -94,7 +94,11 @@ func TestOnlyKeywordsForThisMachineGoWithoutTLSUnasked(t *testing.T) {
 		"host=db.internal":                      "",
 		"host=localhost,db.internal":            "",
 		"host=localhost hostaddr=192.0.2.1":     "",
-		"postgres://127.0.0.1/arcv?user=me@you": "",
+		"postgres://127.0.0.1/arcv?user=me@you": "prefer",
+		"postgres://db.internal/arcv":           "",
+		"postgres://localhost/arcv?ssl=true":    "require",
+		"host=localhost requiressl=1":           "require",
+		"host=localhost sslrootcert=ca.pem":     "",
 	} {
 		if settings, _, err := parsePostgres(location); err != nil || string(settings.SSLMode) != want {
 			t.Errorf("%q has sslmode %q, want %q: %v", location, settings.SSLMode, want, err)

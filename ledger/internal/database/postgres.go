@@ -2,6 +2,8 @@ package database
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"database/sql"
 	"encoding/hex"
 	"errors"
@@ -15,13 +17,10 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-// postgresConnections bounds each of a store's two pools. Writers queue on one row, so more would only wait.
-const postgresConnections = 8
-
 type postgres struct {
 	label   string
 	timeout time.Duration
-	pool    *sqlx.DB
+	pool    *pool
 	// sockets counts the open connections, also those on which the driver cancels a statement.
 	sockets atomic.Int64
 }
@@ -37,15 +36,8 @@ func openPostgres(config Config) (*DB, error) {
 	}
 	p := &postgres{label: label, timeout: config.Timeout}
 	connector.Dialer(deadlineDialer{config.Timeout, &p.sockets})
-	pool := func() *sqlx.DB {
-		db := sqlx.NewDb(sql.OpenDB(connector), "postgres")
-		db.SetMaxOpenConns(postgresConnections)
-		db.SetMaxIdleConns(postgresConnections)
-		db.SetConnMaxIdleTime(5 * time.Minute)
-		return db
-	}
-	p.pool = pool()
-	return &DB{dialect: p, reader: pool(), writer: p.pool}, nil
+	p.pool = newPool(sql.OpenDB(connector), config.Connections)
+	return &DB{dialect: p, reader: p.pool.DB, writer: p.pool.DB}, nil
 }
 
 // awaitCancellations gives the driver a moment to finish cancelling statements, which it does in the background.
@@ -65,14 +57,14 @@ func (p *postgres) migrations() (goose.Dialect, string) { return goose.DialectPo
 const plannerSettings = `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off`
 
 // begin makes the server give up on a client that vanished, so that its lock is freed.
-func (p *postgres) begin(ctx context.Context, db *sqlx.DB, readOnly bool) (*sqlx.Tx, error) {
+func (p *postgres) begin(ctx context.Context, _ *sqlx.DB, readOnly bool) (*sqlx.Tx, error) {
 	options := &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
 	settings := fmt.Sprintf(`%s; SET LOCAL statement_timeout = %d`, plannerSettings, p.timeout.Milliseconds())
 	if !readOnly {
 		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
 		settings += fmt.Sprintf(`; SET LOCAL idle_in_transaction_session_timeout = %d`, p.timeout.Milliseconds())
 	}
-	tx, err := db.BeginTxx(ctx, options)
+	tx, err := p.pool.beginInTurn(ctx, options, p.timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -137,6 +129,9 @@ func postgresProblem(err error) error {
 	if errors.Is(err, pq.ErrSSLNotSupported) {
 		return ErrNoTLS
 	}
+	if isCertificateError(err) {
+		return ErrCertificate
+	}
 	refusal, answered := errors.AsType[*pq.Error](err)
 	if !answered {
 		return ErrUnreachable
@@ -150,6 +145,17 @@ func postgresProblem(err error) error {
 		return ErrNotOwner
 	case "disk_full":
 		return ErrServerFull
+	case "too_many_connections":
+		return ErrNoConnections
+	case "undefined_object", "invalid_parameter_value":
+		if refusal.Severity == "FATAL" {
+			return ErrUnknownSetting
+		}
 	}
 	return ErrStatement
+}
+
+func isCertificateError(err error) bool {
+	return errors.As(err, new(*tls.CertificateVerificationError)) ||
+		errors.As(err, new(x509.UnknownAuthorityError)) || errors.As(err, new(x509.CertificateInvalidError))
 }

@@ -23,7 +23,9 @@ func (db *DB) Read(ctx context.Context, do func(*Tx) error) error {
 
 // Write commits all that do writes, or nothing.
 func (db *DB) Write(ctx context.Context, do func(*Tx) error) error {
-	return db.transact(ctx, db.writer, false, do)
+	err := db.transact(ctx, db.writer, false, do)
+	db.health.note(err, time.Now())
+	return err
 }
 
 func (db *DB) transact(ctx context.Context, pool *sqlx.DB, readOnly bool, do func(*Tx) error) error {
