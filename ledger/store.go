@@ -50,6 +50,8 @@ type Config struct {
 	Connections int
 	// Now is the clock. Nil is time.Now.
 	Now func() time.Time
+
+	health *database.WriteHealth
 }
 
 func (c Config) database() database.Config {
@@ -59,12 +61,15 @@ func (c Config) database() database.Config {
 		MayMigrate:  c.Access == Migrate,
 		Timeout:     cmp.Or(c.Timeout, DefaultTimeout),
 		Connections: cmp.Or(c.Connections, DefaultConnections),
+		Health:      c.health,
 	}
 }
 
 // Split divides the connections between an indexer and a server, so that neither waits for the other.
+// Each store knows when the other's writes fail.
 func (c Config) Split() (indexing, serving Config) {
 	all := c.database().Connections
+	c.health = &database.WriteHealth{}
 	indexing, serving = c, c
 	serving.Connections = all / 2
 	indexing.Connections = all - serving.Connections
@@ -114,7 +119,7 @@ func (s *Store) Postgres() *sql.DB { return s.db.Postgres() }
 // Readers is how many reads can run at once.
 func (s *Store) Readers() int { return s.db.Readers() }
 
-// WriteFailure says why this store's writes are failing though it can be read, as on a full disk, or is nil.
+// WriteFailure says why this process's writes are failing though it can be read, as on a full disk, or is nil.
 func (s *Store) WriteFailure() error { return s.db.WriteFailure() }
 
 // AwaitWritable waits out the pause after such a failure. Work whose result could not be stored calls it first.

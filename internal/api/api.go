@@ -9,6 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -39,16 +40,19 @@ type Config struct {
 
 type server struct {
 	Config
-	api                         huma.API
-	feed                        *feed
-	longReads, streams, exports places
+	api                                     huma.API
+	feed                                    *feed
+	longReads, streams, exports, replyFiles places
+	replyMemory                             *semaphore.Weighted
 }
 
 // New returns the API with the dashboard and the metrics, behind the checks of access.
 func New(config Config) http.Handler {
 	s := &server{
 		Config: config, feed: newFeed(config.Store),
-		longReads: make(places, longReads), streams: make(places, maxStreams), exports: make(places, maxExports),
+		longReads: make(places, min(longReads, config.Store.Readers()/2)),
+		streams:   make(places, maxStreams), exports: make(places, maxExports),
+		replyFiles: make(places, maxReplyFiles), replyMemory: semaphore.NewWeighted(replyMemory),
 	}
 	routes := http.NewServeMux()
 	s.api = humago.New(routes, openAPIConfig(&config))
@@ -60,6 +64,7 @@ func New(config Config) http.Handler {
 	for _, pattern := range []string{"/v1/", "/openapi.json", "/metrics", "/healthz", "/readyz"} {
 		all.Handle(pattern, api)
 	}
+	all.Handle("/v1/report", inTurn("reports", api))
 	all.Handle("/", config.Dashboard)
-	return config.guard(all)
+	return config.guard(s.holdReplies(all))
 }

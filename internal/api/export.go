@@ -60,7 +60,7 @@ type attachment struct{ name, contentType string }
 func (s *server) sendFile(
 	ctx context.Context, l *ledger.Ledger, file attachment, write func(io.Writer, *ledger.Snapshot) error,
 ) (*huma.StreamResponse, error) {
-	spool, err := s.newSpool(ctx)
+	spool, err := s.newSpool(ctx, s.exports, "exports")
 	if err != nil {
 		return nil, err
 	}
@@ -76,12 +76,12 @@ func (s *server) sendFile(
 	}}, err
 }
 
-// newSpool makes a file that lasts as long as the request.
-func (s *server) newSpool(ctx context.Context) (*os.File, error) {
-	if err := s.exports.take(ctx, time.Second, "exports"); err != nil {
+// newSpool takes a place and makes a file, which both last as long as the request.
+func (s *server) newSpool(ctx context.Context, files places, what string) (*os.File, error) {
+	if err := files.take(ctx, time.Second, what); err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, s.exports.free)
+	context.AfterFunc(ctx, files.free)
 	spool, err := os.CreateTemp("", "arcv-export-")
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (s *server) newSpool(ctx context.Context) (*os.File, error) {
 			err = errors.Join(err, os.Remove(spool.Name()))
 		}
 		if err != nil {
-			s.Logger.Warn("an export's temporary file is left behind", "error", err)
+			s.Logger.Warn("a reply's temporary file is left behind", "error", err)
 		}
 	})
 	return spool, nil

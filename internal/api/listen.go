@@ -50,7 +50,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		Handler: New(config), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadTimeout: requestTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ConnState: newIdleConnections().note,
-		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		ErrorLog:  slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()
 	failed := make(chan error, 1)

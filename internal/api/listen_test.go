@@ -1,10 +1,9 @@
 package api_test
 
 import (
-	"errors"
+	"io"
 	"net"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -33,22 +32,23 @@ func awaitAnswer(connection net.Conn, timeout time.Duration) error {
 	return err
 }
 
-func TestAConnectionPastTheLimitWaitsForAnotherToEnd(t *testing.T) {
+func TestIdleConnectionsMakeRoomForAProbe(t *testing.T) {
 	c := serveWith(t, emptyLedger(t))
-	var last net.Conn
-	for i := range maxConnections {
-		last = c.ask()
-		if err := awaitAnswer(last, time.Minute); err != nil {
+	first := c.ask()
+	for i := range maxConnections + 50 {
+		if i%2 == 0 {
+			silent := world.Must(net.Dial("tcp", strings.TrimPrefix(c.url, "http://")))(t)
+			t.Cleanup(func() { _ = silent.Close() })
+		} else if err := awaitAnswer(c.ask(), 5*time.Second); err != nil {
 			t.Fatalf("connection %d: %v", i+1, err)
 		}
 	}
-	waiting := c.ask()
-	if err := awaitAnswer(waiting, 300*time.Millisecond); !errors.Is(err, os.ErrDeadlineExceeded) {
-		t.Fatalf("one connection too many did not wait: %v", err)
+	c.get("/healthz").want(http.StatusOK)
+	if err := first.SetReadDeadline(time.Now().Add(5 * time.Second)); err != nil {
+		t.Fatal(err)
 	}
-	_ = last.Close()
-	if err := awaitAnswer(waiting, 30*time.Second); err != nil {
-		t.Fatalf("it got no answer once there was room: %v", err)
+	if _, err := io.Copy(io.Discard, first); err != nil {
+		t.Errorf("the connection that was idle for longest is still open: %v", err)
 	}
 }
 

@@ -30,7 +30,7 @@ func (s *server) routeProbes() {
 		})
 	get(s, huma.Operation{
 		OperationID: "ready", Path: "/readyz", Security: open,
-		Summary: "200 if indexing is caught up, making progress and not halted, else 503",
+		Summary: "200 if indexing is caught up, making progress, able to write and not halted, else 503",
 	},
 		func(ctx context.Context, _ *struct{}) (*reply[Probe], error) {
 			return &reply[Probe]{Probe{"ready"}}, s.ready(ctx)
@@ -38,6 +38,10 @@ func (s *server) routeProbes() {
 }
 
 func (s *server) ready(ctx context.Context) error {
+	if s.Store.WriteFailure() != nil {
+		// The error itself names the database's host, and probes need no token.
+		return huma.Error503ServiceUnavailable("the database takes no writes, as when its disk is full: the server's log says why")
+	}
 	statuses, err := s.statuses(ctx, s.Watched, probeTimeout)
 	if err != nil {
 		return err

@@ -41,8 +41,11 @@ func badRequest(causes ...error) huma.StatusError {
 // explain is an error's text with its next step, for a reply that has no step of its own.
 func explain(err error) string { return advice.Add(err).Error() }
 
+// retryAfter is in seconds.
+const retryAfter = "5"
+
 func busy(detail string) error {
-	return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(detail), http.Header{"Retry-After": {"5"}})
+	return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(detail), http.Header{"Retry-After": {retryAfter}})
 }
 
 // problem chooses the status for an error. The database's own words go to the log only, since they name its host.

@@ -115,6 +115,8 @@ func Run(
 	}
 	defer server.listener.Close()
 	config.RPC.Observe, config.Gateways.Observe = server.requests.ObserveRPC, server.requests.ObserveGateway
+	var serving ledger.Config
+	config.Store, serving = config.Store.Split()
 	engine, err := Open(ctx, config)
 	if err != nil {
 		return err
@@ -127,7 +129,7 @@ func Run(
 	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return server.serve(ctx, &config) })
+	group.Go(func() error { return server.serve(ctx, &config, serving) })
 	tasks := []leaderTask{sender.Run, func(ctx context.Context) error {
 		watch(ctx, engine.Ledger)
 		return nil

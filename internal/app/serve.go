@@ -20,7 +20,7 @@ func Serve(ctx context.Context, config Config, settings api.Config) error {
 		return err
 	}
 	defer server.listener.Close()
-	return server.serve(ctx, &config)
+	return server.serve(ctx, &config, config.Store)
 }
 
 // server has its port, and answers nothing until it serves.
@@ -39,8 +39,7 @@ func listen(settings api.Config) (*server, error) {
 }
 
 // serve opens the database for itself, so that clients and indexing never wait for the same connection.
-func (s *server) serve(ctx context.Context, config *Config) (err error) {
-	database := config.Store
+func (s *server) serve(ctx context.Context, config *Config, database ledger.Config) (err error) {
 	database.Access = ledger.Write
 	if s.Store, err = ledger.Open(ctx, database); err != nil {
 		return err

@@ -35,7 +35,7 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp = prometheus.NewDesc("arcv_database_up", "1 if the ledger could be read for this scrape.", nil, nil)
+	databaseUp = prometheus.NewDesc("arcv_database_up", "1 if the ledger could be read for this scrape, and this process's writes succeed.", nil, nil)
 
 	halted       = describe("arcv_halted", "1 while indexing is halted on a finality violation.")
 	block        = describe("arcv_block", "The heights of the head, indexed, final, complete-through and balance blocks.", "stage")
@@ -77,7 +77,7 @@ func (l *ledgers) Collect(out chan<- prometheus.Metric) {
 	if err != nil {
 		l.logger.Warn("reading the ledger for metrics failed", "error", err)
 	}
-	out <- prometheus.MustNewConstMetric(databaseUp, prometheus.GaugeValue, oneIf(err == nil))
+	out <- prometheus.MustNewConstMetric(databaseUp, prometheus.GaugeValue, oneIf(err == nil && l.store.WriteFailure() == nil))
 }
 
 func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) error {

@@ -4,6 +4,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -23,6 +24,8 @@ type Config struct {
 	Timeout time.Duration
 	// Connections is the most that are opened to PostgreSQL.
 	Connections int
+	// Health may be shared by the databases that one process opens. Nil gives this one its own.
+	Health *WriteHealth
 }
 
 // dialect is how the two databases differ, apart from their SQL.
@@ -46,7 +49,7 @@ type dialect interface {
 type DB struct {
 	dialect        dialect
 	reader, writer *sqlx.DB
-	health         writeHealth
+	health         *WriteHealth
 }
 
 // Open connects, and refuses a database whose schema is not this release's.
@@ -59,6 +62,7 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.health = cmp.Or(config.Health, &WriteHealth{})
 	if err := db.prepareSchema(ctx, config); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -14,20 +14,22 @@ const (
 	longestWritePause = 30 * time.Second
 	// recoveryMargin gives the work that follows a pause the time to fail again.
 	recoveryMargin = 5 * time.Second
+	// forgetFailureAfter is for a process that seldom writes. An indexer tries again well within it.
+	forgetFailureAfter = 2 * time.Minute
 )
 
 // unwritable are the problems that leave a database readable. Hosts make one read-only when its disk is full.
 var unwritable = []error{ErrDisk, ErrServerFull, ErrUnwritable, ErrNotOwner}
 
-// writeHealth remembers a failure to write until writes have gone well for a while: a nearly full disk still takes small ones.
-type writeHealth struct {
+// WriteHealth remembers a failure to write until writes have gone well for a while: a nearly full disk still takes small ones.
+type WriteHealth struct {
 	mu        sync.Mutex
 	failure   error
 	pause     time.Duration
 	pauseEnds time.Time
 }
 
-func (h *writeHealth) note(err error, now time.Time) {
+func (h *WriteHealth) note(err error, now time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	isUnwritable := slices.ContainsFunc(unwritable, func(problem error) bool { return errors.Is(err, problem) })
@@ -46,6 +48,9 @@ func (h *writeHealth) note(err error, now time.Time) {
 func (db *DB) WriteFailure() error {
 	db.health.mu.Lock()
 	defer db.health.mu.Unlock()
+	if time.Since(db.health.pauseEnds) > forgetFailureAfter {
+		return nil
+	}
 	return db.health.failure
 }
 

@@ -7,7 +7,7 @@ import (
 
 func TestASmallWriteThatFitsDoesNotHideAFullDisk(t *testing.T) {
 	full := &Error{Problem: ErrDisk}
-	var health writeHealth
+	var health WriteHealth
 	start := time.Now()
 	for _, step := range []struct {
 		second  time.Duration
