@@ -22,6 +22,19 @@ func (m Memory) ForksOnly() Memory {
 	return forks
 }
 
+// notAfter begins anew the waits that a clock which has since been put back dated in the future.
+func (m Memory) notAfter(now time.Time) Memory {
+	corrected := Memory{Endpoints: map[string]Record{}, Awaited: m.Awaited.notAfter(now)}
+	for endpoint, record := range m.Endpoints {
+		record.Still = record.Still.notAfter(now)
+		if record.FailingSince != nil && record.FailingSince.After(now) {
+			record.FailingSince = &now
+		}
+		corrected.Endpoints[endpoint] = record
+	}
+	return corrected
+}
+
 // Record is what is remembered of one endpoint.
 type Record struct {
 	// ForkedAt is a height at which it was seen on a minority fork.
@@ -47,6 +60,13 @@ type Objection struct {
 type Wait struct {
 	Height uint64    `json:"height"`
 	Since  time.Time `json:"since"`
+}
+
+func (w *Wait) notAfter(now time.Time) *Wait {
+	if w != nil && w.Since.After(now) {
+		return &Wait{Height: w.Height, Since: now}
+	}
+	return w
 }
 
 func (w *Wait) overdue(now time.Time) bool { return w != nil && now.Sub(w.Since) >= StuckAfter }

@@ -68,6 +68,7 @@ type tally struct {
 // The order of the ballots does not change that block.
 func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
 	t := tally{Verdict: Verdict{Ballots: ballots}, ballots: slices.Clone(ballots), quorum: quorum, now: now}
+	memory = memory.notAfter(now)
 	t.recall(memory)
 	t.timeStandstills()
 	t.admitVoters()

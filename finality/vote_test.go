@@ -148,6 +148,11 @@ func TestVotesOverTime(t *testing.T) {
 			{7, "aa aaaaa", "5a by node, 0 is stuck"},
 			{8, "aaa aaaaa", "3a by endpoints"},
 		},
+		"a clock that was a year fast makes it wait five minutes more": {
+			{525_600, "aa aaa", "2a by endpoints"},
+			{0, "aa aaaa", "2a by endpoints"},
+			{5, "aa aaaaa", "5a by node, 0 is stuck"},
+		},
 		"an idle chain makes nobody stuck": {
 			{0, "aa aa", "2a by endpoints"},
 			{60, "aa aab", "2a by endpoints"},

@@ -136,7 +136,8 @@ func readOperatorKeys(db *database.Tx, query string, args ...any) (keys []Operat
 		var enrolled, day int64
 		var revoked sql.NullInt64
 		err := rows.Scan(&key.Operator, &key.Address, &enrolled, &revoked, &day, &key.CallsToday)
-		if day < dayOf(now) {
+		// Tomorrow counts as today, so that a clock that steps back over midnight grants nothing twice.
+		if day != dayOf(now) && day != dayOf(now)+1 {
 			key.CallsToday = 0
 		}
 		key.EnrolledAt, key.RevokedAt = tables.Time(enrolled), tables.OptionalTime(revoked)

@@ -22,7 +22,7 @@ func (d *decider) artifactWork() Work {
 		return Retry
 	case evidence.IsArchived():
 		return NoWork
-	case evidence.FileServer && d.Status == StatusFinal && d.now.Sub(d.Submission.SeenAt) >= archivePatience:
+	case evidence.FileServer && d.Status == StatusFinal && HasPassed(archivePatience, d.Submission.SeenAt, d.now):
 		return NoWork
 	}
 	return Retry
@@ -37,7 +37,7 @@ func (d *decider) artifactStalled() bool {
 	if evidence := d.ArtifactEvidence; evidence != nil && evidence.Outdated() && evidence.MissDetail == "" {
 		return false
 	}
-	return d.now.Sub(d.Submission.SeenAt) >= d.rules.StallAfter
+	return HasPassed(d.rules.StallAfter, d.Submission.SeenAt, d.now)
 }
 
 // ArtifactTask is what the verifier needs to gather an artifact's evidence.

@@ -40,7 +40,7 @@ const rewardRecheckAfter = time.Minute
 // log contradicts. A false answer then heals, also where there is no other endpoint.
 func (d *decider) recheckRewardOnce() {
 	contradictsLog := d.facts.Bounty != nil && !d.matchesCreationLog()
-	if !contradictsLog || d.now.Sub(d.ChainEvidence.Time) >= rewardRecheckAfter {
+	if !contradictsLog || HasPassed(rewardRecheckAfter, d.ChainEvidence.Time, d.now) {
 		return
 	}
 	d.ShortestChainWait = rewardRecheckAfter

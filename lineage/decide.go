@@ -246,7 +246,7 @@ func (d *decider) chainWork() Work {
 
 // noticeStalls reports each check that could run and has been pending for too long.
 func (d *decider) noticeStalls() {
-	overdue := func(since time.Time) bool { return d.now.Sub(since) >= d.rules.StallAfter }
+	overdue := func(since time.Time) bool { return HasPassed(d.rules.StallAfter, since, d.now) }
 	chainStalled := d.Status == StatusVerifying && d.facts.Was == StatusVerifying && d.ChainWork != NoWork && overdue(d.facts.Since)
 	artifactStalled := d.artifactStalled()
 	for i, check := range d.Checks.InOrder() {

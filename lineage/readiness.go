@@ -32,7 +32,8 @@ func (p Progress) Lag() uint64 {
 // NotReady says why the ledger should not be taken as current, or is empty. A node that answers
 // with the same head for ever is no better than one that hangs, so the cursor must have moved.
 func (p Progress) NotReady(now time.Time, within time.Duration) string {
-	since := func(then *time.Time) time.Duration { return now.Truncate(time.Second).Sub(*then) }
+	// A time far ahead is from a clock that has since been put back, and shows no recent progress either.
+	since := func(then *time.Time) time.Duration { return now.Truncate(time.Second).Sub(*then).Abs() }
 	switch {
 	case p.Halted:
 		return "indexing is halted on a finality violation"

@@ -19,9 +19,10 @@ const (
 	firstWait = time.Second
 	// maxDoublings is past every longest wait, and keeps the doubling from overflowing.
 	maxDoublings = 20
-	// A node that failed is soon back. An upload can take hours to appear, and gateways are shared.
-	longestChainWait    = 10 * time.Minute
-	longestArtifactWait = time.Hour
+	// LongestChainWait is short, since a node that failed is soon back.
+	LongestChainWait = 10 * time.Minute
+	// LongestArtifactWait is not, since an upload can take hours to appear, and gateways are shared.
+	LongestArtifactWait = time.Hour
 	// waitAfterMiss outlasts a gateway's cached 404, so that a second miss is a second opinion.
 	waitAfterMiss = 10 * time.Minute
 )
@@ -81,7 +82,7 @@ func (r *Rescheduling) chain() Schedule {
 		prior = Schedule{Work: Retry, Again: true}
 	}
 	tried := r.Accepted.ChainTried && prior.isAnsweredBy(r.Offer.ChainAgain)
-	wait := min(prior.doubledWait(), longestChainWait)
+	wait := min(prior.doubledWait(), LongestChainWait)
 	wait = max(wait, r.Decision.ShortestChainWait)
 	return r.next(prior, r.Decision.ChainWork, tried, wait)
 }
@@ -95,7 +96,7 @@ func (r *Rescheduling) artifact() Schedule {
 		prior = Schedule{Work: Retry, Again: true}
 	}
 	tried := r.Accepted.ArtifactTried && prior.isAnsweredBy(r.Offer.ArtifactAgain)
-	wait := min(prior.doubledWait(), longestArtifactWait)
+	wait := min(prior.doubledWait(), LongestArtifactWait)
 	if evidence := r.Decision.ArtifactEvidence; evidence != nil && evidence.Misses > 0 {
 		wait = max(wait, waitAfterMiss)
 	}

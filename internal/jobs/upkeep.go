@@ -44,8 +44,11 @@ type refetchRound struct {
 	Updated    time.Time `json:"reckoned"`
 }
 
-// Step reports stalled checks, and asks for the next final artifacts as far as the budget allows.
+// Step ends waits that a fast clock set, reports stalled checks, and asks for the next final artifacts as far as the budget allows.
 func (u Upkeep) Step(ctx context.Context) error {
+	if err := u.Ledger.EndOverlongWaits(ctx); err != nil {
+		return err
+	}
 	if err := u.Ledger.NoticeStalls(ctx); err != nil || u.RefetchBudget == 0 {
 		return err
 	}
@@ -55,9 +58,9 @@ func (u Upkeep) Step(ctx context.Context) error {
 		if err := tx.Bookmark(ledger.BookmarkRefetch, &r); err != nil {
 			return err
 		}
-		r.BytesAhead = max(0, r.BytesAhead-u.budgetFor(now.Sub(r.Updated)))
+		r.BytesAhead = max(0, r.BytesAhead-u.budgetFor(max(now.Sub(r.Updated), 0)))
 		r.Updated = now
-		if r.Finished && now.Sub(r.Began) >= u.RefetchEvery {
+		if r.Finished && lineage.HasPassed(u.RefetchEvery, r.Began, now) {
 			r.Began = now
 			r.After = nil
 			r.Finished = false

@@ -114,7 +114,8 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 	}
 	for desc, since := range ages {
 		if since != nil {
-			gauge(desc, max(now.Sub(*since).Seconds(), 0))
+			// A time far ahead, from a clock that was fast, must not silence the alerts.
+			gauge(desc, now.Sub(*since).Abs().Seconds())
 		}
 	}
 	heights := map[string]*uint64{

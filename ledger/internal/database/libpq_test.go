@@ -23,11 +23,7 @@ func describeSettings(t *testing.T, location string) string {
 }
 
 func clearEnvironment(t *testing.T) {
-	for _, rule := range libpqRules {
-		if rule.variable != "" {
-			t.Setenv(rule.variable, "")
-		}
-	}
+	t.Cleanup(hideVariables("PG"))
 }
 
 func TestWhatPsqlTakesIsTaken(t *testing.T) {
