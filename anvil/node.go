@@ -153,12 +153,15 @@ func (n *Node) ForceValue(recipient common.Address, amount *big.Int) (common.Has
 var Multicall3Address = common.HexToAddress("0xcA11bde05977b3631167028862bE2a173976CA11")
 
 // InstallMulticall3 places a contract with aggregate3 at Multicall3Address, from the head's state on.
-func (n *Node) InstallMulticall3() error {
+func (n *Node) InstallMulticall3() error { return n.install("Multicall3", Multicall3Address) }
+
+// install places a contract's code at any address, with empty storage.
+func (n *Node) install(name string, address common.Address) error {
 	// Creation code, when called, returns the code that it would deploy.
 	var code hexutil.Bytes
-	creation := Message{From: n.Accounts[0], Data: mustLoad("Multicall3").bytecode}
+	creation := Message{From: n.Accounts[0], Data: mustLoad(name).bytecode}
 	if err := n.Call(&code, "eth_call", creation, rpc.LatestBlockNumber); err != nil {
 		return err
 	}
-	return n.Call(nil, "anvil_setCode", Multicall3Address, code)
+	return n.Call(nil, "anvil_setCode", address, code)
 }

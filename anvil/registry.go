@@ -10,6 +10,8 @@ import (
 type Registry struct {
 	Contract
 	Variant Variant
+	// Token is what a Paying registry pays in. Its address is zero for the chain's own coin.
+	Token Contract
 }
 
 // Submission is what a bundler registers.
@@ -29,7 +31,11 @@ func (n *Node) Deploy(variant Variant) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Registry{contract, variant}, nil
+	registry := &Registry{Contract: contract, Variant: variant}
+	if variant.payout != nil {
+		err = registry.setPayout(variant.payout)
+	}
+	return registry, err
 }
 
 // As returns the same registry, called from another of the node's accounts.
@@ -45,7 +51,11 @@ func (r *Registry) CreateBounty(reward *big.Int, targetCount uint64) (uint64, er
 	if r.Variant.foreign {
 		getter = "issuedBounties"
 	}
-	return r.issue(getter, new(big.Int).Mul(reward, bigID(targetCount)), "createBounty", reward, bigID(targetCount))
+	var value *big.Int
+	if r.Token.Address == (common.Address{}) {
+		value = new(big.Int).Mul(reward, bigID(targetCount))
+	}
+	return r.issue(getter, value, "createBounty", reward, bigID(targetCount))
 }
 
 // TopUp adds to a bounty's funds and returns the transaction's hash. Each whole reward raises the

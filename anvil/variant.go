@@ -20,6 +20,8 @@ type Variant struct {
 	foreign bool
 	// proxied is set for one that is deployed behind OpenZeppelin's ERC-1967 proxy.
 	proxied bool
+	// payout is set by Paying.
+	payout *Payout
 }
 
 var (

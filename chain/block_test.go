@@ -227,7 +227,7 @@ func TestNativeTransfers(t *testing.T) {
 				From: node.Registry(), To: dataset.Contributor, Amount: reward, TxHash: receipt.TxHash, LogIndex: uint64(system.Index),
 			}}
 		}
-		if diff := cmp.Diff(want, NativeTransfers(receipt)); diff != "" {
+		if diff := cmp.Diff(want, Asset{ChainID: arcMainnetID}.Transfers(receipt.Logs)); diff != "" {
 			t.Errorf("format %d: %s", transfer, diff)
 		}
 	}

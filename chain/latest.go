@@ -46,12 +46,17 @@ func (e *endpoint) errOnlyLatest(method string) error {
 // LatestCalls is Calls on the newest state, at block lowest or above. It works also where state is
 // served only at the tag `latest`.
 func (c *Client) LatestCalls(ctx context.Context, lowest uint64, to common.Address, calldata [][]byte) ([]CallResult, Span, error) {
+	return c.latestResults(ctx, lowest, newReads(to, calldata))
+}
+
+func (c *Client) latestResults(ctx context.Context, lowest uint64, reads []*read) ([]CallResult, Span, error) {
 	var err error
 	for _, view := range c.Endpoints() {
-		reading := &latestReading{client: view, endpoint: view.endpoints[0], lowest: lowest}
+		reading := &latestReading{client: view, endpoint: view.endpoints[0], lowest: lowest, reads: reads}
 		var failed error
 		for range briefRounds {
-			reading.reads, reading.claims, reading.bracketed = newReads(to, calldata), nil, false
+			forgetResults(reads)
+			reading.claims, reading.bracketed = nil, false
 			var span Span
 			if span, failed = reading.read(ctx); failed == nil {
 				return resultsOf(reading.reads), span, nil
@@ -122,9 +127,7 @@ func (r *latestReading) readAtHead(ctx context.Context) error {
 		return err
 	}
 	if err := r.client.answer(ctx, head.BlockRef, r.reads); err != nil {
-		for _, read := range r.reads {
-			read.result = nil
-		}
+		forgetResults(r.reads)
 		return err
 	}
 	r.claims = append(r.claims, blockClaim{number: head.Number, hash: head.Hash})

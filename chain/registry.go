@@ -20,6 +20,8 @@ type Registry struct {
 	Client   *Client
 	Address  common.Address
 	Contract *bindings.Contract
+	// Token is what it pays in, from Client.Token, or zero if that is the chain's own coin.
+	Token lineage.Currency
 }
 
 // On is the same registry, read through one of the client's endpoints.
@@ -38,7 +40,7 @@ type State struct {
 	Bounties map[lineage.Uint256]lineage.BountyRecord
 	// Count is nil unless it was asked for and the contract has it.
 	Count *lineage.Uint256
-	// Balance is the registry's own. It is nil unless it was asked for and the node tells it.
+	// Balance is the registry's, in what it pays in. It is nil unless it was asked for and the node tells it.
 	Balance *lineage.Amount
 }
 
@@ -59,7 +61,7 @@ type Reading struct {
 // State reads all of a query at one block. Where that block's state is refused, the error is ErrStateUnavailable.
 func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
 	return r.read(query, func(calls [][]byte) ([]CallResult, uint64, error) {
-		results, err := r.Client.Calls(ctx, at, r.Address, calls)
+		results, err := r.Client.results(ctx, at, r.readsOf(calls))
 		return results, at.Number, err
 	})
 }
@@ -78,7 +80,7 @@ func (r Registry) Latest(ctx context.Context, query StateQuery) (Reading, error)
 // LatestFrom is Latest, and refuses state from below block lowest with ErrBehind.
 func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (reading Reading, err error) {
 	reading.State, err = r.read(query, func(calls [][]byte) (results []CallResult, block uint64, err error) {
-		results, reading.Span, err = r.Client.LatestCalls(ctx, lowest, r.Address, calls)
+		results, reading.Span, err = r.Client.latestResults(ctx, lowest, r.readsOf(calls))
 		return results, reading.Last.Number, err
 	})
 	return reading, err
@@ -129,7 +131,7 @@ func (r Registry) readOnce(query StateQuery, ask asker) (*State, error) {
 		add(r.Contract.CountCalls(), func(r Registry, result CallResult) error { return r.takeCount(state, result) })
 	}
 	if query.Balance {
-		add([][]byte{nil}, func(_ Registry, result CallResult) error { return state.takeBalance(result) })
+		add([][]byte{nil}, func(r Registry, result CallResult) error { return r.takeBalance(state, result) })
 	}
 
 	results, block, err := ask(calls)
@@ -188,9 +190,21 @@ func (r Registry) takeBounty(state *State, id lineage.Uint256, result CallResult
 	return nil
 }
 
-func (s *State) takeBalance(result CallResult) error {
-	if result.isWord() {
-		s.Balance = new(lineage.Uint256FromBytes(result.Data).Amount())
+// readsOf puts the call for the balance to the token, if the registry pays in one.
+func (r Registry) readsOf(calls [][]byte) []*read {
+	reads := newReads(r.Address, calls)
+	for i := range reads {
+		if reads[i].balance && r.Token.IsToken() {
+			reads[i] = &read{to: r.Token.Address, calldata: balanceOfCall(r.Address)}
+		}
+	}
+	return reads
+}
+
+func (r Registry) takeBalance(state *State, result CallResult) error {
+	predatesToken := r.Token.IsToken() && !result.Reverted && len(result.Data) == 0
+	if result.isWord() || predatesToken {
+		state.Balance = new(lineage.Uint256FromBytes(result.Data).Amount())
 	}
 	return nil
 }

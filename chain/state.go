@@ -31,7 +31,10 @@ type read struct {
 // It uses Multicall3 where that exists at the block, so a read must not depend on its sender.
 // If the node does not have that very block, the error is ErrBehind.
 func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
-	reads := newReads(to, calldata)
+	return c.results(ctx, at, newReads(to, calldata))
+}
+
+func (c *Client) results(ctx context.Context, at finality.BlockRef, reads []*read) ([]CallResult, error) {
 	if err := c.answer(ctx, at, reads); err != nil {
 		return nil, err
 	}
@@ -71,6 +74,12 @@ func resultsOf(reads []*read) []CallResult {
 	return results
 }
 
+func forgetResults(reads []*read) {
+	for _, r := range reads {
+		r.result = nil
+	}
+}
+
 func unanswered(reads []*read) (open []*read) {
 	for _, r := range reads {
 		if r.result == nil {
@@ -102,9 +111,7 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 		e.noBlockHashes.Store(true)
 	}
 	if unsure := e.confirm(ctx, at); unsure != nil {
-		for _, r := range reads {
-			r.result = nil
-		}
+		forgetResults(reads)
 		return unsure
 	}
 	return err

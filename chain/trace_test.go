@@ -82,7 +82,7 @@ func TestAnOldMintOrBurnIsATransferWithTheZeroAddress(t *testing.T) {
 	}
 	mint := log("0xb049859d09b3a7d0189a07db4d4becee1a2aa269023205478b1360ab6fc12114")
 	burn := log("0xaaf1ef013644e67c5cea90217acdf0accd334f8437fc9a89a53cfc9b25fb5c25")
-	got := NativeTransfers(&types.Receipt{Logs: []*types.Log{mint, burn}})
+	got := Asset{ChainID: arcMainnetID}.Transfers([]*types.Log{mint, burn})
 	var zero common.Address
 	if len(got) != 2 || got[0].From != zero || got[0].To != traced || got[1].From != traced || got[1].To != zero {
 		t.Errorf("got %+v", got)

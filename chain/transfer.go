@@ -28,8 +28,10 @@ type systemEvent struct {
 // parties says which topic holds the sender, and which the recipient. 0 stands for the zero address, as in a mint.
 type parties struct{ from, to int }
 
-var transferEvents = map[systemEvent]parties{
-	{emitter, topicOf("Transfer(address,address,uint256)")}:                    {from: 1, to: 2},
+var transferTopic = topicOf("Transfer(address,address,uint256)")
+
+var systemEvents = map[systemEvent]parties{
+	{emitter, transferTopic}: {from: 1, to: 2},
 	{legacyEmitter, topicOf("NativeCoinTransferred(address,address,uint256)")}: {from: 1, to: 2},
 	{legacyEmitter, topicOf("NativeCoinMinted(address,uint256)")}:              {to: 1},
 	{legacyEmitter, topicOf("NativeCoinBurned(address,uint256)")}:              {from: 1},
@@ -37,23 +39,17 @@ var transferEvents = map[systemEvent]parties{
 
 func topicOf(signature string) common.Hash { return crypto.Keccak256Hash([]byte(signature)) }
 
-// NativeTransfers returns the native transfers that a receipt's system logs record, in order.
-// The ERC-20 face of USDC logs the same event with 6 decimals, and is left out by its emitter.
-func NativeTransfers(receipt *types.Receipt) []lineage.Transfer {
-	var transfers []lineage.Transfer
-	for _, log := range receipt.Logs {
-		if transfer, ok := decodeTransfer(log); ok {
-			transfers = append(transfers, transfer)
-		}
-	}
-	return transfers
-}
+func isSystemLog(log *types.Log) bool { return log.Address == emitter || log.Address == legacyEmitter }
 
+// decodeTransfer reads a system log or an ERC-20 Transfer. That of ERC-721 has the same topic, and one more in place of data.
 func decodeTransfer(log *types.Log) (lineage.Transfer, bool) {
 	if len(log.Topics) == 0 || len(log.Data) != common.HashLength {
 		return lineage.Transfer{}, false
 	}
-	at, isTransfer := transferEvents[systemEvent{log.Address, log.Topics[0]}]
+	at, isTransfer := systemEvents[systemEvent{log.Address, log.Topics[0]}]
+	if !isSystemLog(log) {
+		at, isTransfer = parties{from: 1, to: 2}, log.Topics[0] == transferTopic
+	}
 	if !isTransfer || len(log.Topics) != max(at.from, at.to)+1 {
 		return lineage.Transfer{}, false
 	}
@@ -77,12 +73,6 @@ func topicFor(account *common.Address) *common.Hash {
 	return new(common.BytesToHash(account[:]))
 }
 
-// MayLogTransfer reports whether a block's bloom admits a system log that names an account.
-func (h Header) MayLogTransfer(account common.Address) bool {
-	hasSystemLog := h.Bloom.Test(emitter[:]) || h.Bloom.Test(legacyEmitter[:])
-	return hasSystemLog && h.Bloom.Test(topicFor(&account)[:])
-}
-
 // TransferLog is a transfer with its block.
 type TransferLog struct {
 	lineage.Transfer
@@ -98,16 +88,16 @@ type TransferLogs struct {
 	Through uint64
 }
 
-// TransfersOf reads Arc's system logs of the transfers from and to an account, in chain order. It goes from block first
+// TransfersOf reads the logs of an asset's transfers from and to an account, in chain order. It goes from block first
 // as far towards block last as an endpoint takes in one call, and makes one call for each direction.
-func (c *Client) TransfersOf(ctx context.Context, account common.Address, first, last uint64) (TransferLogs, error) {
+func (c *Client) TransfersOf(ctx context.Context, asset Asset, account common.Address, first, last uint64) (TransferLogs, error) {
 	// An old mint or burn names its one account first, so it comes with the transfers out.
-	all, err := c.TransfersBetween(ctx, &account, nil, first, last)
+	all, err := c.TransfersBetween(ctx, asset, &account, nil, first, last)
 	if err != nil {
 		return TransferLogs{}, err
 	}
 	for first <= all.Through {
-		received, err := c.TransfersBetween(ctx, nil, &account, first, all.Through)
+		received, err := c.TransfersBetween(ctx, asset, nil, &account, first, all.Through)
 		if err != nil {
 			return TransferLogs{}, err
 		}
@@ -121,20 +111,16 @@ func (c *Client) TransfersOf(ctx context.Context, account common.Address, first,
 	return all, nil
 }
 
-// TransfersBetween makes one call for the system logs that name a sender and a recipient, either of which may be nil for any.
-func (c *Client) TransfersBetween(ctx context.Context, from, to *common.Address, first, last uint64) (TransferLogs, error) {
-	filter := logFilter{addresses: []common.Address{legacyEmitter, emitter}, topics: []*common.Hash{nil, topicFor(from)}}
+// TransfersBetween makes one call for the asset's logs that name a sender and a recipient, either of which may be nil for any.
+func (c *Client) TransfersBetween(ctx context.Context, asset Asset, from, to *common.Address, first, last uint64) (TransferLogs, error) {
+	filter := logFilter{addresses: asset.emitters(), topics: []*common.Hash{nil, topicFor(from)}}
 	if to != nil {
 		filter.topics = append(filter.topics, topicFor(to))
 	}
 	logs, err := c.logs(ctx, filter, first, last)
-	transfers := TransferLogs{Through: logs.Through}
+	items := make([]*types.Log, len(logs.Items))
 	for i := range logs.Items {
-		log := &logs.Items[i]
-		if transfer, ok := decodeTransfer(log); ok {
-			placed := TransferLog{Transfer: transfer, Block: log.BlockNumber, Time: int64(log.BlockTimestamp)}
-			transfers.Items = append(transfers.Items, placed)
-		}
+		items[i] = &logs.Items[i]
 	}
-	return transfers, err
+	return TransferLogs{Items: asset.transferLogs(items), Through: logs.Through}, err
 }

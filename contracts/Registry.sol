@@ -74,7 +74,7 @@ contract Registry is AccessControl {
     }
 
     /// @notice Opens a bounty. The value sent must cover every reward exactly.
-    function createBounty(uint256 reward, uint256 targetCount) external payable {
+    function createBounty(uint256 reward, uint256 targetCount) external payable virtual {
         if (reward == 0 || targetCount == 0 || msg.value != reward * targetCount) revert InvalidBounty();
         bounties[++bountyCount] = Bounty(msg.sender, reward, targetCount, 0, 0);
         emit BountyCreated(bountyCount, msg.sender, reward, targetCount);
@@ -142,7 +142,7 @@ contract Registry is AccessControl {
         emit DatasetSubmitted(datasetCount, bountyId, dataSha256, arweaveTxId, contributor);
     }
 
-    function pay(uint256 datasetId) internal {
+    function pay(uint256 datasetId) internal virtual {
         Dataset storage dataset = close(datasetId, Status.Paid);
         uint256 reward = bounties[dataset.bountyId].reward;
         send(dataset.contributor, reward);
@@ -158,7 +158,7 @@ contract Registry is AccessControl {
         if (outcome == Status.Paid) bounty.paidCount++;
     }
 
-    function send(address recipient, uint256 amount) internal {
+    function send(address recipient, uint256 amount) internal virtual {
         (bool accepted,) = recipient.call{value: amount}("");
         if (!accepted) revert TransferFailed();
     }

@@ -34,6 +34,8 @@ type Event struct {
 	NamesDataset bool
 	// PaidFrom is the bounty that a paid dataset was submitted to, or nil if that was not seen.
 	PaidFrom *lineage.Uint256
+	// Rewards are those that this bounty is known to have had, the likeliest at the payment first. Only a fee needs them.
+	Rewards []lineage.Uint256
 }
 
 // isAboutBounty is true of a creation, a top-up, a refund and their like.
@@ -47,7 +49,7 @@ type Booking struct {
 	Doubtful []uint64
 	// Unmoved lists the datasets with a payment for which an examined block has no transfer.
 	Unmoved []lineage.Uint256
-	// Irregular is set if money may have moved other than as a payment or as a new bounty's funding.
+	// Irregular is set if money may have moved other than as a payment, as its fee, or as a new bounty's funding.
 	Irregular bool
 }
 

@@ -1,8 +1,9 @@
 // Package escrow says what each movement of the registry's money was for, and whether the books balance. It is pure.
 //
 // The books are a fold over final blocks, so the same facts always give the same movements. An outflow is a payment or a
-// refund only by what the registry itself logged in the same transaction, and any other is unexplained. Wherever the
-// chain's balance is known and the books differ from it, the difference is booked as unplaced, and never as anything else.
+// refund only by what the registry itself logged in the same transaction, and a fee only within what payments have
+// withheld. Any other is unexplained. Wherever the chain's balance is known and the books differ from it, the difference
+// is booked as unplaced, and never as anything else.
 package escrow
 
 import (
@@ -16,6 +17,8 @@ type Totals struct {
 	// Opening is the balance before the first block.
 	Opening lineage.Amount
 	Flows
+	// Withheld is all that payments have held back from contributors. Fees is the part of it that has left.
+	Withheld    lineage.Amount
 	Unexplained lineage.Amount
 	// Unplaced is signed: an inflow is positive.
 	Unplaced lineage.Amount
@@ -28,26 +31,29 @@ func (t Totals) Balance() lineage.Amount {
 	return t.Opening.Plus(t.Net()).Minus(t.Unexplained).Plus(t.Unplaced)
 }
 
-// Flows are the sums of the movements that can belong to a bounty.
+// Flows are the sums of the movements that can belong to a bounty. A bounty's Fees are what its payments withheld.
 type Flows struct {
-	Funding, Payments, Refunds lineage.Amount
+	Funding, Payments, Fees, Refunds lineage.Amount
 }
 
 // Net is what came in less what went out.
-func (f Flows) Net() lineage.Amount { return f.Funding.Minus(f.Payments).Minus(f.Refunds) }
+func (f Flows) Net() lineage.Amount {
+	return f.Funding.Minus(f.Payments).Minus(f.Fees).Minus(f.Refunds)
+}
 
 // Less takes other flows away from these.
 func (f Flows) Less(other Flows) Flows {
 	return Flows{
 		Funding:  f.Funding.Minus(other.Funding),
 		Payments: f.Payments.Minus(other.Payments),
+		Fees:     f.Fees.Minus(other.Fees),
 		Refunds:  f.Refunds.Minus(other.Refunds),
 	}
 }
 
 // IsZero reports whether nothing has moved.
 func (f Flows) IsZero() bool {
-	return f.Funding.Sign() == 0 && f.Payments.Sign() == 0 && f.Refunds.Sign() == 0
+	return f.Funding.Sign() == 0 && f.Payments.Sign() == 0 && f.Fees.Sign() == 0 && f.Refunds.Sign() == 0
 }
 
 func (f Flows) with(kind Kind, amount lineage.Amount) Flows {
@@ -56,6 +62,8 @@ func (f Flows) with(kind Kind, amount lineage.Amount) Flows {
 		f.Funding = f.Funding.Plus(amount)
 	case Payment:
 		f.Payments = f.Payments.Plus(amount)
+	case Fee:
+		f.Fees = f.Fees.Plus(amount)
 	case Refund:
 		f.Refunds = f.Refunds.Plus(amount)
 	}
@@ -112,7 +120,9 @@ func (b *Bounty) hasSponsor(account common.Address) bool {
 type Books struct {
 	ChainID  uint64
 	Registry common.Address
-	Totals   Totals
+	// MaxFee is the most of a reward that a payment may withhold.
+	MaxFee lineage.Fee
+	Totals Totals
 	// Bounties must have every account that the blocks to be booked name, if it has been opened.
 	Bounties map[lineage.Uint256]*Bounty
 	// Last is the number of the last movement, and LastTime its time.
@@ -135,6 +145,13 @@ func (b *Books) bounty(id lineage.Uint256) *Bounty {
 	return b.Bounties[id]
 }
 
+func (b *Books) addToBounty(id lineage.Uint256, kind Kind, amount lineage.Amount) {
+	bounty := b.bounty(id)
+	heldBefore := bounty.held()
+	bounty.Flows = bounty.with(kind, amount)
+	b.Totals.Escrow = b.Totals.Escrow.Minus(heldBefore).Plus(bounty.held())
+}
+
 // post adds a movement to the accounts.
 func (b *Books) post(movement Movement) Entry {
 	b.Totals.Flows = b.Totals.with(movement.Kind, movement.Amount)
@@ -146,12 +163,12 @@ func (b *Books) post(movement Movement) Entry {
 	}
 
 	var entry Entry
-	if movement.BountyID != nil {
-		bounty := b.bounty(*movement.BountyID)
-		heldBefore := bounty.held()
-		bounty.Flows = bounty.with(movement.Kind, movement.Amount)
-		b.Totals.Escrow = b.Totals.Escrow.Minus(heldBefore).Plus(bounty.held())
-		entry.Bounty = bounty.Flows
+	if id := movement.BountyID; id != nil {
+		// A fee leaves the bounty's escrow as it is withheld.
+		if movement.Kind != Fee {
+			b.addToBounty(*id, movement.Kind, movement.Amount)
+		}
+		entry.Bounty = b.bounty(*id).Flows
 	}
 	b.Last++
 	movement.Number, movement.Balance = b.Last, b.Totals.Balance()

@@ -12,7 +12,7 @@ func (t *transaction) isRoutine() bool {
 	funded := false
 	for _, movement := range t.movements() {
 		switch {
-		case movement.Kind == Payment:
+		case movement.Kind == Payment, movement.Kind == Fee && !t.collectsFees:
 		case !funded && t.fundsCreation(&movement.Movement):
 			funded = true
 		default:

@@ -21,6 +21,8 @@ const (
 	Funding Kind = "funding"
 	// Payment is an outflow that matches a DatasetPaid of its transaction.
 	Payment Kind = "payment"
+	// Fee is an outflow of what was withheld from payments, in their transaction or later.
+	Fee Kind = "fee"
 	// Refund is an outflow to a bounty's sponsor, within its escrow, in a transaction whose events name that bounty.
 	Refund Kind = "refund"
 	// Unexplained is every other outflow.
@@ -30,7 +32,7 @@ const (
 )
 
 // Kinds lists them all.
-var Kinds = [...]Kind{Funding, Payment, Refund, Unexplained, Unplaced}
+var Kinds = [...]Kind{Funding, Payment, Fee, Refund, Unexplained, Unplaced}
 
 // Direction is "in" or "out", as the registry sees it.
 type Direction string

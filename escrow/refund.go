@@ -54,8 +54,8 @@ func (b *Books) mayRefund(bounty *Bounty, amount lineage.Amount) bool {
 	return b.untiedCovers(amount.Minus(bounty.held()))
 }
 
-// untiedCovers reports whether there is that much money which no bounty with a known escrow has a claim on.
+// untiedCovers reports whether there is that much money which no bounty with a known escrow has a claim on, and is no fee.
 func (b *Books) untiedCovers(amount lineage.Amount) bool {
-	untied := b.Totals.Balance().Plus(b.Presumed).Minus(b.Totals.Escrow)
+	untied := b.Totals.Balance().Plus(b.Presumed).Minus(b.Totals.Escrow).Minus(b.Totals.keptFees())
 	return amount.Sign() <= 0 || amount.Compare(untied) <= 0
 }

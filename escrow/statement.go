@@ -16,8 +16,9 @@ const MaxListedOutflows = 1000
 // Statement is the registry's money over a period:
 // opening + funding - payments - fees - refunds - unexplained + unplaced = closing.
 type Statement struct {
-	ChainID  uint64         `json:"chain_id"`
-	Registry common.Address `json:"registry"`
+	ChainID  uint64           `json:"chain_id"`
+	Registry common.Address   `json:"registry"`
+	Currency lineage.Currency `json:"currency"`
 	// From is null for all time. To is then the time of AuditedBlock, which is included, or null before the first audit.
 	From *time.Time `json:"from"`
 	To   *time.Time `json:"to"`
@@ -51,7 +52,7 @@ type Account struct {
 	Opening  *lineage.Amount `json:"opening"`
 	Funding  lineage.Amount  `json:"funding"`
 	Payments lineage.Amount  `json:"payments"`
-	// Fees is 0: no outflow is taken for a fee.
+	// Fees are those that left the registry. A bounty's are those that left its escrow, which may have been earlier.
 	Fees    lineage.Amount  `json:"fees"`
 	Refunds lineage.Amount  `json:"refunds"`
 	Closing *lineage.Amount `json:"closing"`
@@ -65,6 +66,11 @@ type BountyLine struct {
 
 // NeedsAttention reports whether a controller may not yet close the period.
 func (s *Statement) NeedsAttention() bool { return !s.Reconciled || s.Unacknowledged > 0 }
+
+// HasFees reports whether any line has one.
+func (s *Statement) HasFees() bool {
+	return slices.ContainsFunc(s.Bounties, func(line BountyLine) bool { return line.Fees.Sign() != 0 })
+}
 
 // HasOverdraft reports whether a bounty made payments in the period, and ends it having paid out more than it held.
 func (s *Statement) HasOverdraft() bool {
@@ -124,7 +130,9 @@ func (s *Statement) Narrow(bounty lineage.Uint256) bool {
 }
 
 func accountOf(moved Flows, opening, closing *lineage.Amount) Account {
-	return Account{Opening: opening, Funding: moved.Funding, Payments: moved.Payments, Refunds: moved.Refunds, Closing: closing}
+	return Account{
+		Opening: opening, Funding: moved.Funding, Payments: moved.Payments, Fees: moved.Fees, Refunds: moved.Refunds, Closing: closing,
+	}
 }
 
 // Reconciled says whether a period that ends before end is. A zero end is the audited block. audited may be nil.

@@ -26,8 +26,13 @@ type transaction struct {
 	firstEntry int
 	// named lists the bounties that its events name, each once, in the order in which they are next refunded.
 	named []lineage.Uint256
-	// unbacked holds the payments that no transfer has backed yet.
-	unbacked map[flow][]*Event
+	// payments are in order. unbooked holds those that one of its transfers backs, until that is booked.
+	payments []*payment
+	unbooked map[flow][]*payment
+	// ownFees is what those payments withheld, and feeRoom that with what earlier ones did, each less the fees that have left.
+	ownFees, feeRoom lineage.Amount
+	// collectsFees is set if it takes out what earlier transactions withheld.
+	collectsFees bool
 	// repeats counts the movements so far that are alike, to give each an id of its own.
 	repeats map[flow]int
 }
@@ -42,16 +47,16 @@ type flow struct {
 func (t *transaction) book() {
 	t.firstEntry = len(t.booking.Entries)
 	t.readEvents()
+	t.readPayments()
 	source := cmp.Or(t.block.Examined, FromLog)
 	for _, transfer := range t.transfers {
 		if f, moves := t.flowOf(transfer); moves {
 			t.bookTransfer(f, source)
 		}
 	}
-	for _, event := range t.events {
-		if f := paymentFlow(event); len(t.unbacked[f]) > 0 && t.unbacked[f][0] == event {
-			t.unbacked[f] = t.unbacked[f][1:]
-			t.bookUnbacked(event)
+	for _, p := range t.payments {
+		if !p.isBacked {
+			t.bookUnbacked(p)
 		}
 	}
 	t.shareOut()
@@ -67,14 +72,8 @@ func (t *transaction) readEvents() {
 			isNamed[*id] = true
 			t.named = append(t.named, *id)
 		}
-		switch {
-		case event.Kind == lineage.BountyCreated:
+		if event.Kind == lineage.BountyCreated {
 			t.openBounty(event)
-		case event.Kind == lineage.DatasetPaid && !event.Amount.IsZero():
-			if t.unbacked == nil {
-				t.unbacked = map[flow][]*Event{}
-			}
-			t.unbacked[paymentFlow(event)] = append(t.unbacked[paymentFlow(event)], event)
 		}
 	}
 }
@@ -91,8 +90,6 @@ func (t *transaction) openBounty(creation *Event) {
 	bounty.Creation = &Creation{Block: t.block.Number, Sponsor: creation.Account, WithFunding: moneyWasRead && bounty.IsZero()}
 }
 
-func paymentFlow(payment *Event) flow { return flow{Out, payment.Account, payment.Amount} }
-
 // flowOf reports false for a transfer of nothing, of the registry to itself, or between others.
 func (t *transaction) flowOf(transfer lineage.Transfer) (f flow, moves bool) {
 	switch {
@@ -104,6 +101,7 @@ func (t *transaction) flowOf(transfer lineage.Transfer) (f flow, moves bool) {
 	return flow{Out, transfer.To, transfer.Amount}, transfer.From == t.books.Registry
 }
 
+// bookTransfer gives a transfer the first kind that fits it.
 func (t *transaction) bookTransfer(f flow, source Source) {
 	movement := t.movementOf(f, source)
 	if f.direction == In {
@@ -111,16 +109,21 @@ func (t *transaction) bookTransfer(f flow, source Source) {
 		if len(t.named) == 1 {
 			movement.BountyID = new(t.named[0])
 		}
-	} else if payments := t.unbacked[f]; len(payments) > 0 {
-		t.unbacked[f] = payments[1:]
-		movement.Kind, movement.DatasetID, movement.BountyID = Payment, &payments[0].DatasetID, payments[0].PaidFrom
+		t.post(movement)
+	} else if payments := t.unbooked[f]; len(payments) > 0 {
+		t.unbooked[f] = payments[1:]
+		t.postPayment(movement, payments[0])
+	} else if t.isOwnFee(f) {
+		t.postOwnFee(movement)
 	} else if refunds := t.refundsOf(f); len(refunds) > 0 {
 		t.postRefunds(movement, refunds)
-		return
+	} else if t.mayBeFee(f) {
+		t.collectsFees = true
+		t.postFee(movement)
 	} else {
 		movement.Kind = Unexplained
+		t.post(movement)
 	}
-	t.post(movement)
 }
 
 // postRefunds books an outflow as a movement for each bounty. The first keeps the outflow's id.
@@ -133,17 +136,6 @@ func (t *transaction) postRefunds(outflow Movement, refunds []refund) {
 		}
 		t.post(movement)
 	}
-}
-
-// bookUnbacked takes a payment's event at its word while its block is not examined: the balance will show if it is wrong.
-func (t *transaction) bookUnbacked(payment *Event) {
-	if t.block.Examined != "" || payment.Account == t.books.Registry {
-		t.booking.Unmoved = append(t.booking.Unmoved, payment.DatasetID)
-		return
-	}
-	movement := t.movementOf(paymentFlow(payment), FromEvent)
-	movement.Kind, movement.DatasetID, movement.BountyID = Payment, &payment.DatasetID, payment.PaidFrom
-	t.post(movement)
 }
 
 func (t *transaction) movementOf(f flow, source Source) Movement {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -73,7 +72,7 @@ func (a *audit) keepBooks(ctx context.Context) (again bool, err error) {
 	return k.correctedLogs, k.report(ctx)
 }
 
-func (k *bookkeeper) logsTransfers() bool { return chain.IsArc(k.held.ChainID) }
+func (k *bookkeeper) logsTransfers() bool { return k.Registry.Asset().Logged() }
 
 // openingBlock is the one whose balance the books begin with. A genesis block has no transactions, so it stands for itself.
 func (k *bookkeeper) openingBlock() uint64 { return max(k.held.FromBlock, 1) - 1 }
@@ -221,7 +220,7 @@ func (k *bookkeeper) presumeOpening(ctx context.Context) (changed bool, err erro
 
 // report opens and resolves the findings about money.
 func (k *bookkeeper) report(ctx context.Context) error {
-	format := func(amount lineage.Amount) string { return chain.FormatAmount(k.held.ChainID, amount.Big()) }
+	format := func(amount lineage.Amount) string { return k.held.Currency().Format(amount.Big()) }
 	reported := false
 	err := k.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		if reported = tx.BookedTo() > k.booked.Last; !reported {

@@ -39,7 +39,7 @@ func (k *bookkeeper) readTransfers(ctx context.Context, first uint64) error {
 
 // addTransfers stores a node's Transfer logs from one block as far towards another as it takes in one call.
 func (k *bookkeeper) addTransfers(ctx context.Context, node *chain.Client, first, last uint64) (through uint64, added bool, err error) {
-	logs, err := node.TransfersOf(ctx, k.Registry.Address, first, last)
+	logs, err := node.TransfersOf(ctx, k.Registry.Asset(), k.Registry.Address, first, last)
 	if errors.Is(err, chain.ErrTooManyLogs) {
 		return first, true, k.examineFullBlock(ctx, first, err)
 	}
@@ -108,7 +108,7 @@ func (k *bookkeeper) timed(ctx context.Context, logs []chain.TransferLog) ([]led
 // skipPruned passes over the blocks from a height on whose Transfer logs every endpoint has pruned, and returns the last of them.
 func (k *bookkeeper) skipPruned(ctx context.Context, first uint64) (last uint64, err error) {
 	served, err := lowestWhere(first+1, k.booked.Last+1, func(height uint64) (bool, error) {
-		_, err := k.Registry.Client.TransfersBetween(ctx, &k.Registry.Address, nil, height, height)
+		_, err := k.Registry.Client.TransfersBetween(ctx, k.Registry.Asset(), &k.Registry.Address, nil, height, height)
 		if errors.Is(err, chain.ErrHistoryUnavailable) {
 			return false, nil
 		}

@@ -230,7 +230,7 @@ func (k *bookkeeper) quietCandidates(ctx context.Context, m *escrow.Movement) ([
 	headers, err := k.finalHeaders(ctx, heights...)
 	heights = nil
 	for _, header := range headers {
-		if header.MayLogTransfer(k.Registry.Address) {
+		if k.Registry.Asset().MayBeIn(header, k.Registry.Address) {
 			heights = append(heights, header.Number)
 		}
 	}

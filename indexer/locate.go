@@ -127,15 +127,16 @@ func (a *audit) happenedBy(ctx context.Context, kind lineage.EventKind, id linea
 	return state.Datasets[id].Status.Reflects(kind), nil
 }
 
-// locateByTransfer lists the blocks in which Arc logs more transfers to a dataset's contributor than the ledger has
+// locateByTransfer lists the blocks whose logs have more transfers to a dataset's contributor than the ledger has
 // payments. That takes a call for each range of logs, where blooms take one for each block.
 func (a *audit) locateByTransfer(ctx context.Context, gap *lineage.Gap, first, last uint64) ([]uint64, error) {
-	if gap.Kind != lineage.DatasetPaid || !chain.IsArc(a.held.ChainID) {
+	asset := a.Registry.Asset()
+	if gap.Kind != lineage.DatasetPaid || !asset.Logged() {
 		return nil, nil
 	}
 	transfers := map[uint64]int{}
 	for first <= last {
-		logs, err := a.Registry.Client.TransfersBetween(ctx, &a.Registry.Address, &gap.Contributor, first, last)
+		logs, err := a.Registry.Client.TransfersBetween(ctx, asset, &a.Registry.Address, &gap.Contributor, first, last)
 		if err != nil {
 			return nil, err
 		}

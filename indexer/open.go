@@ -29,6 +29,8 @@ type Options struct {
 	// RequireArchived, ListsArePlain and Mapping are as in lineage.Rules.
 	RequireArchived, ListsArePlain bool
 	Mapping                        lineage.Mapping
+	// MaxFee is the most of a reward that the registry may withhold.
+	MaxFee lineage.Fee
 	// StallAfter is how long a check may be pending before it is a finding. Zero is DefaultStallAfter.
 	StallAfter time.Duration
 	// Rescope accepts a ledger that was made with other options, or another ABI.
@@ -67,6 +69,7 @@ func (o Options) Binding(registry chain.Registry) ledger.Binding {
 			NoInclusion:     o.NoInclusion,
 			RequireArchived: o.RequireArchived,
 			StatusEnum:      strings.Join(contract.StatusEnum(), ","),
+			Token:           registry.Token.Address,
 		},
 	}
 
@@ -74,12 +77,14 @@ func (o Options) Binding(registry chain.Registry) ledger.Binding {
 		RequireArchived: o.RequireArchived,
 		ListsArePlain:   o.ListsArePlain,
 		Mapping:         o.Mapping,
+		Currency:        registry.Currency(),
+		MaxFee:          o.MaxFee,
 		StallAfter:      cmp.Or(o.StallAfter, DefaultStallAfter),
 	}
 	if o.NoInclusion {
 		rules = rules.Without(lineage.CheckInclusion)
 	}
-	if !chain.IsArc(identity.ChainID) {
+	if !registry.Asset().Logged() {
 		rules = rules.Without(lineage.CheckTransfer)
 	}
 	return ledger.Binding{Scope: scope, Rules: rules, Spec: contract.Spec(), FromBlock: o.FromBlock, Rescope: o.Rescope}

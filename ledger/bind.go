@@ -79,6 +79,7 @@ func (s *Snapshot) planScope(b Binding, contract *bindings.Contract) (lineage.Sc
 		Wanted:      b.Scope,
 		KeepsFacts:  keepsFacts,
 		HasDatasets: totals.Datasets() > 0,
+		HasFinal:    totals.Final > 0,
 		Horizon:     s.Horizon,
 		Rescope:     b.Rescope,
 	})
@@ -110,6 +111,12 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 func (tx *Tx) takeScope(b Binding, plan lineage.ScopePlan) error {
 	if tx.Genesis != b.Scope.Genesis {
 		tx.FromBlock = b.FromBlock
+	}
+	if tx.Policy.Token != b.Scope.Policy.Token {
+		// The transfers and balances are of another currency.
+		if err := tx.forgetMoneyFrom(0); err != nil {
+			return err
+		}
 	}
 	tx.Scope = b.Scope
 	if plan.Action != lineage.StartOver {

@@ -93,6 +93,13 @@ func (tx *Tx) forgetMoneyFrom(first uint64) error {
 	if err := tx.db.DeleteTransfers(first, lastHeight); err != nil {
 		return err
 	}
+	if err := tx.db.DeleteRewardsFrom(first); err != nil {
+		return err
+	}
+	if tx.Rules.MaxFee > 0 {
+		// An earlier payment's fee may rest on one of those rewards.
+		tx.unbookFrom(0)
+	}
 	if err := tx.db.DeleteBalances(first, lastHeight); err != nil {
 		return err
 	}
@@ -123,7 +130,7 @@ func (tx *Tx) Book(epoch int64, last uint64) (irregular bool, err error) {
 	if err := tx.db.DeleteSharesFrom(first); err != nil {
 		return false, err
 	}
-	blocks, err := tx.db.MoneyBlocks(max(first, tx.FromBlock), last)
+	blocks, err := tx.moneyBlocks(max(first, tx.FromBlock), last)
 	if err != nil {
 		return false, err
 	}
@@ -167,7 +174,9 @@ func (s *Snapshot) booksBelow(height uint64) (*escrow.Books, error) {
 	if err != nil {
 		return nil, err
 	}
-	books := &escrow.Books{ChainID: s.ChainID, Registry: s.Registry, Totals: last.Totals, Last: last.Number, Unaudited: s.FromBlock}
+	books := &escrow.Books{
+		ChainID: s.ChainID, Registry: s.Registry, MaxFee: s.Rules.MaxFee, Totals: last.Totals, Last: last.Number, Unaudited: s.FromBlock,
+	}
 	books.Totals.Opening = keeping.opening()
 	err = s.db.Get(&books.SawCreation, `SELECT EXISTS (SELECT 1 FROM ledger_bounties WHERE deployment_id = $1 AND created_block < $2)`,
 		s.id, height)

@@ -130,7 +130,7 @@ func (s *Snapshot) bountyTotals(ids []lineage.Uint256) (map[string]lineage.Total
 	return byKey, err
 }
 
-// EscrowBefore is a bounty's funding less its payments and refunds just before a time.
+// EscrowBefore is a bounty's funding less its payments, fees and refunds just before a time.
 // That is its escrow only if Bounty gives it one.
 func (s *Snapshot) EscrowBefore(id lineage.Uint256, t time.Time) (lineage.Amount, error) {
 	before, _, err := s.periodOfEntries(t, time.Time{})

@@ -52,7 +52,7 @@ func (c *checker) checkBooks() error {
 }
 
 func (c *checker) checkMovements(books *escrow.Books, first, last uint64) error {
-	blocks, err := c.db.MoneyBlocks(first, last)
+	blocks, err := c.moneyBlocks(first, last)
 	if err != nil {
 		return err
 	}

@@ -69,6 +69,9 @@ func (d *Deployment) Complete() *uint64 { return d.completeThrough }
 // CompleteUntil is the time of that block, or nil.
 func (d *Deployment) CompleteUntil() *time.Time { return blockTime(d.completeTime) }
 
+// Currency is what the registry pays in.
+func (d *Deployment) Currency() lineage.Currency { return d.Rules.Currency }
+
 // RegistryHex is the registry's address in lower case.
 func (d *Deployment) RegistryHex() string { return hexutil.Encode(d.Registry[:]) }
 

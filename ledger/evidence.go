@@ -19,6 +19,7 @@ func (tx *Tx) PublishChain(task lineage.ChainTask, evidence lineage.ChainEvidenc
 	offer := tx.offer(task.DatasetID)
 	offer.Chain = &lineage.Stamped[lineage.ChainEvidence]{Fingerprint: task.Inputs, Evidence: evidence}
 	offer.ChainAgain = task.Again
+	tx.noteRewardsOf(&task, &evidence)
 }
 
 // PublishArtifact offers a task's evidence. It is dropped unless the dataset still names that artifact as the Tx commits.

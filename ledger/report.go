@@ -22,11 +22,12 @@ type ReportQuery struct {
 
 // Report is what was paid in a period. All but Complete and UnexplainedMoney follows from the period and AsOf alone.
 type Report struct {
-	ChainID  uint64         `json:"chain_id"`
-	Registry common.Address `json:"registry"`
-	From     time.Time      `json:"from"`
-	To       time.Time      `json:"to"`
-	AsOf     uint64         `json:"as_of,string"`
+	ChainID  uint64           `json:"chain_id"`
+	Registry common.Address   `json:"registry"`
+	Currency lineage.Currency `json:"currency"`
+	From     time.Time        `json:"from"`
+	To       time.Time        `json:"to"`
+	AsOf     uint64           `json:"as_of,string"`
 	// AsOfTime is when the change at AsOf was made. It tells apart ledgers that reached the same position.
 	AsOfTime *time.Time `json:"as_of_time"`
 	// AsOfCursor names both, and so repeats the report on this ledger alone.
@@ -86,7 +87,7 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		return Report{}, err
 	}
 	r := Report{
-		ChainID: s.ChainID, Registry: s.Registry, From: q.From.UTC(), To: q.To.UTC(),
+		ChainID: s.ChainID, Registry: s.Registry, Currency: s.Currency(), From: q.From.UTC(), To: q.To.UTC(),
 		AsOf: cursor.Position, AsOfCursor: cursor.String(),
 	}
 	if r.AsOf > 0 {

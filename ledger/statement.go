@@ -21,7 +21,7 @@ type StatementQuery struct {
 // Statement sums a period from running totals, so its cost grows with the bounties and with what is wrong, and not
 // with the payments. A bounty of which the books know nothing by the period's end is ErrNotFound.
 func (s *Snapshot) Statement(q StatementQuery) (escrow.Statement, error) {
-	statement := escrow.Statement{ChainID: s.ChainID, Registry: s.Registry, Outflows: []escrow.Movement{}}
+	statement := escrow.Statement{ChainID: s.ChainID, Registry: s.Registry, Currency: s.Currency(), Outflows: []escrow.Movement{}}
 	keeping, err := s.Bookkeeping()
 	if err != nil {
 		return statement, err

@@ -10,10 +10,13 @@ import (
 
 // Status is how far a deployment has come, as `status` and /v1/status show it.
 type Status struct {
-	ChainID  uint64         `json:"chain_id"`
-	Registry common.Address `json:"registry"`
-	Finality string         `json:"finality"`
-	Halted   bool           `json:"halted"`
+	ChainID  uint64           `json:"chain_id"`
+	Registry common.Address   `json:"registry"`
+	Currency lineage.Currency `json:"currency"`
+	Finality string           `json:"finality"`
+	// MaxFee is the most of a reward that the registry may withhold, as a percentage.
+	MaxFee string `json:"max_fee"`
+	Halted bool   `json:"halted"`
 
 	FromBlock       uint64  `json:"from_block"`
 	HeadBlock       *uint64 `json:"head_block"`
@@ -81,7 +84,9 @@ func (s *Snapshot) Status() (Status, error) {
 	status := Status{
 		ChainID:  s.ChainID,
 		Registry: s.Registry,
+		Currency: s.Currency(),
 		Finality: s.Policy.Finality,
+		MaxFee:   s.Rules.MaxFee.String(),
 		Halted:   s.Halted(),
 
 		FromBlock:       s.FromBlock,

@@ -194,6 +194,9 @@ func (tx *Tx) SaveTerms(block uint64, records map[lineage.Uint256]lineage.Bounty
 			tx.unbookFrom(*first)
 		}
 	}
+	for id, record := range records {
+		tx.noteReward(id, record.Reward, block)
+	}
 	return tx.db.SaveTerms(block, records)
 }
 

@@ -25,6 +25,8 @@ type Tx struct {
 	edits      plan.Edits
 	// newDatasets has the canonical events of the datasets that this Tx is the first to hear of.
 	newDatasets map[lineage.Uint256][]lineage.Observation
+	// seenRewards are what state has given in this Tx.
+	seenRewards []tables.SeenReward
 	// decided counts the datasets that it has decided.
 	decided     int
 	comparisons comparisons
@@ -38,6 +40,9 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 			return err
 		}
 		if err := write(tx); err != nil {
+			return err
+		}
+		if err := tx.saveRewards(); err != nil {
 			return err
 		}
 		if err := tx.decideAffected(); err != nil {

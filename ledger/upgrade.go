@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -56,6 +57,10 @@ func (tx *Tx) adoptPresentRules() error {
 
 // adopt takes on rules and an ABI. If that has other events, the stored logs are named again from their bytes.
 func (tx *Tx) adopt(rules lineage.Rules, contract *bindings.Contract) error {
+	rules.Currency = cmp.Or(rules.Currency, lineage.Coin(tx.ChainID))
+	if rules.MaxFee != tx.Rules.MaxFee {
+		tx.unbookFrom(0)
+	}
 	namedBy := tx.Settings.Events
 	tx.Settings = settingsFor(rules, contract)
 	if namedBy == tx.Settings.Events {

@@ -15,7 +15,7 @@ type BlockReading struct {
 	Logs  []Log
 	// Time is in Unix seconds.
 	Time int64
-	// Transfers go to or from the registry. They are from the block's trace if Traced is set, and else from Arc's system logs.
+	// Transfers go to or from the registry. They are from the block's trace if Traced is set, and else from its logs.
 	Transfers []Transfer
 	Traced    bool
 	// TraceSupport is set if a node has just traced the block, even if that trace was refused.
@@ -46,6 +46,8 @@ type BlockReport struct {
 	// Parent and TxHashes are the block's own, to check a trace by.
 	Parent   common.Hash
 	TxHashes []common.Hash
+	// BalanceChanges has what the registry, and then its DoubtfulRecipients, gained in a block that could not be traced.
+	BalanceChanges map[common.Address]Amount
 }
 
 // Receipt is what a transaction's receipt says beside the registry's events.
@@ -53,7 +55,9 @@ type Receipt struct {
 	Succeeded bool
 	// BlockHash is the one that the node put on the receipt. The receipts root does not cover it.
 	BlockHash common.Hash
-	Transfers []Transfer
+	// Transfers are in the registry's currency, and OtherTokens in any other.
+	Transfers   []Transfer
+	OtherTokens []TokenTransfer
 }
 
 // Usable reports whether the ledger may take the block's events.

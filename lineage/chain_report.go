@@ -117,7 +117,8 @@ func (t *ChainTask) NeedsOtherEndpoints(bounty BountyRecord) bool {
 	if !t.NeedsBounty() || t.Bounty == nil {
 		return false
 	}
-	return isAmount(bounty.Reward, t.Payment.Amount) && t.Bounty.Amount != t.Payment.Amount
+	paid := PaidInFull(t.Payment.Amount)
+	return bounty.Reward != nil && paid.Fits(*bounty.Reward, t.MaxFee) && !paid.Fits(t.Bounty.Amount, t.MaxFee)
 }
 
 // JudgeRewardsAtPayment gives the reading for a bounty's reward at the end and at the start of a payment's block.

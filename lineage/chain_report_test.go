@@ -22,7 +22,7 @@ func TestJudgeChainReport(t *testing.T) {
 	}
 	pass := Outcome{Result: Pass}
 	want := ChainEvidence{
-		Payment:       PaymentEvidence{Canonical: pass, Receipt: pass, Inclusion: pass, Transfer: pass},
+		Payment:       PaymentEvidence{Canonical: pass, Receipt: pass, Inclusion: pass, TransferEvidence: TransferEvidence{Transfer: pass}},
 		State:         &StateReading{Block: at(20).Block, Record: record, Reward: &reward},
 		Proved:        []finality.BlockRef{c.payment.Block},
 		Unproved:      []finality.BlockRef{suspect},

@@ -17,9 +17,12 @@ func (d *decider) checkAmount() Check {
 		return d.untried(ReasonAmountPending)
 	}
 
-	switch JudgeAmount(d.Payment.Amount, d.trustedRewards()) {
+	switch JudgeAmount(d.payout(), d.trustedRewards(), d.MaxFee) {
 	case Pass:
 		d.recheckRewardOnce()
+		if d.MaxFee > 0 {
+			return passed("the payment is the bounty's reward, less a fee of at most "+d.MaxFee.String(), d.ChainEvidence.Time)
+		}
 		return passed("the payment is the bounty's reward", d.ChainEvidence.Time)
 	case Fail:
 		if !d.matchesCreationLog() {
@@ -31,6 +34,15 @@ func (d *decider) checkAmount() Check {
 		return d.awaitingProof("only the log of the bounty's creation has this reward", d.ChainEvidence.Time)
 	}
 	return d.undecidedAmount()
+}
+
+// payout takes the event at its word unless the transfer check has let a fee pass: any other shortfall is that check's to report.
+func (d *decider) payout() Payout {
+	payout := PaidInFull(d.Payment.Amount)
+	if evidence := &d.ChainEvidence.Payment; evidence.Received != nil && evidence.Transfer.Result == Pass {
+		payout.Received = *evidence.Received
+	}
+	return payout
 }
 
 // rewardRecheckAfter outlasts a node's passing fault, such as a backend that is being replaced.
@@ -65,14 +77,15 @@ func (d *decider) trustedRewards() Rewards {
 }
 
 func (d *decider) matchesCreationLog() bool {
-	return d.facts.Bounty != nil && d.facts.Bounty.Amount == d.Payment.Amount
+	return d.facts.Bounty != nil && d.payout().Fits(d.facts.Bounty.Amount, d.MaxFee)
 }
 
 // matchedEarlierState reports whether the payment was the present reward at some earlier reading.
 func (d *decider) matchedEarlierState() bool {
 	return slices.ContainsFunc(d.facts.Chain, func(record Stamped[ChainEvidence]) bool {
 		state := record.Evidence.State
-		return record.Fingerprint == d.ChainFingerprint && state != nil && isAmount(state.Reward, d.Payment.Amount)
+		hasReward := record.Fingerprint == d.ChainFingerprint && state != nil && state.Reward != nil
+		return hasReward && d.payout().Fits(*state.Reward, d.MaxFee)
 	})
 }
 
@@ -142,7 +155,12 @@ func (d *decider) amountPending(obstacle string) Check {
 }
 
 func (d *decider) wrongAmount(reward Uint256) Check {
-	detail := fmt.Sprintf("it was paid %s, but the reward of bounty %s was %s", d.Payment.Amount, d.Submission.BountyID, reward)
+	paid, advice := d.Payment.Amount, ""
+	if paid.Compare(reward) < 0 {
+		paid, advice = d.payout().Received, ": if the rest is a fee, see --max-fee"
+	}
+	detail := fmt.Sprintf("it was paid %s, but the reward of bounty %s was %s%s",
+		d.rules.Currency.describe(paid.Big()), d.Submission.BountyID, d.rules.Currency.describe(reward.Big()), advice)
 	if d.Checks.Lineage.Result == Fail && d.prove(&d.Payment.Event) {
 		// A dataset has one finding for all the ways in which its events break the rules.
 		return failed(FindingLineageConflict, detail, d.changed)
@@ -156,7 +174,7 @@ func (d *decider) unknownAmount(obstacle string) Check {
 		Kind: FindingAmountUnknown,
 		Key:  payment.Fingerprint().Hex(),
 		Detail: fmt.Sprintf("it was paid %s in block %d, and no reward of bounty %s is confirmed to be that: %s",
-			payment.Amount, payment.Block.Number, d.Submission.BountyID, obstacle),
+			d.rules.Currency.describe(payment.Amount.Big()), payment.Block.Number, d.Submission.BountyID, obstacle),
 		Evidence: map[string]string{"amount": payment.Amount.String(), "tx_hash": payment.TxHash.Hex()},
 	}
 	if bounty := d.facts.Bounty; bounty != nil {

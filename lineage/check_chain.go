@@ -54,9 +54,13 @@ func (d *decider) checkTransfer() Check {
 	if d.Payment != nil && d.Payment.Amount.IsZero() {
 		return skipped("a zero amount moves nothing", d.changed)
 	}
+	moved := "the amount"
+	if e := d.ChainEvidence; e != nil && e.Payment.Received != nil {
+		moved = d.rules.Currency.describe(e.Payment.Received.Big()) + ", which is the amount less a fee,"
+	}
 	return d.fromBlock(blockCheck{
 		outcome: func(p PaymentEvidence) Outcome { return p.Transfer },
-		pass:    "a system log moves the amount from the registry to the contributor",
+		pass:    "a " + TransferLogName(d.rules.Currency.Address) + " moves " + moved + " from the registry to the contributor",
 		pending: ReasonTransferPending, failure: FindingTransferMissing,
 	})
 }

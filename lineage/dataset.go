@@ -21,6 +21,7 @@ type Dataset struct {
 	Status      Status          `json:"status"`
 	Reason      Reason          `json:"reason"`
 	Amount      *Uint256        `json:"amount"`
+	Currency    Currency        `json:"currency"`
 	Archived    *bool           `json:"archived"`
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`

@@ -5,7 +5,8 @@
 // it is disputed only over events that proved receipts have confirmed. The files answer these questions:
 //
 //   - Which logs count? standing.go.
-//   - What do a block's receipts and the contract's state show? payment.go and chain_report.go.
+//   - What do a block's receipts and the contract's state show? payment.go, payment_transfer.go and chain_report.go.
+//   - How much may be withheld from a reward? fee.go.
 //   - Which evidence counts? offer.go and fingerprint.go.
 //   - Is the dataset final, and if not, why? decide.go, and the check_*.go files.
 //   - When does a final settlement stay final though a check has not passed again? was_final.go: in a halt,
@@ -39,6 +40,8 @@ type Decision struct {
 	ExtraPayments []*Observation
 	// Artifact is nil until the storage id is known.
 	Artifact *Artifact
+	// MaxFee is that of the rules.
+	MaxFee Fee
 
 	// The evidence that counts, or nil.
 	ChainEvidence    *ChainEvidence
@@ -102,7 +105,7 @@ func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 
 func (d *decider) gather() {
 	f := d.facts
-	d.Bounty = f.Bounty
+	d.Bounty, d.MaxFee = f.Bounty, d.rules.MaxFee
 	d.Submission, d.Payment, d.Rejection = f.First(DatasetSubmitted), f.First(DatasetPaid), f.First(DatasetRejected)
 	for i := range f.Events {
 		if seen := f.Events[i].SeenAt; seen.After(d.changed) {
@@ -114,7 +117,7 @@ func (d *decider) gather() {
 	}
 	d.ChainFingerprint, d.Final = f.ChainFingerprint(d.horizon)
 	if d.Final {
-		d.ChainEvidence = Latest(f.Chain, d.ChainFingerprint)
+		d.ChainEvidence = Latest(f.Chain, d.ChainFingerprint).allowing(d.MaxFee, d.Payment)
 	}
 	if artifact, known := f.Artifact(); known {
 		d.Artifact = &artifact
@@ -134,14 +137,14 @@ var whyOff = map[CheckName]string{
 }
 
 func (d *decider) run(name CheckName, check func() Check) Check {
-	if !d.rules.Applies(name) && !d.refutedByTrace(name) {
+	if !d.rules.Applies(name) && !d.refutedWithoutLogs(name) {
 		return skipped(whyOff[name], d.changed)
 	}
 	return check()
 }
 
-// refutedByTrace is true where transfers are not logged, and a trace has shown that the payment's money did not move.
-func (d *decider) refutedByTrace(name CheckName) bool {
+// refutedWithoutLogs is true where transfers are not logged, and something else has shown that the payment's money did not move.
+func (d *decider) refutedWithoutLogs(name CheckName) bool {
 	return name == CheckTransfer && d.ChainEvidence != nil && d.ChainEvidence.Payment.Transfer.Result == Fail
 }
 
@@ -233,7 +236,7 @@ func (d *decider) chainWork() Work {
 		return FirstTry
 	case d.RewardWork != NoWork:
 		return d.RewardWork
-	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !evidence.Payment.Settled():
+	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !d.ChainEvidence.Payment.Settled():
 		return Retry
 	case d.ShortestChainWait > 0:
 		return Retry

@@ -45,7 +45,7 @@ func settled() *fixture {
 		now:      noon,
 	}
 	f.chain = &ChainEvidence{
-		Payment: PaymentEvidence{pass, pass, pass, pass},
+		Payment: PaymentEvidence{pass, pass, pass, TransferEvidence{Transfer: pass}},
 		State:   &StateReading{Record: Record{RecordPaid, NewUint256(7), common.Hash{0xd1}, "id", contributor}, Reward: &reward},
 		Rules:   RulesVersion,
 		Proved:  []finality.BlockRef{at(10).Block, at(12).Block, at(14).Block},

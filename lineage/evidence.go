@@ -21,7 +21,7 @@ type PaymentEvidence struct {
 	Canonical Outcome `json:"canonical,omitzero"`
 	Receipt   Outcome `json:"receipt,omitzero"`
 	Inclusion Outcome `json:"inclusion,omitzero"`
-	Transfer  Outcome `json:"transfer,omitzero"`
+	TransferEvidence
 }
 
 // Settled reports whether reading the block again could add nothing.
@@ -58,6 +58,16 @@ type ChainEvidence struct {
 	Time     time.Time `json:"time"`
 }
 
+// allowing is the evidence with its transfer passed, if all that the contributor did not receive may be a fee.
+func (e *ChainEvidence) allowing(maxFee Fee, payment *Observation) *ChainEvidence {
+	if e == nil || e.Payment.Received == nil || !maxFee.Allows(payment.Amount, *e.Payment.Received) {
+		return e
+	}
+	allowed := *e
+	allowed.Payment.Transfer = Outcome{Result: Pass}
+	return &allowed
+}
+
 // AuditEvidence is a dataset's status in final contract state, where no log tells of it.
 type AuditEvidence struct {
 	Status RecordStatus      `json:"status"`
@@ -72,10 +82,10 @@ func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, change
 		return e, true
 	}
 	e.Payment = PaymentEvidence{
-		Canonical: e.Payment.Canonical.after(prior.Payment.Canonical),
-		Receipt:   e.Payment.Receipt.after(prior.Payment.Receipt),
-		Inclusion: e.Payment.Inclusion.after(prior.Payment.Inclusion),
-		Transfer:  e.Payment.Transfer.after(prior.Payment.Transfer),
+		Canonical:        e.Payment.Canonical.after(prior.Payment.Canonical),
+		Receipt:          e.Payment.Receipt.after(prior.Payment.Receipt),
+		Inclusion:        e.Payment.Inclusion.after(prior.Payment.Inclusion),
+		TransferEvidence: e.Payment.TransferEvidence.after(prior.Payment.TransferEvidence),
 	}
 	if e.State == nil && prior.State != nil {
 		e.State, e.StateObstacle, e.Rules = prior.State, "", prior.Rules
@@ -103,10 +113,14 @@ func (e ChainEvidence) outcome() ChainEvidence {
 }
 
 func (o Outcome) after(prior Outcome) Outcome {
-	if o.Result == Pending && (prior.Result != Pending || o.Detail == "") {
+	if o.yieldsTo(prior) {
 		return prior
 	}
 	return o
+}
+
+func (o Outcome) yieldsTo(prior Outcome) bool {
+	return o.Result == Pending && (prior.Result != Pending || o.Detail == "")
 }
 
 func union(first, second []finality.BlockRef) []finality.BlockRef {

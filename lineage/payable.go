@@ -70,7 +70,7 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	}
 	result := payableByArtifact(facts.Evidence().Under(rules), facts.manifestWaiver())
 	result.AwaitsArtifact = result.Answer == Unknown
-	if objection, found := facts.registryObjection(); found && result.Answer == Yes {
+	if objection, found := facts.registryObjection(rules.Currency); found && result.Answer == Yes {
 		objection.Artifact = result.Artifact
 		return objection
 	}
@@ -78,7 +78,7 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 }
 
 // registryObjection is never a no: the dataset is not at fault, and the registry may yet be topped up or unpaused.
-func (f *PayableFacts) registryObjection() (objection Payability, found bool) {
+func (f *PayableFacts) registryObjection(currency Currency) (objection Payability, found bool) {
 	switch {
 	case f.Balance == nil:
 		return payability(Unknown, "balance_unknown",
@@ -87,7 +87,8 @@ func (f *PayableFacts) registryObjection() (objection Payability, found bool) {
 		return payability(Unknown, "insufficient_balance", "the registry holds nothing: its owner or a sponsor must fund it"), true
 	case f.Reward != nil && f.Balance.Compare(f.Reward.Amount()) < 0:
 		return payability(Unknown, "insufficient_balance",
-			"the registry holds %s base units, and the reward is %s: its owner or a sponsor must fund it", f.Balance, f.Reward), true
+			"the registry holds %s, and the reward is %s: its owner or a sponsor must fund it",
+			currency.describe(f.Balance.Big()), currency.describe(f.Reward.Big())), true
 	case f.Revert != nil:
 		return payability(Unknown, "would_revert",
 			"the payment would revert with %s: check that --sender is a validator, and that the registry is not paused",

@@ -10,13 +10,14 @@ type Rewards struct {
 	AtPayment []Uint256
 }
 
-// JudgeAmount passes a payment of the created or the present reward. Any other is judged by state
+// JudgeAmount passes a payout of the created or the present reward, less at most the fee. Any other is judged by state
 // at its own block, and is Pending without that.
-func JudgeAmount(paid Uint256, rewards Rewards) Result {
+func JudgeAmount(paid Payout, rewards Rewards, maxFee Fee) Result {
+	fits := func(reward Uint256) bool { return paid.Fits(reward, maxFee) }
 	switch {
-	case isAmount(rewards.Created, paid), isAmount(rewards.Present, paid):
+	case rewards.Created != nil && fits(*rewards.Created), rewards.Present != nil && fits(*rewards.Present):
 		return Pass
-	case slices.Contains(rewards.AtPayment, paid):
+	case slices.ContainsFunc(rewards.AtPayment, fits):
 		return Pass
 	case len(rewards.AtPayment) > 0:
 		return Fail

@@ -23,6 +23,10 @@ type Rules struct {
 	Mapping Mapping `json:"manifest_mapping,omitzero"`
 	// NoRewardInState is set if the ABI has no getter for a bounty's reward.
 	NoRewardInState bool `json:"no_reward_in_state,omitempty"`
+	// Currency is what the registry pays in. A ledger takes zero for the chain's own coin.
+	Currency Currency `json:"currency,omitzero"`
+	// MaxFee is the most of a reward that may be withheld.
+	MaxFee Fee `json:"max_fee,omitempty"`
 	// StallAfter is how long a check may be pending before it is a finding.
 	StallAfter time.Duration `json:"stall_after"`
 }

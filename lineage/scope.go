@@ -23,6 +23,8 @@ type Policy struct {
 	NoInclusion     bool   `json:"no_inclusion"`
 	RequireArchived bool   `json:"require_archived"`
 	StatusEnum      string `json:"status_enum"`
+	// Token is zero if the registry pays in the chain's own coin.
+	Token common.Address `json:"token,omitzero"`
 }
 
 // Scope is what a cursor is valid for.
@@ -52,7 +54,9 @@ type ScopeRequest struct {
 	// KeepsFacts is set if the wanted ABIs only add to what the stored ones read.
 	KeepsFacts  bool
 	HasDatasets bool
-	Horizon     finality.Horizon
+	// HasFinal is set if any settlement is final.
+	HasFinal bool
+	Horizon  finality.Horizon
 	// Rescope is set if the operator accepts that everything is read and decided again.
 	Rescope bool
 }
@@ -83,7 +87,7 @@ func PlanScope(r ScopeRequest) (ScopePlan, error) {
 		return ScopePlan{Action: KeepScope}, nil
 	case r.onlyAdds():
 		return ScopePlan{Action: DecodeAgain}, nil
-	case r.Rescope || r.correctsUnusedABI():
+	case r.Rescope || r.correctsUnusedABI() || r.correctsUnusedCurrency():
 		return ScopePlan{Action: StartOver, OrphanFrom: r.firstDoubtfulBlock()}, nil
 	}
 	return ScopePlan{}, &ScopeError{Stored: r.Stored, Wanted: r.Wanted}
@@ -113,6 +117,13 @@ func (r *ScopeRequest) correctsUnusedABI() bool {
 	return !r.HasDatasets && r.Stored.Genesis == r.Wanted.Genesis && r.Stored.Selectors != r.Wanted.Selectors
 }
 
+// correctsUnusedCurrency is true when only the token differs, and nothing is final in the currency before it.
+func (r *ScopeRequest) correctsUnusedCurrency() bool {
+	withStoredToken := r.Wanted
+	withStoredToken.Policy.Token = r.Stored.Policy.Token
+	return withStoredToken == r.Stored && !r.HasFinal && r.Horizon.Violation == nil
+}
+
 // firstDoubtfulBlock lets final logs stand unless the chain or their decoding changed,
 // so that a node which has pruned them cannot make them vanish.
 func (r *ScopeRequest) firstDoubtfulBlock() uint64 {
@@ -139,6 +150,7 @@ const (
 	SettingNoInclusion     ScopeSetting = "no_inclusion"
 	SettingRequireArchived ScopeSetting = "require_archived"
 	SettingStatusEnum      ScopeSetting = "status_enum"
+	SettingToken           ScopeSetting = "token"
 	SettingABI             ScopeSetting = "abi"
 )
 
@@ -163,6 +175,7 @@ func (e *ScopeError) Changes() (changes []SettingChange) {
 	compare(SettingNoInclusion, "the inclusion check", onOrOff(!was.NoInclusion), onOrOff(!now.NoInclusion))
 	compare(SettingRequireArchived, "waiting for Arweave's confirmation", onOrOff(was.RequireArchived), onOrOff(now.RequireArchived))
 	compare(SettingStatusEnum, "the status enum", was.StatusEnum, now.StatusEnum)
+	compare(SettingToken, "the currency", CurrencyName(was.Token), CurrencyName(now.Token))
 	if e.Stored.Selectors != e.Wanted.Selectors {
 		changes = append(changes, SettingChange{SettingABI, "the ABI gives other events or fields"})
 	}

@@ -15,6 +15,8 @@ type ChainTask struct {
 	KeptTrace *KeptTrace
 	// ReadRewardAtPayment asks for the bounty's reward from state at the payment's block.
 	ReadRewardAtPayment bool
+	// MaxFee is that of the rules.
+	MaxFee Fee
 	// Suspects are other final blocks to prove.
 	Suspects []finality.BlockRef
 	// NewestBlock is the lowest height at which state reflects all of the dataset's events.
@@ -27,7 +29,7 @@ type ChainTask struct {
 
 // ChainTask describes the chain work that the decision leaves open, or with again all of it.
 func (d *Decision) ChainTask(id Uint256, again bool) ChainTask {
-	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Bounty: d.Bounty, Suspects: d.Suspects, Again: again}
+	task := ChainTask{DatasetID: id, Inputs: d.ChainFingerprint, Bounty: d.Bounty, MaxFee: d.MaxFee, Suspects: d.Suspects, Again: again}
 	for _, event := range [...]*Observation{d.Submission, d.Payment, d.Rejection} {
 		if event != nil {
 			task.NewestBlock = max(task.NewestBlock, event.Block.Number)

@@ -38,31 +38,29 @@ func CompareTrace(transfers []Transfer, registry common.Address, before, after *
 func (r *BlockReport) TakeTrace(transfers []Transfer) {
 	r.Transfers, r.Traced = transfers, true
 	for index, receipt := range r.Receipts {
-		receipt.Transfers = slices.DeleteFunc(slices.Clone(transfers), func(transfer Transfer) bool { return transfer.TxIndex != index })
+		receipt.Transfers = transfersOf(index, transfers)
 		r.Receipts[index] = receipt
 	}
 }
 
 // PaymentsAreAmong reports whether each of the block's payments has one of these transfers to itself, in its own transaction.
-func (r *BlockReading) PaymentsAreAmong(transfers []Transfer, registry common.Address) bool {
-	left := map[Transfer]int{}
-	for _, transfer := range transfers {
-		left[Transfer{From: transfer.From, To: transfer.To, Amount: transfer.Amount, TxIndex: transfer.TxIndex}]++
-	}
-	for _, log := range r.Logs {
-		if !log.movesMoney() {
+func (r *BlockReading) PaymentsAreAmong(transfers []Transfer, registry common.Address, maxFee Fee) bool {
+	for i := range r.Logs {
+		payment := &r.Logs[i].Event
+		if !payment.movesMoney() {
 			continue
 		}
-		wanted := Transfer{From: registry, To: log.Account, Amount: log.Amount, TxIndex: log.TxIndex}
-		if left[wanted] == 0 {
+		events := r.eventsOf(payment.TxIndex)
+		received := Received(events, slices.Index(events, *payment), transfersOf(payment.TxIndex, transfers), registry)
+		if !maxFee.Allows(payment.Amount, received) {
 			return false
 		}
-		left[wanted]--
 	}
 	return true
 }
 
 // OnlyPays reports whether these transfers are the block's payments and no more, and no log suggests another.
+// What is withheld as a fee is more than the logs tell.
 func (r *BlockReading) OnlyPays(transfers []Transfer, registry common.Address) bool {
 	payments := 0
 	for _, log := range r.Logs {
@@ -73,7 +71,7 @@ func (r *BlockReading) OnlyPays(transfers []Transfer, registry common.Address) b
 			payments++
 		}
 	}
-	return payments == len(transfers) && r.PaymentsAreAmong(transfers, registry)
+	return payments == len(transfers) && r.PaymentsAreAmong(transfers, registry, 0)
 }
 
 func (e *Event) movesMoney() bool { return e.Kind == DatasetPaid && !e.Amount.IsZero() }

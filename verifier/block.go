@@ -113,19 +113,21 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 		return block
 	}
 
+	asset := v.registry.Asset()
 	for index, receipt := range fetched.Receipts {
 		paid := v.takeEvents(&block.BlockReading, receipt)
-		transfers := chain.NativeTransfers(receipt)
+		transfers := asset.Transfers(receipt.Logs)
 		transfers = slices.DeleteFunc(transfers, func(t lineage.Transfer) bool { return !t.Involves(v.registry.Address) })
 		block.Transfers = append(block.Transfers, transfers...)
-		if !v.logsTransfers() {
+		if !asset.Logged() {
 			block.TxHashes = append(block.TxHashes, receipt.TxHash)
 		}
 		if paid {
 			block.Receipts[uint64(index)] = lineage.Receipt{
-				Succeeded: receipt.Status == types.ReceiptStatusSuccessful,
-				BlockHash: receipt.BlockHash,
-				Transfers: transfers,
+				Succeeded:   receipt.Status == types.ReceiptStatusSuccessful,
+				BlockHash:   receipt.BlockHash,
+				Transfers:   transfers,
+				OtherTokens: asset.OtherTokens(receipt.Logs),
 			}
 		}
 	}

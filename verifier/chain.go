@@ -60,6 +60,7 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	reading.Go(func() error {
 		blocks = v.readBlocks(ctx, final, heights)
 		v.tracePayments(ctx, blocks, tasks)
+		v.readBalanceChanges(ctx, blocks)
 		return nil
 	})
 	reading.Go(func() error {

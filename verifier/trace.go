@@ -12,15 +12,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// logsTransfers reports whether the chain has a system log for each transfer. On any other, only a trace shows one.
-func (v *Chain) logsTransfers() bool { return chain.IsArc(v.registry.Client.Identity().ChainID) }
-
 // ReadTransfers is ReadBlocks with the blocks' transfers. Where those are not logged, it leaves out the blocks that no endpoint traces.
 // A trace is compared with the balance unless it only repeats the block's payments, and with compareAll then too.
 func (v *Chain) ReadTransfers(
 	ctx context.Context, anchor *finality.BlockRef, heights []uint64, compareAll bool,
 ) ([]lineage.BlockReading, error) {
-	if v.logsTransfers() {
+	if v.registry.Asset().Logged() {
 		return v.ReadBlocks(ctx, anchor, heights)
 	}
 	if !v.registry.Client.MayTrace() {
@@ -35,7 +32,7 @@ func (v *Chain) ReadTransfers(
 // tracePayments traces the paying blocks, where transfers are not logged. Nodes soon drop traces,
 // so a block that none traces now has the one that the ledger kept.
 func (v *Chain) tracePayments(ctx context.Context, blocks map[uint64]*lineage.BlockReport, tasks []lineage.ChainTask) {
-	if v.logsTransfers() {
+	if v.registry.Asset().Logged() {
 		return
 	}
 	paying := maps.Clone(blocks)
@@ -85,7 +82,7 @@ func (v *Chain) trace(ctx context.Context, blocks map[uint64]*lineage.BlockRepor
 // takeComparedTrace refuses a trace that would dispute a payment against the balance. Any other that misses
 // the balance may still be true, since a block's builder can send value with no call.
 func (v *Chain) takeComparedTrace(ctx context.Context, block *lineage.BlockReport, transfers []lineage.Transfer) {
-	disputes := !block.PaymentsAreAmong(transfers, v.registry.Address)
+	disputes := !block.PaymentsAreAmong(transfers, v.registry.Address, v.rules.MaxFee)
 	read := v.registry.State
 	if disputes {
 		read = v.registry.ConfirmedState

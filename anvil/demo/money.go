@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -99,5 +98,5 @@ func (s *story) awaitStatement(ctx context.Context, holds func(*escrow.Statement
 }
 
 func (s *story) coins(amount lineage.Amount) string {
-	return chain.FormatAmount(s.market.node.ChainID, amount.Big())
+	return lineage.Coin(s.market.node.ChainID).Format(amount.Big())
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -132,7 +131,7 @@ func describe(d *lineage.Dataset) string {
 	line := fmt.Sprintf("dataset %s is %s", d.DatasetID, d.Status)
 	switch artifact := d.Checks.Artifact; d.Status {
 	case lineage.StatusFinal:
-		amount := chain.FormatAmount(d.ChainID, d.Amount.Big())
+		amount := d.Currency.Format(d.Amount.Big())
 		return fmt.Sprintf("%s: %s paid, and %d checks passed", line, amount, len(d.Checks.With(lineage.Pass)))
 	case lineage.StatusPending, lineage.StatusVerifying:
 		return fmt.Sprintf("%s (%s)\n     artifact check, %s: %s", line, d.Reason, artifact.Result, artifact.Detail)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -49,7 +48,7 @@ func (s *story) history(ctx context.Context) error {
 	})
 	if err == nil {
 		report("%d datasets: %d final, worth %s, and %d rejected",
-			status.Datasets, status.Counts.Final, chain.FormatAmount(status.ChainID, status.FinalAmount.Big()), status.Counts.Rejected)
+			status.Datasets, status.Counts.Final, status.Currency.Format(status.FinalAmount.Big()), status.Counts.Rejected)
 	}
 	return err
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -29,7 +28,7 @@ func inCoins(amount *lineage.Amount) string {
 	if amount == nil {
 		return "null"
 	}
-	return chain.Coins(amount.Big())
+	return lineage.Coin(1).Decimal(amount.Big())
 }
 
 func statementOf(t *testing.T, w *world.Indexer, query ledger.StatementQuery) escrow.Statement {
@@ -44,7 +43,10 @@ func sumOf(s escrow.Statement) string {
 	for _, term := range []struct {
 		name   string
 		amount lineage.Amount
-	}{{"funding", s.Funding}, {"payments", s.Payments}, {"refunds", s.Refunds}, {"unexplained", s.Unexplained}, {"unplaced", s.Unplaced}} {
+	}{
+		{"funding", s.Funding}, {"payments", s.Payments}, {"fees", s.Fees}, {"refunds", s.Refunds},
+		{"unexplained", s.Unexplained}, {"unplaced", s.Unplaced},
+	} {
 		if term.amount.Sign() != 0 {
 			sum += fmt.Sprintf(", %s %s", term.name, inCoins(&term.amount))
 		}

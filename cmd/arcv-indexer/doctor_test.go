@@ -217,5 +217,7 @@ func TestDoctorMissesTheTransferLogOnAChainThatClaimsToBeArc(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{Node: anvil.NodeOptions{ChainID: genchain.ArcChainID}})
 	w.SubmitAndPay("tides")
-	wantDiagnosis(t, w.Indexer, map[string]string{"rpc chain warn": "genesis", "rpc transfer fail": "would be disputed"})
+	wantDiagnosis(t, w.Indexer, map[string]string{
+		"rpc chain warn": "genesis", "rpc transfer fail": "would be disputed", "contract payout fail": "not supported",
+	})
 }

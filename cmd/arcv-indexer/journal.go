@@ -20,13 +20,14 @@ var (
 	registryAccountOption    = newAccountOption("registry", "the registry's balance", journal.DefaultAccounts.Registry)
 	fundingAccountOption     = newAccountOption("funding", "funding", journal.DefaultAccounts.Funding)
 	paymentsAccountOption    = newAccountOption("payments", "payments", journal.DefaultAccounts.Payments)
+	feesAccountOption        = newAccountOption("fees", "fees", journal.DefaultAccounts.Fees)
 	refundsAccountOption     = newAccountOption("refunds", "refunds", journal.DefaultAccounts.Refunds)
 	unexplainedAccountOption = newAccountOption("unexplained", "unexplained outflows", journal.DefaultAccounts.Unexplained)
 	unplacedAccountOption    = newAccountOption("unplaced", "unplaced money", journal.DefaultAccounts.Unplaced)
 	openingAccountOption     = newAccountOption("opening", "hledger's opening balance", journal.DefaultAccounts.Opening)
 
 	accountOptions = []anyOption{
-		registryAccountOption, fundingAccountOption, paymentsAccountOption, refundsAccountOption,
+		registryAccountOption, fundingAccountOption, paymentsAccountOption, feesAccountOption, refundsAccountOption,
 		unexplainedAccountOption, unplacedAccountOption, openingAccountOption,
 	}
 
@@ -40,7 +41,7 @@ var (
 func init() {
 	register(&command{
 		name: "journal", group: groupRead, summary: "write the registry's movements as double entries, for an accounting tool",
-		about: "Writes to stdout, in coins, for a period or for all time. " +
+		about: "Writes to stdout, in whole coins or tokens, for a period or for all time. " +
 			"An entry has the same id in every period, so that none need be booked twice. Dates are in --tz.",
 		examples: []string{
 			"journal --month 2026-03 --registry-account 'Assets:ARCV escrow' > march.csv",
@@ -75,6 +76,7 @@ func (inv *invocation) journalOptions() (chosen journal.Options, err error) {
 		Registry:    registryAccountOption.value(inv),
 		Funding:     fundingAccountOption.value(inv),
 		Payments:    paymentsAccountOption.value(inv),
+		Fees:        feesAccountOption.value(inv),
 		Refunds:     refundsAccountOption.value(inv),
 		Unexplained: unexplainedAccountOption.value(inv),
 		Unplaced:    unplacedAccountOption.value(inv),

@@ -10,7 +10,6 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -84,7 +83,7 @@ func writeListRow(w io.Writer, d *lineage.Dataset) error {
 		contributor = hexutil.Encode(d.Contributor[:])
 	}
 	if d.Amount != nil {
-		paid = chain.FormatAmount(d.ChainID, d.Amount.Big())
+		paid = d.Currency.Format(d.Amount.Big())
 	}
 	if d.Reason != "" {
 		reason = string(d.Reason)

@@ -25,7 +25,7 @@ func init() {
 			"Not known yet is exit 1, and no reason to reject. " +
 			"It needs no ledger, but uses one to save the download and to find conflicts.",
 		examples: []string{"payable 42 --config arcv.toml", "payable 42 --wait --timeout 2h --config arcv.toml"},
-		options:  options([]anyOption{wait, timeout}, questionOptions),
+		options:  options([]anyOption{wait, timeout, tokenOption}, questionOptions),
 		run: func(inv *invocation) error {
 			id, err := inv.datasetID()
 			if err != nil {

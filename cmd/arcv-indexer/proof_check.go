@@ -43,7 +43,7 @@ func proofCheckCommand() *command {
 			"--submission-block-hash anchors the submission, and so the digest.\n" +
 			"--rpc anchors both, and checks finality, contract state, the amount and the dataset's other logs.\n" +
 			"--artifact hashes your copy. --gateway fetches one, and only that flag does: there is no default gateway here.\n" +
-			"--registry, --chain-id, --abi and --status-enum pin what would otherwise be the file's word.\n" +
+			"--registry, --chain-id, --abi, --status-enum, --token and --max-fee pin what would otherwise be the file's word.\n" +
 			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, " +
 			"and 1 if what you asked for could not be checked.",
 		examples: []string{
@@ -52,7 +52,7 @@ func proofCheckCommand() *command {
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
 		},
 		options: options(
-			[]anyOption{blockHashOption, submissionHashOption, artifactOption, manifestFormatOption}, nodeOptions,
+			[]anyOption{blockHashOption, submissionHashOption, artifactOption, manifestFormatOption}, nodeOptions, payoutOptions,
 			[]anyOption{finalityOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
 		run: checkProof,
 	}
@@ -65,7 +65,7 @@ func checkProof(inv *invocation) error {
 	}
 	trust := proof.Trust{
 		PaymentBlock: blockHashOption.all(inv), SubmissionBlock: submissionHashOption.all(inv),
-		ChainID: config.ChainID, Registry: registryOption.given(inv),
+		ChainID: config.ChainID, Registry: registryOption.given(inv), Token: config.Token, MaxFee: config.MaxFee,
 	}
 	if config.Spec.ABI != nil || config.Spec.Fields != nil || config.Spec.StatusEnum != nil {
 		if trust.Contract, err = config.Contract(bindings.Spec{}); err != nil {

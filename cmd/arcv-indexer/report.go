@@ -10,7 +10,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/internal/export"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -128,17 +127,17 @@ func whyIncomplete(d *ledger.Deployment, end time.Time) string {
 func unexplainedInWords(r *ledger.Report) string {
 	var parts []string
 	if r.Unexplained.Sign() != 0 {
-		parts = append(parts, chain.FormatAmount(r.ChainID, r.Unexplained.Big())+" left the registry in unexplained outflows")
+		parts = append(parts, r.Currency.Format(r.Unexplained.Big())+" left the registry in unexplained outflows")
 	}
 	if r.Unplaced.Sign() != 0 {
-		parts = append(parts, netFlow(r.ChainID, r.Unplaced)+" is unplaced")
+		parts = append(parts, netFlow(r.Currency, r.Unplaced)+" is unplaced")
 	}
 	return cmp.Or(strings.Join(parts, ", and "), "unplaced money may have moved in this period")
 }
 
 // writeReport takes the period again, in the zone that it was asked in.
 func writeReport(w io.Writer, r *ledger.Report, from, to time.Time) {
-	money := func(amount *lineage.Amount) string { return chain.FormatAmount(r.ChainID, amount.Big()) }
+	money := func(amount *lineage.Amount) string { return r.Currency.Format(amount.Big()) }
 	columns(w, func(w io.Writer) {
 		fmt.Fprintf(w, "Registry\t%s on chain %d\n", hexutil.Encode(r.Registry[:]), r.ChainID)
 		fmt.Fprintf(w, "Period\tfrom %s, and before %s\n", from.Format(time.RFC3339), to.Format(time.RFC3339))

@@ -129,7 +129,7 @@ var (
 	noInclusionOption     = newSwitch("no-inclusion", "do not prove receipts against block hashes, for a chain with an unknown encoding")
 	requireArchivedOption = newSwitch("require-archived", "call nothing final until Arweave has confirmed its artifact")
 	rescopeOption         = newSwitch("rescope",
-		"accept a changed chain, policy or ABI: read and decide everything again, and keep history")
+		"accept a changed chain, policy, token or ABI: read and decide everything again, and keep history")
 	stalledAfterOption = &option[time.Duration]{optionSpec{
 		name: "stalled-after", placeholder: "TIME",
 		usage:        "the TIME after which a pending check is a finding",
@@ -147,7 +147,7 @@ var (
 	}, parseDuration}
 
 	// indexingOptions are those of every command that may index.
-	indexingOptions = options(nodeOptions, databaseOptions,
+	indexingOptions = options(nodeOptions, payoutOptions, databaseOptions,
 		[]anyOption{
 			finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
 		},
@@ -181,6 +181,7 @@ func (inv *invocation) config() (app.Config, error) {
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)
 	c.ListsArePlain = manifestFormatOption.given(inv)
+	c.Token, c.MaxFee = tokenOption.given(inv), maxFeeOption.given(inv)
 	rescopeOption.into(inv, &c.Rescope)
 	stalledAfterOption.into(inv, &c.StallAfter)
 	refetchBudgetOption.into(inv, &c.RefetchBudget)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
@@ -124,7 +123,7 @@ func noMatch(s *ledger.Snapshot, term string) error {
 func writeDataset(w io.Writer, d *lineage.Dataset, findings []lineage.Finding) {
 	if d.Payment != nil {
 		fmt.Fprintf(w, "Dataset %s was paid %s on %s, and is %s.\n", d.DatasetID,
-			chain.FormatAmount(d.ChainID, d.Amount.Big()), d.Payment.Time.Format(time.RFC3339), d.Status)
+			d.Currency.Format(d.Amount.Big()), d.Payment.Time.Format(time.RFC3339), d.Status)
 	} else {
 		fmt.Fprintf(w, "Dataset %s has no payment on record, and is %s.\n", d.DatasetID, d.Status)
 	}
@@ -187,7 +186,7 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 	}
 	for _, extra := range d.ExtraPayments {
 		fmt.Fprintf(w, "Paid again\t%s to %s on %s\n",
-			chain.FormatAmount(d.ChainID, extra.Amount.Big()), hexutil.Encode(extra.Recipient[:]), extra.Time.Format(time.RFC3339))
+			d.Currency.Format(extra.Amount.Big()), hexutil.Encode(extra.Recipient[:]), extra.Time.Format(time.RFC3339))
 	}
 	if d.Submission != nil {
 		fmt.Fprintf(w, "Bounty\t%s\nSHA-256\t%s\n", d.BountyID, d.DataSHA256.Hex())

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -43,17 +42,17 @@ func (s statementText) money(amount *lineage.Amount) string {
 	if amount == nil {
 		return "unknown"
 	}
-	return chain.FormatAmount(s.ChainID, amount.Big())
+	return s.Currency.Format(amount.Big())
 }
 
 // netFlow words a signed amount.
-func netFlow(chainID uint64, amount lineage.Amount) string {
+func netFlow(currency lineage.Currency, amount lineage.Amount) string {
 	direction := escrow.In
 	if amount.Sign() < 0 {
 		direction = escrow.Out
 	}
 	size := amount.Abs()
-	return fmt.Sprintf("a net %sflow of %s", direction, chain.FormatAmount(chainID, size.Big()))
+	return fmt.Sprintf("a net %sflow of %s", direction, currency.Format(size.Big()))
 }
 
 func (s statementText) writeHeading(w io.Writer) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -58,8 +57,11 @@ func (inv *invocation) printStatus(s *ledger.Status) error {
 }
 
 func writeStatus(w io.Writer, s *ledger.Status) {
-	money := func(amount lineage.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) }
+	money := func(amount lineage.Amount) string { return s.Currency.Format(amount.Big()) }
 	fmt.Fprintf(w, "Registry\t%s on chain %d (finality: %s)\n", hexutil.Encode(s.Registry[:]), s.ChainID, s.Finality)
+	if s.Currency.IsToken() {
+		fmt.Fprintf(w, "Pays in\t%s, %s\n", s.Currency.Symbol, lineage.CurrencyName(s.Currency.Address))
+	}
 	if s.Halted {
 		fmt.Fprintln(w, "HALTED\ta final block was replaced: see `arcv-indexer findings`")
 	}
@@ -91,7 +93,7 @@ func writeStatus(w io.Writer, s *ledger.Status) {
 		fmt.Fprintf(w, "Unexplained\t%s left the registry: see `arcv-indexer statement`\n", money(s.Unexplained))
 	}
 	if s.Unplaced.Sign() != 0 {
-		fmt.Fprintf(w, "Unplaced\t%s: see `arcv-indexer statement`\n", netFlow(s.ChainID, s.Unplaced))
+		fmt.Fprintf(w, "Unplaced\t%s: see `arcv-indexer statement`\n", netFlow(s.Currency, s.Unplaced))
 	}
 	if s.OpenFindings == 0 {
 		fmt.Fprintln(w, "Findings\tnone open")

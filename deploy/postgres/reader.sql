@@ -15,5 +15,5 @@ $$;
 
 GRANT SELECT
 ON datasets, final_settlements, bounty_totals, contributor_totals, daily_totals, events, findings, sync_status,
-   movements, bounty_escrow
+   movements, bounty_escrow, currencies
 TO arcv_reader;

@@ -17,6 +17,7 @@ var chainRules = []rule{
 
 	when(chain.ErrNoGenesis, "add an --rpc that has it"),
 	when(chain.ErrUnconfirmed, "if this lasts, use another --rpc"),
+	when(chain.ErrNotAToken, "check --token, which `arcv-indexer doctor --token none` can find for you"),
 	when(chain.ErrCountReverts, "check --registry, or give the contract's own ABI with --abi"),
 
 	whenCall(chain.ErrUnreachable, "check --rpc and that the node is running"),

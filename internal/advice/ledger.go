@@ -59,6 +59,8 @@ func restoreSetting(setting lineage.ScopeSetting, stored lineage.Policy) string 
 		return restoreSwitch("--no-inclusion", stored.NoInclusion)
 	case lineage.SettingRequireArchived:
 		return restoreSwitch("--require-archived", stored.RequireArchived)
+	case lineage.SettingToken:
+		return "leave out --token"
 	case lineage.SettingStatusEnum:
 		return "use --status-enum " + stored.StatusEnum
 	default:

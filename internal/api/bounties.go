@@ -17,7 +17,7 @@ type Bounty struct {
 	Sponsor     *common.Address  `json:"sponsor"`
 	Reward      *lineage.Uint256 `json:"reward"`
 	TargetCount *lineage.Uint256 `json:"target_count"`
-	Escrow      *lineage.Amount  `json:"escrow" doc:"Funding less payments and refunds. Null unless the books have all of its money."`
+	Escrow      *lineage.Amount  `json:"escrow" doc:"Funding less payments, fees and refunds. Null unless the books have all of its money."`
 	Group
 }
 

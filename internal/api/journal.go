@@ -23,6 +23,7 @@ type journalRequest struct {
 	RegistryAccount    string `query:"registry_account" doc:"The name of the registry's own account."`
 	FundingAccount     string `query:"funding_account" doc:"The other side of funding."`
 	PaymentsAccount    string `query:"payments_account" doc:"The other side of payments."`
+	FeesAccount        string `query:"fees_account" doc:"The other side of fees."`
 	RefundsAccount     string `query:"refunds_account" doc:"The other side of refunds."`
 	UnexplainedAccount string `query:"unexplained_account" doc:"The other side of unexplained outflows."`
 	UnplacedAccount    string `query:"unplaced_account" doc:"The other side of unplaced money."`
@@ -41,6 +42,7 @@ func (in *journalRequest) options(bad *badParameters) (options journal.Options) 
 		Registry:    account("registry_account", in.RegistryAccount),
 		Funding:     account("funding_account", in.FundingAccount),
 		Payments:    account("payments_account", in.PaymentsAccount),
+		Fees:        account("fees_account", in.FeesAccount),
 		Refunds:     account("refunds_account", in.RefundsAccount),
 		Unexplained: account("unexplained_account", in.UnexplainedAccount),
 		Unplaced:    account("unplaced_account", in.UnplacedAccount),
@@ -57,7 +59,7 @@ func (s *server) routeJournal() {
 	content := map[string]*huma.MediaType{"text/csv": file, "text/plain": file}
 	get(s, huma.Operation{
 		OperationID: "get-journal", Path: "/v1/journal", Summary: "Download a period's movements as double entries",
-		Description: "With no period it is all time, up to the last audited block. Amounts are in coins.",
+		Description: "With no period it is all time, up to the last audited block. Amounts are in whole coins or tokens.",
 		Responses:   map[string]*huma.Response{"200": {Description: "The journal", Content: content}},
 	}, func(ctx context.Context, in *journalRequest) (*huma.StreamResponse, error) {
 		var bad badParameters

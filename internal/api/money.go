@@ -45,7 +45,7 @@ func (s *server) routeStatement() {
 }
 
 type movementsRequest struct {
-	Kind      string `query:"kind" doc:"funding, payment, refund, unexplained or unplaced."`
+	Kind      string `query:"kind" doc:"funding, payment, fee, refund, unexplained or unplaced."`
 	BountyID  string `query:"bounty_id" doc:"Only this bounty's movements."`
 	DatasetID string `query:"dataset_id" doc:"Only the payments for this dataset."`
 	Order     string `query:"order" enum:"asc,desc" default:"asc" doc:"In chain order. desc gives the newest first."`

@@ -19,7 +19,7 @@ type Clients struct {
 	// Store is open for reading, or nil if the database does not exist. Ledger is also nil if that does not hold this deployment.
 	Store  *ledger.Store
 	Ledger *ledger.Ledger
-	// Rules say only whether lists of files are plain files. They are if either the settings or the ledger say so.
+	// Rules say only the currency, and how lists of files are read. They are plain files if either the settings or the ledger say so.
 	Rules lineage.Rules
 }
 
@@ -48,6 +48,7 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 		clients := &Clients{Store: store, Artifacts: verifier.NewArtifacts(gateways)}
 		clients.Rules.ListsArePlain = config.Options(nil).ListsArePlain
 		var stored bindings.Spec
+		var sameChain *ledger.Deployment
 		if l != nil {
 			known, spec, err := findKnown(ctx, store, selector)
 			if err != nil {
@@ -55,7 +56,7 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 			}
 			stored = spec
 			if known.Genesis == identity.Genesis {
-				clients.Ledger = l
+				clients.Ledger, sameChain = l, known
 				clients.Rules.ListsArePlain = clients.Rules.ListsArePlain || known.Rules.ListsArePlain
 			} else {
 				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted",
@@ -67,6 +68,10 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 			return err
 		}
 		clients.Registry = chain.Registry{Client: node.Client, Address: config.Registry, Contract: contract}
+		if clients.Registry.Token, err = config.PaysIn(ctx, node.Client, sameChain); err != nil {
+			return err
+		}
+		clients.Rules.Currency = clients.Registry.Currency()
 		return use(clients)
 	})
 }

@@ -47,6 +47,9 @@ type Config struct {
 	// ListsArePlain is nil, and StallAfter 0, to keep the ledger's setting. Unlike those above they are no part of its scope,
 	// so a process that left them out would otherwise decide every dataset again.
 	ListsArePlain *bool
+	// Token and MaxFee are nil to keep the ledger's setting too. The zero address is the chain's own coin.
+	Token  *common.Address
+	MaxFee *lineage.Fee
 	// StallAfter is how long a check may be pending before it is a finding.
 	StallAfter time.Duration
 
@@ -108,6 +111,7 @@ func (c *Config) Options(known *ledger.Deployment) indexer.Options {
 		NoInclusion:     c.NoInclusion,
 		RequireArchived: c.RequireArchived,
 		ListsArePlain:   *cmp.Or(c.ListsArePlain, &stored.ListsArePlain),
+		MaxFee:          *cmp.Or(c.MaxFee, &stored.MaxFee),
 		StallAfter:      cmp.Or(c.StallAfter, stored.StallAfter, indexer.DefaultStallAfter),
 		Rescope:         c.Rescope,
 	}

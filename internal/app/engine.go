@@ -121,6 +121,9 @@ func (e *Engine) bind(ctx context.Context) error {
 		return err
 	}
 	registry := chain.Registry{Client: e.node.Client, Address: config.Registry, Contract: contract}
+	if registry.Token, err = config.PaysIn(ctx, e.node.Client, known); err != nil {
+		return err
+	}
 	fromBlock, err := e.fromBlock(ctx, registry, known)
 	if err != nil {
 		return err
@@ -165,6 +168,14 @@ func logChangedRules(logger *slog.Logger, was, is lineage.Rules) {
 	if was.ListsArePlain != is.ListsArePlain {
 		logger.Warn("--manifest-format has changed the ledger's setting, so datasets that list files were decided again",
 			"lists_are_plain", is.ListsArePlain)
+	}
+	if was.Currency.Address != is.Currency.Address {
+		logger.Warn("--token has changed the ledger's currency, so every payment and movement is read again",
+			"currency", lineage.CurrencyName(is.Currency.Address))
+	}
+	if was.MaxFee != is.MaxFee {
+		logger.Warn("--max-fee has changed the ledger's setting, so payments and the books are decided again",
+			"was", was.MaxFee.String(), "now", is.MaxFee.String())
 	}
 	if was.StallAfter != is.StallAfter {
 		logger.Warn("--stalled-after has changed the ledger's setting", "was", was.StallAfter.String(), "now", is.StallAfter.String())

@@ -43,6 +43,8 @@ type Settings interface {
 	Contract(stored bindings.Spec) (*bindings.Contract, error)
 	// Options say how the registry is followed. known is what the ledger holds of it, or nil.
 	Options(known *ledger.Deployment) indexer.Options
+	// PaysIn is the token that the registry is taken to pay in, or zero.
+	PaysIn(ctx context.Context, node *chain.Client, known *ledger.Deployment) (lineage.Currency, error)
 	// CheckQuorum refuses a quorum that the endpoints could never meet.
 	CheckQuorum() error
 }
@@ -112,6 +114,7 @@ type doctor struct {
 	stored   bindings.Spec
 	contract *bindings.Contract
 	options  indexer.Options
+	token    lineage.Currency
 
 	registry, abi, database section
 }
@@ -134,6 +137,9 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	found := &sample{}
 	if d.findContract() && d.contract != nil {
 		found = d.examineHistory(ctx)
+		if d.findToken(ctx) {
+			d.examinePayouts(ctx, found)
+		}
 	}
 	d.examineEndpoints(ctx, found)
 	d.examineScope(ctx)
@@ -202,7 +208,7 @@ func (d *doctor) examineScope(ctx context.Context) {
 		d.database.skip("scope", "it takes a working endpoint and ABI to compare")
 		return
 	}
-	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
+	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract, Token: d.token}
 	scope := d.options.Binding(registry).Scope
 	switch err := d.ledger.View(ctx, func(s *ledger.Snapshot) error { return s.Admits(scope, d.contract) }); {
 	case errors.Is(err, lineage.ErrScopeChanged) && d.options.Rescope:

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"sync"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -106,15 +106,18 @@ func (e *endpoint) compareChain(chosen *endpoint) {
 }
 
 func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
+	// These tests need no ABI, and are made also if the one that was given does not fit.
+	reference, _ := bindings.Fit(bindings.Spec{})
 	d.eachEndpoint(func(_ int, e *endpoint) {
 		if !e.usable {
 			return
 		}
 		e.examineHead(ctx, d.options.Finality)
 		e.examineLogs(ctx, d.config.Registry)
-		e.examineReceipts(ctx, d.config.Registry, d.options.NoInclusion, found)
+		registry := chain.Registry{Client: e.Client, Address: d.config.Registry, Contract: reference, Token: d.token}
+		e.examineReceipts(ctx, registry, d.options.NoInclusion, found)
 		e.examineState(ctx, d.config.Registry)
-		e.examineBalance(ctx, d.config.Registry)
+		e.examineBalance(ctx, registry)
 	})
 	d.examineAgreement(ctx)
 }
@@ -146,7 +149,7 @@ func (e *endpoint) examineLogs(ctx context.Context, registry common.Address) {
 }
 
 // examineReceipts prefers the block of a real payment, which on Arc also shows the transfer log.
-func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address, noInclusion bool, found *sample) {
+func (e *endpoint) examineReceipts(ctx context.Context, registry chain.Registry, noInclusion bool, found *sample) {
 	height, payment := e.head.Number, found.lastPayment(e.head.Number)
 	if payment != nil {
 		height = payment.Block.Number
@@ -167,10 +170,10 @@ func (e *endpoint) examineReceipts(ctx context.Context, registry common.Address,
 			e.fail("receipts", "block %d: %v: give another --rpc or, if the chain has an encoding of its own, --no-inclusion",
 				height, block.Unproved)
 		}
-		if chain.IsArc(e.Identity().ChainID) {
+		if !registry.Asset().Logged() {
+			e.examineTrace(ctx, registry.Address, block)
+		} else if !registry.Token.IsToken() {
 			e.examineTransfer(registry, block, payment)
-		} else {
-			e.examineTrace(ctx, registry, block)
 		}
 	})
 }
@@ -192,22 +195,22 @@ func (e *endpoint) examineTrace(ctx context.Context, registry common.Address, bl
 		"add an --rpc that has debug_traceBlockByNumber", block.Number)
 }
 
-func (e *endpoint) examineTransfer(registry common.Address, block *chain.Block, payment *lineage.Event) {
-	if payment == nil {
+// examineTransfer looks for Arc's system log. How much it moves is for the contract's own tests.
+func (e *endpoint) examineTransfer(registry chain.Registry, block *chain.Block, payment *lineage.Event) {
+	if payment == nil || payment.TxIndex >= uint64(len(block.Receipts)) {
 		e.skip("transfer", "no payment was found to try it on")
 		return
 	}
-	var transfers []lineage.Transfer
-	if payment.TxIndex < uint64(len(block.Receipts)) {
-		transfers = chain.NativeTransfers(block.Receipts[payment.TxIndex])
-	}
-	if lineage.HasTransfer(payment, nil, transfers, registry) {
+	asset, logs := registry.Asset(), block.Receipts[payment.TxIndex].Logs
+	switch {
+	case !lineage.Received([]lineage.Event{*payment}, 0, asset.Transfers(logs), registry.Address).IsZero():
 		e.ok("transfer", "a system log backs the payment of dataset %s", payment.DatasetID)
-		return
+	case len(asset.OtherTokens(logs)) > 0:
+		e.skip("transfer", "the payment of dataset %s moved a token", payment.DatasetID)
+	default:
+		e.fail("transfer", "no system log moves the payment of dataset %s, so it would be disputed: see the contract's payout below, "+
+			"and check that --rpc is a real Arc node, and that --abi-field names the amount", payment.DatasetID)
 	}
-	e.fail("transfer", "no system log moves the payment of dataset %s, so it would be disputed: "+
-		"check that --rpc is a real Arc node, and that --abi-field names the amount",
-		payment.DatasetID)
 }
 
 func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
@@ -233,14 +236,13 @@ func (e *endpoint) examineState(ctx context.Context, registry common.Address) {
 	}
 }
 
-func (e *endpoint) examineBalance(ctx context.Context, registry common.Address) {
-	results, _, err := e.LatestCalls(ctx, 0, registry, [][]byte{nil})
-	switch {
+func (e *endpoint) examineBalance(ctx context.Context, registry chain.Registry) {
+	switch state, err := registry.Latest(ctx, chain.StateQuery{Balance: true}); {
 	case err != nil:
 		e.warn("balance", "%v", err)
-	case results[0].Reverted:
+	case state.Balance == nil:
 		e.warn("balance", "it does not tell the registry's balance, so no statement is reconciled: give an --rpc that has eth_getBalance")
 	default:
-		e.ok("balance", "the registry holds %s", chain.FormatAmount(e.Identity().ChainID, new(big.Int).SetBytes(results[0].Data)))
+		e.ok("balance", "the registry holds %s", registry.Currency().Format(state.Balance.Big()))
 	}
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -116,8 +115,8 @@ func row(d line) []string {
 		recipient = hexutil.Encode(d.Recipient[:])
 	}
 	if d.Amount != nil {
-		units, decimal = d.Amount.String(), chain.Coins(d.Amount.Big())
-		withUnit = decimal + " " + chain.Currency(d.ChainID)
+		units, decimal = d.Amount.String(), d.Currency.Decimal(d.Amount.Big())
+		withUnit = d.Currency.Format(d.Amount.Big())
 	}
 	if d.DataSHA256 != nil {
 		digest = d.DataSHA256.Hex()

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -26,13 +25,13 @@ var reportHeader = []string{
 // Every row names the report, so that rows from several can be put together.
 func WriteReport(w io.Writer, r *ledger.Report) error {
 	about := []string{
-		chain.Currency(r.ChainID), strconv.FormatUint(r.ChainID, 10), hexutil.Encode(r.Registry[:]),
+		r.Currency.Symbol, strconv.FormatUint(r.ChainID, 10), hexutil.Encode(r.Registry[:]),
 		r.From.Format(time.RFC3339), r.To.Format(time.RFC3339), r.AsOfCursor,
 		strconv.FormatBool(r.Complete), strconv.FormatBool(r.HasUnexplained),
 	}
 	rows := [][]string{reportHeader}
 	add := func(line, bounty, contributor string, sum *ledger.Sum) {
-		rows = append(rows, slices.Concat([]string{line, bounty, contributor}, sumCells(sum), about))
+		rows = append(rows, slices.Concat([]string{line, bounty, contributor}, sumCells(sum, r.Currency), about))
 	}
 	add("total", "", "", &r.Sum)
 	for _, bounty := range r.Bounties {
@@ -48,11 +47,11 @@ func WriteReport(w io.Writer, r *ledger.Report) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-func sumCells(sum *ledger.Sum) []string {
+func sumCells(sum *ledger.Sum, currency lineage.Currency) []string {
 	var units, coins []string
 	for _, amount := range [...]lineage.Amount{sum.PaidAmount, sum.FinalAmount, sum.UnresolvedAmount, sum.DisputedAmount} {
 		units = append(units, amount.String())
-		coins = append(coins, chain.Coins(amount.Big()))
+		coins = append(coins, currency.Decimal(amount.Big()))
 	}
 	return slices.Concat([]string{strconv.FormatInt(sum.Payments, 10)}, units, coins)
 }

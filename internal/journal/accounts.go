@@ -17,6 +17,7 @@ type Accounts struct {
 	Registry    string
 	Funding     string
 	Payments    string
+	Fees        string
 	Refunds     string
 	Unexplained string
 	Unplaced    string
@@ -29,6 +30,7 @@ var DefaultAccounts = Accounts{
 	Registry:    "Assets:Registry",
 	Funding:     "Income:Funding",
 	Payments:    "Expenses:Payments",
+	Fees:        "Expenses:Fees",
 	Refunds:     "Income:Refunds",
 	Unexplained: "Expenses:Unexplained",
 	Unplaced:    "Expenses:Unplaced",
@@ -43,6 +45,7 @@ func (a Accounts) withDefaults() Accounts {
 		Registry:    cmp.Or(a.Registry, DefaultAccounts.Registry),
 		Funding:     cmp.Or(a.Funding, DefaultAccounts.Funding),
 		Payments:    cmp.Or(a.Payments, DefaultAccounts.Payments),
+		Fees:        cmp.Or(a.Fees, DefaultAccounts.Fees),
 		Refunds:     cmp.Or(a.Refunds, DefaultAccounts.Refunds),
 		Unexplained: cmp.Or(a.Unexplained, DefaultAccounts.Unexplained),
 		Unplaced:    cmp.Or(a.Unplaced, DefaultAccounts.Unplaced),
@@ -56,6 +59,8 @@ func (a Accounts) of(kind escrow.Kind) string {
 		return a.Funding
 	case escrow.Payment:
 		return a.Payments
+	case escrow.Fee:
+		return a.Fees
 	case escrow.Refund:
 		return a.Refunds
 	case escrow.Unplaced:
@@ -70,7 +75,7 @@ func (a Accounts) Check() error {
 	if _, err := ParseAccount(a.Registry); err != nil {
 		return err
 	}
-	for _, name := range [...]string{a.Funding, a.Payments, a.Refunds, a.Unexplained, a.Unplaced, a.Opening} {
+	for _, name := range [...]string{a.Funding, a.Payments, a.Fees, a.Refunds, a.Unexplained, a.Unplaced, a.Opening} {
 		if _, err := ParseAccount(name); err != nil {
 			return err
 		}

@@ -4,20 +4,25 @@ import (
 	"encoding/csv"
 	"io"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // csvEncoder writes two rows for each entry. It writes no opening balance: the tool that imports it has its own.
-type csvEncoder struct{ table *csv.Writer }
+type csvEncoder struct {
+	table    *csv.Writer
+	currency lineage.Currency
+}
 
-func newCSVEncoder(w io.Writer) csvEncoder { return csvEncoder{csv.NewWriter(w)} }
+func newCSVEncoder(w io.Writer, currency lineage.Currency) csvEncoder {
+	return csvEncoder{csv.NewWriter(w), currency}
+}
 
 func (c csvEncoder) begin() error {
 	return c.table.Write([]string{"JournalNo", "JournalDate", "AccountName", "Debits", "Credits", "Description", "Name"})
 }
 
 func (c csvEncoder) write(e *entry) error {
-	amount, description, name := chain.Coins(e.Amount.Big()), e.summary(), e.counterparty()
+	amount, description, name := c.currency.Decimal(e.Amount.Big()), e.summary(), e.counterparty()
 	if e.TxHash != nil {
 		description += " in transaction " + e.TxHash.Hex()
 	}

@@ -36,6 +36,8 @@ func (e *entry) summary() string {
 		words = "Funding"
 	case escrow.Payment:
 		words = "Payment for dataset " + e.DatasetID.String()
+	case escrow.Fee:
+		words = "Fee"
 	case escrow.Refund:
 		words = "Refund"
 	case escrow.Unexplained:

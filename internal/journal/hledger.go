@@ -10,7 +10,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -21,7 +20,7 @@ import (
 type hledgerEncoder struct {
 	out      *bufio.Writer
 	title    string
-	unit     string
+	currency lineage.Currency
 	accounts Accounts
 	opening  opening
 }
@@ -37,7 +36,7 @@ func newHledgerEncoder(w io.Writer, s *ledger.Snapshot, options *Options) (*hled
 	return &hledgerEncoder{
 		out:      bufio.NewWriter(w),
 		title:    fmt.Sprintf("Registry %s on chain %d", hexutil.Encode(s.Registry[:]), s.ChainID),
-		unit:     commodity(chain.Currency(s.ChainID)),
+		currency: s.Currency(),
 		accounts: options.Accounts,
 		opening:  opening,
 	}, err
@@ -70,12 +69,18 @@ func commodity(unit string) string {
 	return unit
 }
 
-func (h *hledgerEncoder) amount(a lineage.Amount) string { return chain.Coins(a.Big()) + " " + h.unit }
+func (h *hledgerEncoder) amount(a lineage.Amount) string {
+	return h.currency.Decimal(a.Big()) + " " + commodity(h.currency.Symbol)
+}
 
 func (h *hledgerEncoder) begin() error {
 	// Without the first directive, 1.001 is a thousand and one in books that write their decimals with a comma.
 	// Without the second, `hledger import` rounds every later period to as many decimals as the first one happened to have.
 	baseUnit := h.amount(lineage.NewUint256(1).Amount())
+	if h.currency.Decimals == 0 {
+		// The directive must have a decimal mark.
+		baseUnit = "1. " + commodity(h.currency.Symbol)
+	}
 	_, err := fmt.Fprintf(h.out, "; %s\ndecimal-mark .\ncommodity %s\n", h.title, baseUnit)
 	if err != nil || h.opening.balance.Sign() == 0 {
 		return err

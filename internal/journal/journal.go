@@ -1,7 +1,8 @@
 // Package journal writes the registry's movements as double entries, for accounting tools.
 //
 // An entry has its movement's id, and reads the same in every period that holds it, so that overlapping journals can be
-// merged. Amounts are in coins, and exact. The only words from outside are the accounts' names, which are checked first.
+// merged. Amounts are in whole coins or tokens, and exact. The only words from outside are the accounts' names and a token's
+// symbol, which are checked first.
 package journal
 
 import (
@@ -69,7 +70,7 @@ func Write(w io.Writer, s *ledger.Snapshot, options Options) error {
 		return err
 	}
 
-	var journal encoder = newCSVEncoder(w)
+	var journal encoder = newCSVEncoder(w, s.Currency())
 	if format == Hledger {
 		if journal, err = newHledgerEncoder(w, s, &options); err != nil {
 			return err

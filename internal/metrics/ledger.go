@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -50,6 +49,7 @@ var (
 	paid         = describe("arcv_paid_coins", "Money paid, in whole coins, as a float. The ledger has the exact sums.", "state")
 	backlog      = describe("arcv_webhook_backlog", "Messages that wait for the webhook that is furthest behind, or 0.")
 
+	currency    = describe("arcv_currency_info", "Always 1. The symbol is that of the coin or token that the money is counted in.", "symbol")
 	balance     = describe("arcv_balance_coins", "The registry's balance at the last audited block, in whole coins, as a float.")
 	inEscrow    = describe("arcv_escrow_coins", "What the bounties with a known escrow have in it, in whole coins, as a float.")
 	unexplained = describe("arcv_unexplained_coins", "All unexplained outflows, acknowledged or not, in whole coins, as a float.")
@@ -105,6 +105,12 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append(deployment[:2:2], labels...)...)
 	}
+	coins := func(amount *big.Int) float64 {
+		// Any sum of 256-bit amounts is within a float's range.
+		value, _ := strconv.ParseFloat(status.Currency.Decimal(amount), 64)
+		return value
+	}
+	gauge(currency, 1, status.Currency.Symbol)
 	if oldest == nil {
 		oldest = &now
 	}
@@ -151,12 +157,6 @@ func collect(out chan<- prometheus.Metric, s *ledger.Snapshot, now time.Time) er
 	}
 	out <- prometheus.MustNewConstMetric(reorgs, prometheus.CounterValue, float64(status.Reorgs), deployment...)
 	return nil
-}
-
-func coins(amount *big.Int) float64 {
-	// Any sum of 256-bit amounts is within a float's range.
-	value, _ := strconv.ParseFloat(chain.Coins(amount), 64)
-	return value
 }
 
 func oneIf(holds bool) float64 {

@@ -28,7 +28,9 @@ type step struct {
 }
 
 // balanceChartOf samples the time from start until just before end.
-func balanceChartOf(start, end time.Time, balanceBefore func(time.Time) (lineage.Amount, error)) (balanceChart, error) {
+func balanceChartOf(
+	start, end time.Time, currency lineage.Currency, balanceBefore func(time.Time) (lineage.Amount, error),
+) (balanceChart, error) {
 	seconds := end.Unix() - start.Unix()
 	count := min(seconds, balanceSamples)
 	var c balanceChart
@@ -50,7 +52,7 @@ func balanceChartOf(start, end time.Time, balanceBefore func(time.Time) (lineage
 	}
 
 	top := roundUp(highest)
-	c.Top, c.Middle = axisLabel(top), axisLabel(new(big.Int).Rsh(top, 1))
+	c.Top, c.Middle = axisLabel(top, currency), axisLabel(new(big.Int).Rsh(top, 1), currency)
 	c.Start, c.End = timeLabel(start, seconds), timeLabel(end.Add(-time.Second), seconds)
 	c.Width = 100 / float64(count)
 	for i := range c.Steps {

@@ -11,7 +11,7 @@ func TestTheBalanceChartTakesFewSamplesAndEndsAtTheEnd(t *testing.T) {
 	start := time.Unix(1_000, 0)
 	for seconds, want := range map[int64]int{-5: 0, 0: 0, 1: 1, 59: 59, 61: balanceSamples, 1e10: balanceSamples} {
 		end, samples := time.Unix(start.Unix()+seconds, 0), 0
-		c, err := balanceChartOf(start, end, func(at time.Time) (lineage.Amount, error) {
+		c, err := balanceChartOf(start, end, lineage.Coin(1), func(at time.Time) (lineage.Amount, error) {
 			samples++
 			return lineage.NewUint256(uint64(at.Unix())).Amount(), nil
 		})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -39,7 +38,7 @@ type segment struct {
 	Y, Height float64
 }
 
-func chartOf(days []lineage.Totals, start time.Time) chart {
+func chartOf(days []lineage.Totals, start time.Time, currency lineage.Currency) chart {
 	c := chart{Bars: make([]bar, chartDays)}
 	highest := new(big.Int)
 	for i := range c.Bars {
@@ -56,7 +55,7 @@ func chartOf(days []lineage.Totals, start time.Time) chart {
 		return c
 	}
 	top := roundUp(highest)
-	c.Top, c.Middle = axisLabel(top), axisLabel(new(big.Int).Rsh(top, 1))
+	c.Top, c.Middle = axisLabel(top, currency), axisLabel(new(big.Int).Rsh(top, 1), currency)
 	for i := range c.Bars {
 		c.Bars[i].stack(top)
 	}
@@ -84,10 +83,12 @@ func roundUp(amount *big.Int) *big.Int {
 }
 
 // axisLabel writes a round amount, with an exponent where its zeros would not fit a phone.
-func axisLabel(amount *big.Int) string {
-	if label := coins(amount); len(label) <= 24 {
+func axisLabel(amount *big.Int, currency lineage.Currency) string {
+	if label := coins(amount, currency); len(label) <= 24 {
 		return label
 	}
-	whole := chain.Coins(amount)
-	return fmt.Sprintf("%s.%se%d", whole[:1], whole[1:2], len(whole)-1)
+	digits := amount.String()
+	exponent := len(digits) - 1 - int(currency.Decimals)
+	digits += "0"
+	return fmt.Sprintf("%s.%se%d", digits[:1], digits[1:2], exponent)
 }

@@ -23,7 +23,7 @@ func TestTheChartFitsAnyAmountAndHidesNoDispute(t *testing.T) {
 		day := lineage.Totals{Key: "2026-03-01"}
 		day.FinalAmount.Big().Set(c.final)
 		day.DisputedAmount.Big().SetInt64(1)
-		drawn := chartOf([]lineage.Totals{day}, start)
+		drawn := chartOf([]lineage.Totals{day}, start, lineage.Coin(1))
 		segments := drawn.Bars[9].Segments
 		if drawn.Top != c.top || drawn.Middle != c.middle || len(segments) != 2 || segments[1].Height < thinnest || segments[1].Y < 0 {
 			t.Errorf("%s: the axis has %s and %s, and the bar %+v", c.final, drawn.Top, drawn.Middle, segments)

@@ -12,7 +12,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -25,11 +24,11 @@ func (s site) amount(baseUnits fmt.Stringer) template.HTML {
 	class := "amount"
 	if value.Sign() == 0 {
 		class += " zero"
-	} else if len(coins(value)) > longAmount {
+	} else if len(coins(value, s.Currency)) > longAmount {
 		class += " long"
 	}
 	return template.HTML(fmt.Sprintf(`<data class="%s" value="%d">%s <small>%s</small></data>`,
-		class, value, coins(value), chain.Currency(s.ChainID)))
+		class, value, coins(value, s.Currency), template.HTMLEscapeString(s.Currency.Symbol)))
 }
 
 // parseAmount reads an amount from a finding's evidence.
@@ -38,12 +37,12 @@ func parseAmount(digits string) (amount lineage.Amount, err error) {
 	return amount, err
 }
 
-// coins is chain.Coins with its thousands marked.
-func coins(baseUnits *big.Int) string {
+// coins is a decimal amount with its thousands marked.
+func coins(baseUnits *big.Int, currency lineage.Currency) string {
 	if baseUnits.Sign() < 0 {
-		return "−" + coins(new(big.Int).Neg(baseUnits))
+		return "−" + coins(new(big.Int).Neg(baseUnits), currency)
 	}
-	exact := chain.Coins(baseUnits)
+	exact := currency.Decimal(baseUnits)
 	digits, _, _ := strings.Cut(exact, ".")
 	whole, _ := new(big.Int).SetString(digits, 10)
 	return humanize.BigComma(whole) + exact[len(digits):]

@@ -158,6 +158,6 @@ func (m *money) readChart(v *visit, q ledger.MovementQuery) error {
 	if q.BountyID != nil {
 		balanceBefore = func(t time.Time) (lineage.Amount, error) { return v.snapshot.EscrowBefore(*q.BountyID, t) }
 	}
-	m.Chart, err = balanceChartOf(start, end, balanceBefore)
+	m.Chart, err = balanceChartOf(start, end, m.Currency, balanceBefore)
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -63,8 +62,8 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"artifact": s.artifact,
 		"amount":   s.amount,
 		"ago":      func(t time.Time) string { return ago(t, d.Store.Now()) },
-		"currency": func() string { return chain.Currency(s.ChainID) },
-		"exact":    func(amount lineage.Amount) string { return chain.FormatAmount(s.ChainID, amount.Big()) },
+		"currency": func() string { return s.Currency.Symbol },
+		"exact":    func(amount lineage.Amount) string { return s.Currency.Format(amount.Big()) },
 		"units":    parseAmount,
 		"code":     code,
 		"moment":   moment,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
@@ -16,13 +17,17 @@ import (
 type site struct {
 	ChainID  uint64
 	Registry string
+	Currency lineage.Currency
 	// Several is set if the database holds other deployments, so that links must name this one.
 	Several bool
 	gateway string
 }
 
 func (d *dashboard) siteOf(deployment *ledger.Deployment, several bool) site {
-	return site{ChainID: deployment.ChainID, Registry: deployment.RegistryHex(), Several: several, gateway: d.Gateway}
+	return site{
+		ChainID: deployment.ChainID, Registry: deployment.RegistryHex(), Currency: deployment.Currency(),
+		Several: several, gateway: d.Gateway,
+	}
 }
 
 // Network names the chain.

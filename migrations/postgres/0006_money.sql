@@ -64,12 +64,15 @@ CREATE TABLE ledger_movements (
     block_time        bigint NOT NULL,
     total_funding     numeric NOT NULL,
     total_payments    numeric NOT NULL,
+    total_fees        numeric NOT NULL,
     total_refunds     numeric NOT NULL,
+    total_withheld    numeric NOT NULL,
     total_unexplained numeric NOT NULL,
     total_unplaced    numeric NOT NULL,
     total_escrow      numeric NOT NULL,
     bounty_funding    numeric NOT NULL,
     bounty_payments   numeric NOT NULL,
+    bounty_fees       numeric NOT NULL,
     bounty_refunds    numeric NOT NULL,
     PRIMARY KEY (deployment_id, number),
     CONSTRAINT only_unplaced_has_no_counterparty CHECK ((kind = 'unplaced') = (counterparty IS NULL))
@@ -90,6 +93,7 @@ CREATE TABLE ledger_bounties (
     created_sponsor bytea,
     funding         numeric NOT NULL DEFAULT '0',
     payments        numeric NOT NULL DEFAULT '0',
+    fees            numeric NOT NULL DEFAULT '0',
     refunds         numeric NOT NULL DEFAULT '0',
     escrow          numeric,
     -- Its terms in state at terms_block, where the ABI has them, and the sponsor that state gave first.
@@ -134,7 +138,7 @@ SELECT d.chain_id, d.registry, ids.bounty_id,
        coalesce(b.target_count, c.target_count) AS target_count,
        coalesce(b.funding, 0) AS funding,
        coalesce(b.payments, 0) AS payments,
-       0::numeric AS fees,
+       coalesce(b.fees, 0) AS fees,
        coalesce(b.refunds, 0) AS refunds,
        b.escrow
 FROM (

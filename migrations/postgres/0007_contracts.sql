@@ -10,3 +10,19 @@ CREATE TABLE ledger_due_comparisons (
 INSERT INTO ledger_due_comparisons (deployment_id, dataset_id)
 SELECT deployment_id, dataset_id FROM ledger_datasets
 WHERE amount IS NOT NULL AND (SELECT count(*) FROM ledger_deployments) > 1;
+
+-- What each registry pays in. token is null for the chain's own coin. An amount times base_unit is in whole ones.
+CREATE VIEW currencies AS
+SELECT chain_id, registry, currency ->> 'token' AS token, currency ->> 'symbol' AS symbol,
+       CAST(currency ->> 'decimals' AS integer) AS decimals,
+       CAST('1e-' || (currency ->> 'decimals') AS numeric) AS base_unit
+FROM (SELECT chain_id, registry, CAST(settings AS json) -> 'rules' -> 'currency' AS currency FROM ledger_deployments) AS d;
+
+-- The rewards that state has given for a bounty, other than the one that it was created with, and where each was first seen.
+CREATE TABLE ledger_rewards (
+    deployment_id integer NOT NULL,
+    bounty_id     numeric NOT NULL,
+    reward        numeric NOT NULL,
+    block_number  bigint NOT NULL,
+    PRIMARY KEY (deployment_id, bounty_id, reward)
+);

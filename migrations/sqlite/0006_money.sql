@@ -64,12 +64,15 @@ CREATE TABLE ledger_movements (
     block_time        integer NOT NULL,
     total_funding     text NOT NULL,
     total_payments    text NOT NULL,
+    total_fees        text NOT NULL,
     total_refunds     text NOT NULL,
+    total_withheld    text NOT NULL,
     total_unexplained text NOT NULL,
     total_unplaced    text NOT NULL,
     total_escrow      text NOT NULL,
     bounty_funding    text NOT NULL,
     bounty_payments   text NOT NULL,
+    bounty_fees       text NOT NULL,
     bounty_refunds    text NOT NULL,
     PRIMARY KEY (deployment_id, number),
     CONSTRAINT only_unplaced_has_no_counterparty CHECK ((kind = 'unplaced') = (counterparty IS NULL))
@@ -90,6 +93,7 @@ CREATE TABLE ledger_bounties (
     created_sponsor blob,
     funding         text NOT NULL DEFAULT '0',
     payments        text NOT NULL DEFAULT '0',
+    fees            text NOT NULL DEFAULT '0',
     refunds         text NOT NULL DEFAULT '0',
     escrow          text,
     -- Its terms in state at terms_block, where the ABI has them, and the sponsor that state gave first.
@@ -134,7 +138,7 @@ SELECT d.chain_id, d.registry, CAST(substr(ids.bounty_id, 4) AS text) AS bounty_
        CAST(coalesce(b.target_count, c.target_count) AS text) AS target_count,
        CAST(coalesce(b.funding, '0') AS text) AS funding,
        CAST(coalesce(b.payments, '0') AS text) AS payments,
-       CAST('0' AS text) AS fees,
+       CAST(coalesce(b.fees, '0') AS text) AS fees,
        CAST(coalesce(b.refunds, '0') AS text) AS refunds,
        b.escrow
 FROM (

@@ -10,3 +10,19 @@ CREATE TABLE ledger_due_comparisons (
 INSERT INTO ledger_due_comparisons (deployment_id, dataset_id)
 SELECT deployment_id, dataset_id FROM ledger_datasets
 WHERE amount IS NOT NULL AND (SELECT count(*) FROM ledger_deployments) > 1;
+
+-- What each registry pays in. token is null for the chain's own coin. An amount times base_unit is in whole ones.
+CREATE VIEW currencies AS
+SELECT chain_id, registry, json_extract(currency, '$.token') AS token, json_extract(currency, '$.symbol') AS symbol,
+       CAST(json_extract(currency, '$.decimals') AS integer) AS decimals,
+       CAST('1e-' || json_extract(currency, '$.decimals') AS real) AS base_unit
+FROM (SELECT chain_id, registry, json_extract(settings, '$.rules.currency') AS currency FROM ledger_deployments) AS d;
+
+-- The rewards that state has given for a bounty, other than the one that it was created with, and where each was first seen.
+CREATE TABLE ledger_rewards (
+    deployment_id integer NOT NULL,
+    bounty_id     text NOT NULL,
+    reward        text NOT NULL,
+    block_number  integer NOT NULL,
+    PRIMARY KEY (deployment_id, bounty_id, reward)
+) STRICT;

@@ -10,7 +10,6 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
 	"github.com/arcv-indexer/arcv-indexer/verifier/receiptproof"
@@ -34,6 +33,9 @@ type checker struct {
 	contract, reference *bindings.Contract
 	// foreignABI is set once the two have read a log or the record differently.
 	foreignABI bool
+	// payout is what the receipt shows of the payment, and neededFee is set once a claim has held only by a fee.
+	payout    lineage.Payout
+	neededFee bool
 }
 
 // logged is one of the dataset's events, as its receipt gives it.
@@ -198,32 +200,8 @@ func (c *checker) checkPayment(payment *logged) {
 		c.compare("recipient", *d.Recipient, payment.event.Account, payment.doubt)
 	}
 	c.compare("amount", orNull(d.Amount), payment.event.Amount, payment.doubt)
-	switch {
-	case !chain.IsArc(d.ChainID) || payment.event.Amount.IsZero():
-		// A trace may have refuted the payment, and no file can prove a trace.
-		if result := d.Checks.Transfer.Result; result != lineage.Skipped && result != lineage.Fail {
-			c.fail("transfer", d.Checks.Transfer.Result, "no transfer is logged for this amount on chain %d", d.ChainID)
-		}
-		c.hold("transfer", d.Checks.Transfer.Result, "only Arc logs transfers, and none for a zero amount")
-		if c.trust.ChainID == nil && !payment.event.Amount.IsZero() {
-			c.warn("No transfer was looked for, since the file says that its chain is not Arc. Pin the chain with --chain-id.")
-		}
-	case c.transferred(payment):
-		c.hold("transfer", "a system log moves the amount from the registry to the contributor", payment.doubt)
-	default:
-		c.fail("transfer", d.Checks.Transfer.Result,
-			"the receipt has no system log that moves the amount from the registry to the contributor")
-	}
-}
-
-// transferred applies the indexer's own rule to the payment's receipt.
-func (c *checker) transferred(payment *logged) bool {
-	var earlier []lineage.Event
-	for _, log := range payment.Logs[:payment.place] {
-		earlier = append(earlier, c.read(c.contract, log))
-	}
-	transfers := chain.NativeTransfers(&types.Receipt{Logs: payment.Logs})
-	return lineage.HasTransfer(&payment.event, earlier, transfers, c.dataset.Registry)
+	c.checkCurrency(payment)
+	c.checkTransfer(payment)
 }
 
 // openSubmission is nil if the file has no sound receipt for it.

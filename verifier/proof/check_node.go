@@ -103,9 +103,12 @@ func (c *checker) checkAmount(payment *logged) {
 
 	rewards := node.Rewards
 	anyReward := rewards.Created != nil || rewards.Present != nil
-	switch result := lineage.JudgeAmount(payment.event.Amount, rewards); {
-	case result == lineage.Pass:
+	switch result := lineage.JudgeAmount(c.payout, rewards, c.maxFee()); {
+	case lineage.JudgeAmount(c.payout, rewards, 0) == lineage.Pass:
 		c.hold(name, "the amount is the bounty's reward", payment.doubt)
+	case result == lineage.Pass:
+		c.needFee()
+		c.hold(name, "the contributor received the bounty's reward, less a fee of at most "+c.maxFee().String(), payment.doubt)
 	case result == lineage.Fail:
 		c.fail(name, claimed, "%s was paid, and the bounty's reward was %s", payment.event.Amount, rewards.AtPayment[0])
 	case check.Waiver != nil, !c.claimsFinal():

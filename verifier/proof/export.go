@@ -67,7 +67,7 @@ func (f *File) fill(s *ledger.Snapshot, id lineage.Uint256, decision *lineage.De
 	}
 	// The file holds only what it can prove.
 	f.Dataset.History, f.Dataset.Events, f.Dataset.MoreEvents = nil, nil, false
-	f.Policy, f.Artifact = s.Policy, decision.ArtifactEvidence
+	f.Policy, f.MaxFee, f.Artifact = s.Policy, s.Rules.MaxFee, decision.ArtifactEvidence
 	contract, err := s.Contract()
 	if err != nil {
 		return err

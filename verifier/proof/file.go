@@ -46,6 +46,8 @@ type File struct {
 	SubmissionOmitted string                  `json:"submission_omitted,omitempty"`
 	Contract          bindings.Spec           `json:"contract"`
 	Policy            lineage.Policy          `json:"policy"`
+	// MaxFee is the most of a reward that the indexer let the registry withhold.
+	MaxFee lineage.Fee `json:"max_fee,omitempty"`
 	// Artifact is what the gateways showed, or null if they have not been asked yet.
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
 }

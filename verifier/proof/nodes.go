@@ -143,7 +143,7 @@ func (r *nodeReader) searchLogs(ctx context.Context, head uint64) {
 // readRewardAtPayment asks for old state only if the other rewards leave the amount open.
 func (r *nodeReader) readRewardAtPayment(ctx context.Context) {
 	evidence, amount := r.evidence, *r.file.Dataset.Amount
-	if evidence.Record == nil || lineage.JudgeAmount(amount, evidence.Rewards) == lineage.Pass {
+	if evidence.Record == nil || lineage.JudgeAmount(lineage.PaidInFull(amount), evidence.Rewards, 0) == lineage.Pass {
 		return
 	}
 	if !r.registry.Contract.RewardSources().State {

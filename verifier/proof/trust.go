@@ -16,6 +16,9 @@ type Trust struct {
 	ChainID  *uint64
 	Registry *common.Address
 	Contract *bindings.Contract
+	// Token is what the registry pays in, and the zero address for the chain's own coin. MaxFee is the most that it may withhold.
+	Token  *common.Address
+	MaxFee *lineage.Fee
 	// Node is nil unless one was asked.
 	Node *NodeEvidence
 	// Artifact is what hashing a local file against the claimed digest found, and Fetched what the gateways served.

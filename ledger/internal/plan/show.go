@@ -28,6 +28,7 @@ func (b *Basis) Show(row *Row, d *lineage.Decision) lineage.Dataset {
 		Status:      row.Status,
 		Reason:      row.Reason,
 		Amount:      row.Amount.Pointer(),
+		Currency:    b.Rules.Currency,
 		Checks:      d.Checks,
 	}
 	if d.Submission != nil {

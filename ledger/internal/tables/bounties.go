@@ -11,7 +11,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-const accountColumns = `bounty_id, created_block, created_sponsor, escrow IS NOT NULL, first_sponsor, funding, payments, refunds`
+const accountColumns = `bounty_id, created_block, created_sponsor, escrow IS NOT NULL, first_sponsor, funding, payments, fees, refunds`
 
 var selectAccounts = database.Statement{
 	Postgres: `
@@ -48,7 +48,7 @@ func (t Tables) accounts(query string, args ...any) (map[lineage.Uint256]*escrow
 			creation escrow.Creation
 		)
 		err := rows.Scan(&id, &created, Fixed(creation.Sponsor[:]), &creation.WithFunding, &bounty.StateSponsor,
-			(*Amount)(&bounty.Funding), (*Amount)(&bounty.Payments), (*Amount)(&bounty.Refunds))
+			(*Amount)(&bounty.Funding), (*Amount)(&bounty.Payments), (*Amount)(&bounty.Fees), (*Amount)(&bounty.Refunds))
 		if created != nil {
 			creation.Block, bounty.Creation = *created, &creation
 		}
@@ -63,18 +63,19 @@ func (t Tables) accounts(query string, args ...any) (map[lineage.Uint256]*escrow
 
 var upsertAccounts = database.Statement{
 	Postgres: `
-		INSERT INTO ledger_bounties (deployment_id, bounty_id, created_block, created_sponsor, escrow, funding, payments, refunds)
+		INSERT INTO ledger_bounties (deployment_id, bounty_id, created_block, created_sponsor, escrow, funding, payments, fees, refunds)
 		SELECT * FROM unnest(
-			$1::integer[], $2::numeric[], $3::bigint[], $4::bytea[], $5::numeric[], $6::numeric[], $7::numeric[], $8::numeric[])
+			$1::integer[], $2::numeric[], $3::bigint[], $4::bytea[], $5::numeric[], $6::numeric[], $7::numeric[], $8::numeric[],
+			$9::numeric[])
 		ON CONFLICT (deployment_id, bounty_id) DO UPDATE SET
 			created_block = excluded.created_block, created_sponsor = excluded.created_sponsor, escrow = excluded.escrow,
-			funding = excluded.funding, payments = excluded.payments, refunds = excluded.refunds`,
+			funding = excluded.funding, payments = excluded.payments, fees = excluded.fees, refunds = excluded.refunds`,
 	SQLite: `
-		INSERT INTO ledger_bounties (deployment_id, bounty_id, created_block, created_sponsor, escrow, funding, payments, refunds)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+		INSERT INTO ledger_bounties (deployment_id, bounty_id, created_block, created_sponsor, escrow, funding, payments, fees, refunds)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
 		ON CONFLICT (deployment_id, bounty_id) DO UPDATE SET
 			created_block = excluded.created_block, created_sponsor = excluded.created_sponsor, escrow = excluded.escrow,
-			funding = excluded.funding, payments = excluded.payments, refunds = excluded.refunds`,
+			funding = excluded.funding, payments = excluded.payments, fees = excluded.fees, refunds = excluded.refunds`,
 }
 
 // SaveAccounts stores bounties' accounts, and leaves their terms alone.

@@ -12,8 +12,8 @@ import (
 // EntryColumns are what Entries scans, from ledger_movements as m.
 const EntryColumns = `m.number, m.id, m.kind, m.direction, m.source, m.amount, m.balance, m.counterparty, m.bounty_id, m.dataset_id,
 	m.tx_hash, m.first_block, m.first_time, m.block_number, m.block_time,
-	m.total_funding, m.total_payments, m.total_refunds, m.total_unexplained, m.total_unplaced, m.total_escrow,
-	m.bounty_funding, m.bounty_payments, m.bounty_refunds`
+	m.total_funding, m.total_payments, m.total_fees, m.total_refunds, m.total_withheld, m.total_unexplained, m.total_unplaced,
+	m.total_escrow, m.bounty_funding, m.bounty_payments, m.bounty_fees, m.bounty_refunds`
 
 // Entries reads a query of EntryColumns. Their totals lack the opening balance.
 func (t Tables) Entries(query string, args ...any) (entries []escrow.Entry, err error) {
@@ -24,9 +24,9 @@ func (t Tables) Entries(query string, args ...any) (entries []escrow.Entry, err 
 		totals := &e.Totals
 		err := rows.Scan(&e.Number, &e.ID, &e.Kind, &e.Direction, &e.Source, (*Amount)(&e.Amount), (*Amount)(&e.Balance),
 			&e.Counterparty, &bounty, &dataset, &e.TxHash, &e.FirstBlock, &e.FirstTime, &e.BlockNumber, &seconds,
-			(*Amount)(&totals.Funding), (*Amount)(&totals.Payments), (*Amount)(&totals.Refunds),
-			(*Amount)(&totals.Unexplained), (*Amount)(&totals.Unplaced), (*Amount)(&totals.Escrow),
-			(*Amount)(&e.Bounty.Funding), (*Amount)(&e.Bounty.Payments), (*Amount)(&e.Bounty.Refunds))
+			(*Amount)(&totals.Funding), (*Amount)(&totals.Payments), (*Amount)(&totals.Fees), (*Amount)(&totals.Refunds),
+			(*Amount)(&totals.Withheld), (*Amount)(&totals.Unexplained), (*Amount)(&totals.Unplaced), (*Amount)(&totals.Escrow),
+			(*Amount)(&e.Bounty.Funding), (*Amount)(&e.Bounty.Payments), (*Amount)(&e.Bounty.Fees), (*Amount)(&e.Bounty.Refunds))
 		e.BountyID, e.DatasetID, e.Time = bounty.Pointer(), dataset.Pointer(), time.Unix(seconds, 0).UTC()
 		entries = append(entries, e)
 		return err
@@ -60,8 +60,8 @@ func (t Tables) EntryBefore(seconds int64) (escrow.Entry, error) {
 var movementsTable = database.Table{Name: "ledger_movements", Columns: []string{
 	"deployment_id", "number", "id", "kind", "direction", "source", "amount", "balance",
 	"counterparty", "bounty_id", "dataset_id", "tx_hash", "first_block", "first_time", "block_number", "block_time",
-	"total_funding", "total_payments", "total_refunds", "total_unexplained", "total_unplaced", "total_escrow",
-	"bounty_funding", "bounty_payments", "bounty_refunds",
+	"total_funding", "total_payments", "total_fees", "total_refunds", "total_withheld", "total_unexplained", "total_unplaced", "total_escrow",
+	"bounty_funding", "bounty_payments", "bounty_fees", "bounty_refunds",
 }}
 
 // InsertEntries stores entries that follow all stored ones.
@@ -76,13 +76,13 @@ func (t Tables) InsertEntries(entries []escrow.Entry) error {
 		row = append(row, t.OptionalKey(e.BountyID), t.OptionalKey(e.DatasetID), txHash)
 		row = append(row, int64(e.FirstBlock), e.FirstTime, int64(e.BlockNumber), e.Time.Unix())
 		row = appendFlows(row, e.Totals.Flows)
-		row = append(row, e.Totals.Unexplained.String(), e.Totals.Unplaced.String(), e.Totals.Escrow.String())
+		row = append(row, e.Totals.Withheld.String(), e.Totals.Unexplained.String(), e.Totals.Unplaced.String(), e.Totals.Escrow.String())
 		return appendFlows(row, e.Bounty)
 	}))
 }
 
 func appendFlows(row []any, flows escrow.Flows) []any {
-	return append(row, flows.Funding.String(), flows.Payments.String(), flows.Refunds.String())
+	return append(row, flows.Funding.String(), flows.Payments.String(), flows.Fees.String(), flows.Refunds.String())
 }
 
 // DeleteEntriesAfter drops the entries that follow a number, and lists the bounties that they were of.
@@ -98,12 +98,12 @@ func (t Tables) DeleteEntriesAfter(number uint64) ([]lineage.Uint256, error) {
 var selectBountyFlows = database.Statement{
 	Postgres: `
 		SELECT wanted.id, found.* FROM unnest($2::numeric[]) AS wanted(id), LATERAL (
-			SELECT bounty_funding, bounty_payments, bounty_refunds FROM ledger_movements
+			SELECT bounty_funding, bounty_payments, bounty_fees, bounty_refunds FROM ledger_movements
 			WHERE deployment_id = $1 AND bounty_id = wanted.id AND (bounty_id, number) <= (wanted.id, $3)
 			ORDER BY number DESC LIMIT 1
 		) AS found`,
 	SQLite: `
-		SELECT wanted.value, m.bounty_funding, m.bounty_payments, m.bounty_refunds
+		SELECT wanted.value, m.bounty_funding, m.bounty_payments, m.bounty_fees, m.bounty_refunds
 		FROM json_each($2) AS wanted CROSS JOIN ledger_movements m
 		WHERE m.deployment_id = $1 AND m.number = (
 			SELECT max(number) FROM ledger_movements WHERE deployment_id = $1 AND bounty_id = wanted.value AND number <= $3)`,
@@ -118,7 +118,7 @@ func (t Tables) BountyFlows(ids []lineage.Uint256, number uint64) (map[lineage.U
 	return all, t.Each(func(rows *sql.Rows) error {
 		var id Number
 		var flows escrow.Flows
-		err := rows.Scan(&id, (*Amount)(&flows.Funding), (*Amount)(&flows.Payments), (*Amount)(&flows.Refunds))
+		err := rows.Scan(&id, (*Amount)(&flows.Funding), (*Amount)(&flows.Payments), (*Amount)(&flows.Fees), (*Amount)(&flows.Refunds))
 		all[id.Uint256] = flows
 		return err
 	}, t.SQL(selectBountyFlows), t.ID, t.Keys(ids), number)
