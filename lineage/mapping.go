@@ -1,7 +1,6 @@
 package lineage
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -38,14 +37,16 @@ const (
 	MaxFormatDepth = 3
 	// maxMappedFormats bounds the names that every long JSON file is searched for.
 	maxMappedFormats = 8
+	// maxKeys allows a field a key of its own in each format.
+	maxKeys = maxMappedFormats
 )
 
 // Mapping says how to read JSON manifests in formats that are not built in. The zero value adds none.
 type Mapping struct {
 	// Formats are the names by which such manifests declare themselves, in sorted order.
 	Formats []string `json:"formats"`
-	// Keys holds their keys for our fields. A dot leads into an inner object.
-	Keys map[ManifestField]string `json:"keys,omitempty"`
+	// Keys holds their keys for our fields. A dot leads into an inner object. A field has several where formats differ.
+	Keys map[ManifestField][]string `json:"keys,omitempty"`
 }
 
 // AddFormat adds the name of a format. A built-in one needs no adding, and changes nothing.
@@ -71,18 +72,20 @@ func (m *Mapping) AddKey(pair string) error {
 		return fmt.Errorf("%.60q is not OURS=THEIRS, where OURS is one of %v", pair, manifestFields)
 	}
 	field := manifestFields[index]
-	switch earlier, mapped := m.Keys[field]; {
+	switch {
+	case slices.Contains(m.Keys[field], key):
+		return nil
 	case !isPlainASCII(key):
 		return fmt.Errorf("the key for %s must be 1 to %d printable ASCII characters, with no quote or backslash", field, MaxMappedText)
-	case mapped && earlier != key:
-		return fmt.Errorf("%s is mapped twice, and all mapped formats must share their keys", field)
+	case len(m.Keys[field]) == maxKeys:
+		return fmt.Errorf("%s may have at most %d keys", field, maxKeys)
 	case field == FieldFormat && strings.Count(key, ".") >= MaxFormatDepth:
 		return fmt.Errorf("the key for %s may have at most %d parts", field, MaxFormatDepth)
 	}
 	if m.Keys == nil {
-		m.Keys = map[ManifestField]string{}
+		m.Keys = map[ManifestField][]string{}
 	}
-	m.Keys[field] = key
+	m.Keys[field] = append(m.Keys[field], key)
 	return nil
 }
 
@@ -91,8 +94,13 @@ func isPlainASCII(text string) bool {
 	return text != "" && len(text) <= MaxMappedText && !strings.ContainsFunc(text, isOdd)
 }
 
-// Key is where the mapped formats keep a field: under our own name, unless that is mapped.
-func (m Mapping) Key(field ManifestField) string { return cmp.Or(m.Keys[field], string(field)) }
+// KeysOf says where the mapped formats keep a field: under our own name, unless that is mapped.
+func (m Mapping) KeysOf(field ManifestField) []string {
+	if keys, mapped := m.Keys[field]; mapped {
+		return keys
+	}
+	return []string{string(field)}
+}
 
 // Only is as much of the mapping as bears on the manifests of one format.
 func (m Mapping) Only(format string) Mapping {

@@ -4,22 +4,23 @@ import "github.com/arcv-indexer/arcv-indexer/lineage"
 
 // format is a kind of manifest that can be followed.
 type format struct {
-	// A file declares the format by having name under key.
-	name, key string
+	// A file declares the format by having name under one of the keys.
+	name string
+	keys []string
 	// mapping is zero for a built-in format.
 	mapping lineage.Mapping
 }
 
 var (
-	ownFormat   = format{name: Format, key: "format"}
-	pathsFormat = format{name: lineage.FormatArweavePaths, key: "manifest"}
+	ownFormat   = format{name: Format, keys: []string{"format"}}
+	pathsFormat = format{name: lineage.FormatArweavePaths, keys: []string{"manifest"}}
 )
 
 // otherFormats are all but our own. If a file declares several, the first counts, so no mapping hides a built-in format.
 func otherFormats(mapping lineage.Mapping) []format {
 	formats := []format{pathsFormat}
 	for _, name := range mapping.Formats {
-		formats = append(formats, format{name, mapping.Key(lineage.FieldFormat), mapping.Only(name)})
+		formats = append(formats, format{name, mapping.KeysOf(lineage.FieldFormat), mapping.Only(name)})
 	}
 	return formats
 }

@@ -171,3 +171,11 @@ func TestTheFindingSuggestsFlagsThatAreSafeToPaste(t *testing.T) {
 		}
 	}
 }
+
+func TestNoListOfShardsHidesAnother(t *testing.T) {
+	mapping := mappingOf("batch/2", "shards=parts", "shards=files", "arweaveTxId=tx", "arweaveTxId=url")
+	file := fill(`{"format":"batch/2","parts":[{"tx":"$ID","sha256":"$HEX"}],"files":[{"url":"ar://$ID","sha256":"$HEX"}]}`)
+	if got := Read([]byte(file), mapping); len(got.Shards) != 2 {
+		t.Errorf("got %+v", got)
+	}
+}

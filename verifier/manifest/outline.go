@@ -109,7 +109,7 @@ func (o *outline) takeValue(t token) {
 		o.Labels |= lineage.LabelOf(t.text)
 	}
 	for _, format := range o.others {
-		if t.is(format.name) && o.currentKey() == format.key && !slices.Contains(o.Named, format.name) {
+		if t.is(format.name) && slices.Contains(format.keys, o.currentKey()) && !slices.Contains(o.Named, format.name) {
 			o.Named = append(o.Named, format.name)
 		}
 	}

@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -14,19 +16,39 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
-// parseMapped reads a manifest by the keys that the mapping gives. Its shards are an array, or an object with a member for each.
+// parseMapped reads a manifest by the keys that the mapping gives. If it has several lists of shards, all count.
 func (f format) parseMapped(manifest object) Contents {
-	key := f.mapping.Key(lineage.FieldShards)
-	list := manifest.find(key)
-	entries := entriesOf(list)
-	if len(entries) == 0 {
-		return unsupported("the manifest lists no shards under %q; --manifest-field shards=KEY names another key", key)
+	var entries []entry
+	for _, key := range f.mapping.KeysOf(lineage.FieldShards) {
+		entries = append(entries, f.entriesOfList(manifest.find(key))...)
 	}
-	// JSON-LD writes a list of one without its brackets.
-	if location := objectOf(list).find(f.mapping.Key(lineage.FieldArweaveTxID)); firstByte(location) == '"' {
-		entries = []entry{{value: list}}
+	if len(entries) == 0 {
+		return unsupported("the manifest lists no shards under %s; --manifest-field shards=KEY names another key",
+			f.quotedKeys(lineage.FieldShards))
 	}
 	return f.shardsOf(entries, f.parseMappedShard)
+}
+
+// entriesOfList takes an array, an object with a member for each shard or, as JSON-LD writes a list of one, a lone shard.
+func (f format) entriesOfList(list json.RawMessage) []entry {
+	if location := f.valueOf(objectOf(list), lineage.FieldArweaveTxID); firstByte(location) == '"' {
+		return []entry{{value: list}}
+	}
+	return entriesOf(list)
+}
+
+// valueOf is under the first of the field's keys that the entry has, or nil.
+func (f format) valueOf(fields object, field lineage.ManifestField) json.RawMessage {
+	for _, key := range f.mapping.KeysOf(field) {
+		if value := fields.find(key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+func (f format) quotedKeys(field lineage.ManifestField) string {
+	return `"` + strings.Join(f.mapping.KeysOf(field), `" or "`) + `"`
 }
 
 func (f format) parseMappedShard(entry entry) (Shard, error) {
@@ -52,8 +74,8 @@ func (f format) parseMappedShard(entry entry) (Shard, error) {
 		return shard, fmt.Errorf("its digest %+.80q is not a SHA-256 in 64 hex digits", digest)
 	}
 	// Other formats' sizes are often rough, or count something else. Only a mapped one in whole bytes binds the shard.
-	if key, mapped := f.mapping.Keys[lineage.FieldSize]; mapped {
-		if size, ok := wholeNumberOf(fields.find(key)); ok && size >= 0 {
+	if _, mapped := f.mapping.Keys[lineage.FieldSize]; mapped {
+		if size, ok := wholeNumberOf(f.valueOf(fields, lineage.FieldSize)); ok && size >= 0 {
 			shard.Size = size
 		}
 	}
@@ -62,8 +84,9 @@ func (f format) parseMappedShard(entry entry) (Shard, error) {
 
 // pathOf names a shard. Without a path, it takes the keys under which most formats keep a name.
 func (f format) pathOf(entryKey string, fields object) string {
-	pathKey, locationKey := f.mapping.Key(lineage.FieldPath), f.mapping.Key(lineage.FieldArweaveTxID)
-	if name, _ := textOf(fields.find(pathKey)); name != "" && pathKey != locationKey {
+	pathValue := f.valueOf(fields, lineage.FieldPath)
+	isLocation := bytes.Equal(pathValue, f.valueOf(fields, lineage.FieldArweaveTxID))
+	if name, _ := textOf(pathValue); name != "" && !isLocation {
 		return name
 	}
 	name, _ := textOf(fields.find("name"))
@@ -73,10 +96,9 @@ func (f format) pathOf(entryKey string, fields object) string {
 
 // requiredText also takes a list of one text. More locations than one would be parts of a file, with no digest for each.
 func (f format) requiredText(fields object, field lineage.ManifestField) (string, error) {
-	key := f.mapping.Key(field)
-	value := fields.find(key)
+	value := f.valueOf(fields, field)
 	if value == nil {
-		return "", fmt.Errorf("it has no %q, so it cannot be checked; --manifest-field %s=KEY names another key", key, field)
+		return "", fmt.Errorf("it has no %s, so it cannot be checked; --manifest-field %s=KEY names another key", f.quotedKeys(field), field)
 	}
 	if firstByte(value) == '[' {
 		if items := entriesOf(value); len(items) == 1 {
@@ -85,7 +107,7 @@ func (f format) requiredText(fields object, field lineage.ManifestField) (string
 	}
 	text, ok := textOf(value)
 	if !ok {
-		return "", fmt.Errorf("its %q is not one text, so it cannot be checked", key)
+		return "", fmt.Errorf("its %s is not one text, so it cannot be checked", f.quotedKeys(field))
 	}
 	return strings.TrimSpace(text), nil
 }

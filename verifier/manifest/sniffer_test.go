@@ -157,8 +157,8 @@ func FuzzRead(f *testing.F) {
 		}
 		declared := false
 		for _, format := range append(otherFormats(Batch), ownFormat) {
-			list, _ := object[format.key].([]any)
-			declared = declared || object[format.key] == format.name || (format.name != Format && slices.Contains(list, any(format.name)))
+			list, _ := object[format.keys[0]].([]any)
+			declared = declared || object[format.keys[0]] == format.name || (format.name != Format && slices.Contains(list, any(format.name)))
 		}
 		if declared && got.Shards == nil && got.verdict.Refusal == "" {
 			t.Error("a manifest was read as a plain file")

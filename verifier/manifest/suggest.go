@@ -12,7 +12,7 @@ import (
 
 var (
 	// formatKeys are where formats keep their name, the likeliest first.
-	formatKeys = []string{"format", "conformsTo", "$schema", "schema", "profile", "manifest", "mediaType", "type", "kind"}
+	formatKeys = []string{"format", "conformsTo", "dct:conformsTo", "$schema", "schema", "profile", "manifest", "mediaType", "type", "kind"}
 	// quotable is text that a contributor wrote, and that an operator can paste into a shell between single quotes.
 	quotable = lazyRegexp(`^[\w$@][\w$@:/.+-]{0,79}$`)
 )
