@@ -1,6 +1,10 @@
 package lineage
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+)
 
 // ArtifactKind says whether an artifact is the data itself, or lists it.
 type ArtifactKind string
@@ -42,7 +46,7 @@ func (e *ArtifactEvidence) Summary() (summary ArtifactSummary) {
 }
 
 // DescribeArtifact is the summary in a few words, or empty while nothing is known.
-func (s ArtifactSummary) DescribeArtifact(formatSize func(bytes uint64) string) string {
+func (s ArtifactSummary) DescribeArtifact() string {
 	var words string
 	switch {
 	case s.ArtifactKind == nil:
@@ -57,7 +61,7 @@ func (s ArtifactSummary) DescribeArtifact(formatSize func(bytes uint64) string) 
 		words = fmt.Sprintf("a manifest of %d shards", *s.ArtifactShards)
 	}
 	if s.ArtifactSize != nil {
-		words += ", " + formatSize(uint64(*s.ArtifactSize))
+		words += ", " + humanize.IBytes(uint64(*s.ArtifactSize))
 	}
 	return words
 }

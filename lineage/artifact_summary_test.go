@@ -1,7 +1,6 @@
 package lineage
 
 import (
-	"fmt"
 	"testing"
 )
 
@@ -21,7 +20,7 @@ func TestArtifactSummary(t *testing.T) {
 		{list, "a manifest that could not be followed"},
 		{list.Under(Rules{ListsArePlain: true}), "a file, 70 B"},
 	} {
-		if got := c.evidence.Summary().DescribeArtifact(func(bytes uint64) string { return fmt.Sprint(bytes, " B") }); got != c.want {
+		if got := c.evidence.Summary().DescribeArtifact(); got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.evidence, got, c.want)
 		}
 	}

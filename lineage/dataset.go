@@ -26,6 +26,7 @@ type Dataset struct {
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`
 	Payment     *PaymentRef     `json:"payment"`
+	ArtifactSummary
 	// Recipient is who that payment went to.
 	Recipient *common.Address `json:"recipient"`
 	// ExtraPayments are those after the first, of a dataset that was paid more than once.

@@ -32,13 +32,13 @@ type Accepted struct {
 }
 
 // Accept returns the facts with whatever was gathered on inputs that still stand. Other evidence is dropped.
-func Accept(facts Facts, offer *Offer, horizon finality.Horizon) (Facts, Accepted) {
+func Accept(facts Facts, offer *Offer, rules Rules, horizon finality.Horizon) (Facts, Accepted) {
 	var accepted Accepted
 	// The chain goes first, since its state may be what names the artifact.
 	accepted.Chain, accepted.ChainTried = facts.acceptChain(offer.Chain, horizon)
 	facts.Chain = withRecord(facts.Chain, accepted.Chain)
 
-	accepted.Artifact, accepted.ArtifactTried = facts.acceptArtifact(offer.Artifact)
+	accepted.Artifact, accepted.ArtifactTried = facts.acceptArtifact(offer.Artifact, rules.Mapping)
 	facts.Artifacts = withRecord(facts.Artifacts, accepted.Artifact)
 
 	accepted.Audit = facts.acceptAudit(offer.Audit)
@@ -71,15 +71,15 @@ func (f *Facts) acceptChain(offered *Stamped[ChainEvidence], horizon finality.Ho
 	return &Stamped[ChainEvidence]{Fingerprint: inputs, Evidence: merged}, true
 }
 
-func (f *Facts) acceptArtifact(offered *Stamped[ArtifactEvidence]) (keep *Stamped[ArtifactEvidence], current bool) {
-	if offered == nil {
+func (f *Facts) acceptArtifact(offered *Stamped[ArtifactEvidence], mapping Mapping) (keep *Stamped[ArtifactEvidence], current bool) {
+	if offered == nil || offered.Evidence.MayDifferUnder(mapping) {
 		return nil, false
 	}
 	artifact, known := f.Artifact()
 	if !known || artifact.Fingerprint() != offered.Fingerprint {
 		return nil, false
 	}
-	merged, changed := offered.Evidence.After(Latest(f.Artifacts, offered.Fingerprint))
+	merged, changed := offered.Evidence.After(Latest(f.Artifacts, offered.Fingerprint).underMapping(mapping))
 	if !changed {
 		return nil, true
 	}

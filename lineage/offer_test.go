@@ -25,7 +25,7 @@ func TestAccept(t *testing.T) {
 	}{
 		"the inputs stand": {func(*Facts, *finality.Horizon) {}, "chain artifact audit", "chain artifact"},
 		"nothing is new": {
-			func(facts *Facts, horizon *finality.Horizon) { *facts, _ = Accept(*facts, offer, *horizon) }, "", "chain artifact",
+			func(facts *Facts, horizon *finality.Horizon) { *facts, _ = Accept(*facts, offer, Rules{}, *horizon) }, "", "chain artifact",
 		},
 		"the payment moved": {
 			func(facts *Facts, _ *finality.Horizon) { facts.Events[1].Position = at(13) }, "artifact audit", "artifact",
@@ -41,7 +41,7 @@ func TestAccept(t *testing.T) {
 	} {
 		before, horizon := Facts{Events: slices.Clone(events)}, f.horizon
 		test.change(&before, &horizon)
-		after, accepted := Accept(before, offer, horizon)
+		after, accepted := Accept(before, offer, Rules{}, horizon)
 
 		kept := sortsOf(accepted.Chain != nil, accepted.Artifact != nil, accepted.Audit != nil)
 		added := sortsOf(

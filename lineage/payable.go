@@ -68,7 +68,7 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	if objection, found := facts.ledgerObjection(); found {
 		return objection
 	}
-	result := payableByArtifact(facts.Evidence().Under(rules), facts.manifestWaiver())
+	result := payableByArtifact(facts.Evidence(rules).Under(rules), facts.manifestWaiver())
 	result.AwaitsArtifact = result.Answer == Unknown
 	if objection, found := facts.registryObjection(rules.Currency); found && result.Answer == Yes {
 		objection.Artifact = result.Artifact
@@ -141,9 +141,9 @@ func (f *PayableFacts) manifestWaiver() *Waiver {
 }
 
 // Evidence is what was fetched, or else the ledger's if that saves the download. It may be nil.
-// The ledger's saves nothing if it was not conclusive, has since gone missing, or was read under older rules.
-func (f *PayableFacts) Evidence() *ArtifactEvidence {
-	held := f.Decision.ArtifactEvidence
+// The ledger's saves nothing if it was not conclusive, has since gone missing, or was read under other rules.
+func (f *PayableFacts) Evidence(rules Rules) *ArtifactEvidence {
+	held := f.Decision.ArtifactEvidence.Under(rules)
 	if f.Fetched != nil || held == nil || !f.ledgerHasSameArtifact() {
 		return f.Fetched
 	}

@@ -198,6 +198,9 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 		}
 		fmt.Fprintf(w, "Arweave id\t%s (%s)\n", *d.ArweaveTxID, archived)
 	}
+	if artifact := d.DescribeArtifact(); artifact != "" {
+		fmt.Fprintf(w, "Artifact\t%s\n", artifact)
+	}
 	for _, other := range d.Elsewhere {
 		fmt.Fprintf(w, "Also submitted as\t%s, which is %s\n", other, other.Status)
 	}

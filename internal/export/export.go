@@ -73,7 +73,7 @@ var header = []string{
 	"payment_time", "payment_block_number", "payment_block_hash", "payment_tx_hash", "payment_log_index",
 	"submission_time", "submission_block_number", "submission_block_hash", "submission_tx_hash", "submission_log_index",
 	"data_sha256", "arweave_tx_id", "archived", "finalized_at", "skipped_checks",
-	"recipient", "waivers",
+	"recipient", "waivers", "artifact_kind", "artifact_size", "artifact_shards",
 }
 
 // line is one row of the CSV: a dataset with one of its payments, or with none.
@@ -137,7 +137,16 @@ func row(d line) []string {
 	cells := append(make([]string, 0, len(header)), strconv.FormatUint(d.ChainID, 10), hexutil.Encode(d.Registry[:]),
 		d.DatasetID.String(), bounty, contributor, string(d.Status), string(d.Reason), units, decimal, withUnit)
 	cells = appendLog(appendLog(cells, d.Payment), d.Submission)
-	return append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","), recipient, waiversCell(&d.Checks))
+	cells = append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","), recipient, waiversCell(&d.Checks))
+	return append(cells, cellOf(d.ArtifactKind), cellOf(d.ArtifactSize), cellOf(d.ArtifactShards))
+}
+
+// cellOf is empty for nil. It is not for text from outside.
+func cellOf[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(*value)
 }
 
 // waiversCell starts with a check's name, so it is no formula. Each word is made inert, in case spaces are taken for separators.

@@ -144,7 +144,7 @@ func (q *question) ask(ctx context.Context) (Result, error) {
 			result.State, result.Block = &record, &head
 			return result, nil
 		}
-		if err := q.askGateways(ctx, facts.Evidence()); err != nil {
+		if err := q.askGateways(ctx, facts.Evidence(q.Rules)); err != nil {
 			return Result{}, err
 		}
 	}

@@ -93,7 +93,7 @@ func (p *planner) remove(old *Row) {
 }
 
 func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
-	facts, accepted := lineage.Accept(dataset.Facts, offer, p.Horizon)
+	facts, accepted := lineage.Accept(dataset.Facts, offer, p.Rules, p.Horizon)
 	decision := lineage.Decide(&facts, p.Rules, p.Horizon, p.Now)
 	p.keepEvidence(dataset, accepted.Evidence)
 	p.causes = append(p.causes, decision.Causes...)

@@ -31,6 +31,7 @@ func (b *Basis) Show(row *Row, d *lineage.Decision) lineage.Dataset {
 		Currency:    b.Rules.Currency,
 		Checks:      d.Checks,
 	}
+	dataset.ArtifactSummary = d.ArtifactEvidence.Summary()
 	if d.Submission != nil {
 		dataset.Submission = new(d.Submission.Ref())
 		dataset.DataSHA256 = &d.Submission.DataSHA256
