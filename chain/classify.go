@@ -59,7 +59,7 @@ var (
 func classify(method string, status, code int, message string) (k kind, limit uint64, wait time.Duration) {
 	message = strings.ToLower(message)
 	k = kindOfRefusal(method, status, code, message)
-	readsState := method == methodCall || method == methodCode || method == methodBalance
+	readsState := method == methodCall || method == methodCode || method == methodBalance || method == methodStorage
 	if k == kindHistory && readsState {
 		k = kindState
 	}

@@ -46,8 +46,10 @@ type endpoint struct {
 	cooldown  *throttle.Cooldown
 	// tracing is active after the endpoint has refused traces as such.
 	tracing *throttle.Cooldown
-	parser  parser
-	lastID  atomic.Uint64
+	// certifying is the same for certificates.
+	certifying *throttle.Cooldown
+	parser     parser
+	lastID     atomic.Uint64
 
 	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
 	spanByRule, spanByLoad capacity
@@ -60,6 +62,7 @@ type endpoint struct {
 	probing         atomic.Bool
 	forked          atomic.Bool // on a minority fork, so that only votes may ask it
 	behind          atomic.Bool // short of the final block
+	certifies       atomic.Bool // has answered the last calls for certificates
 	noBlockReceipts atomic.Bool
 	noBlockHashes   atomic.Bool   // EIP-1898 is not understood
 	multicallFrom   atomic.Uint64 // Multicall3 is known not to exist below this block
@@ -80,6 +83,7 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		redactor:   newRedactor(u),
 		cooldown:   throttle.NewCooldown(firstCooldown, longestCooldown),
 		tracing:    throttle.NewCooldown(firstTracePause, longestTracePause),
+		certifying: throttle.NewCooldown(firstCertificatePause, longestCertificatePause),
 		spanByRule: capacity{size: firstSpan, most: maxSpan},
 		spanByLoad: capacity{size: maxSpan, most: maxSpan},
 		batch:      capacity{size: maxBatch, most: maxBatch},

@@ -59,7 +59,7 @@ func (f logFilter) params(from, to uint64) (string, error) {
 	if len(f.addresses) == 1 {
 		filter["address"] = f.addresses[0]
 	}
-	if f.topics != nil {
+	if len(f.topics) > 0 {
 		filter["topics"] = f.topics
 	}
 	params, err := json.Marshal([]any{filter})

@@ -5,6 +5,8 @@ type Attester string
 
 // The attesters.
 const (
+	// ByValidators means that Arc's validators signed the block.
+	ByValidators Attester = "validators"
 	// ByEndpoints means that several endpoints agreed on the block, or on one that descends from it.
 	ByEndpoints Attester = "endpoints"
 	// ByNode means that one endpoint said so.
@@ -13,13 +15,16 @@ const (
 
 // Meaning explains the attester to a reader.
 func (a Attester) Meaning() string {
-	if a == ByEndpoints {
+	switch a {
+	case ByValidators:
+		return "Arc's validators signed the payment's block"
+	case ByEndpoints:
 		return "several endpoints agreed that the payment's block is final"
 	}
 	return "one endpoint said that the payment's block is final"
 }
 
-// AttestedBy says who vouched for the block at this height. It is nil while the block is not final.
+// AttestedBy says which endpoints vouched for the block at this height. It is nil while the block is not final.
 func (h Horizon) AttestedBy(number uint64) *Attester {
 	switch {
 	case !h.Covers(number), h.Revoked(number):

@@ -14,6 +14,8 @@
 //  6. [Horizon.NextFinal] holds that block final, as far as the ledger has indexed (block.go).
 //     [Horizon.AttestedBy] says whether one endpoint vouched for it, or several (attestation.go).
 //
+// On Arc, a block that the validators have [Signed] outranks all of this: see [VoteUnder] and [SignedChain] (signed.go).
+//
 // Only another hash at a height that the ledger holds is taken for a fork. A node that lacks a block is merely behind.
 //
 //  1. [ForkSearch] finds the last block that the node and the ledger share (fork.go).

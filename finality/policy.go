@@ -8,16 +8,18 @@ import (
 
 // Policy is the rule by which a block becomes final. The zero value is "finalized".
 type Policy struct {
-	safe          bool
-	confirmations uint64
+	safe, certified bool
+	confirmations   uint64
 }
 
-// ParsePolicy reads "finalized", "safe" or "confirmations:N".
+// ParsePolicy reads "finalized", "certified", "safe" or "confirmations:N".
 func ParsePolicy(text string) (Policy, error) {
 	name, count, hasCount := strings.Cut(strings.ToLower(strings.TrimSpace(text)), ":")
 	switch {
 	case name == "finalized" && !hasCount:
 		return Policy{}, nil
+	case name == "certified" && !hasCount:
+		return Policy{certified: true}, nil
 	case name == "safe" && !hasCount:
 		return Policy{safe: true}, nil
 	case name == "confirmations":
@@ -25,11 +27,14 @@ func ParsePolicy(text string) (Policy, error) {
 			return Policy{confirmations: n}, nil
 		}
 	}
-	return Policy{}, fmt.Errorf("%q is not a finality policy: use finalized, safe or confirmations:N, with N at least 1", text)
+	return Policy{}, fmt.Errorf("%q is not a finality policy: use finalized, certified, safe or confirmations:N, with N at least 1", text)
 }
 
 // AtHead is the policy under which every block is final at once. A vote under it compares the endpoints' heads.
 func AtHead() Policy { return Policy{confirmations: 1} }
+
+// Certified reports whether a settlement needs the certificates of Arc's validators too. Endpoints then vote as under "finalized".
+func (p Policy) Certified() bool { return p.certified }
 
 // Tag is the block tag by which a node names the final block, or "" if the policy counts confirmations.
 func (p Policy) Tag() string {
@@ -53,6 +58,9 @@ func (p Policy) Confirmed(head uint64) (uint64, bool) {
 }
 
 func (p Policy) String() string {
+	if p.certified {
+		return "certified"
+	}
 	if tag := p.Tag(); tag != "" {
 		return tag
 	}

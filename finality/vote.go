@@ -59,6 +59,7 @@ type tally struct {
 	ballots []Ballot
 	records []Record
 	heights []uint64
+	signed  Signed
 	quorum  int
 	now     time.Time
 }
@@ -67,7 +68,13 @@ type tally struct {
 // it, or quorum of them if that is not 0, and no witness but one on a minority fork may contradict it.
 // The order of the ballots does not change that block.
 func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
-	t := tally{Verdict: Verdict{Ballots: ballots}, ballots: slices.Clone(ballots), quorum: quorum, now: now}
+	return VoteUnder(nil, ballots, memory, quorum, now)
+}
+
+// VoteUnder is Vote where certificates outrank the ballots. An endpoint that contradicts one is on a fork, however many
+// share it, and a signed block is final as soon as one endpoint has it, whatever the quorum.
+func VoteUnder(signed Signed, ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
+	t := tally{Verdict: Verdict{Ballots: ballots}, ballots: slices.Clone(ballots), signed: signed, quorum: quorum, now: now}
 	memory = memory.notAfter(now)
 	t.recall(memory)
 	t.timeStandstills()
@@ -76,6 +83,7 @@ func Vote(ballots []Ballot, memory Memory, quorum int, now time.Time) Verdict {
 	t.admitVoters()
 	t.findSplit()
 	t.findFinal()
+	t.raiseFinalToSigned()
 	t.noteObjections()
 	t.remember(memory.Awaited)
 	return t.Verdict
@@ -93,6 +101,7 @@ func (t *tally) recall(memory Memory) {
 		t.records = append(t.records, record)
 	}
 	t.heights = slices.Sorted(maps.Keys(heights))
+	t.applyCertificates()
 	t.keepOneUnforked()
 }
 

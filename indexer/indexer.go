@@ -45,6 +45,7 @@ type Config struct {
 // Indexer follows one deployment. One goroutine may step it, while a second audits and a third reads again.
 type Indexer struct {
 	Config
+	Certifier *Certifier
 	// span is how many blocks to ask for next, so that a reply holds about rangeLogs logs.
 	span atomic.Uint64
 	// sawUnknownEvent is set once the registry has emitted an event that the ABI does not declare.
@@ -66,6 +67,7 @@ type Indexer struct {
 func New(config Config) *Indexer {
 	ix := &Indexer{Config: config, servedLogs: map[string]bool{}, rescanEnded: make(chan struct{}, 1)}
 	ix.soughtBounties = map[lineage.Uint256]bool{}
+	ix.Certifier = newCertifier(&config)
 	ix.span.Store(firstSpan)
 	return ix
 }

@@ -3,6 +3,7 @@ package indexer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/validators"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
 
@@ -24,6 +26,8 @@ type Options struct {
 	Finality  finality.Policy
 	// Quorum is how many endpoints must have finalized a block, or 0 for more than half of those that vote.
 	Quorum int
+	// Validators is the set that certificates are judged by. Nil keeps the ledger's, or else takes the genesis set of one of Arc's networks.
+	Validators *validators.Set
 	// NoInclusion takes a node's receipts without proof.
 	NoInclusion bool
 	// RequireArchived, ListsArePlain and Mapping are as in lineage.Rules.
@@ -42,6 +46,9 @@ type Options struct {
 // Open finds or creates the registry's ledger in a store, and returns an indexer that resumes from its cursor.
 // The caller closes the store and the registry's client.
 func Open(ctx context.Context, store *ledger.Store, registry chain.Registry, options Options) (*Indexer, error) {
+	if err := options.CheckValidators(registry.Client.Identity().ChainID, nil); err != nil {
+		return nil, err
+	}
 	binding := options.Binding(registry)
 	bound, err := store.Bind(ctx, binding)
 	if err != nil {
@@ -54,6 +61,20 @@ func Open(ctx context.Context, store *ledger.Store, registry chain.Registry, opt
 		Blocks:   verifier.NewChain(registry, binding.Rules),
 		Logger:   cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
 	}), nil
+}
+
+// CheckValidators refuses options under which no certificate could ever count. known is what a ledger holds of the deployment, or nil.
+func (o Options) CheckValidators(chainID uint64, known *ledger.Deployment) error {
+	hasSet := o.Validators != nil || validators.Genesis(chainID) != nil || (known != nil && known.Rules.Certified)
+	switch {
+	case o.Validators != nil && o.Validators.ChainID != chainID:
+		return fmt.Errorf("%w: it is for chain %d, and the endpoints are on chain %d", ErrOtherValidators, o.Validators.ChainID, chainID)
+	case o.Finality.Certified() && !hasSet:
+		return fmt.Errorf("%w for chain %d, so nothing could be certified", ErrNoValidators, chainID)
+	case o.Finality.Certified() && o.NoInclusion:
+		return ErrCertifiedWithoutInclusion
+	}
+	return nil
 }
 
 // Binding is what a ledger that follows the registry with these options is valid for, and decided by.
@@ -74,6 +95,7 @@ func (o Options) Binding(registry chain.Registry) ledger.Binding {
 	}
 
 	rules := lineage.Rules{
+		Certified:       o.Finality.Certified(),
 		RequireArchived: o.RequireArchived,
 		ListsArePlain:   o.ListsArePlain,
 		Mapping:         o.Mapping,
@@ -87,5 +109,7 @@ func (o Options) Binding(registry chain.Registry) ledger.Binding {
 	if !registry.Asset().Logged() {
 		rules = rules.Without(lineage.CheckTransfer)
 	}
-	return ledger.Binding{Scope: scope, Rules: rules, Spec: contract.Spec(), FromBlock: o.FromBlock, Rescope: o.Rescope}
+	return ledger.Binding{
+		Scope: scope, Rules: rules, Spec: contract.Spec(), Validators: o.Validators, FromBlock: o.FromBlock, Rescope: o.Rescope,
+	}
 }

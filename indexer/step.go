@@ -66,6 +66,9 @@ func (ix *Indexer) nextVote(ctx context.Context, question Question) (*VoteResult
 	if err != nil {
 		return nil, err
 	}
+	if err := ix.Certifier.putToValidators(ctx, vote, ix.Poller, question); err != nil {
+		return nil, err
+	}
 	if err := ix.recordVote(ctx, vote, question.Memory); err != nil {
 		return nil, err
 	}

@@ -117,6 +117,10 @@ func (p *submissionProver) step(ctx context.Context) (more bool, err error) {
 	if err != nil || len(heights) == 0 {
 		return false, err
 	}
+	// A proof file needs the block's certificate too.
+	if _, err := p.Certifier.Certify(ctx, heights); err != nil {
+		return false, err
+	}
 	proof, err := p.takeReceipts(ctx, &held, heights)
 	if err != nil {
 		return false, err

@@ -58,5 +58,8 @@ func (tx *Tx) rewindAhead(to uint64) error {
 		return fmt.Errorf("%w: no endpoint has block %d: rewind to %d, the last block known to be shared",
 			ErrRefused, to, ahead.LastShared())
 	}
+	if err := tx.forgetValidatorsFrom(ahead.FirstUnshared); err != nil {
+		return err
+	}
 	return tx.forgetFinalFrom(ahead.FirstUnshared)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/tables"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/validators"
 )
 
 // Binding is how an indexer means to follow a deployment.
@@ -16,6 +17,8 @@ type Binding struct {
 	Scope lineage.Scope
 	Rules lineage.Rules
 	Spec  bindings.Spec
+	// Validators is the set to trust. Nil keeps the stored one, and gives a new ledger its chain's genesis set.
+	Validators *validators.Set
 	// FromBlock starts a new deployment. For a known one, a lower block than before is backfilled.
 	FromBlock uint64
 	// Rescope accepts a scope that differs from the stored one.
@@ -102,7 +105,10 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 	if err := tx.db.Exec(`UPDATE ledger_deployments SET abi = $2 WHERE id = $1`, tx.id, tables.JSON(b.Spec)); err != nil {
 		return err
 	}
-	if err := tx.adopt(b.Rules, contract); err != nil || plan.Action != lineage.DecodeAgain {
+	if err := tx.adopt(b.Rules, contract); err != nil {
+		return err
+	}
+	if err := tx.pinValidators(b.Validators); err != nil || plan.Action != lineage.DecodeAgain {
 		return err
 	}
 	return tx.decodeAgain(contract)
@@ -111,6 +117,9 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 func (tx *Tx) takeScope(b Binding, plan lineage.ScopePlan) error {
 	if tx.Genesis != b.Scope.Genesis {
 		tx.FromBlock = b.FromBlock
+		if err := tx.forgetValidatorsFrom(0); err != nil {
+			return err
+		}
 	}
 	if tx.Policy.Token != b.Scope.Policy.Token {
 		// The transfers and balances are of another currency.

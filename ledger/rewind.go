@@ -65,6 +65,9 @@ func (tx *Tx) Rewind(to uint64) error {
 	if err := tx.orphanFrom(first); err != nil {
 		return err
 	}
+	if err := tx.forgetValidatorsFrom(first); err != nil {
+		return err
+	}
 	return tx.forgetFinalFrom(first)
 }
 

@@ -47,6 +47,9 @@ func JudgeChainReport(task *ChainTask, report ChainReport, rules Rules) ChainEvi
 	evidence.State, evidence.StateObstacle = judgeState(task, &report.State)
 	for _, wanted := range task.Blocks() {
 		obstacle := report.Blocks[wanted.Number].obstacle(wanted)
+		if obstacle == "" && task.lacksSubmission(report.Blocks[wanted.Number], rules) {
+			obstacle = "the receipts of its block do not hold the submission"
+		}
 		switch {
 		case obstacle != "":
 			evidence.Unproved = append(evidence.Unproved, wanted)

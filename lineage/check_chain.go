@@ -22,11 +22,11 @@ func (d *decider) checkFinality() Check {
 		// The deployment has one finding for the violation, not one for each settlement.
 		return failed(FindingFinalityViolation, "the payment's block was held final, and the chain has since forked below it", d.changed)
 	}
-	return d.fromBlock(blockCheck{
+	return d.underCertificates(d.fromBlock(blockCheck{
 		outcome: func(p PaymentEvidence) Outcome { return p.Canonical },
 		pass:    "the payment's block is final, and is the canonical one at its height",
 		pending: ReasonFinalityPending,
-	})
+	}))
 }
 
 func (d *decider) checkReceipt() Check {

@@ -56,6 +56,8 @@ type Decision struct {
 	// Final reports whether the submission, payment and rejection are all in final blocks. It is not the status:
 	// the checks may still keep such a dataset from StatusFinal.
 	Final bool
+	// PaymentSigned is set if Arc's validators signed the payment's block.
+	PaymentSigned bool
 	// Suspects are final blocks whose receipts must be proved before a contradiction can count.
 	Suspects []finality.BlockRef
 }
@@ -71,6 +73,8 @@ type decider struct {
 	unlogged RecordStatus
 	// changed is when the dataset's newest event was first seen: the time of checks that have no evidence yet.
 	changed time.Time
+	// awaitsCertificate is set if the finality check lacks only a certificate.
+	awaitsCertificate bool
 }
 
 // Decide derives a dataset's status, checks, findings and outstanding work. The facts must hold an event.
@@ -115,6 +119,7 @@ func (d *decider) gather() {
 			d.ExtraPayments = append(d.ExtraPayments, event)
 		}
 	}
+	d.PaymentSigned = d.Payment != nil && f.Signed.Has(d.Payment.Block)
 	d.ChainFingerprint, d.Final = f.ChainFingerprint(d.horizon)
 	if d.Final {
 		d.ChainEvidence = Latest(f.Chain, d.ChainFingerprint).allowing(d.MaxFee, d.Payment)
@@ -238,7 +243,7 @@ func (d *decider) chainWork() Work {
 		return d.RewardWork
 	case len(d.Suspects) > 0, evidence.State == nil, needsID, d.Payment != nil && !d.ChainEvidence.Payment.Settled():
 		return Retry
-	case d.ShortestChainWait > 0:
+	case d.ShortestChainWait > 0, d.awaitsCertificate:
 		return Retry
 	case d.Checks.State.Result == Fail, d.Checks.Lineage.Result == Fail:
 		// State is the node's word, and a node that was wrong may be right later.

@@ -1,6 +1,10 @@
 package lineage
 
-import "time"
+import (
+	"time"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
+)
 
 // Observation is an event as the ledger holds it.
 type Observation struct {
@@ -18,6 +22,8 @@ type Facts struct {
 	Twins []Event
 	// Bounty is the creation of the dataset's bounty, if it was seen.
 	Bounty *Event
+	// Signed has the hashes that Arc's validators signed at the heights of a paid dataset's events, as far as they are known.
+	Signed finality.Signed
 
 	// Evidence of each sort, oldest first. A record counts only while its fingerprint matches.
 	Chain     []Stamped[ChainEvidence]

@@ -24,6 +24,9 @@ const (
 	FindingFinalityViolation   FindingKind = "finality_violation"
 	FindingCheckStalled        FindingKind = "check_stalled"
 	FindingEndpointsDisagree   FindingKind = "endpoints_disagree"
+	FindingCertificateInvalid  FindingKind = "certificate_invalid"
+	FindingCertificateConflict FindingKind = "certificate_conflict"
+	FindingValidatorsUnknown   FindingKind = "validators_unknown"
 	FindingCursorAhead         FindingKind = "cursor_ahead"
 	FindingUnexplainedOutflow  FindingKind = "unexplained_outflow"
 	FindingEscrowShort         FindingKind = "escrow_short"
@@ -37,6 +40,7 @@ var FindingKinds = [...]FindingKind{
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
 	FindingEndpointsDisagree, FindingCursorAhead, FindingUnexplainedOutflow, FindingEscrowShort,
+	FindingCertificateInvalid, FindingCertificateConflict, FindingValidatorsUnknown,
 	FindingContractUpgraded,
 }
 
@@ -73,6 +77,12 @@ var nextSteps = map[FindingKind]string{
 		"To accept the new one, run `arcv-indexer rewind --to` the last block that both share.",
 	FindingEndpointsDisagree: "The operator should compare the named endpoints with an independent node, " +
 		"and mend or remove the --rpc that is wrong or stuck.",
+	FindingCertificateInvalid: "The operator should compare the endpoint with an independent one, and remove it if it is wrong. " +
+		"If all serve the same, the validator set may be wrong: check --validators.",
+	FindingCertificateConflict: "The operator should replace the --rpc that is on the fork, and then rewind if indexing halts. " +
+		"The finding ends once the signed block has been read.",
+	FindingValidatorsUnknown: "The operator should add an --rpc with full history, or else pin the present set: " +
+		"write it with `arcv-indexer validators` from independent endpoints, and give that file to --validators.",
 	FindingCursorAhead: "The operator should compare the block with an explorer's head. " +
 		"If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
 	FindingContractUpgraded: "The operator should repeat --abi for each version of the contract, oldest first, " +

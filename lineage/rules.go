@@ -21,6 +21,8 @@ type Rules struct {
 	ListsArePlain bool `json:"lists_are_plain,omitempty"`
 	// Mapping adds formats of manifest to the built-in ones.
 	Mapping Mapping `json:"manifest_mapping,omitzero"`
+	// Certified lets nothing be final unless Arc's validators signed the blocks of its payment and its submission.
+	Certified bool `json:"certified,omitempty"`
 	// NoRewardInState is set if the ABI has no getter for a bounty's reward.
 	NoRewardInState bool `json:"no_reward_in_state,omitempty"`
 	// Currency is what the registry pays in. A ledger takes zero for the chain's own coin.

@@ -44,6 +44,8 @@ const (
 	ReasonSubmissionMissing   Reason = "submission_missing"
 	ReasonAwaitingProof       Reason = "awaiting_proof"
 	ReasonFinalityPending     Reason = "finality_pending"
+	ReasonCertificatePending  Reason = "certificate_pending"
+	ReasonCertificateConflict Reason = Reason(FindingCertificateConflict)
 	ReasonReceiptPending      Reason = "receipt_pending"
 	ReasonInclusionPending    Reason = "inclusion_pending"
 	ReasonStatePending        Reason = "state_pending"
@@ -79,6 +81,8 @@ func (r Reason) Advice() string {
 	case ReasonFinalityPending, ReasonReceiptPending, ReasonInclusionPending,
 		ReasonStatePending, ReasonTransferPending, ReasonAmountPending:
 		return "The payment is still being checked against the chain. If this lasts, the operator should look at the RPC endpoints."
+	case ReasonCertificatePending:
+		return "It waits for the certificates of Arc's validators. If this lasts, the operator should run `arcv-indexer doctor`."
 	case ReasonArtifactPending:
 		return "The artifact is waiting to be downloaded. Nobody needs to act."
 	case ReasonArtifactUnavailable:

@@ -215,3 +215,45 @@ func (h *History) covers(height uint64) bool {
 func (s Set) equal(other *Set) bool {
 	return s.ChainID == other.ChainID && s.Block == other.Block && slices.Equal(s.Validators, other.Validators)
 }
+
+// FirstDifference is a height below which both histories give the same sets, as far as the earlier one gives any.
+// It reports false if this history only goes further.
+func (h *History) FirstDifference(earlier *History) (height uint64, found bool) {
+	var heights []uint64
+	for i, period := range earlier.Periods {
+		switch {
+		case i >= len(h.Periods) || !h.Periods[i].Pin.equal(&period.Pin):
+			heights = append(heights, period.Pin.Block)
+		case h.Periods[i].Through < period.Through:
+			heights = append(heights, h.Periods[i].Through)
+		}
+	}
+	if len(h.Periods) > len(earlier.Periods) {
+		heights = append(heights, h.Last().Pin.Block)
+	}
+	for _, change := range h.Changes {
+		if !earlier.HasChange(change.Certificate.Height) {
+			heights = append(heights, change.Certificate.Height)
+		}
+	}
+	for _, change := range earlier.Changes {
+		if !h.HasChange(change.Certificate.Height) {
+			heights = append(heights, change.Certificate.Height)
+		}
+	}
+	if len(heights) == 0 {
+		return 0, false
+	}
+	return slices.Min(heights), true
+}
+
+// FollowedSince is the oldest pin from which the changes up to a height are known with no gap.
+func (h *History) FollowedSince(height uint64) uint64 {
+	next := height
+	for _, period := range slices.Backward(h.Periods) {
+		if period.Pin.Block < next && next <= period.Through+1 {
+			next = period.Pin.Block + 1
+		}
+	}
+	return next - 1
+}

@@ -30,6 +30,8 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// MayBeMissedEvent is set if a change that we have not seen would explain it.
 	MayBeMissedEvent bool `json:"may_be_missed_event,omitempty"`
+	// Pruned is set if the endpoints merely lack old certificates or history.
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 // ProblemOf describes an error about one block.
@@ -74,4 +76,24 @@ func (h *History) MayHaveMissedEvent() bool {
 	blocked := h.Obstacle != nil && h.Obstacle.MayBeMissedEvent
 	refused := h.Refusal != nil && h.Refusal.MayBeMissedEvent && h.Refusal.Height > h.Compared+1
 	return h.Difference != nil || blocked || refused
+}
+
+// recentBlocks is about ten minutes of Arc's. A ledger that has caught up follows the set more often than that.
+const recentBlocks = 1200
+
+// Recent is the present set if it is fit to be pinned: in no doubt, and followed to about the final block.
+func (h *History) Recent(final uint64) (*Set, error) {
+	if !h.Pinned() {
+		return nil, ErrSetUnknown
+	}
+	set, err := h.Present()
+	switch through := h.Last().Through; {
+	case err != nil:
+		return nil, err
+	case h.MayHaveMissedEvent():
+		return nil, errors.New("a change of it may have been missed")
+	case through == 0 || h.Obstacle != nil || through+recentBlocks < final:
+		return nil, fmt.Errorf("it has been followed only to block %d", through)
+	}
+	return set, nil
 }

@@ -89,6 +89,9 @@ func (v *Chain) fetch(ctx context.Context, endpoint *chain.Client, heights []uin
 	var mu sync.Mutex
 	blocks := make(map[uint64]*lineage.BlockReport, len(heights))
 	endpoint.EachBlock(ctx, heights, func(height uint64, fetched *chain.Block, err error) {
+		if err == nil {
+			err = v.signed.Check(fetched.BlockRef)
+		}
 		block := &lineage.BlockReport{Unread: err}
 		if err == nil {
 			block = v.reportOn(fetched)

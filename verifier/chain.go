@@ -25,11 +25,19 @@ type Chain struct {
 
 	registry chain.Registry
 	rules    lineage.Rules
+	signed   finality.SignedChain
 }
 
 // NewChain returns a gatherer for one deployment.
 func NewChain(registry chain.Registry, rules lineage.Rules) *Chain {
 	return &Chain{registry: registry, rules: rules}
+}
+
+// Under is the same gatherer, but takes no block from an endpoint that certificates show to be on a fork.
+func (v *Chain) Under(signed finality.SignedChain) *Chain {
+	under := *v
+	under.signed = signed
+	return &under
 }
 
 func (v *Chain) advised(err error) error {

@@ -39,7 +39,8 @@ func proofCheckCommand() *command {
 	return &command{
 		name: "check", summary: "derive a proof file's claims again, and list what is proved and what is only asserted",
 		arguments: []string{"FILE"},
-		about: "--block-hash anchors the payment, and needs no network. " +
+		about: "On Arc, the file's certificates anchor it with no network, under the built-in validator set or --validators.\n" +
+			"--block-hash anchors the payment, and needs no network. " +
 			"--submission-block-hash anchors the submission, and so the digest.\n" +
 			"--rpc anchors both, and checks finality, contract state, the amount and the dataset's other logs.\n" +
 			"--artifact hashes your copy. --gateway fetches one, and only that flag does: there is no default gateway here.\n" +
@@ -47,13 +48,14 @@ func proofCheckCommand() *command {
 			"Exits 0 if the payment is proved and nothing is contradicted, 3 if something is, " +
 			"and 1 if what you asked for could not be checked.",
 		examples: []string{
+			"proof check dataset-42.proof.json --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3",
 			"proof check dataset-42.proof.json --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3 --artifact tides.csv",
 			"proof check dataset-42.proof.json --network arc --gateway https://arweave.net",
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
 		},
 		options: options(
 			[]anyOption{blockHashOption, submissionHashOption, artifactOption, manifestFormatOption}, nodeOptions, payoutOptions,
-			[]anyOption{finalityOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
+			[]anyOption{finalityOption, validatorsOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
 		run: checkProof,
 	}
 }
@@ -66,14 +68,15 @@ func checkProof(inv *invocation) error {
 	trust := proof.Trust{
 		PaymentBlock: blockHashOption.all(inv), SubmissionBlock: submissionHashOption.all(inv),
 		ChainID: config.ChainID, Registry: registryOption.given(inv), Token: config.Token, MaxFee: config.MaxFee,
+		Validators: config.Validators, Certified: config.Finality.Certified(),
 	}
 	if config.Spec.ABI != nil || config.Spec.Fields != nil || config.Spec.StatusEnum != nil {
 		if trust.Contract, err = config.Contract(bindings.Spec{}); err != nil {
 			return err
 		}
 	}
-	if trust.PaymentBlock != nil {
-		// Beside a hash, --network only names the chain.
+	if trust.PaymentBlock != nil || trust.Validators != nil {
+		// Beside a hash or a validator set, --network only names the chain.
 		config.RPC.URLs = rpcOption.all(inv)
 	}
 	content, err := readSmallFile(inv.arguments[0], proof.MaxFile)
@@ -91,7 +94,7 @@ func checkProof(inv *invocation) error {
 	if err := inv.print(report, func(w io.Writer) { writeProofReport(w, &report, file.Dataset.DatasetID) }); err != nil {
 		return err
 	}
-	return proofExit(&report, trust.SubmissionBlock != nil)
+	return proofExit(&report, trust.SubmissionBlock != nil || trust.Validators != nil)
 }
 
 // verifyProof opens the sources that the flags name, and holds the file to them.
@@ -119,7 +122,7 @@ func (inv *invocation) verifyProof(config *app.Config, file *proof.File, trust p
 }
 
 // proofExit is nil only if all that the checker asked about is proved.
-func proofExit(report *proof.Report, gaveSubmissionHash bool) error {
+func proofExit(report *proof.Report, couldAnchorSubmission bool) error {
 	switch {
 	case report.Verdict == proof.Failed:
 		return exitFindings
@@ -134,9 +137,9 @@ func proofExit(report *proof.Report, gaveSubmissionHash bool) error {
 	case report.Artifact == proof.ArtifactUnanchored:
 		return errors.New("the digest cannot be proved, so the artifact says nothing of this payment: " +
 			"give --rpc, or --submission-block-hash and a proof that has the submission's receipt")
-	case report.Verdict == proof.PaymentProved && gaveSubmissionHash:
+	case report.Verdict == proof.PaymentProved && couldAnchorSubmission:
 		// Whoever brings the means to prove the digest must not get less by having its receipt left out.
-		return errors.New("the digest cannot be proved, since the file has no receipt for the submission: " +
+		return errors.New("the digest cannot be proved, since the file has no receipt for the submission, or no certificate for its block: " +
 			"give --rpc, or ask for a proof that was exported with it")
 	}
 	return nil

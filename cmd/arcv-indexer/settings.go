@@ -113,7 +113,7 @@ var (
 var (
 	finalityOption = &option[finality.Policy]{optionSpec{
 		name: "finality", placeholder: "POLICY",
-		usage:        "the POLICY by which a block is final: finalized, safe or confirmations:N",
+		usage:        "the POLICY by which a block is final: finalized, certified, safe or confirmations:N",
 		shownDefault: "finalized",
 	}, finality.ParsePolicy}
 	quorumOption = &option[int]{optionSpec{
@@ -149,7 +149,8 @@ var (
 	// indexingOptions are those of every command that may index.
 	indexingOptions = options(nodeOptions, payoutOptions, databaseOptions,
 		[]anyOption{
-			finalityOption, quorumOption, fromBlockOption, noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
+			finalityOption, validatorsOption, quorumOption, fromBlockOption,
+			noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
 		},
 		gatewayOptions, []anyOption{manifestFormatOption, downloadsOption})
 )
@@ -177,6 +178,7 @@ func (inv *invocation) config() (app.Config, error) {
 	downloadsOption.into(inv, &c.Downloads)
 	leaseOption.into(inv, &c.Lease)
 	finalityOption.into(inv, &c.Finality)
+	validatorsOption.into(inv, &c.Validators)
 	quorumOption.into(inv, &c.Quorum)
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)

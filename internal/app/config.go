@@ -18,6 +18,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/validators"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
@@ -39,6 +40,8 @@ type Config struct {
 	FromBlock *uint64
 
 	Finality finality.Policy
+	// Validators is nil to keep the ledger's set, or else to take the chain's genesis set.
+	Validators *validators.Set
 	// Quorum is how many endpoints must have finalized a block, or 0 for more than half of those that vote.
 	Quorum          int
 	NoInclusion     bool
@@ -107,6 +110,7 @@ func (c *Config) Options(known *ledger.Deployment) indexer.Options {
 	}
 	return indexer.Options{
 		Finality:        c.Finality,
+		Validators:      c.Validators,
 		Quorum:          c.Quorum,
 		NoInclusion:     c.NoInclusion,
 		RequireArchived: c.RequireArchived,

@@ -129,6 +129,9 @@ func (e *Engine) bind(ctx context.Context) error {
 		return err
 	}
 	options := config.Options(known)
+	if err := options.CheckValidators(identity.ChainID, known); err != nil {
+		return WrongSettings(err)
+	}
 	options.FromBlock = fromBlock
 	binding := options.Binding(registry)
 	if config.AdjustRules != nil {
@@ -155,7 +158,7 @@ func (e *Engine) bind(ctx context.Context) error {
 			}
 		},
 	})
-	e.ChainChecks = jobs.NewChainChecks(e.Ledger, evidence)
+	e.ChainChecks = jobs.NewChainChecks(e.Ledger, evidence, e.Indexer.Certifier)
 	e.Downloads = config.downloads(e.gateways)
 	e.Upkeep = jobs.Upkeep{
 		Ledger: e.Ledger, RefetchBudget: config.RefetchBudget, RefetchEvery: config.RefetchEvery, StallAfter: options.StallAfter,

@@ -51,11 +51,18 @@ func connect(ctx context.Context, config *Config) (*connection, error) {
 	return node, nil
 }
 
+func (c *Config) checkChainID(client *chain.Client) error {
+	if chainID := client.Identity().ChainID; c.ChainID != nil && *c.ChainID != chainID {
+		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id",
+			client.Name(), chain.ErrOtherChain, chainID, *c.ChainID)
+	}
+	return nil
+}
+
 func (n *connection) check(ctx context.Context, config *Config) error {
 	chainID := n.Identity().ChainID
-	if config.ChainID != nil && *config.ChainID != chainID {
-		return fmt.Errorf("%s is %w: its chain ID is %d, not %d: correct --rpc, or --network and --chain-id",
-			n.Name(), chain.ErrOtherChain, chainID, *config.ChainID)
+	if err := config.checkChainID(n.Client); err != nil {
+		return err
 	}
 	if n.poller.Several() {
 		// This keeps the calls below from an endpoint on a minority fork.

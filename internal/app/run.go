@@ -80,6 +80,7 @@ func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 	group.Go(func() error { return e.Indexer.KeepReadingAgain(ctx, caughtUp) })
 	group.Go(func() error { return e.Indexer.KeepFillingLogs(ctx, caughtUp) })
 	group.Go(func() error { return e.Indexer.KeepProvingSubmissions(ctx, caughtUp) })
+	group.Go(func() error { return e.Indexer.Certifier.Run(ctx) })
 	group.Go(func() error { return e.Upkeep.Run(ctx, logger) })
 	return group.Wait()
 }

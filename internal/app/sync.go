@@ -27,6 +27,12 @@ func (e *Engine) Sync(ctx context.Context) error {
 			"head_block", progress.Head, "indexed_block", progress.Indexed)
 		return nil
 	}
+	// Under any other policy, catching up on the validator set holds nothing back.
+	if held.Rules.Certified {
+		if err := e.Indexer.Certifier.FollowSet(ctx); err != nil {
+			return err
+		}
+	}
 	if err := e.Ledger.Update(ctx, (*ledger.Tx).RetryNow); err != nil {
 		return err
 	}
@@ -40,6 +46,9 @@ func (e *Engine) Sync(ctx context.Context) error {
 		return err
 	}
 	if err := e.proveSubmissions(ctx, held.Horizon.Final); err != nil {
+		return err
+	}
+	if err := e.Indexer.Certifier.Step(ctx); err != nil {
 		return err
 	}
 	return e.Ledger.NoticeStalls(ctx)

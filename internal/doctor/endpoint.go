@@ -14,6 +14,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/validators"
 )
 
 const (
@@ -32,6 +33,8 @@ type endpoint struct {
 	head chain.Header
 	// usable is true if it answers and is on the right chain.
 	usable, hasContract bool
+	// certificate is a recent one that it served, or nil.
+	certificate *validators.Certificate
 }
 
 func (d *doctor) eachEndpoint(examine func(i int, e *endpoint)) {
@@ -113,12 +116,14 @@ func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 			return
 		}
 		e.examineHead(ctx, d.options.Finality)
+		e.examineCertificates(ctx, d.validatorHistory(ctx, e))
 		e.examineLogs(ctx, d.config.Registry)
 		registry := chain.Registry{Client: e.Client, Address: d.config.Registry, Contract: reference, Token: d.token}
 		e.examineReceipts(ctx, registry, d.options.NoInclusion, found)
 		e.examineState(ctx, d.config.Registry)
 		e.examineBalance(ctx, registry)
 	})
+	d.examineValidators(ctx)
 	d.examineAgreement(ctx)
 }
 

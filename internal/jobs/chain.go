@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier"
@@ -20,14 +21,15 @@ const (
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
 type ChainChecks struct {
-	ledger   *ledger.Ledger
-	verifier *verifier.Chain
-	batch    int
+	ledger    *ledger.Ledger
+	verifier  *verifier.Chain
+	certifier *indexer.Certifier
+	batch     int
 }
 
 // NewChainChecks returns the worker for a ledger's chain checks.
-func NewChainChecks(ledger *ledger.Ledger, verifier *verifier.Chain) *ChainChecks {
-	return &ChainChecks{ledger: ledger, verifier: verifier, batch: minBatch}
+func NewChainChecks(ledger *ledger.Ledger, verifier *verifier.Chain, certifier *indexer.Certifier) *ChainChecks {
+	return &ChainChecks{ledger: ledger, verifier: verifier, certifier: certifier, batch: minBatch}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
@@ -45,7 +47,12 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 	}
 
 	began := time.Now()
-	gathered, err := c.verifier.Gather(ctx, held.Horizon.Final, tasks)
+	// Certificates come first, so that a settlement's first announcement says who signed it, and a forked block settles nothing.
+	signed, err := c.certifier.Certify(ctx, lineage.HeightsToCertify(tasks, held.Rules))
+	if err != nil {
+		return false, err
+	}
+	gathered, err := c.verifier.Under(signed).Gather(ctx, held.Horizon.Final, tasks)
 	if err == nil {
 		err = c.misread(ctx, gathered)
 	}

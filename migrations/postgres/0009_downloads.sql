@@ -46,6 +46,10 @@ SELECT d.chain_id, d.registry,
        CASE WHEN s.amount IS NOT NULL THEN coalesce(s.recipient, s.contributor) END AS recipient,
        -- The finality check fails where a violation has revoked the block.
        CASE WHEN s.finality_check = 'fail' THEN NULL
+            WHEN s.payment_block <= d.final_block AND EXISTS (
+                SELECT 1 FROM ledger_certificates c
+                WHERE c.deployment_id = s.deployment_id AND c.block_number = s.payment_block AND c.block_hash = s.payment_block_hash
+            ) THEN 'validators'
             WHEN s.payment_block <= d.agreed_block THEN 'endpoints'
             WHEN s.payment_block <= d.final_block THEN 'node' END AS attested_by,
        s.artifact_kind, s.artifact_size, s.artifact_shards

@@ -36,6 +36,8 @@ type checker struct {
 	// payout is what the receipt shows of the payment, and neededFee is set once a claim has held only by a fee.
 	payout    lineage.Payout
 	neededFee bool
+	// paymentSigned is set once the certificate of the payment's block has verified.
+	paymentSigned bool
 }
 
 // logged is one of the dataset's events, as its receipt gives it.
@@ -73,6 +75,7 @@ func (c *checker) run() Verdict {
 		c.fail("payment", nil, "the file lacks the payment or its receipt")
 		return Failed
 	}
+	c.checkCertificates()
 	payment := c.open("payment", lineage.DatasetPaid, c.file.Payment, c.dataset.Payment.Log(), c.trust.PaymentBlock)
 	if payment == nil {
 		return Failed

@@ -33,10 +33,14 @@ func (c *checker) claimsFinal() bool { return c.dataset.Status == lineage.Status
 func (c *checker) checkFinality(payment *logged) {
 	const name = "finality"
 	claimed, node := c.dataset.Checks.Finality.Result, c.trust.Node
+	if node == nil {
+		c.warn("No node was asked, so the status is the file's word: a disputed settlement could pass as final. --rpc checks it.")
+	}
 	switch {
+	case c.paymentSigned:
+		c.hold(name, "Arc's validators signed the payment's block", payment.doubt)
 	case node == nil:
 		c.hold(name, claimed, doubtNoNode)
-		c.warn("No node was asked, so the status is the file's word: a disputed settlement could pass as final. --rpc checks it.")
 	case node.Final:
 		c.hold(name, fmt.Sprintf("the node has finalized the payment's block, by the policy %s", node.Policy), payment.doubt)
 	case c.claimsFinal():

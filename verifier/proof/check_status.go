@@ -26,7 +26,7 @@ func (c *checker) checkStatus() {
 		c.fail("extra_payments", len(d.ExtraPayments), "the file itself says that it was paid more than once")
 	}
 	c.checkWaivers()
-	c.hold("payment.attested_by", orNull(d.Payment.AttestedBy), doubtIndexer)
+	c.checkAttester()
 	c.hold("finalized_at", orNull(d.FinalizedAt), doubtIndexer)
 	c.hold("policy", c.file.Policy.Finality, doubtIndexer+"; --finality says what a node is asked")
 	c.hold("status", d.Status, doubtIndexer+", as far as anything above is")

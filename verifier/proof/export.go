@@ -68,6 +68,9 @@ func (f *File) fill(s *ledger.Snapshot, id lineage.Uint256, decision *lineage.De
 	// The file holds only what it can prove.
 	f.Dataset.History, f.Dataset.Events, f.Dataset.MoreEvents = nil, nil, false
 	f.Policy, f.MaxFee, f.Artifact = s.Policy, s.Rules.MaxFee, decision.ArtifactEvidence
+	if f.Certificates, err = keptCertificates(s, decision); err != nil {
+		return err
+	}
 	contract, err := s.Contract()
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 // Package proof writes and checks the file that carries a settlement's evidence to someone who does not trust us.
 //
-// A claim counts as proved only if it follows from a block hash that the checker brought, or had from its own nodes.
+// A claim counts as proved only if it follows from a block hash that the checker brought, had from its own nodes,
+// or found signed by validators that it trusts.
 // Verify asks nodes and gateways, and Check judges with no I/O.
 package proof
 
@@ -48,6 +49,8 @@ type File struct {
 	Policy            lineage.Policy          `json:"policy"`
 	// MaxFee is the most of a reward that the indexer let the registry withhold.
 	MaxFee lineage.Fee `json:"max_fee,omitempty"`
+	// Certificates is left out if Arc's validators are not known to have signed either block.
+	Certificates *Certificates `json:"certificates,omitempty"`
 	// Artifact is what the gateways showed, or null if they have not been asked yet.
 	Artifact *lineage.ArtifactEvidence `json:"artifact"`
 }
@@ -78,6 +81,9 @@ func Parse(content []byte) (*File, error) {
 		if in != nil && len(in.Nodes) > maxNodes {
 			return nil, malformed(fmt.Errorf("a receipt has %d nodes, and no trie is deeper than %d", len(in.Nodes), maxNodes))
 		}
+	}
+	if err := file.Certificates.checkLimits(); err != nil {
+		return nil, malformed(err)
 	}
 	if d := file.Dataset; d.History != nil || d.Events != nil || d.MoreEvents {
 		return nil, malformed(errors.New("its dataset has a history or events"))

@@ -64,7 +64,10 @@ func (n *Nodes) ask(ctx context.Context, file *File, trust *Trust) error {
 		return &OtherChainError{Node: n.Client.Name(), Got: chainID, Want: *trust.ChainID}
 	}
 	trust.ChainID = &chainID
-	if Check(file, *trust).Verdict == Failed {
+	// Whether a certificate fails the file depends on what else anchors it.
+	uncertified := *file
+	uncertified.Certificates = nil
+	if Check(&uncertified, *trust).Verdict == Failed {
 		// No answer could save it, and this spares the rest from a file without a payment.
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/validators"
 )
 
 // Trust is what the checker knows without the file. Its zero value proves nothing.
@@ -19,6 +20,10 @@ type Trust struct {
 	// Token is what the registry pays in, and the zero address for the chain's own coin. MaxFee is the most that it may withhold.
 	Token  *common.Address
 	MaxFee *lineage.Fee
+	// Validators is the set that certificates are judged by. Nil is the genesis set of the file's chain, if that is one of Arc's.
+	Validators *validators.Set
+	// Certified accepts no anchor in place of the certificates.
+	Certified bool
 	// Node is nil unless one was asked.
 	Node *NodeEvidence
 	// Artifact is what hashing a local file against the claimed digest found, and Fetched what the gateways served.

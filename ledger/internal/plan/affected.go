@@ -19,6 +19,8 @@ type Edits struct {
 	Offers      map[lineage.Uint256]*lineage.Offer
 	// Voided are the datasets that lost evidence to a rewind, and Overdue those for which only time has passed.
 	Voided, Overdue []lineage.Uint256
+	// Certified are those with an event in a block that gained or lost a certificate.
+	Certified []lineage.Uint256
 }
 
 // Affected is all that an update may have decided otherwise, as far as that is known without a look-up.
@@ -61,6 +63,7 @@ func AffectedBy(edits *Edits, before, after Terms) Affected {
 	}
 	affected.Datasets = append(affected.Datasets, edits.Voided...)
 	affected.Datasets = append(affected.Datasets, edits.Overdue...)
+	affected.Datasets = append(affected.Datasets, edits.Certified...)
 	return affected
 }
 

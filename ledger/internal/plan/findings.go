@@ -22,6 +22,7 @@ const (
 	SourceAhead         Source = "ahead"
 	SourceOutflows      Source = "outflows"
 	SourceEscrow        Source = "escrow"
+	SourceValidators    Source = "validators"
 	SourceVote          Source = "vote"
 	SourceSecondReading Source = "second_reading"
 	SourceDuplicate     Source = "duplicate"

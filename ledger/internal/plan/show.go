@@ -40,7 +40,7 @@ func (b *Basis) Show(row *Row, d *lineage.Decision) lineage.Dataset {
 		dataset.ArweaveTxID = new(text.Printable(d.Artifact.ArweaveTxID, MaxShownID))
 	}
 	if d.Payment != nil {
-		dataset.Payment = &lineage.PaymentRef{LogRef: d.Payment.Ref(), AttestedBy: b.Horizon.AttestedBy(d.Payment.Block.Number)}
+		dataset.Payment = &lineage.PaymentRef{LogRef: d.Payment.Ref(), AttestedBy: d.AttestedBy(b.Horizon)}
 		dataset.Recipient = &d.Payment.Account
 	}
 	for _, extra := range d.ExtraPayments {

@@ -34,6 +34,10 @@ func (t Tables) Load(ids []lineage.Uint256, shortcuts Shortcuts) ([]*plan.Stored
 		return nil, err
 	}
 
+	if err := t.attachSigned(datasets); err != nil {
+		return nil, err
+	}
+
 	var submitted, suspects []*plan.Stored
 	for _, dataset := range datasets {
 		if dataset.First(lineage.DatasetSubmitted) == nil {
