@@ -80,13 +80,14 @@ func (c *Client) askForCertificates(ctx context.Context, e *endpoint, calls []*c
 	if err == nil {
 		err = e.runCertificateCalls(ctx, calls)
 	}
-	e.certifies.Store(err == nil)
+	anyAnswered := len(unfinished(calls)) < len(calls)
+	e.certifies.Store(anyAnswered)
 	switch {
 	case err == nil:
 		e.certifying.Reset()
 	case kindOf(err) == kindTimeout:
 		e.certifying.Extend(pauseAfterHang)
-	case ctx.Err() == nil:
+	case ctx.Err() == nil, !anyAnswered:
 		e.certifying.Failed()
 	}
 	return err

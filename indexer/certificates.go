@@ -20,6 +20,8 @@ type certifyRound struct {
 	stored, history validators.History
 	// final is the height of the ledger's final block, or 0.
 	final uint64
+	// required is set if nothing settles without a certificate, and hurried if something waits that would.
+	required, hurried bool
 
 	sources []*chain.Client
 	// thorough asks every source for logs and state, and not only the first that answers.
@@ -34,6 +36,7 @@ func (r *certifyRound) load(s *ledger.Snapshot) (err error) {
 	if final := s.Horizon.Final; final != nil {
 		r.final = final.Number
 	}
+	r.required = s.Rules.Certified
 	r.stored, err = s.Validators()
 	r.history = r.stored
 	return err
@@ -156,6 +159,12 @@ func (r *certifyRound) fetch(ctx context.Context, heights []uint64) (answers []s
 func (r *certifyRound) fetchFrom(ctx context.Context, source *chain.Client, heights []uint64) (answers []served) {
 	if len(heights) == 0 {
 		return nil
+	}
+	if r.hurried && source != r.sources[0] {
+		// A slow second endpoint must not hold up settlement. What it does not give now, it is asked for later.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, answerWait)
+		defer cancel()
 	}
 	for i, reply := range source.Certificates(ctx, heights) {
 		if isAnswer(reply) {

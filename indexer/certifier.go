@@ -72,7 +72,7 @@ func (c *Certifier) Certify(ctx context.Context, heights []uint64) (finality.Sig
 	read := func(s *ledger.Snapshot) (finality.SignedChain, error) { return s.SignedChain(heights) }
 	var enabled bool
 	err := c.withRound(ctx, func(r *certifyRound) error {
-		enabled = true
+		enabled, r.hurried = true, !r.required
 		kept, err := ledger.Get(ctx, c.ledger, read)
 		lacking := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(heights))), func(height uint64) bool {
 			_, isKept := kept.Signed[height]

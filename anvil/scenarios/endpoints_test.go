@@ -167,7 +167,8 @@ func TestAMinorityEndpointIsNotReadFromEvenWhenTheOthersAreDown(t *testing.T) {
 	// The fork still has the dataset as pending.
 	w.CLI("payable", fmt.Sprint(w.open)).Want(3, "already paid")
 	for method := range w.onFork.Calls() {
-		if method != "eth_chainId" && method != "eth_getBlockByNumber" {
+		// A certificate is no word of the endpoint's, and could show that the majority is wrong.
+		if method != "eth_chainId" && method != "eth_getBlockByNumber" && method != proxy.MethodCertificate {
 			t.Errorf("the fork was asked for %s", method)
 		}
 	}
