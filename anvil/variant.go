@@ -50,6 +50,8 @@ var (
 	}
 	// Minimal has ids from 0, an enum without None, no bounty or rejection event, and no getter but datasets.
 	Minimal = Variant{Name: "MinimalRegistry", foreign: true, StatusEnum: []string{"pending", "paid", "rejected"}}
+	// Pausable is Minimal with OpenZeppelin's Pausable. It pays nothing between Transact(nil, "pause") and "unpause".
+	Pausable = Variant{Name: "PausableRegistry", foreign: true, StatusEnum: Minimal.StatusEnum}
 
 	// Variants are the registries whose ABI is not the reference's.
 	Variants = []Variant{Reordered, Renamed, Minimal}

@@ -28,6 +28,18 @@ func (c *Contract) SubmitCall(bounty lineage.Uint256, digest common.Hash, arweav
 	return b.call(arguments...), nil
 }
 
+// PayCall is the calldata of validateAndDisburse.
+func (c *Contract) PayCall(dataset lineage.Uint256) ([]byte, error) {
+	b := c.newest().playing(payRole)
+	if b == nil {
+		return nil, noFunction(payRole)
+	}
+	if typ := b.in.leaves[0].typ; !integerFits(typ, dataset.Big()) {
+		return nil, fmt.Errorf("dataset id %s does not fit the contract's %s", dataset, typ)
+	}
+	return b.call(dataset.Big()), nil
+}
+
 // UsedHashCall is the calldata of usedHashes(digest), or nil if the ABI lacks it.
 func (c *Contract) UsedHashCall(digest common.Hash) []byte {
 	if b := c.newest().playing(usedHashesRole); b != nil {

@@ -74,13 +74,14 @@ var (
 		fields: []field{sponsor, reward, targetCount, pendingCount, paidCount}}
 	submitRole = &role{name: "submitDataset", entryType: functionEntry,
 		fields: []field{bountyID, dataSHA256, arweaveTxID, contributor}}
+	payRole        = &role{name: "validateAndDisburse", entryType: functionEntry}
 	countRole      = &role{name: "datasetCount", entryType: functionEntry}
 	usedHashesRole = &role{name: "usedHashes", entryType: functionEntry}
 	usedIDsRole    = &role{name: "usedArweaveTxIds", entryType: functionEntry}
 
 	roles = []*role{
 		submittedRole, paidRole, rejectedRole, createdRole,
-		datasetsRole, bountiesRole, submitRole, countRole, usedHashesRole, usedIDsRole,
+		datasetsRole, bountiesRole, submitRole, payRole, countRole, usedHashesRole, usedIDsRole,
 	}
 )
 

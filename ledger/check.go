@@ -33,7 +33,7 @@ func (s *Snapshot) Check() (CheckResult, error) {
 	if err := s.eachPageOfIDs(c.checkDatasets); err != nil {
 		return c.CheckResult, err
 	}
-	err := errors.Join(c.checkListing(), c.checkFeed(), c.checkTotals(), c.checkBooks(), c.checkCertificates())
+	err := errors.Join(c.checkListing(), c.checkFeed(), c.checkTotals(), c.checkBooks(), c.checkCertificates(), c.checkDuplicates())
 	return c.CheckResult, err
 }
 

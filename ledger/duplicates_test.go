@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -107,4 +108,21 @@ func TestTwoProcessesThatWriteAtOnceMissNoDuplicate(t *testing.T) {
 		a.wantDuplicates(odd...)
 		b.wantDuplicates(even...)
 	})
+}
+
+func TestCheckFindsADuplicateWithoutItsFinding(t *testing.T) {
+	t.Parallel()
+	a := newTestLedger(t, world.SQLite)
+	a.advance(1, paidAt(1, 1, 20)...)
+	a.neighbour(2).advance(1, paidAt(1, 1, 10)...)
+	a.sql().MustExec(`DELETE FROM ledger_findings`)
+	if got := read(a, (*ledger.Snapshot).Check).Differences; len(got) != 1 || !strings.Contains(got[0], "duplicate_elsewhere") {
+		t.Fatal(got)
+	}
+
+	// So it is if the other process dies right after its commit. The next one to start makes the comparison.
+	a.sql().MustExec(`INSERT INTO ledger_due_comparisons SELECT deployment_id, dataset_id FROM ledger_datasets`)
+	a.wantDuplicates()
+	a.update(func(*ledger.Tx) error { return nil })
+	a.wantDuplicates(1)
 }

@@ -66,7 +66,7 @@ func TestAnArtifactThatTwoRegistriesPayForIsFoundEverywhere(t *testing.T) {
 	fetch(t, site+"/v1/datasets", 400, "choose one")
 	fetch(t, site+"/v1/datasets/1?registry="+olderAddress, 200, `"elsewhere":[{"chain_id":31337,"registry":"`+laterAddress)
 	fetch(t, site+"/search?q="+digest.Hex()+"&registry="+olderAddress, 200, "listing-31337-"+olderAddress, "listing-31337-"+laterAddress)
-	fetch(t, site+"/search?q="+payment+"&registry="+olderAddress, 200, "Duplicate elsewhere")
+	fetch(t, site+"/search?q="+payment+"&registry="+olderAddress, 200, "Duplicate elsewhere", "On other registries")
 	fetch(t, site+"/search?q=nothing", 200, "Nothing matches")
 }
 

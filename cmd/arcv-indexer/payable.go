@@ -6,6 +6,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/internal/payable"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -18,14 +20,19 @@ func init() {
 		usage:        "the TIME after which the answer is: not known yet",
 		shownDefault: "none",
 	}, parseDuration}
+	// The variable and the key are preflight's, whose sender is a bundler.
+	sender := &option[common.Address]{optionSpec{
+		name: "sender", placeholder: "ADDRESS", flagOnly: true,
+		usage: "the validator's ADDRESS; with it, the payment itself is simulated",
+	}, lineage.ParseAddress}
 	register(&command{
 		name: "payable", group: groupVerify, summary: "for validators: may this dataset be paid?", arguments: []string{"ID"},
 		about: "Yes (exit 0) takes a Pending record in the newest state, an artifact that is verified and archived, " +
 			"and a balance that covers the reward. No is exit 3.\n" +
 			"Not known yet is exit 1, and no reason to reject. " +
 			"It needs no ledger, but uses one to save the download and to find conflicts.",
-		examples: []string{"payable 42 --config arcv.toml", "payable 42 --wait --timeout 2h --config arcv.toml"},
-		options:  options([]anyOption{wait, timeout, tokenOption}, questionOptions),
+		examples: []string{"payable 42 --config arcv.toml", "payable 42 --sender 0xf39F… --wait --timeout 2h --config arcv.toml"},
+		options:  options([]anyOption{wait, timeout, sender, tokenOption}, questionOptions),
 		run: func(inv *invocation) error {
 			id, err := inv.datasetID()
 			if err != nil {
@@ -40,6 +47,13 @@ func init() {
 			return inv.withClients(func(c *app.Clients) error {
 				checker := payable.Checker{
 					Registry: c.Registry, Artifacts: c.Artifacts, Store: c.Store, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger,
+				}
+				if from := sender.given(inv); from != nil {
+					calldata, err := c.Registry.Contract.PayCall(id)
+					if err != nil {
+						return usagef("--sender: %w", err)
+					}
+					checker.Simulation = &payable.Simulation{Sender: *from, Calldata: calldata}
 				}
 				p, err := checker.Check(ctx, id, wait.value(inv))
 				if err != nil {

@@ -243,3 +243,28 @@ func saveFile(t *testing.T, folder, name, content string) string {
 	}
 	return path
 }
+
+func TestPayableWithASenderRunsThePaymentItself(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Pausable})
+	id, sender := w.Submit("tides"), "--sender="+w.Node.Accounts[0].Hex()
+	world.Must(w.Registry.Transact(nil, "pause"))(t)
+	w.Env["ARCV_SENDER"] = w.Contributor.Hex()
+	if p := wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, ""); p.Simulated {
+		t.Fatal("preflight's sender was taken for the validator")
+	}
+	if p := wantPayability(t, startPayable(w, id, sender).Wait(), lineage.Unknown, "would_revert"); *p.Revert != "EnforcedPause" {
+		t.Fatalf("%+v", p)
+	}
+
+	waiting := startPayable(w, id, sender, "--wait")
+	waiting.AwaitLog("would_revert")
+	world.Must(w.Registry.Transact(nil, "unpause"))(t)
+	if p := wantPayability(t, waiting.Wait(), lineage.Yes, ""); !p.Simulated || p.Revert != nil {
+		t.Fatalf("%+v", p)
+	}
+	w.Pay(id)
+
+	lacking := saveFile(t, t.TempDir(), "abi.json", strings.Replace(string(anvil.Pausable.ABI()), "validateAndDisburse", "approve", 1))
+	startPayable(w, id, sender, "--abi", lacking).Wait().Want(2, "--abi-field validateAndDisburse=NAME")
+}

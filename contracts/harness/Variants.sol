@@ -230,7 +230,7 @@ contract MinimalRegistry is Variant(0) {
         emit DatasetSubmitted(id, e.bountyId, e.contributor, e.digest, e.storageId);
     }
 
-    function paid(uint256 id, address contributor, uint256 amount) internal override {
+    function paid(uint256 id, address contributor, uint256 amount) internal virtual override {
         emit DatasetPaid(id, amount, contributor);
     }
 }

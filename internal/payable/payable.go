@@ -39,6 +39,14 @@ type Checker struct {
 	Ledger *ledger.Ledger
 	Rules  lineage.Rules
 	Logger *slog.Logger
+	// Simulation is nil unless the contract itself is to be run.
+	Simulation *Simulation
+}
+
+// Simulation is the transaction that would pay the dataset.
+type Simulation struct {
+	Sender   common.Address
+	Calldata []byte
 }
 
 // Result is a lineage.Payability with its question, as the command prints it.
@@ -59,6 +67,9 @@ type Result struct {
 	Waiver *lineage.Waiver `json:"waiver,omitempty"`
 	// Ledger reports whether there was one to search for lineage conflicts.
 	Ledger bool `json:"ledger"`
+	// Simulated reports whether the contract was run. Revert then names its error, or is nil if it would pay.
+	Simulated bool    `json:"simulated"`
+	Revert    *string `json:"revert"`
 }
 
 // Check answers from the newest contract state and the artifact that it names. With wait it asks
@@ -142,6 +153,7 @@ func (q *question) ask(ctx context.Context) (Result, error) {
 		if !judged.AwaitsArtifact || askedGateways {
 			result := q.result(judged)
 			result.State, result.Block = &record, &head
+			result.Simulated, result.Revert = q.Simulation != nil && record.Status == lineage.RecordPending, facts.Revert
 			return result, nil
 		}
 		if err := q.askGateways(ctx, facts.Evidence(q.Rules)); err != nil {
@@ -182,7 +194,20 @@ func (q *question) addFacts(ctx context.Context, facts *lineage.PayableFacts) er
 	for _, id := range similar {
 		facts.Similar = append(facts.Similar, lineage.SimilarDataset{ID: id, Record: state.Datasets[id]})
 	}
-	return nil
+	facts.Revert, err = q.simulate(ctx)
+	return err
+}
+
+// simulate names the error with which the contract would refuse the payment. It is nil if it would pay, or is not to be run.
+func (q *question) simulate(ctx context.Context) (revert *string, err error) {
+	if q.Simulation == nil {
+		return nil, nil
+	}
+	result, err := q.Registry.Client.Simulate(ctx, q.Simulation.Sender, q.Registry.Address, q.Simulation.Calldata)
+	if err != nil || !result.Reverted {
+		return nil, err
+	}
+	return new(q.Registry.Contract.RevertName(result.Data)), nil
 }
 
 // readLedger adds what the ledger holds of the dataset and its bounty, and lists its possible duplicates.
