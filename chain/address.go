@@ -53,6 +53,7 @@ func newEndpoints(config *Config) ([]*endpoint, error) {
 	for _, e := range endpoints {
 		// Two bytes tell a few URLs apart, and are too few to confirm a guess at a key.
 		digest := sha256.Sum256([]byte(e.address.node))
+		e.replyPlaces.large = endpoints[0].replyPlaces.large
 		e.id = fmt.Sprintf("%s %x", e.name, digest[:2])
 		if nameCounts[e.name] > 1 {
 			e.name = fmt.Sprintf("%s#%d", e.name, places[e])

@@ -25,7 +25,7 @@ var (
 // Block is a header with all its receipts.
 //
 // When Unproved is nil, the block's hash commits to each receipt's type, status and logs, and to
-// their order. Transaction hashes and Receipt.BlockHash remain the node's word.
+// their order. A system receipt that the node lists, and the hash does not commit to, is left out. Transaction hashes and Receipt.BlockHash remain the node's word.
 type Block struct {
 	Header
 	// RawHeader is the header's RLP.
@@ -43,10 +43,12 @@ type Block struct {
 // ParseBlock does for recorded results of eth_getBlockByNumber and eth_getBlockReceipts what
 // EachBlock does for a node's. It lets tests, here and in package receiptproof, use real blocks.
 func ParseBlock(header, receipts []byte) (*Block, error) {
-	var s parser
-	v, err := s.parse(header)
-	if err != nil {
-		return nil, errors.New("the header is not JSON")
+	headerText, _, badHeader := cutValue(header)
+	receiptsText, _, badReceipts := cutValue(receipts)
+	var p parser
+	v, err := p.parse(headerText)
+	if cmp.Or(badHeader, badReceipts, err) != nil {
+		return nil, errors.New("the header or the receipts are not JSON")
 	}
 	known, err := decodeHeader(v)
 	if err != nil {
@@ -56,10 +58,7 @@ func ParseBlock(header, receipts []byte) (*Block, error) {
 	if err != nil {
 		return nil, fmt.Errorf("header: %w", err)
 	}
-	if v, err = s.parse(receipts); err != nil {
-		return nil, errors.New("the receipts are not JSON")
-	}
-	list, err := decodeReceipts(v)
+	list, err := new(receiptDecoder).decodeList(&p, receiptsText)
 	if err != nil {
 		return nil, err
 	}
@@ -93,18 +92,53 @@ func decodeBlockOutline(v *fastjson.Value, known Header) (*blockOutline, error) 
 func (outline *blockOutline) lacks(receipts []encodedReceipt) bool {
 	root := outline.consensus.ReceiptHash
 	rootHasReceipts := root != types.EmptyReceiptsHash && root != common.Hash{}
-	blockHasReceipts := rootHasReceipts || len(outline.transactions) > 0
+	onlySystemTransactions := root == types.EmptyReceiptsHash && outline.consensus.GasUsed == 0
+	blockHasReceipts := rootHasReceipts || len(outline.transactions) > 0 && !onlySystemTransactions
 	return blockHasReceipts && len(receipts) == 0
 }
 
-func (outline *blockOutline) assemble(receipts []encodedReceipt) *Block {
+// nameTransactions prefers the block's own list of hashes to the receipts', if it is a list of just these.
+func (outline *blockOutline) nameTransactions(receipts []encodedReceipt) {
+	if len(outline.transactions) != len(receipts) {
+		return
+	}
+	for i, r := range receipts {
+		r.TxHash = outline.transactions[i]
+	}
+}
+
+// committed returns the receipts that hash to the header's root, or else all, with their root. Some chains list system
+// receipts that lie outside it, as Polygon does last. Lack of gas only suggests which those are: the root decides.
+func (outline *blockOutline) committed(all []encodedReceipt) (receipts []encodedReceipt, root common.Hash) {
+	want := outline.consensus.ReceiptHash
+	if root = rootOf(all); root == want {
+		return all, root
+	}
+	var withGas []encodedReceipt
+	var gasBefore uint64
+	lastHasGas := true
+	for _, r := range all {
+		if lastHasGas = !r.gasless && r.CumulativeGasUsed > gasBefore; lastHasGas {
+			withGas, gasBefore = append(withGas, r), r.CumulativeGasUsed
+		}
+	}
+	if !lastHasGas && rootOf(all[:len(all)-1]) == want {
+		return all[:len(all)-1], want
+	}
+	if len(withGas) < len(all) && rootOf(withGas) == want {
+		return withGas, want
+	}
+	return all, root
+}
+
+func (outline *blockOutline) assemble(listed []encodedReceipt) *Block {
+	receipts, root := outline.committed(listed)
+	outline.nameTransactions(listed)
+	outline.nameTransactions(receipts)
 	block := &Block{Header: outline.Header, Receipts: make(types.Receipts, len(receipts)), Encoded: make([][]byte, len(receipts))}
 	var logIndex uint
 	var gasBefore uint64
 	for i, r := range receipts {
-		if len(outline.transactions) == len(receipts) {
-			r.TxHash = outline.transactions[i]
-		}
 		r.BlockNumber, r.TransactionIndex = outline.consensus.Number, uint(i)
 		r.GasUsed, gasBefore = r.CumulativeGasUsed-gasBefore, r.CumulativeGasUsed
 		for _, log := range r.Logs {
@@ -122,7 +156,7 @@ func (outline *blockOutline) assemble(receipts []encodedReceipt) *Block {
 	} else if hash := crypto.Keccak256Hash(raw); hash != outline.Hash {
 		block.Unproved = fmt.Errorf("%w: got %s, want %s; it may have a field that is not Ethereum's", ErrHeaderHash, hash, outline.Hash)
 	}
-	if root := types.DeriveSha(trieValues(block.Encoded), trie.NewStackTrie(nil)); root != outline.consensus.ReceiptHash {
+	if root != outline.consensus.ReceiptHash {
 		missed := fmt.Errorf("%w: got %s, want %s", ErrReceiptsRoot, root, outline.consensus.ReceiptHash)
 		if block.Unproved != nil {
 			missed = fmt.Errorf("%w; %w", block.Unproved, missed)
@@ -132,7 +166,11 @@ func (outline *blockOutline) assemble(receipts []encodedReceipt) *Block {
 	return block
 }
 
-type trieValues [][]byte
+func rootOf(receipts []encodedReceipt) common.Hash {
+	return types.DeriveSha(trieValues(receipts), trie.NewStackTrie(nil))
+}
+
+type trieValues []encodedReceipt
 
 func (v trieValues) Len() int                           { return len(v) }
-func (v trieValues) EncodeIndex(i int, w *bytes.Buffer) { w.Write(v[i]) }
+func (v trieValues) EncodeIndex(i int, w *bytes.Buffer) { w.Write(v[i].encoded) }

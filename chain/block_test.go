@@ -15,7 +15,6 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/ethereum/go-ethereum/rlp"
 	"github.com/google/go-cmp/cmp"
-	"github.com/valyala/fastjson"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
@@ -122,7 +121,12 @@ func TestEveryBlockIsProved(t *testing.T) {
 func TestOneBadBlockLeavesTheOthers(t *testing.T) {
 	bad := firstBusy(busyChain(20))
 	onBad := func(a proxy.Answer) proxy.Fault {
-		return proxy.Respond(a).When(func(c proxy.Call) bool { return c.Block() == bad.Number }).On(methodBlockReceipts)
+		return proxy.Respond(a).When(func(c proxy.Call) bool {
+			if c.Method == methodReceipt {
+				return slices.ContainsFunc(bad.Receipts(), func(r *types.Receipt) bool { return string(c.Params[0]) == `"`+r.TxHash.Hex()+`"` })
+			}
+			return c.Method == methodBlockReceipts && c.Block() == bad.Number
+		})
 	}
 	failsWith := func(want error) func(outcome) bool {
 		return func(o outcome) bool { return errors.Is(o.err, want) }
@@ -134,7 +138,7 @@ func TestOneBadBlockLeavesTheOthers(t *testing.T) {
 	}{
 		"altered":             {failReceiptsOf(bad), func(o outcome) bool { return errors.Is(o.Unproved, ErrReceiptsRoot) }},
 		"null":                {onBad(proxy.Result(nil)), failsWith(ErrBehind)},
-		"empty":               {onBad(proxy.Result([]int{})), failsWith(ErrBehind)},
+		"empty":               {proxy.All(proxy.LackMethods(methodReceipt), onBad(proxy.Result([]int{}))), failsWith(ErrBehind)},
 		"garbled":             {onBad(proxy.Result([]int{1})), func(o outcome) bool { return kindOf(o.err) == kindBadAnswer }},
 		"pruned":              {onBad(proxy.Refusal(4444, "gone")), failsWith(ErrHistoryUnavailable)},
 		"crashes the request": {onBad(crash), failsWith(ErrUnreachable)},
@@ -205,7 +209,7 @@ func TestReceiptEncodings(t *testing.T) {
 	} {
 		const format = `{%s,"cumulativeGasUsed":"0x5208","logs":[],"blockHash":"%s","transactionHash":"%[2]s"}`
 		text := fmt.Sprintf(format, fields, common.Hash{1}.Hex())
-		got, err := decodeReceipt(fastjson.MustParse(text))
+		got, err := new(receiptDecoder).decode(new(parser), textOf(text))
 		if !bytes.Equal(got.encoded, want) || want == nil && !strings.Contains(fmt.Sprint(err), "status is missing") {
 			t.Errorf("%s: got %x, %v", fields, got.encoded, err)
 		}

@@ -1,27 +1,26 @@
 package chain
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/valyala/fastjson"
 )
 
 const (
-	methodChainID       = "eth_chainId"
-	methodBlock         = "eth_getBlockByNumber"
-	methodLogs          = "eth_getLogs"
-	methodBlockReceipts = "eth_getBlockReceipts"
-	methodReceipt       = "eth_getTransactionReceipt"
-	methodCall          = "eth_call"
-	methodCode          = "eth_getCode"
-	methodBalance       = "eth_getBalance"
-	methodTrace         = "debug_traceBlockByNumber"
+	methodChainID          = "eth_chainId"
+	methodBlock            = "eth_getBlockByNumber"
+	methodLogs             = "eth_getLogs"
+	methodBlockReceipts    = "eth_getBlockReceipts"
+	methodReceipt          = "eth_getTransactionReceipt"
+	methodCall             = "eth_call"
+	methodCode             = "eth_getCode"
+	methodBalance          = "eth_getBalance"
+	methodTrace            = "debug_traceBlockByNumber"
+	methodTraceTransaction = "debug_traceTransaction"
 )
 
 // ampleReplyBytes is the reply size from which asking for more at once gains nothing.
@@ -40,8 +39,8 @@ type call struct {
 	params string // a JSON array
 	// decode must copy what it keeps: the value's memory is reused.
 	decode func(result *fastjson.Value) error
-	// item, if set, is first given each item of a list that is the result, and decode then gets the list empty.
-	item func(index int, item *fastjson.Value)
+	// decodeText takes the place of decode for a result that may be too large for one tree.
+	decodeText func(p *parser, result jsonText) error
 	// pinned marks a read of past state, for which a 429 need not be about the rate.
 	pinned bool
 
@@ -49,8 +48,6 @@ type call struct {
 	err     error
 	outages int // how many requests that held this call failed as a whole
 }
-
-var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // run makes the calls that are not yet done, in batches of a size that the endpoint takes.
 // It reports whether it got any further, and the failure that is most worth another try.
@@ -67,17 +64,17 @@ func (e *endpoint) run(ctx context.Context, calls ...*call) (progress bool, err 
 		size := uint64(len(batch))
 		replyBytes := e.send(ctx, batch)
 		batchErr := mostRetryable(batch)
-		if f := oversized(batch); f != nil {
+		if f := cmp.Or(oversized(batch), e.refusesBatch(ctx, batch)); f != nil {
 			e.batch.refused(size, f)
 			queue = append(unfinished(batch), queue[len(batch):]...)
 			continue
 		}
 		queue = queue[len(batch):]
 		k := kindOf(batchErr)
-		if k.outage() || k == kindRate || ctx.Err() != nil {
+		if k.outage() || k.oneOf(kindRate, kindPostponed) || ctx.Err() != nil {
 			if k.outage() {
 				// The identity check's two calls say nothing about size.
-				progress = size > 2 && e.batch.failed(size)
+				progress = size > 2 && e.batch.failed(size, k)
 				for _, c := range batch {
 					c.outages++
 				}
@@ -125,6 +122,20 @@ func oversized(batch []*call) *CallError {
 	return nil
 }
 
+// refusesBatch is for a batch in which every call has failed for a reason that we do not know.
+// It sends the first alone, and if that is answered it returns a failure that blames the batch.
+func (e *endpoint) refusesBatch(ctx context.Context, batch []*call) *CallError {
+	hasOtherOutcome := func(c *call) bool { return !kindOf(c.err).unexplained() }
+	if len(batch) == 1 || slices.ContainsFunc(batch, hasOtherOutcome) {
+		return nil
+	}
+	e.send(ctx, batch[:1])
+	if answered := batch[0].done || kindOf(batch[0].err) == kindReverted; !answered {
+		return nil
+	}
+	return failureOf(batch[1].err).as(kindBatch)
+}
+
 func mostRetryable(calls []*call) (err error) {
 	for _, c := range calls {
 		err = moreRetryable(err, c.err)
@@ -155,19 +166,16 @@ func (e *endpoint) send(ctx context.Context, batch []*call) int {
 		failRest(batch, func(*call) error { return err })
 		return 0
 	}
-	body := bodies.Get().(*bytes.Buffer)
-	defer bodies.Put(body)
-	body.Reset()
+	body := e.replyPlaces.newBuffer()
+	defer body.release()
 	timed, cancel := context.WithTimeout(ctx, e.config.Timeout)
 	defer cancel()
 
 	firstID := e.lastID.Add(uint64(len(batch))) - uint64(len(batch)) + 1
 	outer, err := e.transport.exchange(timed, encodeRequest(batch, firstID), body)
-	if err == nil {
-		err = e.readReply(body.Bytes(), outer, batch, firstID)
-	}
 	switch {
 	case err == nil:
+		e.readReply(body.data, outer, batch, firstID)
 	case ctx.Err() != nil:
 		failRest(batch, func(*call) error { return ctx.Err() })
 		return 0
@@ -179,7 +187,7 @@ func (e *endpoint) send(ctx context.Context, batch []*call) int {
 		failRest(batch, func(c *call) error { return e.fail(kindDown, c.method, rootCause(err).Error()) })
 	}
 	e.account(batch)
-	return body.Len()
+	return len(body.data)
 }
 
 func failRest(batch []*call, why func(*call) error) {

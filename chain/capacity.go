@@ -2,12 +2,11 @@ package chain
 
 import "sync"
 
-// How many full-size successes pass before a size that failed is tried again. Each failed retry
-// doubles the wait.
+// A size that failed is tried again after firstHold full-size successes, and each failed retry makes the wait four times as
+// long. So a passing error is soon forgotten, and a provider's rule costs few calls.
 const (
-	holdAfterSize    = 4    // results thin out along the chain
-	holdAfterFailure = 16   // the failure may have had another cause, but trying costs a timeout
-	holdAfterCap     = 1024 // a provider's rule seldom changes
+	firstHold   = 4
+	longestHold = 1024
 )
 
 // capacity learns how much an endpoint takes at once: blocks in a range, calls in a batch or reads
@@ -19,6 +18,7 @@ type capacity struct {
 	size    uint64
 	good    uint64 // the largest size that worked since the last cut
 	bad     uint64 // the smallest size that failed, or 0
+	before  uint64 // the size at which the failures began, until it has had a second try
 	exact   bool   // do not search between good and bad
 	probing bool   // bad is being tried again
 	hold    int    // how many successes pass before bad is tried again
@@ -38,17 +38,19 @@ func (c *capacity) accepted(n uint64) {
 	defer c.mu.Unlock()
 	c.good, c.forgave = max(c.good, n), false
 	if c.bad > 0 && n >= c.bad {
-		c.bad, c.hold, c.probing = 0, 0, false
+		c.bad, c.before, c.hold, c.probing = 0, 0, 0, false
 	}
 	switch {
 	case n < c.size:
+	case c.before > 0:
+		c.size, c.before = c.before, 0
 	case c.bad == 0 || c.probing:
 		c.size = min(2*n, c.most)
 	case !c.exact && c.bad-n > max(1, n/4):
 		c.size = (n + c.bad) / 2
 	default:
 		if c.streak++; c.streak >= c.hold {
-			c.size, c.probing, c.hold = min(2*n, c.most), true, min(2*c.hold, holdAfterCap)
+			c.size, c.probing, c.hold = min(2*n, c.most), true, min(4*c.hold, longestHold)
 		}
 	}
 }
@@ -66,11 +68,7 @@ func (c *capacity) forgetRefusal() {
 func (c *capacity) refused(n uint64, f *CallError) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if f.kind == kindSize {
-		c.cut(n, n/2, holdAfterSize)
-	} else {
-		c.cut(n, n/2, holdAfterCap)
-	}
+	c.cut(n, n/2, f.kind)
 	// A suggestion that barely shrinks the request would take for ever to follow.
 	suggestsLess := f.limit > 0 && f.limit < n
 	barelyLess := f.kind == kindSize && f.limit >= n-n/4-1
@@ -82,24 +80,35 @@ func (c *capacity) refused(n uint64, f *CallError) {
 }
 
 // failed records that n failed for no stated reason, and reports whether the size shrank.
-// A size that has worked is forgiven once.
-func (c *capacity) failed(n uint64) bool {
+// The first failure is forgiven, except a timeout at a size that has never worked.
+func (c *capacity) failed(n uint64, cause kind) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	forgiven := n <= c.good && !c.forgave
-	if n <= 1 || forgiven {
+	mayBeChance := n <= c.good || cause != kindTimeout && c.bad == 0
+	if n <= 1 || mayBeChance && !c.forgave {
 		c.forgave = true
 		return false
 	}
-	c.cut(n, n/10, holdAfterFailure)
+	c.cut(n, n/10, cause)
 	c.exact = true
 	return true
 }
 
-func (c *capacity) cut(n, fallback uint64, hold int) {
+func (c *capacity) cut(n, fallback uint64, cause kind) {
+	c.probing, c.streak, c.hold = false, 0, max(c.hold, firstHold)
+	if cause == kindTimeout {
+		c.hold = max(c.hold, 4*firstHold)
+	}
+	if knownToFail := c.good > 0 && c.bad > c.good && n >= c.bad; knownToFail {
+		c.size = c.good
+		return
+	}
+	// A second try is not worth a timeout, or a reply that is too large.
+	if c.bad == 0 && !cause.oneOf(kindTimeout, kindSize) {
+		c.before = n
+	}
 	if c.good >= n {
 		c.good = 0
 	}
-	c.size = max(1, fallback, c.good)
-	c.bad, c.exact, c.probing, c.streak, c.hold = n, false, false, 0, max(c.hold, hold)
+	c.size, c.bad, c.exact = max(1, fallback, c.good), n, false
 }

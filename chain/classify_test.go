@@ -28,6 +28,10 @@ func TestClassify(t *testing.T) {
 			{400, 35, "ranges over 10000 blocks are not supported on free plan", 10000},
 			{200, -32000, "requested too many blocks from 5 to 9000, maximum is set to 2048", 2048},
 			{200, -32047, "Max range: 800", 800},
+			{200, -32000, "Maximum allowed number of requested blocks is 1000", 0},
+			{200, -32000, "please limit the query to at most 1000 blocks", 1000},
+			{200, -32000, "block range greater than 10000 max", 0},
+			{200, -32000, "maximum [from, to] blocks distance: 2000", 0},
 		},
 		kindSize: {
 			{200, -32602, "query exceeds max results 20000, retry with the range 100-160", 60},
@@ -37,6 +41,7 @@ func TestClassify(t *testing.T) {
 			{200, -32005, "query returned more than 10000 results. Try with this block range [0x0, 0xA].", 10},
 			{200, -32600, "query exceeds max results", 0},
 			{200, -32003, "response too large", 0},
+			{200, -32000, "logs matched by query exceeds limit of 10000", 0},
 			{413, 0, "", 0},
 		},
 		kindBehind: {
@@ -69,6 +74,8 @@ func TestClassify(t *testing.T) {
 			{200, -32007, "100/second request limit reached", 0},
 			{200, -32012, "credits limited to 6000/sec", 0},
 			{429, -32090, "Too many requests, reason: call rate limit exhausted, retry in 10s", 0},
+			{200, -32000, "monthly quota used up", 0},
+			{503, -32005, "rate limit exceeded", 0},
 			{429, 0, "", 0},
 		},
 		kindHistory: {
@@ -76,6 +83,7 @@ func TestClassify(t *testing.T) {
 			{200, 4444, "Pruned history unavailable: requested 1, earliest available 9", 0},
 			{200, -32000, "old data not available due to pruning", 0},
 			{403, -32602, "Archive requests require a personal token", 0},
+			{200, -32000, "height 5 is not available, lowest height is 900", 0},
 		},
 		kindState: {
 			{200, -32000, "state not available: 0x12", 0},
@@ -112,6 +120,46 @@ func TestClassify(t *testing.T) {
 		for _, r := range refusals {
 			if got, limit, _ := classify(method, r.status, r.code, r.message); got != want || limit != r.limit {
 				t.Errorf("%+v is kind %d with limit %d, want kind %d", r, got, limit, want)
+			}
+		}
+	}
+}
+
+func TestOneWordNeverDecides(t *testing.T) {
+	for _, test := range []struct {
+		method       string
+		status, code int
+		message      string
+		want         kind
+	}{
+		{methodLogs, 200, -32603, "runtime error: index out of range [3] with length 3", kindOther},
+		{methodLogs, 200, -32000, "strange reply from the orange backend", kindOther},
+		{methodLogs, 200, -32000, "could not read the range: context deadline exceeded", kindTimeout},
+		{methodCall, 200, -32000, "the value exceeds its range", kindOther},
+		{methodLogs, 200, -32000, "could not commit batch", kindOther},
+		{methodLogs, 200, -32000, "disk quota exceeded", kindOther},
+		{methodLogs, 200, -32000, "pruning is under way", kindOther},
+		{methodLogs, 200, -32000, "lost the connection to archive-3", kindOther},
+		{methodLogs, 200, -32000, "history unavailable, try again later", kindOther},
+		{methodCall, 200, -32000, "state is temporarily not available", kindOther},
+		{methodCall, 200, -32000, "the database was reverted to a snapshot", kindOther},
+		{methodCall, 200, -32000, "could not read the gas limit", kindOther},
+		{methodBlockReceipts, 200, -32000, "this method is not available right now", kindOther},
+		{methodLogs, 503, 0, "archive node is unavailable", kindDown},
+		{methodLogs, 503, -32000, "this request requires an archive node, and none is up", kindDown},
+		{methodLogs, 502, -32000, "block range too large", kindDown},
+		{methodLogs, 500, 0, "pruned history unavailable", kindDown},
+		{methodCall, 503, -32000, "execution reverted", kindDown},
+		{methodBlockReceipts, 503, -32601, "method not found", kindDown},
+	} {
+		if got, _, _ := classify(test.method, test.status, test.code, test.message); got != test.want {
+			t.Errorf("%+v is kind %d", test, got)
+		}
+	}
+	for _, message := range []string{"the failsafe has tripped", "could not load finalized right now", "finalized: bad gateway"} {
+		for _, tag := range []string{"safe", "finalized"} {
+			if refusesTag(&CallError{kind: kindOther, text: message}, tag) {
+				t.Errorf("%q is taken for the lack of %s", message, tag)
 			}
 		}
 	}

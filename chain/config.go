@@ -40,6 +40,8 @@ func (e *URLError) Error() string {
 type Config struct {
 	// URLs are http(s) or ws(s) endpoints, in order of preference.
 	URLs []string
+	// Chain, if set, is the chain that the endpoints must be on. One that is on another is then set aside, and does not fail Dial.
+	Chain *Identity
 	// Rate is the most calls a second for each endpoint. Zero means 2 on Arc's public hosts,
 	// and elsewhere no limit until the endpoint refuses.
 	Rate float64

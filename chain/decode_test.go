@@ -2,14 +2,15 @@ package chain
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,9 +40,9 @@ func logsResult(node *genchain.Chain) []byte {
 func readLogs(list logList, result []byte) ([]types.Log, error) {
 	c := list.call("[]")
 	body := slices.Concat([]byte(`{"id":1,"result":`), result, []byte("}"))
-	err := must(newEndpoint("http://node", &Config{})).readReply(body, envelope{status: http.StatusOK}, []*call{c}, 1)
-	if err = errors.Join(err, c.err); err != nil {
-		return nil, err
+	must(newEndpoint("http://node", &Config{})).readReply(body, envelope{status: http.StatusOK}, []*call{c}, 1)
+	if c.err != nil {
+		return nil, c.err
 	}
 	return list.logs, nil
 }
@@ -60,24 +61,46 @@ func TestACutListOfLogsIsNoShortList(t *testing.T) {
 	}
 }
 
-// FuzzTakeItems holds the cutting of a list to encoding/json.
-func FuzzTakeItems(f *testing.F) {
-	for _, seed := range []string{`[]`, `[ ]`, ` [ 1 , [2,[3]] ,{"a":[4,5]} ] `, `["],","\"]","\\",{"}":"{"}]`} {
-		f.Add([]byte(seed))
+// textOf is empty unless text begins with a JSON value.
+func textOf(text string) jsonText {
+	value, _, _ := cutValue([]byte(text))
+	return value
+}
+
+func countValues(v *fastjson.Value) int {
+	count := 1
+	for _, item := range v.GetArray() {
+		count += countValues(item)
 	}
-	f.Fuzz(func(t *testing.T, list []byte) {
-		reply := slices.Concat([]byte(`{"id":{"result":[0]},"result":`), list, []byte(`,"last":1}`))
-		got := 0
-		rest := new(parser).takeItems(reply, func(int, *fastjson.Value) { got++ })
+	v.GetObject().Visit(func(_ []byte, member *fastjson.Value) { count += countValues(member) })
+	return count
+}
+
+// FuzzJSONText holds the cutting of a reply to encoding/json, and its count of values to the parser's.
+func FuzzJSONText(f *testing.F) {
+	for _, seed := range []string{`[]`, `[ ]`, ` [ 1 , [2,[3]] ,{"a":[4,5]} ] `, `["],","\"]","\\",{"}":"{"}]`, `[1,]`, `[true,-1e5]`} {
+		f.Add(seed)
+	}
+	longNumber := regexp.MustCompile(`[-+.eE\d]{100}`)
+	f.Fuzz(func(t *testing.T, list string) {
+		var result, last member
+		var got []json.RawMessage
+		reply := jsonText{text: []byte(`{"id":{"result":[0]},"result":` + list + `,"last":1}`)}
+		err := cmp.Or(reply.members(map[string]*member{"result": &result, "last": &last}), result.eachItem(func(item jsonText) error {
+			if tree, err := fastjson.ParseBytes(item.text); err == nil && countValues(tree) > item.values {
+				t.Errorf("%s is counted as %d values", item.text, item.values)
+			}
+			got = append(got, item.text)
+			return nil
+		}))
 
 		var want []json.RawMessage
-		isList := json.Unmarshal(list, &want) == nil && want != nil
-		// fastjson refuses deep nesting, which encoding/json takes.
-		if _, err := fastjson.ParseBytes(reply); err != nil || !isList {
+		if isList := json.Unmarshal([]byte(list), &want) == nil && want != nil; !isList || longNumber.MatchString(list) {
 			return
 		}
-		if got != len(want) || fastjson.GetInt(rest, "last") != 1 || fastjson.Exists(rest, "result", "0") {
-			t.Errorf("got %d items and the rest %s, want %d items", got, rest, len(want))
+		same := slices.EqualFunc(got, want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
+		if err != nil || !same || string(last.text) != "1" {
+			t.Errorf("got the items %s, %v, want %s", got, err, want)
 		}
 	})
 }
@@ -128,9 +151,7 @@ func FuzzReply(f *testing.F) {
 	e := must(newEndpoint("http://node/SecretKey99", &Config{}))
 	f.Fuzz(func(t *testing.T, status int, body []byte) {
 		batch := []*call{(&read{}).call("", latest), headerCall(1, new(Header))}
-		if e.readReply(body, envelope{status: status}, batch, 1) != nil {
-			return
-		}
+		e.readReply(body, envelope{status: status}, batch, 1)
 		for _, c := range batch {
 			text := fmt.Sprint(c.err)
 			if c.done == (c.err != nil) || strings.Contains(text, "SecretKey99") || strings.ContainsFunc(text, unicode.IsControl) {

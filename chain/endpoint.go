@@ -28,6 +28,10 @@ const (
 	// longestPause bounds a provider's Retry-After, so that a wrong one cannot stop indexing for hours.
 	longestPause = 30 * time.Second
 
+	// What an endpoint's failures suggest about it is acted on for a time that doubles whenever they suggest it again.
+	firstLesson   = 10 * time.Second
+	longestLesson = 10 * time.Minute
+
 	// lagBlocks is how far a backend may plausibly trail its endpoint's head. Data that is missing
 	// further back has been pruned.
 	lagBlocks = 128
@@ -47,28 +51,34 @@ type endpoint struct {
 	// tracing is active after the endpoint has refused traces as such.
 	tracing *throttle.Cooldown
 	// certifying is the same for certificates.
-	certifying *throttle.Cooldown
-	parser     parser
-	lastID     atomic.Uint64
+	certifying  *throttle.Cooldown
+	parser      parser
+	replyPlaces replyPlaces
+	lastID      atomic.Uint64
 
 	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
 	spanByRule, spanByLoad capacity
 	batch, reads           capacity
 	mostLogs               atomic.Uint64 // in any one reply
 
-	verified        atomic.Bool // on our chain, and reachable since that was checked
-	failing         atomic.Bool // has failed as a whole, and no try has succeeded since
-	late            atomic.Bool // the start went on without it, and it has neither named its chain nor failed since
-	probing         atomic.Bool
-	forked          atomic.Bool // on a minority fork, so that only votes may ask it
-	behind          atomic.Bool // short of the final block
-	certifies       atomic.Bool // has answered the last calls for certificates
-	noBlockReceipts atomic.Bool
-	noBlockHashes   atomic.Bool   // EIP-1898 is not understood
-	multicallFrom   atomic.Uint64 // Multicall3 is known not to exist below this block
-	stateFrom       atomic.Uint64 // below this block, a 429 is known to mean pruned state
-	onlyLatestUntil atomic.Int64  // until this time in nanoseconds, state is asked for only at the tag latest
-	head            atomic.Uint64
+	// These are lessons: each is active while it is acted on.
+	noBlockReceipts *throttle.Cooldown
+	noBlockHashes   *throttle.Cooldown // EIP-1898 is not understood
+	onlyLatest      *throttle.Cooldown // state is served only at the tag latest
+	nullForNoLogs   *throttle.Cooldown // eth_getLogs answers null in place of an empty list
+
+	verified      atomic.Bool               // on our chain, and reachable since that was checked
+	failing       atomic.Bool               // has failed as a whole, and no try has succeeded since
+	late          atomic.Bool               // the start went on without it, and it has neither named its chain nor failed since
+	otherChain    atomic.Pointer[CallError] // what it last said of its chain, if that is not ours
+	wrongState    atomic.Pointer[wrongState]
+	probing       atomic.Bool
+	forked        atomic.Bool   // on a minority fork, so that only votes may ask it
+	behind        atomic.Bool   // short of the final block
+	certifies     atomic.Bool   // has answered the last calls for certificates
+	multicallFrom atomic.Uint64 // Multicall3 is known not to exist below this block
+	stateFrom     atomic.Uint64 // below this block, a 429 is known to mean pruned state
+	head          atomic.Uint64
 }
 
 func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
@@ -88,6 +98,12 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		spanByLoad: capacity{size: maxSpan, most: maxSpan},
 		batch:      capacity{size: maxBatch, most: maxBatch},
 		reads:      capacity{size: firstReads, most: maxReads},
+
+		replyPlaces:     newReplyPlaces(),
+		noBlockReceipts: newLesson(),
+		noBlockHashes:   newLesson(),
+		onlyLatest:      newLesson(),
+		nullForNoLogs:   newLesson(),
 	}
 	client := newHTTPClient(config.Transport)
 	switch u.Scheme {
@@ -105,6 +121,8 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 	e.limiter = throttle.NewLimiter(throttle.Config{MaxRate: rate, Shares: shares})
 	return e, nil
 }
+
+func newLesson() *throttle.Cooldown { return throttle.NewCooldown(firstLesson, longestLesson) }
 
 var errBadURL = errors.New("not a valid URL")
 
@@ -163,6 +181,9 @@ func (e *endpoint) down() bool { return e.failing.Load() && !e.verified.Load() }
 func (e *endpoint) standing() int {
 	standing := 0
 	if !e.verified.Load() {
+		standing += 4
+	}
+	if e.wrongState.Load() != nil {
 		standing += 2
 	}
 	if e.cooldown.Active() || e.behind.Load() {
@@ -175,6 +196,14 @@ func (e *endpoint) standing() int {
 func (e *endpoint) longPast(number uint64) bool {
 	head := e.head.Load()
 	return head > lagBlocks && number < head-lagBlocks
+}
+
+// prunedIfMissing reads the lack of a block that is long past as pruned history, which some nodes answer with null.
+func (e *endpoint) prunedIfMissing(number uint64, err error) error {
+	if f := failureOf(err); f.kind == kindBehind && e.longPast(number) {
+		return f.as(kindHistory)
+	}
+	return err
 }
 
 // raise moves a watermark up, never down.

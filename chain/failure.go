@@ -56,6 +56,7 @@ const (
 	kindReverted               // the contract's own answer
 	kindFullBlock              // one block's logs are too many
 	kindOtherChain             // not our chain ID or genesis
+	kindPostponed              // we had no room for the answer
 )
 
 var sentinels = map[kind]error{
@@ -86,8 +87,20 @@ func (k kind) transient() bool {
 
 // permanent reports whether the same endpoint would refuse the same call again.
 func (k kind) permanent() bool {
-	return !k.transient() && !k.oneOf(kindOther, kindBadAnswer, kindBehind)
+	return !k.transient() && !k.oneOf(kindOther, kindBadAnswer, kindBehind, kindPostponed)
 }
+
+// unexplained reports whether the endpoint answered, uselessly, and did not tell us why.
+func (k kind) unexplained() bool { return k.oneOf(kindOther, kindBadAnswer) }
+
+// mayBeOfMethod reports whether the failure may lie in how the data was asked for, so that another method may get it.
+func (k kind) mayBeOfMethod() bool {
+	return k.unexplained() || k.outage() || k.oneOf(kindNoMethod, kindParams)
+}
+
+// needsRepeating reports whether a permanent failure is believed only once the endpoint has said it twice.
+// Pruned blocks are passed over, and a key that is refused for one method may work for another.
+func (k kind) needsRepeating() bool { return k.oneOf(kindHistory, kindDenied) }
 
 // CallError is one endpoint's failure to answer one call. It holds text only, and never wraps
 // a transport error, because those carry the URL.
@@ -118,6 +131,9 @@ func (f *CallError) as(k kind) *CallError {
 	changed.kind = k
 	return &changed
 }
+
+// MayBeOfMethod reports whether an endpoint's failure may lie in the method, so that another method may get the same data.
+func MayBeOfMethod(err error) bool { return kindOf(err).mayBeOfMethod() }
 
 // failureOf returns the failure in err, or an empty one of kindNone.
 func failureOf(err error) *CallError {

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/valyala/fastjson"
 )
 
 // batchesInFlight hides the round trip and keeps both ends busy. It also bounds memory:
@@ -100,17 +97,16 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 	for _, number := range numbers {
 		open = append(open, &wanted{number: number, fetches: map[*endpoint]*fetch{}})
 	}
-	var unproved []*fetch
 	err := c.retry(ctx, func(e *endpoint) (progress bool, err error) {
-		fetches, repeated := make([]*fetch, len(open)), false
+		fetches := make([]*fetch, len(open))
 		for i, w := range open {
-			if f := w.fetches[e]; f == nil || f.stale {
-				repeated = repeated || f != nil
+			if w.fetches[e] == nil {
 				w.fetches[e] = newFetch(e, w.number)
 			}
 			fetches[i] = w.fetches[e]
 		}
-		progress = e.fetchBlocks(ctx, fetches) && !repeated
+		progress = e.fetchBlocks(ctx, fetches)
+		var unproved []*fetch
 		open = slices.DeleteFunc(open, func(w *wanted) bool {
 			f := w.fetches[e]
 			switch {
@@ -126,6 +122,10 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 			progress = true
 			return true
 		})
+		c.refetchUnproved(ctx, unproved)
+		for _, f := range unproved {
+			visit(f.number, f.block, nil)
+		}
 		return progress, err
 	})
 	for _, w := range open {
@@ -133,10 +133,6 @@ func (c *Client) fetchChunk(ctx context.Context, numbers []uint64, visit func(ui
 			w.err = errorToReport(w.err, err)
 		}
 		visit(w.number, nil, w.err)
-	}
-	c.refetchUnproved(ctx, unproved)
-	for _, f := range unproved {
-		visit(f.number, f.block, nil)
 	}
 	return !kindOf(err).outage()
 }
@@ -155,7 +151,7 @@ func (c *Client) refetchUnproved(ctx context.Context, unproved []*fetch) {
 			mayDiffer := f.source != e || errors.Is(f.block.Unproved, ErrReceiptsRoot)
 			if f.block.Unproved != nil && mayDiffer {
 				doubtful = append(doubtful, f)
-				again = append(again, newFetch(e, f.number))
+				again = append(again, f.repeatOn(e))
 			}
 		}
 		if len(again) == 0 || c.verify(ctx, e) != nil {
@@ -167,97 +163,5 @@ func (c *Client) refetchUnproved(ctx context.Context, unproved []*fetch) {
 				doubtful[i].block = f.block
 			}
 		}
-	}
-}
-
-// fetch is one block on its way from one endpoint. Calls that were answered are kept between
-// tries, so a strict rate limit cannot make it start over for ever.
-type fetch struct {
-	number uint64
-	source *endpoint
-
-	outlineCall  *call
-	receiptCalls []*call
-	outline      *blockOutline
-	receipts     []encodedReceipt
-
-	stale bool // every call was answered, but the answers do not make a block
-
-	block *Block
-	err   error
-}
-
-// fetchBlocks gives each fetch a block or an error, and reports whether any call was answered for the first time.
-func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress bool) {
-	var calls []*call
-	for _, f := range fetches {
-		calls = append(append(calls, f.outlineCall), f.receiptCalls...)
-	}
-	progress, _ = e.run(ctx, calls...)
-
-	calls = nil
-	for _, f := range fetches {
-		if len(f.receiptCalls) == 1 && f.receiptCalls[0].method == methodBlockReceipts {
-			switch k := kindOf(f.receiptCalls[0].err); {
-			case k == kindNoMethod:
-				e.noBlockReceipts.Store(true)
-				f.receiptCalls = nil
-			case k == kindSize && f.outlineCall.done:
-				f.receiptCalls = nil
-			}
-		}
-		if f.receiptCalls == nil && f.outlineCall.done {
-			f.askByTransaction()
-			calls = append(calls, f.receiptCalls...)
-		}
-	}
-	more, _ := e.run(ctx, calls...)
-
-	for _, f := range fetches {
-		f.finish(e)
-	}
-	return progress || more
-}
-
-func newFetch(e *endpoint, number uint64) *fetch {
-	f := &fetch{number: number, source: e}
-	f.outlineCall = blockCall(number, func(v *fastjson.Value, header Header) (err error) {
-		f.outline, err = decodeBlockOutline(v, header)
-		return err
-	})
-	if e.noBlockReceipts.Load() {
-		return f
-	}
-	decode := func(v *fastjson.Value) (err error) {
-		f.receipts, err = decodeReceipts(v)
-		return err
-	}
-	f.receiptCalls = []*call{{method: methodBlockReceipts, params: "[" + quantity(f.number) + "]", decode: decode}}
-	return f
-}
-
-func (f *fetch) askByTransaction() {
-	f.receipts = make([]encodedReceipt, len(f.outline.transactions))
-	for i, hash := range f.outline.transactions {
-		decode := func(v *fastjson.Value) (err error) {
-			f.receipts[i], err = decodeReceipt(v)
-			return err
-		}
-		f.receiptCalls = append(f.receiptCalls, &call{method: methodReceipt, params: `["` + hash.Hex() + `"]`, decode: decode})
-	}
-}
-
-func (f *fetch) finish(e *endpoint) {
-	f.err = cmp.Or(f.outlineCall.err, mostRetryable(f.receiptCalls))
-	if f.err == nil && f.outline.lacks(f.receipts) {
-		f.err = e.fail(kindBehind, methodBlockReceipts, fmt.Sprintf("block %d has transactions but no receipts", f.number))
-		f.stale = true
-	}
-	switch {
-	case f.err == nil:
-		f.block = f.outline.assemble(f.receipts)
-		f.block.Endpoint = e.name
-	case kindOf(f.err) == kindBehind && e.longPast(f.number):
-		f.err = failureOf(f.err).as(kindHistory)
 	}
 }

@@ -134,7 +134,11 @@ func (f *fields) big(name string) *big.Int {
 	return n
 }
 
+// list takes null for an empty one, as nodes that are written in Go may send it.
 func (f *fields) list(name string) []*fastjson.Value {
+	if f.object.Exists(name) && !f.has(name) {
+		return nil
+	}
 	v := f.get(name)
 	if v != nil && v.Type() != fastjson.TypeArray {
 		f.check(name, errors.New("is not a list"))

@@ -24,13 +24,23 @@ type Header struct {
 }
 
 // Headers returns the headers at these heights, in the same order. They may come from several
-// endpoints and moments, so check the parent hashes. A height that no node has is ErrBehind.
+// endpoints and moments, so check the parent hashes. A height that no node has is ErrBehind, or ErrHistoryUnavailable.
 func (c *Client) Headers(ctx context.Context, numbers []uint64) ([]Header, error) {
 	if len(numbers) == 0 {
 		return nil, nil
 	}
 	headers, calls := headerCalls(numbers)
-	if err := c.complete(ctx, calls...); err != nil {
+	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+		progress, err := e.run(ctx, calls...)
+		var highest uint64
+		for i, call := range calls {
+			if !call.done {
+				highest = max(highest, numbers[i])
+			}
+		}
+		return progress, e.prunedIfMissing(highest, err)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return headers, nil
@@ -38,22 +48,24 @@ func (c *Client) Headers(ctx context.Context, numbers []uint64) ([]Header, error
 
 // HeadersUnder is Headers from one endpoint that has the anchor, so that none comes from a fork that leaves it out.
 // With no heights, it only checks that there is such an endpoint.
-func (c *Client) HeadersUnder(ctx context.Context, anchor finality.BlockRef, heights []uint64) (headers []Header, err error) {
+func (c *Client) HeadersUnder(ctx context.Context, anchor finality.BlockRef, heights []uint64) (_ []Header, failure error) {
 	// A node may join the anchor's chain, or leave it, while it answers. So the anchor comes both first and last.
 	asked := []uint64{anchor.Number}
 	if len(heights) > 0 {
 		asked = slices.Concat(asked, heights, asked)
 	}
 	for _, endpoint := range c.Endpoints() {
-		if headers, err = endpoint.Headers(ctx, asked); err != nil {
+		headers, err := endpoint.Headers(ctx, asked)
+		if err != nil {
+			failure = errorToReport(failure, err)
 			continue
 		}
 		if headers[0].Hash == anchor.Hash && headers[len(headers)-1].Hash == anchor.Hash {
 			return headers[1 : 1+len(heights)], nil
 		}
-		err = fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
+		failure = fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
 	}
-	return nil, err
+	return nil, failure
 }
 
 // headerCalls returns a call for each height, and the headers that they fill.

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/valyala/fastjson"
 )
+
+// maxNoticeBytes holds a new head that lists its transactions. A longer message ends the subscription, which is made again.
+const maxNoticeBytes = 1 << 20
 
 // Heads signals to its reader whenever a ws(s) endpoint announces a block, until ctx ends or the client
 // is closed. Signals that are not read merge into one. The channel is never closed, and never fires
@@ -52,10 +54,13 @@ func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, si
 	if conn.Write(ctx, websocket.MessageText, []byte(subscribe)) != nil {
 		return false
 	}
-	var message bytes.Buffer
-	for readMessage(ctx, conn, &message) == nil {
-		// A message too long to parse safely counts as a head: a needless signal costs one poll.
-		if message.Len() < maxReplyValues && fastjson.GetString(message.Bytes(), "method") != "eth_subscription" {
+	conn.SetReadLimit(maxNoticeBytes)
+	for {
+		_, message, err := conn.Read(ctx)
+		if err != nil {
+			return heard
+		}
+		if !bytes.Contains(message, []byte(`"eth_subscription"`)) {
 			continue
 		}
 		heard = true
@@ -65,5 +70,4 @@ func (t socketTransport) watchHeads(ctx context.Context, quiet time.Duration, si
 		default:
 		}
 	}
-	return heard
 }

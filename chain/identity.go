@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -56,16 +57,18 @@ func (c *Client) verify(ctx context.Context, e *endpoint) error {
 }
 
 func (c *Client) admit(e *endpoint, id Identity) error {
-	switch {
-	case c.identity.admits(id):
+	if c.identity.admits(id) {
+		e.otherChain.Store(nil)
 		e.verified.Store(true)
 		e.late.Store(false)
 		return nil
-	case id.ChainID != c.identity.ChainID:
-		return e.fail(kindOtherChain, methodChainID, fmt.Sprintf("chain ID %d, not %d", id.ChainID, c.identity.ChainID))
-	default:
-		return e.fail(kindOtherChain, methodBlock, fmt.Sprintf("genesis %s, not %s", id.Genesis, c.identity.Genesis))
 	}
+	other := e.fail(kindOtherChain, methodBlock, fmt.Sprintf("genesis %s, not %s", id.Genesis, c.identity.Genesis))
+	if id.ChainID != c.identity.ChainID {
+		other = e.fail(kindOtherChain, methodChainID, fmt.Sprintf("chain ID %d, not %d", id.ChainID, c.identity.ChainID))
+	}
+	e.otherChain.Store(other)
+	return other
 }
 
 func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
@@ -76,9 +79,14 @@ func (e *endpoint) askIdentity(ctx context.Context) (Identity, error) {
 		return err
 	}}
 	first := headerCall(0, &genesis)
-	for {
+	for repeated := false; ; {
 		progress, err := e.run(ctx, chainID, first)
 		genesisAnswered := first.done || kindOf(first.err).oneOf(kindHistory, kindBehind)
+		if chainID.done && !first.done && genesisAnswered && !repeated {
+			// One passing error must not leave the endpoint to be judged by its chain ID alone.
+			repeated = true
+			continue
+		}
 		if chainID.done && genesisAnswered {
 			id.Genesis = genesis.Hash
 			return id, nil
@@ -97,38 +105,38 @@ type claim struct {
 	late bool
 }
 
-// identify settles the client's identity as the one that most endpoints claim.
+// identify settles the client's identity as the one that was asked for, or else the one that most endpoints claim.
 func (c *Client) identify(ctx context.Context) error {
 	claims := c.gatherClaims(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	most := 0
-	for _, candidate := range claims {
-		votes := 0
-		for _, other := range claims {
-			if candidate.err == nil && other.err == nil && candidate.admits(other.Identity) {
-				votes++
-			}
-		}
-		if votes > most {
-			c.identity, most = candidate.Identity, votes
-		}
+	c.identity = mostClaimed(claims)
+	if c.config.Chain != nil {
+		c.identity = *c.config.Chain
 	}
-	if most == 0 && len(claims) == 1 {
-		return claims[0].err
+	var failure error
+	for i, e := range c.all {
+		if claims[i].err == nil {
+			claims[i].err = c.admit(e, claims[i].Identity)
+		}
+		if kindOf(claims[i].err) == kindOtherChain && c.config.Chain == nil {
+			return claims[i].err
+		}
+		failure = errorToReport(failure, claims[i].err)
 	}
-	if most == 0 {
-		return fmt.Errorf("none of the %d RPC endpoints answers; %w", len(claims), claims[0].err)
+	if !slices.ContainsFunc(claims, func(c claim) bool { return c.err == nil }) {
+		if len(claims) == 1 {
+			return failure
+		}
+		return fmt.Errorf("none of the %d RPC endpoints answers; %w", len(claims), failure)
 	}
 	for i, e := range c.all {
 		if claims[i].late {
 			e.late.Store(true)
 			c.config.Logger.Warn("RPC endpoint is slow to name its chain; starting without it", "endpoint", e.name)
-		} else if claims[i].err != nil {
+		} else {
 			e.recordHealth(claims[i].err)
-		} else if err := c.admit(e, claims[i].Identity); err != nil {
-			return err
 		}
 	}
 	if c.identity.Genesis == (common.Hash{}) {
@@ -139,6 +147,22 @@ func (c *Client) identify(ctx context.Context) error {
 		c.identity.Genesis = network.Genesis
 	}
 	return nil
+}
+
+func mostClaimed(claims []claim) (identity Identity) {
+	most := 0
+	for _, candidate := range claims {
+		votes := 0
+		for _, other := range claims {
+			if candidate.err == nil && other.err == nil && candidate.admits(other.Identity) {
+				votes++
+			}
+		}
+		if votes > most {
+			identity, most = candidate.Identity, votes
+		}
+	}
+	return identity
 }
 
 func (c *Client) gatherClaims(ctx context.Context) []claim {

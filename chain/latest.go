@@ -6,14 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 )
-
-// onlyLatestFor is how long an endpoint is taken to serve state at `latest` alone. Finding that out
-// again costs a few calls, and a provider's limits change.
-const onlyLatestFor = 10 * time.Minute
 
 // Span is the blocks on which a reading of the newest state fell. The endpoint had both at their heights afterwards.
 type Span struct {
@@ -31,11 +26,7 @@ func (s Span) MayPredate(number uint64) bool {
 
 // OnlyLatest reports whether every endpoint has lately refused state at any block but the tag `latest`.
 func (c *Client) OnlyLatest() bool {
-	return !slices.ContainsFunc(c.endpoints, func(e *endpoint) bool { return !e.onlyLatest() })
-}
-
-func (e *endpoint) onlyLatest() bool {
-	return time.Now().UnixNano() < e.onlyLatestUntil.Load()
+	return !slices.ContainsFunc(c.endpoints, func(e *endpoint) bool { return !e.onlyLatest.Active() })
 }
 
 // errOnlyLatest spares a call that is known to be refused.
@@ -102,9 +93,10 @@ func (c blockClaim) fits(header Header) bool {
 }
 
 func (r *latestReading) read(ctx context.Context) (Span, error) {
-	if !r.endpoint.onlyLatest() {
+	if !r.endpoint.onlyLatest.Active() {
 		err := r.readAtHead(ctx)
 		if err == nil {
+			r.endpoint.onlyLatest.Reset()
 			return r.confirm(ctx)
 		}
 		if !errors.Is(err, ErrStateUnavailable) {
@@ -114,9 +106,7 @@ func (r *latestReading) read(ctx context.Context) (Span, error) {
 	if err := r.readAtTag(ctx); err != nil {
 		return Span{}, err
 	}
-	if !r.endpoint.onlyLatest() {
-		r.endpoint.onlyLatestUntil.Store(time.Now().Add(onlyLatestFor).UnixNano())
-	}
+	r.endpoint.onlyLatest.Failed()
 	return r.confirm(ctx)
 }
 

@@ -88,7 +88,7 @@ func TestLatestCalls(t *testing.T) {
 		}
 
 		lift()
-		time.Sleep(onlyLatestFor)
+		time.Sleep(firstLesson)
 		must(c.Calls(t.Context(), refOf(node.Block(5)), node.Registry(), countRead))
 	})
 	scenario(t, "a backend that lags is not read", func(t *testing.T) {

@@ -3,7 +3,6 @@ package chain
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -87,7 +86,7 @@ func (e *endpoint) logs(ctx context.Context, filter logFilter, from, to uint64) 
 			return Logs{}, false, err
 		}
 		list := logList{addresses: filter.addresses, from: from, to: logs.Through}
-		_, err = e.run(ctx, list.call(params))
+		err = e.askForLogs(ctx, &list, params)
 		logs.Items = list.logs
 		f := failureOf(err)
 		switch {
@@ -103,15 +102,46 @@ func (e *endpoint) logs(ctx context.Context, filter logFilter, from, to uint64) 
 			e.spanByRule.refused(span, f)
 		case f.kind == kindSize:
 			e.spanByLoad.refused(span, f)
+		case f.kind.oneOf(kindOther, kindParams) && e.hasPruned(ctx, f, filter, from):
+			return Logs{}, false, f.as(kindHistory)
 		case f.kind.oneOf(kindTimeout, kindDown, kindOther):
 			// Some endpoints enforce their cap by hanging, or with an error that does not name it.
-			return Logs{}, e.spanByLoad.failed(span), err
+			return Logs{}, e.spanByLoad.failed(span, f.kind), err
 		case f.kind == kindParams:
-			return Logs{}, e.spanByLoad.failed(span), f.as(kindOther)
+			return Logs{}, e.spanByLoad.failed(span, f.kind), f.as(kindOther)
 		default:
 			return Logs{}, false, err
 		}
 	}
+}
+
+// askForLogs takes null for an empty list once the endpoint has repeated it. Some nodes always answer so,
+// and others only when a backend fails. Either way it is worth no more than an empty list, which may be short too.
+func (e *endpoint) askForLogs(ctx context.Context, list *logList, params string) error {
+	_, err := e.run(ctx, list.call(params))
+	if err != nil || !list.null || e.nullForNoLogs.Active() {
+		return err
+	}
+	if _, err = e.run(ctx, list.call(params)); err == nil && list.null {
+		e.nullForNoLogs.Failed()
+	}
+	return err
+}
+
+// hasPruned tests an error whose words only hint at pruning: the first block alone must fail too, and the newest must not.
+func (e *endpoint) hasPruned(ctx context.Context, f *CallError, filter logFilter, first uint64) bool {
+	head := e.head.Load()
+	if first >= head || !pruningWords.MatchString(f.text) {
+		return false
+	}
+	ask := func(block uint64) error {
+		params, err := filter.params(block, block)
+		if err == nil {
+			_, err = e.run(ctx, (&logList{from: block, to: block}).call(params))
+		}
+		return err
+	}
+	return ask(head) == nil && kindOf(ask(first)) == f.kind
 }
 
 func (e *endpoint) spanAccepted(span, logs uint64) {
@@ -127,35 +157,33 @@ func (e *endpoint) spanAccepted(span, logs uint64) {
 	}
 }
 
-// logList collects the logs of some addresses in a range, or the first reason why they are a bad answer.
+// logList collects the logs of some addresses in a range.
 type logList struct {
 	addresses []common.Address
 	from, to  uint64
 	logs      []types.Log
-	err       error
+	// null is set if the result was null, and no list.
+	null bool
 }
 
 func (l *logList) call(params string) *call {
-	return &call{method: methodLogs, params: params, item: l.take, decode: func(rest *fastjson.Value) error {
-		if items, err := rest.Array(); err != nil || len(items) > 0 {
-			return errors.New("the result is not a list of logs")
+	return &call{method: methodLogs, params: params, decodeText: func(p *parser, result jsonText) error {
+		if l.logs, l.null = nil, result.isNull(); l.null {
+			return nil
 		}
-		return l.err
+		return p.parseItems(result, l.take)
 	}}
 }
 
-func (l *logList) take(index int, item *fastjson.Value) {
+func (l *logList) take(index int, item *fastjson.Value) error {
 	if index == maxLogs {
-		l.err = errLogCount
-	}
-	if l.err != nil {
-		return
+		return errLogCount
 	}
 	f := fields{object: item}
 	log := decodeLogContent(&f)
 	unwanted := !slices.Contains(l.addresses, log.Address) || item.GetBool("removed")
 	if f.err == nil && unwanted {
-		return
+		return nil
 	}
 	log.BlockNumber = f.uint64("blockNumber")
 	log.BlockHash = f.hash("blockHash")
@@ -167,14 +195,14 @@ func (l *logList) take(index int, item *fastjson.Value) {
 	}
 	switch {
 	case f.err != nil:
-		l.err = fmt.Errorf("log %d: %w", index, f.err)
+		return fmt.Errorf("log %d: %w", index, f.err)
 	case log.BlockHash == common.Hash{}:
-		l.err = fmt.Errorf("log %d: blockHash is zero", index)
+		return fmt.Errorf("log %d: blockHash is zero", index)
 	case log.BlockNumber < l.from || log.BlockNumber > l.to:
-		l.err = fmt.Errorf("log %d is in block %d, outside %d to %d", index, log.BlockNumber, l.from, l.to)
-	default:
-		l.logs = append(l.logs, log)
+		return fmt.Errorf("log %d is in block %d, outside %d to %d", index, log.BlockNumber, l.from, l.to)
 	}
+	l.logs = append(l.logs, log)
+	return nil
 }
 
 // decodeLogContent reads the fields that a receipts root covers.

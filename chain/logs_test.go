@@ -56,7 +56,7 @@ func TestBackfillFinishes(t *testing.T) {
 	}{
 		"no limit":                  {proxy.All(), 1},
 		"unnamed cap":               {proxy.CapRange(100), 34},
-		"named cap":                 {proxy.CapRangeNamingIt(100), 23},
+		"named cap":                 {proxy.CapRangeNamingIt(100), 25},
 		"cap by hanging":            {proxy.CapRangeByHanging(100), 50},
 		"cap with changing errors":  {proxy.CapRangeWithChangingErrors(100), 50},
 		"advice to repeat the call": {proxy.CapRangeSuggestingItself(100), 50},
@@ -99,11 +99,11 @@ func TestSpanAdaptsBothWays(t *testing.T) {
 		c := dial(t, p)
 		heal := p.Add(proxy.CapRange(10_000))
 		p.Add(empty)
-		if read(t, c, 500); p.Calls()[methodLogs] > 503 || c.LogSpan() != 10_000 {
+		if read(t, c, 500); p.Calls()[methodLogs] > 510 || c.LogSpan() != 10_000 {
 			t.Errorf("%d calls, span %d", p.Calls()[methodLogs], c.LogSpan())
 		}
 		heal()
-		if read(t, c, holdAfterCap); c.LogSpan() != maxSpan {
+		if read(t, c, longestHold); c.LogSpan() != maxSpan {
 			t.Errorf("span is %d", c.LogSpan())
 		}
 	})
@@ -126,7 +126,7 @@ func TestLogsRefusals(t *testing.T) {
 		"full block":         {proxy.CapResults(1), ErrTooManyLogs.Error()},
 		"behind":             {proxy.LagHead(10), ErrBehind.Error()},
 		"endless rate limit": {proxy.TooManyRequests(), "request limit reached"},
-		"null":               {proxy.Respond(proxy.Result(nil)), "not a list"},
+		"no list":            {proxy.Respond(proxy.Result("none")), "not a list"},
 		"outside the range":  {alter(func(l *types.Log) { l.BlockNumber = 99 }), "outside"},
 		"no block hash":      {alter(func(l *types.Log) { l.BlockHash = common.Hash{} }), "blockHash"},
 		"index too wide":     {alter(func(l *types.Log) { l.Index = math.MaxUint32; l.Index *= 2 }), "logIndex"},
@@ -180,10 +180,10 @@ func TestOddLogs(t *testing.T) {
 
 func TestHugeReplyNarrowsTheRange(t *testing.T) {
 	node := busyChain(5)
+	foreignLog := `{"address":"` + common.Address{}.Hex() + `","topics":[],"data":"0x"}`
 	for name, flood := range map[string]string{
-		"bytes":  strings.Repeat(" ", maxReplyBytes+1),
-		"values": "[" + strings.Repeat("0,", maxReplyValues+1) + "0]",
-		"logs":   "[" + strings.Repeat("0,", maxLogs) + "0]",
+		"bytes": strings.Repeat(" ", maxReplyBytes+1),
+		"logs":  "[" + strings.Repeat(foreignLog+",", maxLogs) + foreignLog + "]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := proxy.New(node, proxy.Respond(proxy.Answer{Result: json.RawMessage(flood)}).On(methodLogs).Once())

@@ -1,8 +1,11 @@
 package chain
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"math/big"
+	"slices"
 	"sync"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -29,8 +32,8 @@ func (e *endpoint) multicall(ctx context.Context, at finality.BlockRef, reads []
 	if at.Number < e.multicallFrom.Load() {
 		return false, nil
 	}
-	// A single read is cheaper as a plain call.
-	return e.inGroups(reads, 2, func(group []*read) ([]CallResult, error) {
+	// A read that is left over is cheaper as a plain call.
+	return e.inGroups(reads, min(2, len(reads)), func(group []*read) ([]CallResult, error) {
 		return aggregate(group, func(outer *read) error {
 			err := e.readEach(ctx, at, []*read{outer})
 			if err == nil && !outer.result.Reverted && len(outer.result.Data) == 0 {
@@ -53,10 +56,12 @@ func (e *endpoint) inGroups(reads []*read, fewest int, ask func([]*read) ([]Call
 		case f.kind == kindSize && size > 2:
 			e.reads.refused(size, f)
 			continue
-		case f.kind == kindSize, f.kind == kindOther && size <= 2:
+		case f.kind == kindSize, f.kind.mayBeOfMethod() && size <= 2:
 			return false, nil
-		case f.kind.outage(), f.kind == kindOther:
-			return size > 2 && e.reads.failed(size), err
+		case f.kind.oneOf(kindNoMethod, kindParams, kindDenied):
+			return false, nil
+		case f.kind.mayBeOfMethod():
+			return e.reads.failed(size, f.kind), err
 		case err != nil:
 			return false, err
 		}
@@ -113,13 +118,22 @@ func packAggregate(reads []*read) ([]byte, error) {
 
 // unpackAggregate reads exactly count results.
 func unpackAggregate(data []byte, count int) ([]CallResult, bool) {
+	// The length is checked first, since the decoder allocates for as many results as it is told.
+	const word = common.HashLength
+	opening := slices.Concat(common.BigToHash(big.NewInt(word)).Bytes(), common.BigToHash(big.NewInt(int64(count))).Bytes())
+	if !bytes.HasPrefix(data, opening) {
+		return nil, false
+	}
 	answers, err := multicall3().UnpackAggregate3(data)
-	if err != nil || len(answers) != count {
+	if err != nil {
 		return nil, false
 	}
 	results := make([]CallResult, count)
+	returned := 0
 	for i, answer := range answers {
 		results[i] = CallResult{Data: answer.ReturnData, Reverted: !answer.Success}
+		returned += len(answer.ReturnData)
 	}
-	return results, true
+	// Results that all point to the same bytes would each be copied when they are decoded.
+	return results, returned <= len(data)
 }

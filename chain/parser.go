@@ -1,8 +1,7 @@
 package chain
 
 import (
-	"bytes"
-	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -10,110 +9,82 @@ import (
 )
 
 const (
-	// maxReplyValues bounds the parser's memory. Real replies spend over 30 bytes on a value.
-	maxReplyValues = maxReplyBytes / 24
-	// keptReplyBytes is the largest reply whose tree is kept for the next one.
-	keptReplyBytes = 8 << 20
+	// A tree costs a copy of its text, and up to 400 bytes for each value while it grows. These limits
+	// hold any block with its transactions. Lists of logs, receipts and traces never become one tree.
+	maxTreeValues = 100_000
+	maxTreeBytes  = 16 << 20
+
+	// The memory of a tree up to this size is used again for the next.
+	reusedTreeValues = 10_000
+	reusedTreeBytes  = 1 << 20
+	// renewAfterValues bounds that memory, in which each place keeps the longest list that it ever held.
+	renewAfterValues = 250_000
 )
 
-// parser reads one reply at a time. Its tree is several times the size of the reply and costs
-// several times more again to grow, so an endpoint's requests take turns with one.
+var (
+	errTooManyValues = fmt.Errorf("it holds more than %d values", maxTreeValues)
+	errValueTooLarge = fmt.Errorf("one result is larger than %d MiB", maxTreeBytes>>20)
+)
+
+// parser makes one tree at a time, so an endpoint's requests take turns with it.
 type parser struct {
 	sync.Mutex
 	tree fastjson.Parser
+	// parsed counts the values that tree has held.
+	parsed int
 }
 
 // parse's result is valid until the next call.
-func (p *parser) parse(text []byte) (*fastjson.Value, error) {
-	if len(text) <= keptReplyBytes {
-		return p.tree.ParseBytes(text)
+func (p *parser) parse(t jsonText) (v *fastjson.Value, err error) {
+	switch {
+	case t.values > maxTreeValues:
+		return nil, errTooManyValues
+	case len(t.text) > maxTreeBytes:
+		return nil, errValueTooLarge
+	case t.values > reusedTreeValues || len(t.text) > reusedTreeBytes:
+		v, err = fastjson.ParseBytes(t.text)
+	default:
+		if p.parsed += t.values; p.parsed > renewAfterValues {
+			p.tree, p.parsed = fastjson.Parser{}, t.values
+		}
+		v, err = p.tree.ParseBytes(t.text)
 	}
-	if bytes.Count(text, []byte(","))+bytes.Count(text, []byte("[")) > maxReplyValues {
-		return nil, errReplyTooLarge
+	if err != nil {
+		return nil, errNotJSON
 	}
-	return fastjson.ParseBytes(text)
+	return v, nil
 }
 
-// takeItems hands over the items of a reply's result one by one, so that a long list never becomes one tree.
-// It returns the reply without them, or nothing if they are not JSON.
-func (p *parser) takeItems(reply []byte, take func(int, *fastjson.Value)) []byte {
-	decoder := json.NewDecoder(bytes.NewReader(reply))
-	if !enterResultList(decoder) || !decoder.More() {
-		return reply
-	}
-	head, rest := reply[:decoder.InputOffset()], reply[decoder.InputOffset():]
-	for i := 0; ; i++ {
-		end := itemEnd(rest)
-		if end < 0 {
-			return nil
-		}
-		item, err := p.parse(rest[:end])
+// parseItems hands over the items of a list one by one, and stops at the first error.
+func (p *parser) parseItems(list jsonText, take func(index int, item *fastjson.Value) error) error {
+	index := -1
+	return list.eachItem(func(text jsonText) error {
+		item, err := p.parse(text)
 		if err != nil {
-			return nil
+			return err
 		}
-		take(i, item)
-		if rest[end] != ',' {
-			return slices.Concat(head, rest[end:])
-		}
-		rest = rest[end+1:]
-	}
+		index++
+		return take(index, item)
+	})
 }
 
-// itemEnd finds the comma or bracket that ends the first item of a list, or returns -1. It checks nothing: the parser does.
-// fastjson cannot read a list in parts, and cutting it with a json.Decoder takes longer than all the rest of the decoding.
-func itemEnd(text []byte) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = closingQuote(text, i+1)
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth == 0 {
-				return i
-			}
-			depth--
-		case ',':
-			if depth == 0 {
-				return i
-			}
+// parseInParts is parseItems for one list in an object, which may be null. It then returns the rest of the object.
+func (p *parser) parseInParts(object jsonText, name string, take func(index int, item *fastjson.Value) error) (*fastjson.Value, error) {
+	var list member
+	if err := object.members(map[string]*member{name: &list}); err != nil {
+		return nil, err
+	}
+	if !list.exists() {
+		return nil, fmt.Errorf("%s is missing", name)
+	}
+	if !list.isNull() {
+		if err := p.parseItems(list.jsonText, take); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return -1
-}
-
-// closingQuote finds the end of the string whose content starts at i, or else of the text.
-func closingQuote(text []byte, i int) int {
-	for ; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i
-		}
+	if len(object.text)-len(list.text) > maxTreeBytes {
+		return nil, errValueTooLarge
 	}
-	return len(text)
-}
-
-// enterResultList reads up to the first item of a reply's result. It reports false if the result is no list.
-func enterResultList(decoder *json.Decoder) bool {
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
-		return false
-	}
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err != nil {
-			return false
-		}
-		if name == "result" {
-			token, err := decoder.Token()
-			return err == nil && token == json.Delim('[')
-		}
-		var skipped json.RawMessage
-		if decoder.Decode(&skipped) != nil {
-			return false
-		}
-	}
-	return false
+	rest := slices.Concat(object.text[:list.end-len(list.text)], []byte("[]"), object.text[list.end:])
+	return p.parse(jsonText{text: rest, values: object.values - list.values + 2})
 }

@@ -1,10 +1,11 @@
 package chain
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/rlp"
 	"github.com/valyala/fastjson"
@@ -16,38 +17,83 @@ const (
 	typeDeposit        = 0x7e // OP Stack: has two more fields since Canyon
 )
 
+// What a decoded receipt and a log weigh in memory, beside the log's data.
+const (
+	receiptWeight = 1000
+	logWeight     = 300
+	// maxReceiptsWeight is above that of a block of 60 million gas that is full of logs.
+	maxReceiptsWeight = 64 << 20
+)
+
+var errReceiptsTooHeavy = fmt.Errorf("the block's receipts need more than %d MiB", maxReceiptsWeight>>20)
+
 // encodedReceipt is a receipt and its value in the receipts trie.
 type encodedReceipt struct {
 	*types.Receipt
 	encoded []byte
+	// gasless is set if the node says that the transaction used no gas.
+	gasless bool
 }
 
-func decodeReceipts(v *fastjson.Value) ([]encodedReceipt, error) {
-	if present(v) == nil {
+// receiptDecoder decodes the receipts of one block.
+type receiptDecoder struct {
+	// weight is about the memory that they hold.
+	weight int
+}
+
+func (d *receiptDecoder) add(weight int) error {
+	if d.weight += weight; d.weight > maxReceiptsWeight {
+		return errReceiptsTooHeavy
+	}
+	return nil
+}
+
+// decodeList gives no receipts for null.
+func (d *receiptDecoder) decodeList(p *parser, list jsonText) (receipts []encodedReceipt, err error) {
+	if list.isNull() {
 		return nil, nil
 	}
-	items, err := v.Array()
-	if err != nil {
-		return nil, errors.New("the result is not a list of receipts")
-	}
-	receipts := make([]encodedReceipt, len(items))
-	for i, item := range items {
-		if receipts[i], err = decodeReceipt(item); err != nil {
-			return nil, fmt.Errorf("receipt %d: %w", i, err)
+	err = list.eachItem(func(item jsonText) error {
+		receipt, err := d.decode(p, item)
+		if err != nil {
+			return fmt.Errorf("receipt %d: %w", len(receipts), err)
 		}
+		receipts = append(receipts, receipt)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return receipts, nil
 }
 
-func decodeReceipt(v *fastjson.Value) (encodedReceipt, error) {
-	if present(v) == nil {
+func (d *receiptDecoder) decode(p *parser, text jsonText) (encodedReceipt, error) {
+	if text.isNull() {
 		return encodedReceipt{}, errNull
 	}
+	logs := []*types.Log{}
+	rest, err := p.parseInParts(text, "logs", func(index int, item *fastjson.Value) error {
+		f := fields{object: item}
+		log := decodeLogContent(&f)
+		if f.err != nil {
+			return fmt.Errorf("log %d: %w", index, f.err)
+		}
+		logs = append(logs, &log)
+		// The data is held a second time in the encoding.
+		return d.add(logWeight + 2*(len(log.Data)+len(log.Topics)*common.HashLength))
+	})
+	if err = cmp.Or(err, d.add(receiptWeight)); err != nil {
+		return encodedReceipt{}, err
+	}
+	return decodeReceipt(rest, logs)
+}
+
+func decodeReceipt(v *fastjson.Value, logs []*types.Log) (encodedReceipt, error) {
 	f := fields{object: v}
-	r := &types.Receipt{
-		CumulativeGasUsed: f.uint64("cumulativeGasUsed"),
-		TxHash:            f.hash("transactionHash"),
-		BlockHash:         f.hash("blockHash"),
+	r := &types.Receipt{TxHash: f.hash("transactionHash"), BlockHash: f.hash("blockHash"), Logs: logs}
+	gasless := f.has("gasUsed") && isZero(v.Get("gasUsed"))
+	if !gasless || f.has("cumulativeGasUsed") {
+		r.CumulativeGasUsed = f.uint64("cumulativeGasUsed")
 	}
 	if f.has("type") {
 		r.Type = uint8(f.atMost("type", math.MaxUint8))
@@ -57,16 +103,6 @@ func decodeReceipt(v *fastjson.Value) (encodedReceipt, error) {
 		r.Status = f.atMost("status", types.ReceiptStatusSuccessful)
 	} else {
 		r.PostState = f.hash("root").Bytes()
-	}
-	items := f.list("logs")
-	logs := make([]types.Log, len(items))
-	r.Logs = make([]*types.Log, len(items))
-	for i, item := range items {
-		log := fields{object: item}
-		logs[i], r.Logs[i] = decodeLogContent(&log), &logs[i]
-		if log.err != nil {
-			return encodedReceipt{}, fmt.Errorf("log %d: %w", i, log.err)
-		}
 	}
 	if f.has("logsBloom") {
 		f.fixed("logsBloom", r.Bloom[:])
@@ -80,7 +116,12 @@ func decodeReceipt(v *fastjson.Value) (encodedReceipt, error) {
 	if f.err != nil {
 		return encodedReceipt{}, f.err
 	}
-	return encodedReceipt{Receipt: r, encoded: encodeReceipt(r, extra)}, nil
+	return encodedReceipt{Receipt: r, encoded: encodeReceipt(r, extra), gasless: gasless}, nil
+}
+
+func isZero(v *fastjson.Value) bool {
+	n, err := decodeQuantity(v)
+	return err == nil && n == 0
 }
 
 // encodeReceipt stands in for go-ethereum's encoder, which writes only the type byte for a type

@@ -6,69 +6,108 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/valyala/fastjson"
 )
 
-// maxMessageBytes is how much of a provider's message is read at all.
-const maxMessageBytes = 4096
+const (
+	// maxMessageBytes is how much of a provider's message is read at all.
+	maxMessageBytes = 4096
+	// spareAnswers is how many answers beyond the calls are read, such as an error about the whole batch.
+	spareAnswers = 10
+)
+
+var errTooManyAnswers = errors.New("it has far more answers than there were calls")
+
+// answer is one JSON-RPC response.
+type answer struct{ id, result, problem member }
+
+// cutAnswers returns the answers of a reply, or none if it is not whole.
+func cutAnswers(reply jsonText, most int) (answers []answer, err error) {
+	take := func(object jsonText) error {
+		if len(answers) == most {
+			return errTooManyAnswers
+		}
+		var a answer
+		err := object.members(map[string]*member{"id": &a.id, "result": &a.result, "error": &a.problem})
+		answers = append(answers, a)
+		return err
+	}
+	if reply.isList() {
+		err = reply.eachItem(take)
+	} else {
+		err = take(reply)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return answers, nil
+}
+
+func (a *answer) failed() bool { return a.problem.exists() && !a.problem.isNull() }
 
 // readReply matches answers to calls by id. An error without a known id, or else the HTTP status,
 // speaks for every call that has no answer of its own.
-func (e *endpoint) readReply(body []byte, outer envelope, batch []*call, firstID uint64) error {
+func (e *endpoint) readReply(body []byte, outer envelope, batch []*call, firstID uint64) {
 	e.parser.Lock()
 	defer e.parser.Unlock()
-	if len(batch) == 1 && batch[0].item != nil {
-		body = e.parser.takeItems(body, batch[0].item)
-	}
-	root, err := e.parser.parse(body)
-	if errors.Is(err, errReplyTooLarge) {
-		return err
-	}
-	isObject := err == nil && root.Type() == fastjson.TypeObject
-	answers := root.GetArray()
-	if isObject {
-		answers = []*fastjson.Value{root}
-	}
-	oneForWholeBatch := isObject && len(batch) > 1
+	reply := jsonText{text: body}
+	answers, malformed := cutAnswers(reply, len(batch)+spareAnswers)
+	oneForWholeBatch := !reply.isList() && len(batch) > 1
 
-	var general *fastjson.Value
-	for _, answer := range answers {
-		i := answer.GetUint64("id") - firstID
-		if oneForWholeBatch || i >= uint64(len(batch)) {
-			general = cmp.Or(general, present(answer.Get("error")))
-			continue
+	var general *answer
+	for _, a := range answers {
+		id, _ := strconv.ParseUint(clip(a.id.text), 10, 64)
+		if i := id - firstID; i < uint64(len(batch)) && !oneForWholeBatch {
+			e.takeAnswer(batch[i], outer, &a)
+		} else if a.failed() {
+			general = cmp.Or(general, &a)
 		}
-		e.takeAnswer(batch[i], outer, answer)
+	}
+	var problem *fastjson.Value
+	if general != nil {
+		problem = e.parseProblem(general)
 	}
 	failRest(batch, func(c *call) error {
 		switch {
 		case general != nil && oneForWholeBatch:
-			return e.batchRefusal(c.method, outer, general)
+			return e.batchRefusal(c.method, outer, problem)
 		case general != nil:
-			return e.refusal(c.method, outer, general)
+			return e.refusal(c.method, outer, problem)
 		case outer.failed():
 			return e.statusFailure(c.method, outer, body)
-		case err != nil:
-			return e.fail(kindDown, c.method, "the reply is not JSON")
+		case malformed != nil:
+			return e.fail(kindDown, c.method, "the reply is not JSON-RPC")
 		default:
 			return e.fail(kindBadAnswer, c.method, "the reply does not answer this call")
 		}
 	})
-	return nil
+	if f := failureOf(batch[0].err); len(batch) == 1 && f.kind == kindBatch {
+		batch[0].err = f.as(kindOther) // it speaks of some batch of the provider's own
+	}
 }
 
 // takeAnswer gives a call its outcome, unless an earlier answer had the same id.
-func (e *endpoint) takeAnswer(c *call, outer envelope, answer *fastjson.Value) {
+func (e *endpoint) takeAnswer(c *call, outer envelope, a *answer) {
 	if c.done || c.err != nil {
 		return
 	}
-	if problem := present(answer.Get("error")); problem != nil {
-		c.err = e.refusal(c.method, outer, problem)
-	} else if answer.Exists("result") && !outer.failed() {
-		e.deliver(c, answer.Get("result"))
+	if a.failed() {
+		c.err = e.refusal(c.method, outer, e.parseProblem(a))
+	} else if a.result.exists() && !outer.failed() {
+		e.deliver(c, a.result.jsonText)
 	}
+}
+
+// parseProblem puts the reason in the place of an error that cannot be parsed.
+func (e *endpoint) parseProblem(a *answer) *fastjson.Value {
+	problem, err := e.parser.parse(a.problem.jsonText)
+	if err != nil {
+		return new(fastjson.Arena).NewString("an error that cannot be read, since " + err.Error())
+	}
+	return problem
 }
 
 // batchRefusal reads the one error with which a whole batch was answered.
@@ -80,17 +119,30 @@ func (e *endpoint) batchRefusal(method string, outer envelope, problem *fastjson
 	return f
 }
 
-func (e *endpoint) deliver(c *call, result *fastjson.Value) {
-	switch err := c.decode(result); {
+func (e *endpoint) deliver(c *call, result jsonText) {
+	switch err := c.take(&e.parser, result); {
 	case err == nil:
 		c.done = true
 	case errors.Is(err, errNull):
 		c.err = e.fail(kindBehind, c.method, err.Error())
-	case errors.Is(err, errLogCount):
+	case errors.Is(err, errPostponed):
+		c.err = e.fail(kindPostponed, c.method, err.Error())
+	case errors.Is(err, errLogCount), errors.Is(err, errValueTooLarge):
 		c.err = e.fail(kindSize, c.method, err.Error())
 	default:
 		c.err = e.fail(kindBadAnswer, c.method, "bad answer: "+err.Error())
 	}
+}
+
+func (c *call) take(p *parser, result jsonText) error {
+	if c.decodeText != nil {
+		return c.decodeText(p, result)
+	}
+	tree, err := p.parse(result)
+	if err != nil {
+		return err
+	}
+	return c.decode(tree)
 }
 
 // refusal reads a JSON-RPC error.

@@ -10,7 +10,6 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/ethereum/go-ethereum/core/types"
-	"github.com/valyala/fastjson"
 )
 
 // These benchmarks are the reason for fastjson. They read the same replies with it, as the client does, and with
@@ -57,8 +56,8 @@ func BenchmarkReplyReceipts(b *testing.B) {
 	logs := registryLogs(node)
 	receipts := result(node, methodBlockReceipts, "["+quantity(logs[len(logs)-1].BlockNumber)+"]")
 	compareDecoders[plainReceipt](b, receipts, func() *call {
-		return &call{method: methodBlockReceipts, decode: func(v *fastjson.Value) error {
-			_, err := decodeReceipts(v)
+		return &call{method: methodBlockReceipts, decodeText: func(p *parser, result jsonText) error {
+			_, err := new(receiptDecoder).decodeList(p, result)
 			return err
 		}}
 	})
@@ -72,8 +71,8 @@ func compareDecoders[Item any](b *testing.B, result []byte, newCall func() *call
 		b.ReportAllocs()
 		for b.Loop() {
 			c := newCall()
-			if err := e.readReply(body, envelope{status: http.StatusOK}, []*call{c}, 1); err != nil || !c.done {
-				b.Fatal(err, c.err)
+			if e.readReply(body, envelope{status: http.StatusOK}, []*call{c}, 1); !c.done {
+				b.Fatal(c.err)
 			}
 		}
 	})

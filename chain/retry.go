@@ -79,6 +79,8 @@ type failover struct {
 	try    attempt
 	// refused are the endpoints that would give the same refusal again.
 	refused []*endpoint
+	// refusedOnce are those whose refusal needs repeating.
+	refusedOnce []*endpoint
 	// err is the error to report if no later round succeeds.
 	err error
 }
@@ -89,6 +91,8 @@ type round struct {
 	progressed bool
 	// inconclusive is an answer that is of no use, but may differ next time.
 	inconclusive bool
+	// unrepeated is a refusal that needs repeating.
+	unrepeated bool
 	// transient is an outage or a rate limit.
 	transient bool
 	// answered is an answer after which an endpoint that is down or late is not worth a timeout.
@@ -97,7 +101,7 @@ type round struct {
 
 // worthRepeating reports whether another round may succeed, after so many without progress.
 func (r round) worthRepeating(rounds int) bool {
-	if r.transient && !r.answered {
+	if r.unrepeated || r.transient && !r.answered {
 		return true
 	}
 	mayChange := r.transient || r.inconclusive
@@ -120,6 +124,9 @@ func (f *failover) askEach(ctx context.Context) round {
 		k := kindOf(err)
 		r.answered = r.answered || k.precedence() > kindDown.precedence()
 		switch {
+		case k.needsRepeating() && !slices.Contains(f.refusedOnce, e):
+			f.refusedOnce = append(f.refusedOnce, e)
+			r.unrepeated = true
 		case k.permanent():
 			f.refused = append(f.refused, e)
 		case k.transient():
@@ -152,7 +159,8 @@ func (c *Client) candidates() []*endpoint {
 }
 
 func (c *Client) probeInBackground(e *endpoint) {
-	if e.verified.Load() || e.cooldown.Active() {
+	inOrder := e.verified.Load() && e.wrongState.Load() == nil
+	if inOrder || e.cooldown.Active() {
 		return
 	}
 	if !e.probing.CompareAndSwap(false, true) {
@@ -162,7 +170,9 @@ func (c *Client) probeInBackground(e *endpoint) {
 		defer e.probing.Store(false)
 		if err := c.verify(lifetime, e); err != nil {
 			e.recordHealth(err)
+			return
 		}
+		e.retest(lifetime)
 	})
 }
 

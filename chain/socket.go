@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -17,7 +16,7 @@ type socketTransport struct {
 	idle   chan *websocket.Conn
 }
 
-func (t socketTransport) exchange(ctx context.Context, request []byte, reply *bytes.Buffer) (envelope, error) {
+func (t socketTransport) exchange(ctx context.Context, request []byte, reply *replyBuffer) (envelope, error) {
 	select {
 	case conn := <-t.idle:
 		err := t.use(ctx, conn, request, reply)
@@ -30,7 +29,7 @@ func (t socketTransport) exchange(ctx context.Context, request []byte, reply *by
 	}
 	conn, refusal, err := t.dial(ctx)
 	if refusal.failed() {
-		reply.Reset()
+		reply.data = reply.data[:0]
 		return refusal, nil
 	}
 	if err != nil {
@@ -47,12 +46,12 @@ func (t socketTransport) dial(ctx context.Context) (*websocket.Conn, envelope, e
 	if err != nil {
 		return nil, envelope{}, err
 	}
-	conn.SetReadLimit(-1) // readBounded has the limit
+	conn.SetReadLimit(-1) // replyBuffer has the limit
 	return conn, envelope{}, nil
 }
 
 // use makes one exchange, and keeps the socket if it went well and there is room.
-func (t socketTransport) use(ctx context.Context, conn *websocket.Conn, request []byte, reply *bytes.Buffer) error {
+func (t socketTransport) use(ctx context.Context, conn *websocket.Conn, request []byte, reply *replyBuffer) error {
 	err := conn.Write(ctx, websocket.MessageText, request)
 	if err == nil {
 		err = readMessage(ctx, conn, reply)
@@ -68,12 +67,12 @@ func (t socketTransport) use(ctx context.Context, conn *websocket.Conn, request 
 	return err
 }
 
-func readMessage(ctx context.Context, conn *websocket.Conn, into *bytes.Buffer) error {
+func readMessage(ctx context.Context, conn *websocket.Conn, into *replyBuffer) error {
 	_, message, err := conn.Reader(ctx)
 	if err != nil {
 		return err
 	}
-	return readBounded(message, into)
+	return into.read(ctx, message, -1)
 }
 
 func (t socketTransport) close() {

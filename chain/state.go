@@ -45,17 +45,47 @@ func (c *Client) answer(ctx context.Context, at finality.BlockRef, reads []*read
 	if len(reads) == 0 {
 		return nil
 	}
-	return c.retry(ctx, func(e *endpoint) (bool, error) {
-		if e.onlyLatest() {
+	err := c.retry(ctx, func(e *endpoint) (bool, error) {
+		if e.onlyLatest.Active() {
 			return false, e.errOnlyLatest(methodCall)
 		}
 		open := unanswered(reads)
-		narrowed, err := e.multicall(ctx, at, open)
-		if err == nil {
-			err = e.readEach(ctx, at, unanswered(open))
-		}
+		narrowed, err := e.readAnyWay(ctx, at, open)
 		return narrowed || len(unanswered(open)) < len(open), err
 	})
+	f := failureOf(err)
+	if f.kind.mayBeOfMethod() && f.kind != kindTimeout && c.answersAtLatest(ctx, f.source, unanswered(reads)[0]) {
+		return f.as(kindState)
+	}
+	return err
+}
+
+// readAnyWay reads through Multicall3, and makes plain calls for what that leaves.
+func (e *endpoint) readAnyWay(ctx context.Context, at finality.BlockRef, reads []*read) (narrowed bool, err error) {
+	if len(reads) > 1 {
+		if narrowed, err := e.multicall(ctx, at, reads); err != nil {
+			return narrowed, err
+		}
+		return false, e.readEach(ctx, at, unanswered(reads))
+	}
+	// A single read is cheaper as a plain call, but a balance has a method of its own, which may fail alone.
+	err = e.readEach(ctx, at, reads)
+	if reads[0].balance && kindOf(err).unexplained() {
+		if _, failed := e.multicall(ctx, at, reads); failed == nil && reads[0].result != nil {
+			return false, nil
+		}
+	}
+	return false, err
+}
+
+// answersAtLatest reports whether a read that fails at a named block works at the tag, so that the block is at fault.
+func (c *Client) answersAtLatest(ctx context.Context, e *endpoint, failed *read) bool {
+	if c.verify(ctx, e) != nil {
+		return false
+	}
+	control := *failed
+	_, err := e.readLatest(ctx, []*read{&control})
+	return err == nil
 }
 
 func newReads(to common.Address, calldata [][]byte) []*read {
@@ -96,9 +126,9 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 		return nil
 	}
 	var hashErr error
-	if !e.noBlockHashes.Load() {
+	if !e.noBlockHashes.Active() {
 		hashErr = e.readAt(ctx, at.Number, `{"blockHash":"`+at.Hash.Hex()+`","requireCanonical":true}`, reads)
-		if !kindOf(hashErr).oneOf(kindParams, kindOther, kindNoTag) {
+		if !kindOf(hashErr).oneOf(kindParams, kindOther, kindBadAnswer, kindNoTag) {
 			return hashErr
 		}
 	}
@@ -108,7 +138,7 @@ func (e *endpoint) readEach(ctx context.Context, at finality.BlockRef, reads []*
 		return e.prunedIfOld(at.Number, err)
 	}
 	if kindOf(hashErr) == kindParams {
-		e.noBlockHashes.Store(true)
+		e.noBlockHashes.Failed()
 	}
 	if unsure := e.confirm(ctx, at); unsure != nil {
 		forgetResults(reads)
@@ -197,6 +227,9 @@ func (e *endpoint) runPinned(ctx context.Context, number uint64, calls []*call, 
 	err := mostRetryable(calls)
 	f := failureOf(err)
 	switch {
+	case err == nil && number < e.stateFrom.Load():
+		e.stateFrom.Store(number)
+		return nil
 	case f.kind == kindBehind && e.longPast(number):
 		return f.as(kindState)
 	case f.kind != kindRate:
@@ -275,7 +308,7 @@ func (c *Client) HasCode(ctx context.Context, address common.Address, number *ui
 		if number == nil {
 			return e.run(ctx, get)
 		}
-		if e.onlyLatest() {
+		if e.onlyLatest.Active() {
 			return false, e.errOnlyLatest(methodCode)
 		}
 		return false, e.prunedIfOld(*number, e.runPinned(ctx, *number, []*call{get}, func() {}))

@@ -178,8 +178,8 @@ func TestOnAnvil(t *testing.T) {
 				t.Errorf("read %d is %+v before Multicall3 and %+v with it", i, plain[i], bulk[i])
 			}
 		}
-		if e := c.all[0]; e.multicallFrom.Load() != before.Number+1 || e.noBlockHashes.Load() {
-			t.Errorf("Multicall3 from block %d; pinned by number: %v", e.multicallFrom.Load(), e.noBlockHashes.Load())
+		if e := c.all[0]; e.multicallFrom.Load() != before.Number+1 || e.noBlockHashes.Active() {
+			t.Errorf("Multicall3 from block %d; pinned by number: %v", e.multicallFrom.Load(), e.noBlockHashes.Active())
 		}
 		_, err := c.Calls(t.Context(), finality.BlockRef{Number: head.Number, Hash: common.Hash{1}}, registry.Address, reads)
 		wantError(t, err, ErrBehind)

@@ -51,7 +51,7 @@ func (c *Client) Confirm(ctx context.Context, tagged ...Header) error {
 		heights[i] = header.Number
 	}
 	headers, err := c.Headers(ctx, heights)
-	if kindOf(err).oneOf(kindBehind, kindBadAnswer, kindParams) {
+	if kindOf(err).oneOf(kindBehind, kindHistory, kindBadAnswer, kindParams) {
 		return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
 	} else if err != nil {
 		return err
@@ -92,5 +92,8 @@ func refusesTag(f *CallError, tag string) bool {
 		return true
 	}
 	text := strings.ToLower(f.text)
-	return strings.Contains(text, tag) || strings.Contains(text, "unknown block") || strings.Contains(text, errNull.Error())
+	if passingWords.MatchString(text) {
+		return false
+	}
+	return lacksTag.fits(text) || strings.Contains(text, "unknown block") || strings.Contains(text, errNull.Error())
 }

@@ -20,6 +20,8 @@ const (
 	longestTracePause = 10 * time.Minute
 	// tracesPerBatch is small, since a node makes a trace by running the block again.
 	tracesPerBatch = 16
+
+	callTracer = `{"tracer":"callTracer"}`
 )
 
 // Trace is the transfers of the chain's own coin to and from one account in one block. They are a node's word.
@@ -58,49 +60,102 @@ func (c *Client) ReadTraces(ctx context.Context, account common.Address, traces 
 func (e *endpoint) readTraces(ctx context.Context, account common.Address, traces []*Trace) {
 	calls := make([]*call, len(traces))
 	for i, trace := range traces {
-		params := "[" + quantity(trace.Number) + `,{"tracer":"callTracer"}]`
-		calls[i] = &call{method: methodTrace, params: params, decode: func(v *fastjson.Value) error { return trace.decode(v, account) }}
+		params := "[" + quantity(trace.Number) + "," + callTracer + "]"
+		calls[i] = &call{method: methodTrace, params: params, decodeText: func(p *parser, result jsonText) error {
+			return trace.decode(p, result, account)
+		}}
 	}
 	_, err := e.run(ctx, calls...)
 	for round := 1; round < briefRounds && kindOf(err).oneOf(kindRate, kindDown, kindOther, kindBadAnswer); round++ {
 		_, err = e.run(ctx, calls...)
 	}
 
-	anyAnswered := len(unfinished(calls)) < len(calls)
-	if anyAnswered {
+	for i, trace := range traces {
+		if k := kindOf(calls[i].err); k.unexplained() || k == kindSize {
+			if !e.traceByTransaction(ctx, account, trace) {
+				break
+			}
+		}
+	}
+
+	if slices.ContainsFunc(traces, func(trace *Trace) bool { return trace.Read }) {
 		e.tracing.Reset()
 	} else if k := kindOf(err); k == kindNoMethod || k.outage() {
 		e.tracing.Failed()
 	}
 }
 
-func (t *Trace) decode(v *fastjson.Value, account common.Address) error {
-	if present(v) == nil {
+// traceByTransaction stands in for a block's trace that has failed, and reports whether that worked.
+func (e *endpoint) traceByTransaction(ctx context.Context, account common.Address, t *Trace) bool {
+	moved := make([][]lineage.Transfer, len(t.TxHashes))
+	calls := make([]*call, len(t.TxHashes))
+	for i, hash := range t.TxHashes {
+		decode := func(frame *fastjson.Value) (err error) {
+			moved[i], err = transfersInvolving(frame, account)
+			return err
+		}
+		calls[i] = &call{method: methodTraceTransaction, params: `["` + hash.Hex() + `",` + callTracer + "]", decode: decode}
+	}
+	// One call shows whether this method works at all.
+	if _, err := e.run(ctx, calls[0]); err != nil {
+		return false
+	}
+	for {
+		progress, err := e.run(ctx, calls...)
+		if err == nil {
+			t.take(moved)
+		}
+		if err == nil || !progress {
+			return t.Read
+		}
+	}
+}
+
+func (t *Trace) decode(p *parser, result jsonText, account common.Address) error {
+	if result.isNull() {
 		return errNull
 	}
-	transactions, err := v.Array()
-	if err != nil || len(transactions) != len(t.TxHashes) {
-		return fmt.Errorf("the result is not a list of the %d transactions of block %d", len(t.TxHashes), t.Number)
-	}
-	var found []lineage.Transfer
-	for index, transaction := range transactions {
+	errOtherLength := fmt.Errorf("the result is not a list of the %d transactions of block %d", len(t.TxHashes), t.Number)
+	var moved [][]lineage.Transfer
+	err := p.parseItems(result, func(index int, transaction *fastjson.Value) error {
+		if index == len(t.TxHashes) {
+			return errOtherLength
+		}
 		f := fields{object: transaction}
 		if f.has("txHash") && f.hash("txHash") != t.TxHashes[index] {
 			return fmt.Errorf("transaction %d is not that of block %d", index, t.Number)
 		}
-		transfers, err := transfersOfFrame(transaction.Get("result"))
+		transfers, err := transfersInvolving(transaction.Get("result"), account)
 		if err != nil {
 			return fmt.Errorf("the trace of transaction %d: %w", index, err)
 		}
+		moved = append(moved, transfers)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if len(moved) < len(t.TxHashes) {
+		return errOtherLength
+	}
+	t.take(moved)
+	return nil
+}
+
+// take completes the trace with the transfers of each of its transactions.
+func (t *Trace) take(moved [][]lineage.Transfer) {
+	t.Read, t.Transfers = true, nil
+	for index, transfers := range moved {
 		for _, transfer := range transfers {
-			if transfer.Involves(account) {
-				transfer.TxHash, transfer.TxIndex, transfer.LogIndex = t.TxHashes[index], uint64(index), uint64(len(found))
-				found = append(found, transfer)
-			}
+			transfer.TxHash, transfer.TxIndex, transfer.LogIndex = t.TxHashes[index], uint64(index), uint64(len(t.Transfers))
+			t.Transfers = append(t.Transfers, transfer)
 		}
 	}
-	t.Read, t.Transfers = true, found
-	return nil
+}
+
+func transfersInvolving(frame *fastjson.Value, account common.Address) ([]lineage.Transfer, error) {
+	transfers, err := transfersOfFrame(frame)
+	return slices.DeleteFunc(transfers, func(t lineage.Transfer) bool { return !t.Involves(account) }), err
 }
 
 // framesWithValue are those that move their value. A delegate call only repeats its caller's.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
-	"github.com/valyala/fastjson"
 )
 
 var traced, outsider = common.Address{1}, common.Address{2}
@@ -19,11 +18,7 @@ func frame(frameType, more string) string {
 
 func decodeTrace(text string) (*Trace, error) {
 	trace := &Trace{TxHashes: []common.Hash{{7}}}
-	v, err := fastjson.Parse(text)
-	if err != nil {
-		return trace, err
-	}
-	return trace, trace.decode(v, traced)
+	return trace, trace.decode(new(parser), textOf(text), traced)
 }
 
 func TestATraceCountsOnlyTheValueThatMoved(t *testing.T) {

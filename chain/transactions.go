@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
@@ -48,17 +49,25 @@ func proveTransactions(v *fastjson.Value, block finality.BlockRef) ([]common.Has
 	}
 	items := v.GetArray("transactions")
 	transactions := make(types.Transactions, len(items))
-	hashes := make([]common.Hash, len(items))
 	for i, item := range items {
 		transactions[i] = new(types.Transaction)
 		if err := transactions[i].UnmarshalJSON(item.MarshalTo(nil)); err != nil {
 			return nil, fmt.Errorf("transaction %d: %w", i, err)
 		}
-		// This hashes the transaction's fields, and ignores the hash that the node put on it.
-		hashes[i] = transactions[i].Hash()
 	}
-	if root := types.DeriveSha(transactions, trie.NewStackTrie(nil)); root != header.TxHash {
+	root := types.DeriveSha(transactions, trie.NewStackTrie(nil))
+	if root != header.TxHash {
+		// A system transaction may be listed, and lie outside the root.
+		transactions = slices.DeleteFunc(transactions, func(tx *types.Transaction) bool { return tx.Gas() == 0 })
+		root = types.DeriveSha(transactions, trie.NewStackTrie(nil))
+	}
+	if root != header.TxHash {
 		return nil, fmt.Errorf("the transactions hash to %s, and the block's transactionsRoot is %s", root, header.TxHash)
+	}
+	hashes := make([]common.Hash, len(transactions))
+	for i, transaction := range transactions {
+		// This hashes the transaction's fields, and ignores the hash that the node put on it.
+		hashes[i] = transaction.Hash()
 	}
 	return hashes, nil
 }

@@ -4,22 +4,17 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"time"
 )
 
-// maxReplyBytes holds the receipts of the fullest block many times over, and some 80,000 logs.
-// A larger reply makes the client ask for less.
-const maxReplyBytes = 64 << 20
-
-var errReplyTooLarge = fmt.Errorf("reply is larger than %d MiB", maxReplyBytes>>20)
+// maxHeaderBytes is many times what any provider sends, where net/http would take 10 MiB.
+const maxHeaderBytes = 256 << 10
 
 // transport carries one request and its reply.
 type transport interface {
-	exchange(ctx context.Context, request []byte, reply *bytes.Buffer) (envelope, error)
+	exchange(ctx context.Context, request []byte, reply *replyBuffer) (envelope, error)
 	close()
 }
 
@@ -40,10 +35,11 @@ func envelopeOf(response *http.Response) envelope {
 func newHTTPClient(roundTripper http.RoundTripper) *http.Client {
 	if roundTripper == nil {
 		roundTripper = &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			ForceAttemptHTTP2:   true,
-			MaxIdleConnsPerHost: 4 * batchesInFlight,
-			IdleConnTimeout:     time.Minute,
+			Proxy:                  http.ProxyFromEnvironment,
+			ForceAttemptHTTP2:      true,
+			MaxIdleConnsPerHost:    4 * batchesInFlight,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+			IdleConnTimeout:        time.Minute,
 			// Without pings, a dead HTTP/2 connection would take every later request too.
 			HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second},
 		}
@@ -59,7 +55,7 @@ type httpTransport struct {
 	client *http.Client
 }
 
-func (t httpTransport) exchange(ctx context.Context, request []byte, reply *bytes.Buffer) (envelope, error) {
+func (t httpTransport) exchange(ctx context.Context, request []byte, reply *replyBuffer) (envelope, error) {
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url, bytes.NewReader(request))
 	if err != nil {
 		return envelope{}, err
@@ -73,23 +69,10 @@ func (t httpTransport) exchange(ctx context.Context, request []byte, reply *byte
 		return envelope{}, err
 	}
 	defer response.Body.Close()
-	if response.ContentLength > maxReplyBytes {
-		return envelope{}, errReplyTooLarge
-	}
-	reply.Grow(int(max(response.ContentLength, 0)) + bytes.MinRead)
-	return envelopeOf(response), readBounded(response.Body, reply)
+	return envelopeOf(response), reply.read(ctx, response.Body, response.ContentLength)
 }
 
 func (t httpTransport) close() { t.client.CloseIdleConnections() }
-
-func readBounded(from io.Reader, into *bytes.Buffer) error {
-	into.Reset()
-	n, err := into.ReadFrom(io.LimitReader(from, maxReplyBytes+1))
-	if n > maxReplyBytes {
-		return errReplyTooLarge
-	}
-	return err
-}
 
 // rootCause drops the layers of a transport error that only repeat the URL.
 func rootCause(err error) error {

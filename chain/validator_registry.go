@@ -55,7 +55,7 @@ func (c *Client) readState(ctx context.Context, number *uint64, callsAt func(blo
 	calls := callsAt(quantity(*number))
 	return c.retry(ctx, func(e *endpoint) (bool, error) {
 		open := unfinished(calls)
-		if len(open) > 0 && e.onlyLatest() {
+		if len(open) > 0 && e.onlyLatest.Active() {
 			return false, e.errOnlyLatest(open[0].method)
 		}
 		err := e.runPinned(ctx, *number, open, func() {})
