@@ -26,6 +26,9 @@ var ledgerRules = []rule{
 	when(ledger.ErrUnreachable, "check that the server is up, and the host and port in --db"),
 	when(ledger.ErrNoTLS, "if the server is local or the network is trusted, "+
 		"add ?sslmode=disable to --db, or sslmode=disable to its keywords"),
+	when(ledger.ErrCertificate, "give its authority's certificate with sslrootcert=FILE in --db, and the host name that it was made for"),
+	when(ledger.ErrNoConnections, "lower --db-connections, end other processes that use this role, or raise its connection limit"),
+	when(ledger.ErrUnknownSetting, "correct or remove that parameter in --db or PGOPTIONS"),
 	when(ledger.ErrLogin, "check the user and password in --db, and the server's pg_hba.conf"),
 	when(ledger.ErrNoDatabase, "create it with createdb, or correct --db"),
 	when(ledger.ErrNotOwner, "give --db the role that owns the ledger, on the primary server; a role for the views alone is not enough"),
