@@ -52,7 +52,7 @@ type Node struct {
 	Accounts []common.Address
 
 	finalityDepth uint64
-	server        *tools.Server
+	stop          func()
 	client        *rpc.Client
 
 	// mu orders transactions, and guards the fields below.
@@ -74,10 +74,9 @@ func StartNode(opts NodeOptions) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{ChainID: cmp.Or(opts.ChainID, DefaultChainID), finalityDepth: 2 * opts.SlotsInEpoch}
 	command := []string{
 		binary, "--host=127.0.0.1", fmt.Sprint("--port=", opts.Port), "--cache-path=" + scratch,
-		fmt.Sprint("--chain-id=", n.ChainID), fmt.Sprint("--slots-in-an-epoch=", opts.SlotsInEpoch),
+		fmt.Sprint("--chain-id=", cmp.Or(opts.ChainID, DefaultChainID)), fmt.Sprint("--slots-in-an-epoch=", opts.SlotsInEpoch),
 		// Later forks write to storage in every block, which slows mining.
 		"--hardfork=cancun", "--order=fifo", "--gas-limit=2000000000", "--balance=1000000000000", "--color=never",
 	}
@@ -87,26 +86,42 @@ func StartNode(opts NodeOptions) (*Node, error) {
 	if opts.PruneHistory {
 		command = append(command, "--prune-history")
 	}
-	n.server, err = tools.StartServer(tools.ServerOptions{
+	var port int
+	server, err := tools.StartServer(tools.ServerOptions{
 		Command: command,
 		Scratch: scratch,
 		Signal:  "KILL",
 		Ready: func(output []byte) bool {
 			if match := listening.FindSubmatch(output); match != nil {
-				n.Port, _ = strconv.Atoi(string(match[1]))
+				port, _ = strconv.Atoi(string(match[1]))
 			}
-			return n.Port != 0
+			return port != 0
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	n.HTTP, n.WS = fmt.Sprint("http://127.0.0.1:", n.Port), fmt.Sprint("ws://127.0.0.1:", n.Port)
-	if n.client, err = rpc.Dial(n.WS); err != nil {
-		n.server.Stop()
+	n, err := Attach(fmt.Sprint("http://127.0.0.1:", port), fmt.Sprint("ws://127.0.0.1:", port), 2*opts.SlotsInEpoch, server.Stop)
+	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(n.Call(nil, "anvil_setLoggingEnabled", false), n.Call(&n.Accounts, "eth_accounts")); err != nil {
+	n.Port = port
+	if err := n.Call(nil, "anvil_setLoggingEnabled", false); err != nil {
+		n.Close()
+		return nil, err
+	}
+	return n, nil
+}
+
+// Attach drives a running node that has anvil's methods for sending and mining. A block is final there
+// once finalityDepth more are mined. stop is called when the node is closed, or cannot be reached.
+func Attach(httpURL, wsURL string, finalityDepth uint64, stop func()) (n *Node, err error) {
+	n = &Node{HTTP: httpURL, WS: wsURL, finalityDepth: finalityDepth, stop: stop}
+	if n.client, err = rpc.Dial(wsURL); err != nil {
+		stop()
+		return nil, err
+	}
+	if err := cmp.Or(n.Call(&n.Accounts, "eth_accounts"), n.Call((*hexutil.Uint64)(&n.ChainID), "eth_chainId")); err != nil {
 		n.Close()
 		return nil, err
 	}
@@ -116,7 +131,7 @@ func StartNode(opts NodeOptions) (*Node, error) {
 // Close stops the node and frees its port. It may be called again.
 func (n *Node) Close() {
 	n.client.Close()
-	n.server.Stop()
+	n.stop()
 }
 
 // Call makes any JSON-RPC call. result may be nil.

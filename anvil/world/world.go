@@ -40,10 +40,15 @@ type World struct {
 // New starts a world.
 func New(t testing.TB, options Options) *World {
 	t.Helper()
+	return On(t, Must(anvil.StartNode(options.Node))(t), options)
+}
+
+// On starts a world on a node that is running, and closes that node with the test.
+func On(t testing.TB, node *anvil.Node, options Options) *World {
+	t.Helper()
 	if options.Variant.Name == "" {
 		options.Variant = anvil.Reference
 	}
-	node := Must(anvil.StartNode(options.Node))(t)
 	t.Cleanup(node.Close)
 	registry := Must(node.Deploy(options.Variant))(t)
 	w := &World{
