@@ -25,8 +25,10 @@ demo: build ## Run the indexer against a local chain and gateway
 	go build -o bin/demo ./anvil/demo
 	@exec bin/demo
 
-test: ## Run every test with the race detector, installing missing tools
-	go run ./anvil/postgres/with go test $(RACE) -count 1 -timeout 60m $(TAGS) ./...
+# The tests on go-ethereum's node go without it, which spares compiling all of that node a second time.
+test: ## Run every test, most with the race detector, installing missing tools
+	go run ./anvil/postgres/with go test $(RACE) -count 1 -timeout 60m $(TAGS) $$(go list $(TAGS) ./... | grep -v /anvil/geth)
+	go run ./anvil/postgres/with go test -count 1 ./anvil/geth
 
 QUICK := ./text ./throttle ./finality ./lineage ./escrow ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
 
