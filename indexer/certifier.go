@@ -22,6 +22,7 @@ const (
 	catchUpRanges = 32
 	followTime    = 10 * time.Second
 	// certifyEvery is how often a set that has caught up is followed, and missing certificates are asked for again.
+	// It also bounds a round that nothing waits for, so that its progress is stored.
 	certifyEvery = time.Minute
 	// A round asks for firstPage missing certificates, and for ever more while it gets any. So pruned ones cost little.
 	firstPage, largestPage = 8, 512
@@ -92,7 +93,7 @@ func (c *Certifier) Certify(ctx context.Context, heights []uint64) (finality.Sig
 // FollowSet follows the set to the final block however long that takes, unless something stands in the way.
 func (c *Certifier) FollowSet(ctx context.Context) error {
 	for {
-		if more, err := c.followFurther(ctx, 0); err != nil || !more {
+		if more, err := c.followFurther(ctx, certifyEvery); err != nil || !more {
 			return err
 		}
 	}
@@ -110,7 +111,7 @@ func (c *Certifier) Step(ctx context.Context) error {
 func (c *Certifier) Run(ctx context.Context) error {
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	for ctx.Err() == nil {
-		more, err := c.followFurther(ctx, 0)
+		more, err := c.followFurther(ctx, certifyEvery)
 		if err == nil {
 			err = c.certifyRest(ctx)
 		}
@@ -127,14 +128,11 @@ func (c *Certifier) Run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// followFurther makes one round of catching up, within a time limit unless that is 0. It reports whether another would get further.
+// followFurther makes one round of catching up, within a time limit. It reports whether another would get further.
 func (c *Certifier) followFurther(ctx context.Context, limit time.Duration) (more bool, err error) {
 	err = c.withRound(ctx, func(r *certifyRound) error {
 		more = false
-		calls, cancel := context.WithCancel(ctx)
-		if limit > 0 {
-			defer time.AfterFunc(limit, cancel).Stop()
-		}
+		calls, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		if r.final == 0 || !r.servesCertificates(calls) {
 			return nil

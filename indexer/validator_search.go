@@ -8,8 +8,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/validators"
 )
 
-// searchedHeaders is how many headers a search reads for each range of logs. It is one batch.
-const searchedHeaders = 100
+// A search reads up to searchedHeaders headers for each range of logs, and under a rate limit those of searchSeconds.
+const (
+	searchedHeaders = 100
+	searchSeconds   = 2
+)
 
 // search looks for an event of the validator registry that the logs left out, and reports whether it took one.
 // It tries old state first, and then goes down the chain from where the last search stopped.
@@ -90,8 +93,12 @@ func (r *certifyRound) searchLogs(ctx context.Context, search *validators.Search
 
 // searchHeaders reads one more batch of headers, and the receipts of those whose blooms admit an event.
 func (r *certifyRound) searchHeaders(ctx context.Context, search *validators.Search) bool {
+	count := searchedHeaders
+	if rate := r.sources[0].Rate(); rate > 0 {
+		count = min(count, 1+int(rate*searchSeconds))
+	}
 	var heights []uint64
-	for search.Headers > r.history.Last().Pin.Block && len(heights) < searchedHeaders {
+	for search.Headers > r.history.Last().Pin.Block && len(heights) < count {
 		heights = append(heights, search.Headers)
 		search.Headers--
 	}

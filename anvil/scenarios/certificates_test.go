@@ -2,6 +2,9 @@ package scenarios
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -15,6 +18,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/finality"
+	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/validators"
@@ -225,7 +229,7 @@ func TestAPayingBlockCostsOneCertificateOnArcAndNoneElsewhere(t *testing.T) {
 func TestCatchingUpOnTheSetHoldsNothingBack(t *testing.T) {
 	t.Parallel()
 	w := newSignedWorld(t, world.SQLite, genchain.Config{DeployBlock: 240})
-	w.Proxy.Add(proxy.CapRangeNamingIt(4).When(func(c proxy.Call) bool { return c.Method == "eth_getLogs" }))
+	w.Proxy.Add(proxy.CapRangeNamingIt(4))
 	id := w.SubmitAndPay("tides")
 	w.Sync()
 	w.wantSettled(id, finality.ByNode)
@@ -347,10 +351,69 @@ func TestAProofIsCheckedOfflineUnderThePinnedSet(t *testing.T) {
 	wantSet(w.CLI("validators", "--rpc", w.Proxy.URL(), "--rpc", withoutStorage.URL(), "--validators", genesis))
 
 	delete(w.Env, "ARCV_RPC")
+	page := world.Must(http.Get(w.Start("serve").URL() + "/datasets"))(t)
+	defer page.Body.Close()
+	if got := strings.Count(string(world.Must(io.ReadAll(page.Body))(t)), "attested by validators"); got != 3 {
+		t.Errorf("the dashboard says of %d payments that validators signed them", got)
+	}
 	wantSet(w.CLI("validators"))
 	var exported json.RawMessage
 	w.CLI("proof", "export", "3").Want(0).JSON(&exported)
 	file := save(exported)
-	w.CLI("proof", "check", file, "--validators", genesis).Want(0, "the payment and its submission are proved", "no change of the set was left out")
+	w.CLI("proof", "check", file, "--validators", genesis).
+		Want(0, "the payment and its submission are proved", "no change of the set was left out")
 	w.CLI("proof", "check", file).Want(3, "not in the validator set")
+}
+
+func TestRunCertifiesNewPaymentsOnArcsPublicEndpoint(t *testing.T) {
+	t.Parallel()
+	w := newSignedWorld(t, world.SQLite, genchain.Config{})
+	w.requireCertificates()
+	w.Proxy.Add(proxy.ArcPublic(1000))
+	w.Follow()
+	w.AwaitStatus(w.SubmitAndPay("first"), lineage.StatusFinal)
+	removal := w.Chain.Head().Number + 1
+	w.Proxy.Add(omitValidatorLogs(removal))
+	w.Mine(genchain.RemoveValidator(1))
+	w.Mine(genchain.RemoveValidator(2))
+	wantAttested(t, w.AwaitStatus(w.SubmitAndPay("second"), lineage.StatusFinal), finality.ByValidators)
+}
+
+func TestCertifiedFinalityOffArcNeedsASetOfThatChain(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	id := w.SubmitAndPay("tides")
+	signers := genchain.Validators("a")
+	w.Proxy.Add(proxy.SignBlocksAs(signers...))
+	w.Config.Finality = world.Must(finality.ParsePolicy("certified"))(t)
+	if err := w.TrySync(); !errors.Is(err, indexer.ErrNoValidators) {
+		t.Errorf("with no set: %v", err)
+	}
+	w.Config.Validators = world.Must(validators.ParseFile(genchain.New(genchain.Config{Validators: signers}).Head().ValidatorFile()))(t)
+	if err := w.TrySync(); !errors.Is(err, indexer.ErrOtherValidators) {
+		t.Errorf("with Arc's chain ID: %v", err)
+	}
+	w.Config.Validators.ChainID = 31337
+	w.Sync()
+	wantAttested(t, w.WantStatus(id, lineage.StatusFinal), finality.ByValidators)
+}
+
+func TestNoSetIsPrintedThatTheEndpointsDisputeOrThatDoesNotFitState(t *testing.T) {
+	t.Parallel()
+	w := newSignedWorld(t, world.SQLite, genchain.Config{})
+	w.Proxy.Add(proxy.PruneState(0))
+	w.Chain.SetFinalityLag(1)
+	if set := world.Must(w.Config.AgreedValidators(t.Context()))(t); len(set.Validators) != 3 {
+		t.Errorf("from the newest state: %+v", set)
+	}
+	// This chain has the same blocks, and other validators.
+	other := world.NewArc(t, world.SQLite, genchain.Config{Validators: genchain.Validators("a", "b", "x")})
+	useEndpoints(w.Indexer, w.Proxy, other.Proxy)
+	if _, err := w.Config.AgreedValidators(t.Context()); !errors.Is(err, indexer.ErrEndpointsDisagree) {
+		t.Errorf("with two sets: %v", err)
+	}
+	other.Proxy.Add(w.Proxy.Instead().On("eth_getStorageAt"))
+	if _, err := w.Config.AgreedValidators(t.Context()); !errors.Is(err, indexer.ErrSetUnreadable) {
+		t.Errorf("with storage that the getter contradicts: %v", err)
+	}
 }
