@@ -38,7 +38,8 @@ func TestACertificateOutranksTheBallots(t *testing.T) {
 func TestAboveAForkOnlySignedBlocksAreBelieved(t *testing.T) {
 	chain := SignedChain{Signed: Signed{5: {1}, 7: {1}}, ForkedAt: new(uint64(5))}
 	for block, believed := range map[BlockRef]bool{
-		{4, common.Hash{2}}: true, {5, common.Hash{2}}: false, {5, common.Hash{1}}: true, {6, common.Hash{2}}: false, {7, common.Hash{1}}: true,
+		{4, common.Hash{2}}: true, {5, common.Hash{2}}: false, {5, common.Hash{1}}: true,
+		{6, common.Hash{2}}: false, {7, common.Hash{1}}: true,
 	} {
 		if err := chain.Check(block); (err == nil) != believed {
 			t.Errorf("block %s: got %v", block, err)

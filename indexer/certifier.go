@@ -155,7 +155,8 @@ func (c *Certifier) certifyRest(ctx context.Context) error {
 		err := c.withRound(ctx, func(r *certifyRound) error {
 			next = 0
 			known := finality.Range{First: r.history.Periods[0].Pin.Block + 1, Last: min(below-1, r.history.Last().Through+1)}
-			heights, err := ledger.Get(ctx, c.ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.UncertifiedBlocks(known, size) })
+			list := func(s *ledger.Snapshot) ([]uint64, error) { return s.UncertifiedBlocks(known, size) }
+			heights, err := ledger.Get(ctx, c.ledger, list)
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ type Options struct {
 	Finality  finality.Policy
 	// Quorum is how many endpoints must have finalized a block, or 0 for more than half of those that vote.
 	Quorum int
-	// Validators is the set that certificates are judged by. Nil keeps the ledger's, or else takes the genesis set of one of Arc's networks.
+	// Validators is the set that certificates are judged by. Nil keeps the ledger's, or else takes Arc's genesis set.
 	Validators *validators.Set
 	// NoInclusion takes a node's receipts without proof.
 	NoInclusion bool

@@ -90,7 +90,8 @@ func (h *History) HasChange(height uint64) bool {
 }
 
 func (h *History) findChange(height uint64) (place int, found bool) {
-	return slices.BinarySearchFunc(h.Changes, height, func(c Change, height uint64) int { return cmp.Compare(c.Certificate.Height, height) })
+	byHeight := func(c Change, height uint64) int { return cmp.Compare(c.Certificate.Height, height) }
+	return slices.BinarySearchFunc(h.Changes, height, byHeight)
 }
 
 // Advance notes that the blocks up to a height have no change that is still to be taken.

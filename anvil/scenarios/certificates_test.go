@@ -75,6 +75,10 @@ func (w signedWorld) changeSet() (heights []uint64) {
 	return heights
 }
 
+func hideActiveSet() proxy.Fault {
+	return proxy.AlterReads(validators.ActiveSetCall, func([]byte) []byte { return nil })
+}
+
 func omitValidatorLogs(heights ...uint64) proxy.Fault {
 	return proxy.OmitLogs(func(log types.Log) bool {
 		return log.Address == genchain.ValidatorRegistry && slices.Contains(heights, log.BlockNumber)
@@ -118,7 +122,7 @@ func TestOmittedChangesOfTheSetAreFound(t *testing.T) {
 		"a registration, which no state shows":     {[]int{0}, proxy.All()},
 		"a removal, which no certificate shows":    {[]int{2}, proxy.All()},
 		"all, with only the newest state":          {[]int{0, 1, 2, 3}, proxy.PruneState(0)},
-		"an activation, with no answer from state": {[]int{1}, proxy.AlterReads(validators.ActiveSetCall, func([]byte) []byte { return nil })},
+		"an activation, with no answer from state": {[]int{1}, hideActiveSet()},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -146,7 +150,7 @@ func TestAHiddenRemovalWithdrawsWhatTheRemovedKeysSignedOnceItIsFound(t *testing
 	removal := w.Mine(genchain.RemoveValidator(1))
 	after := w.SubmitAndPay("after")
 	w.Proxy.Add(omitValidatorLogs(removal.Number), proxy.SignBlocksAs(genchain.Validators("a", "b", "c")...))
-	showState := w.Proxy.Add(proxy.AlterReads(validators.ActiveSetCall, func([]byte) []byte { return nil }))
+	showState := w.Proxy.Add(hideActiveSet())
 	w.Sync()
 	w.wantSettled(after, finality.ByValidators)
 
@@ -159,6 +163,7 @@ func TestAHiddenRemovalWithdrawsWhatTheRemovedKeysSignedOnceItIsFound(t *testing
 
 func TestWithoutCertificatesPaymentsSettleAsBeforeUnlessTheyAreRequired(t *testing.T) {
 	t.Parallel()
+	noUpstream := proxy.Refusal(-32005, "Upstream certificate server unreachable")
 	for name, c := range map[string]struct {
 		fault    proxy.Fault
 		findings []lineage.FindingKind
@@ -166,7 +171,7 @@ func TestWithoutCertificatesPaymentsSettleAsBeforeUnlessTheyAreRequired(t *testi
 		"no method":    {fault: proxy.LackMethods(proxy.MethodCertificate)},
 		"pruned":       {fault: proxy.PruneCertificates(100)},
 		"rate-limited": {fault: proxy.LimitCertificates()},
-		"no upstream":  {fault: proxy.Respond(proxy.Refusal(-32005, "Upstream certificate server unreachable")).On(proxy.MethodCertificate)},
+		"no upstream":  {fault: proxy.Respond(noUpstream).On(proxy.MethodCertificate)},
 		"other keys":   {proxy.SignBlocksAs(genchain.Validators("x")...), []lineage.FindingKind{lineage.FindingCertificateInvalid}},
 		"another format": {
 			proxy.Respond(proxy.Result(map[string]string{"bls": "0x01"})).On(proxy.MethodCertificate),

@@ -139,8 +139,8 @@ func proofExit(report *proof.Report, couldAnchorSubmission bool) error {
 			"give --rpc, or --submission-block-hash and a proof that has the submission's receipt")
 	case report.Verdict == proof.PaymentProved && couldAnchorSubmission:
 		// Whoever brings the means to prove the digest must not get less by having its receipt left out.
-		return errors.New("the digest cannot be proved, since the file has no receipt for the submission, or no certificate for its block: " +
-			"give --rpc, or ask for a proof that was exported with it")
+		return errors.New("the digest cannot be proved, since the file has no receipt for the submission, " +
+			"or nothing anchors its block: give --rpc, or ask for a proof that was exported with it")
 	}
 	return nil
 }

@@ -43,9 +43,11 @@ func (e *endpoint) examineCertificates(ctx context.Context, history *validators.
 		newest = max(e.head.Number, 1)
 		reply = e.Certificates(ctx, []uint64{newest})[0]
 	}
-	if reply.Err != nil {
-		e.warn(name, "it serves none for block %d (%v), so payments are not attested by validators: "+
-			"add an --rpc that has arc_getCertificate", newest, reply.Err)
+	if errors.Is(reply.Err, chain.ErrNoMethod) {
+		e.skip(name, "they are not served: validators attest payments only with an --rpc that has arc_getCertificate")
+		return
+	} else if reply.Err != nil {
+		e.warn(name, "none is served for block %d, so validators may not attest payments: %v", newest, reply.Err)
 		return
 	}
 	e.certificate = reply.Certificate

@@ -54,7 +54,7 @@ func TestCertificatesAnchorAFileOnlyUnderTheCheckersSet(t *testing.T) {
 
 		"no certificate of the payment":    {pinned, func(c *certificates) { c.Payment = nil }, proof.Unanchored},
 		"no certificate of the submission": {pinned, func(c *certificates) { c.Submission = nil }, proof.PaymentProved},
-		"swapped certificates":             {pinned, func(c *certificates) { c.Payment, c.Submission = c.Submission, c.Payment }, proof.Failed},
+		"another block's certificate":      {pinned, func(c *certificates) { c.Payment = c.Submission }, proof.Failed},
 		"a changed signature":              {pinned, func(c *certificates) { c.Payment.Signatures[0].Signature[0]++ }, proof.Failed},
 		"another signed hash": {
 			pinned, func(c *certificates) { c.Payment = sign(paid.Number, common.Hash{1}, "b", "c", "d") }, proof.Failed,
