@@ -116,6 +116,9 @@ type doctor struct {
 	options  indexer.Options
 	token    lineage.Currency
 
+	// soundPayment is the newest that was not found to lack its money, or nil.
+	soundPayment *lineage.Event
+
 	registry, abi, database section
 }
 

@@ -119,7 +119,11 @@ func (d *doctor) examineEndpoints(ctx context.Context, found *sample) {
 		e.examineCertificates(ctx, d.validatorHistory(ctx, e))
 		e.examineLogs(ctx, d.config.Registry)
 		registry := chain.Registry{Client: e.Client, Address: d.config.Registry, Contract: reference, Token: d.token}
-		e.examineReceipts(ctx, registry, d.options.NoInclusion, found)
+		payment := d.soundPayment
+		if payment == nil || payment.Block.Number > e.head.Number {
+			payment = found.lastPayment(e.head.Number)
+		}
+		e.examineReceipts(ctx, registry, d.options.NoInclusion, payment)
 		e.examineState(ctx, d.config.Registry)
 		e.examineBalance(ctx, registry)
 	})
@@ -154,8 +158,8 @@ func (e *endpoint) examineLogs(ctx context.Context, registry common.Address) {
 }
 
 // examineReceipts prefers the block of a real payment, which on Arc also shows the transfer log.
-func (e *endpoint) examineReceipts(ctx context.Context, registry chain.Registry, noInclusion bool, found *sample) {
-	height, payment := e.head.Number, found.lastPayment(e.head.Number)
+func (e *endpoint) examineReceipts(ctx context.Context, registry chain.Registry, noInclusion bool, payment *lineage.Event) {
+	height := e.head.Number
 	if payment != nil {
 		height = payment.Block.Number
 	}

@@ -16,12 +16,9 @@ type shortPayment struct {
 	fee     lineage.Fee
 }
 
-// examineFee suggests only a fee that is the registry's rule: one that two payments show, or the only one that there is.
-// To suggest what a single payment among others lacks could pass a theft off as a fee.
+// examineFee suggests only a fee that is the registry's rule: one that every payment shows.
+// To suggest what only some lack could pass a theft off as a fee.
 func (d *doctor) examineFee(ctx context.Context, registry chain.Registry, s *sample, payments []triedPayment) {
-	if len(payments) == 0 {
-		return
-	}
 	var short []shortPayment
 	rewards := verifier.NewRewardReader(registry)
 	for _, payment := range payments {
@@ -48,7 +45,9 @@ func (d *doctor) examineFee(ctx context.Context, registry chain.Registry, s *sam
 		return
 	}
 	d.registry.fail("fee", "%s, so such payments would be disputed: if that is the registry's fee, use --max-fee %s", evidence, usual.fee)
-	d.suggest("max-fee", evidence, usual.fee.String())
+	if len(short) == len(payments) {
+		d.suggest("max-fee", evidence, usual.fee.String())
+	}
 }
 
 // dueFor is the least reward of the payment's bounty that covers it, or the payment's own amount if none is known to.

@@ -13,8 +13,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier"
 )
 
-// samplePayments is enough to tell how a registry pays from one payment that went wrong.
-const samplePayments = 5
+// So many payments are tried from each end of the history, to tell how a registry pays from a run of payments that went wrong.
+const (
+	oldestPayments = 2
+	newestPayments = 4
+)
 
 // triedPayment is a payment with what indexing would find of its money.
 type triedPayment struct {
@@ -29,6 +32,8 @@ func (p triedPayment) isUnbacked() bool {
 	return p.Transfer.Result == lineage.Fail && p.Received == nil
 }
 
+func (p triedPayment) mayBeBacked() bool { return !p.isUnbacked() }
+
 // findToken reads the token that the settings or the ledger name, and reports whether the currency is known.
 func (d *doctor) findToken(ctx context.Context) bool {
 	var err error
@@ -38,7 +43,7 @@ func (d *doctor) findToken(ctx context.Context) bool {
 	return err == nil
 }
 
-// examinePayouts tries the newest payments as indexing would: in which currency they moved, whether they did, and less what fee.
+// examinePayouts tries some payments as indexing would: in which currency they moved, whether they did, and less what fee.
 func (d *doctor) examinePayouts(ctx context.Context, s *sample) {
 	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract, Token: d.token}
 	payments := d.tryPayments(ctx, registry, s)
@@ -54,17 +59,23 @@ func (d *doctor) examinePayouts(ctx context.Context, s *sample) {
 		d.registry.ok("token", "amounts are in %s, with %d decimals", d.token.Symbol, d.token.Decimals)
 	}
 	d.examineBacking(payments)
-	d.examineFee(ctx, registry, s, slices.DeleteFunc(payments, triedPayment.isUnbacked))
+	if payments = slices.DeleteFunc(payments, triedPayment.isUnbacked); len(payments) > 0 {
+		d.soundPayment = payments[0].Event
+		d.examineFee(ctx, registry, s, payments)
+	}
 }
 
 // tryPayments gives the newest first. It leaves out those that cannot be read: the endpoint's and the ABI's own tests tell why.
 func (d *doctor) tryPayments(ctx context.Context, registry chain.Registry, s *sample) (tried []triedPayment) {
 	var tasks []lineage.ChainTask
 	for i, e := range slices.Backward(s.events) {
-		if e.Kind == lineage.DatasetPaid && !e.Amount.IsZero() && len(tasks) < samplePayments {
+		if e.Kind == lineage.DatasetPaid && !e.Amount.IsZero() {
 			task := lineage.ChainTask{DatasetID: e.DatasetID, Payment: &s.events[i], ReadPayment: true, NewestBlock: e.Block.Number}
 			tasks = append(tasks, task)
 		}
+	}
+	if len(tasks) > newestPayments+oldestPayments {
+		tasks = slices.Delete(tasks, newestPayments, len(tasks)-oldestPayments)
 	}
 	if len(tasks) == 0 {
 		return nil
@@ -78,24 +89,17 @@ func (d *doctor) tryPayments(ctx context.Context, registry chain.Registry, s *sa
 	return tried
 }
 
-// findOtherCurrency suggests the one that most of the payments moved in, if that is not the one that is set.
+// findOtherCurrency suggests the one that a payment moved in, if no payment moved in the one that is set.
 func (d *doctor) findOtherCurrency(ctx context.Context, registry chain.Registry, payments []triedPayment) (lineage.Currency, bool) {
-	counts := map[common.Address]int{}
-	for _, payment := range payments {
-		if !payment.isUnbacked() {
-			continue
-		}
-		token := payment.OtherToken
-		if counts[token]++; 2*counts[token] <= len(payments) {
-			continue
-		}
-		if token != (common.Address{}) {
-			evidence := fmt.Sprintf("the contributor of dataset %s was paid in", payment.DatasetID)
-			return d.suggestToken(ctx, token, evidence)
-		}
-		return lineage.Currency{}, d.token.IsToken() && d.suggestCoin(ctx, registry, payment.Event)
+	if slices.ContainsFunc(payments, triedPayment.mayBeBacked) {
+		return lineage.Currency{}, false
 	}
-	return lineage.Currency{}, false
+	for _, payment := range payments {
+		if payment.OtherToken != (common.Address{}) {
+			return d.suggestToken(ctx, payment.OtherToken, fmt.Sprintf("the contributor of dataset %s was paid in", payment.DatasetID))
+		}
+	}
+	return lineage.Currency{}, d.token.IsToken() && d.suggestCoin(ctx, registry, payments[0].Event)
 }
 
 // suggestToken takes evidence that the token's name completes.
@@ -143,12 +147,12 @@ func (d *doctor) examineFunding(ctx context.Context, registry chain.Registry, cr
 	}
 }
 
-// examineBacking fails a registry whose payments, as a rule, send the contributor nothing.
+// examineBacking fails a registry none of whose payments sends the contributor anything.
 func (d *doctor) examineBacking(payments []triedPayment) {
-	unbacked := slices.DeleteFunc(slices.Clone(payments), func(p triedPayment) bool { return !p.isUnbacked() })
+	unbacked := slices.DeleteFunc(slices.Clone(payments), triedPayment.mayBeBacked)
 	isUntold := func(p triedPayment) bool { return p.Transfer.Result == lineage.Skipped }
 	switch {
-	case 2*len(unbacked) > len(payments):
+	case len(unbacked) > 0 && len(unbacked) == len(payments):
 		d.registry.fail("payout", "the payment of dataset %s sent its contributor nothing. The registry may credit contributors, "+
 			"who withdraw later: that way of paying is not supported, and each such payment would be disputed", unbacked[0].DatasetID)
 	case len(unbacked) > 0:
@@ -156,6 +160,6 @@ func (d *doctor) examineBacking(payments []triedPayment) {
 	case len(payments) == 0 || slices.ContainsFunc(payments, isUntold):
 		d.registry.skip("payout", "without a trace, nothing shows where a payment's money went")
 	default:
-		d.registry.ok("payout", "each of the newest %d payment(s) sends money to its contributor", len(payments))
+		d.registry.ok("payout", "each of %d payment(s) that were tried sends money to its contributor", len(payments))
 	}
 }

@@ -40,7 +40,7 @@ func (c *checker) checkCurrency(payment *logged) {
 		c.fail(name, lineage.CurrencyName(claimed.Address), "the file's policy has %s", lineage.CurrencyName(token))
 	case token == common.Address{}:
 		if !isLeftOut && claimed != lineage.Coin(c.dataset.ChainID) {
-			c.fail(name, claimed.Symbol, "that is not the coin of chain %d", c.dataset.ChainID)
+			c.warn(fmt.Sprintf("The file's currency is not the coin of chain %d, which is what its amount is in.", c.dataset.ChainID))
 		}
 	case pinned == nil:
 		c.cannotCheck(name, lineage.CurrencyName(token),

@@ -38,11 +38,15 @@ func TestARealArcReceiptPassesTheTransferRule(t *testing.T) {
 	// The receipt logs 1.159398 USDC twice: from the system with 18 decimals, and from the token with 6.
 	sender := common.HexToAddress("0x0400618038622d1236e048b6b732ccd8ffd903ad")
 	recipient := common.HexToAddress("0x8683b2b372d823e3f44848029b5dcb6fb323a1b9")
-	transfers := chain.NativeTransfers(&receipt)
-	for amount, want := range map[uint64]bool{1_159_398e12: true, 1_159_398e12 + 1: false, 1_159_398: false} {
-		payment := &lineage.Event{Kind: lineage.DatasetPaid, Account: recipient, Amount: lineage.NewUint256(amount)}
-		if got := lineage.HasTransfer(payment, nil, transfers, sender); got != want {
-			t.Errorf("a payment of %d: backed is %t, want %t", amount, got, want)
+	usdc := common.HexToAddress("0x3600000000000000000000000000000000000000")
+	for token, want := range map[common.Address]uint64{{}: 1_159_398e12, usdc: 1_159_398} {
+		transfers := chain.Asset{ChainID: 5042, Token: token}.Transfers(receipt.Logs)
+		payment := lineage.Event{Kind: lineage.DatasetPaid, Account: recipient, Amount: lineage.NewUint256(want)}
+		// The one transfer backs the first of two such payments, and leaves nothing for the second.
+		events := []lineage.Event{payment, payment}
+		first, second := lineage.Received(events, 0, transfers, sender), lineage.Received(events, 1, transfers, sender)
+		if first != payment.Amount || !second.IsZero() {
+			t.Errorf("in %s: %s and %s were received, want %d and 0", lineage.CurrencyName(token), first, second, want)
 		}
 	}
 }
