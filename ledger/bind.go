@@ -39,6 +39,7 @@ func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
 	if err := l.Update(ctx, func(tx *Tx) error { return tx.bind(b, contract) }); err != nil {
 		return nil, err
 	}
+	s.makeDueComparisons(ctx)
 	l.scope = &b.Scope
 	l.contract.Store(contract)
 	return l, nil

@@ -123,6 +123,6 @@ func TestCheckFindsADuplicateWithoutItsFinding(t *testing.T) {
 	// So it is if the other process dies right after its commit. The next one to start makes the comparison.
 	a.sql().MustExec(`INSERT INTO ledger_due_comparisons SELECT deployment_id, dataset_id FROM ledger_datasets`)
 	a.wantDuplicates()
-	a.update(func(*ledger.Tx) error { return nil })
+	a.neighbour(2)
 	a.wantDuplicates(1)
 }

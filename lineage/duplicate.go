@@ -9,9 +9,6 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 )
 
-// FindingDuplicateElsewhere is for a dataset that another deployment paid for first.
-const FindingDuplicateElsewhere FindingKind = "duplicate_elsewhere"
-
 // MaxShownListings bounds a dataset's Elsewhere. Only a faulty contract has more than one dataset for an artifact.
 const MaxShownListings = 100
 

@@ -31,6 +31,7 @@ const (
 	FindingUnexplainedOutflow  FindingKind = "unexplained_outflow"
 	FindingEscrowShort         FindingKind = "escrow_short"
 	FindingContractUpgraded    FindingKind = "contract_upgraded"
+	FindingDuplicateElsewhere  FindingKind = "duplicate_elsewhere"
 )
 
 // FindingKinds lists every kind.
@@ -41,10 +42,12 @@ var FindingKinds = [...]FindingKind{
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
 	FindingEndpointsDisagree, FindingCursorAhead, FindingUnexplainedOutflow, FindingEscrowShort,
 	FindingCertificateInvalid, FindingCertificateConflict, FindingValidatorsUnknown,
-	FindingContractUpgraded,
+	FindingContractUpgraded, FindingDuplicateElsewhere,
 }
 
 var nextSteps = map[FindingKind]string{
+	FindingDuplicateElsewhere: "The sponsor should decide whether paying for it again was intended. " +
+		"If so, the operator should record why with `arcv-indexer acknowledge`.",
 	FindingUnexplainedOutflow: "The registry's owner should explain where the money went. " +
 		"If it was rightly sent, the operator should record why with `arcv-indexer acknowledge`.",
 	FindingEscrowShort: "The registry's owner should restore the money. " +
