@@ -20,7 +20,7 @@ var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 func (g *Gateway) serveRaw(w http.ResponseWriter, r *http.Request) {
 	fault, hold := g.admit(r.PathValue("id"), r.Method == http.MethodGet)
 	if o := g.lookUp(w, r.PathValue("id"), fault); o != nil {
-		serveData(w, r, o, fault, hold)
+		g.serveData(w, r, o, fault, hold)
 	}
 }
 
@@ -40,7 +40,7 @@ func (g *Gateway) serveResolved(w http.ResponseWriter, r *http.Request) {
 		o = g.lookUp(w, manifest.Paths[manifest.Index.Path].ID, fault)
 	}
 	if o != nil {
-		serveData(w, r, o, fault, nil)
+		g.serveData(w, r, o, fault, nil)
 	}
 }
 
@@ -61,7 +61,7 @@ func (g *Gateway) lookUp(w http.ResponseWriter, id string, fault Fault) *object 
 	return nil
 }
 
-func serveData(w http.ResponseWriter, r *http.Request, o *object, fault Fault, hold *Hold) {
+func (g *Gateway) serveData(w http.ResponseWriter, r *http.Request, o *object, fault Fault, hold *Hold) {
 	header := w.Header()
 	describe(header, o, fault)
 	data := o.data
@@ -78,6 +78,11 @@ func serveData(w http.ResponseWriter, r *http.Request, o *object, fault Fault, h
 		status = http.StatusPartialContent
 		header.Set("Content-Range", fmt.Sprintf("bytes %d-%d/%d", start, end-1, data.size))
 	}
+	if r.Method == http.MethodGet && !g.prepare(r.Context(), end-start, fault) {
+		clear(header)
+		TooManyRequests.write(w)
+		return
+	}
 	if fault.Endless {
 		data.ReaderAt, end = repeated(strings.Repeat("and so on ", 1000)), math.MaxInt64
 	} else {
@@ -85,7 +90,35 @@ func serveData(w http.ResponseWriter, r *http.Request, o *object, fault Fault, h
 	}
 	w.WriteHeader(status)
 	if r.Method == http.MethodGet {
-		send(r.Context(), w, io.NewSectionReader(data, start, end-start), fault, hold)
+		send(r.Context(), countingWriter{w, g, o.id}, io.NewSectionReader(data, start, end-start), fault, hold)
+	}
+}
+
+// prepare waits until so many bytes may be sent. It reports false if the gateway's limit refuses them.
+func (g *Gateway) prepare(ctx context.Context, bytes int64, fault Fault) bool {
+	pause(ctx, fault.Latency)
+	if !g.charge(bytes) {
+		return false
+	}
+	if fault.AssemblyRate > 0 {
+		pause(ctx, timeFor(bytes, fault.AssemblyRate))
+	}
+	return true
+}
+
+func timeFor(bytes, perSecond int64) time.Duration {
+	return time.Duration(float64(bytes) / float64(perSecond) * float64(time.Second))
+}
+
+// pause ends the handler if the client leaves meanwhile.
+func pause(ctx context.Context, d time.Duration) {
+	if d <= 0 {
+		return
+	}
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+		panic(http.ErrAbortHandler)
 	}
 }
 
@@ -119,6 +152,9 @@ func send(ctx context.Context, w http.ResponseWriter, body *io.SectionReader, fa
 	if fault.BytesPerSecond > 0 {
 		step = min(step, 1+fault.BytesPerSecond/100)
 	}
+	if fault.Drip > 0 {
+		step = 1000
+	}
 	flush := func() { _ = http.NewResponseController(w).Flush() } // The next write fails too.
 	var sent int64
 	sendUpTo := func(end int64) {
@@ -130,7 +166,11 @@ func send(ctx context.Context, w http.ResponseWriter, body *io.SectionReader, fa
 			sent += int64(n)
 			if fault.BytesPerSecond > 0 {
 				flush()
-				time.Sleep(time.Duration(n) * time.Second / time.Duration(fault.BytesPerSecond))
+				pause(ctx, timeFor(int64(n), fault.BytesPerSecond))
+			}
+			if fault.Drip > 0 && sent < end {
+				flush()
+				pause(ctx, fault.Drip)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"time"
 
 	"golang.org/x/time/rate"
 )
@@ -28,6 +29,7 @@ var (
 	HomePage        = Answer{Status: http.StatusOK, Body: "<!doctype html><title>Gateway</title><h1>Welcome to the permaweb</h1>"}
 	TooManyRequests = Answer{Status: http.StatusTooManyRequests, Body: `{"error":"Too Many Requests"}`}
 	PaymentRequired = Answer{Status: http.StatusPaymentRequired, Body: `{"x402Version":1,"accepts":[]}`}
+	Unavailable     = Answer{Status: http.StatusServiceUnavailable, Body: "Service unavailable"}
 	ServerError     = Answer{Status: http.StatusInternalServerError, Body: "Internal server error"}
 )
 
@@ -60,6 +62,12 @@ type Fault struct {
 	StallAfter int64
 	// BytesPerSecond slows each download.
 	BytesPerSecond int64
+	// Drip sends 1,000 bytes at a time, with this pause after each.
+	Drip time.Duration
+	// Latency delays the answer to each download.
+	Latency time.Duration
+	// AssemblyRate is the bytes a second at which all that was asked for is read before the answer begins, as on arweave.net.
+	AssemblyRate int64
 	// Length is announced in place of the true length.
 	Length int64
 	// Endless serves a body that has no length and no end.
@@ -86,6 +94,7 @@ func (f Fault) or(other Fault) Fault {
 		GzipLabel: f.GzipLabel || other.GzipLabel, IgnoreRange: f.IgnoreRange || other.IgnoreRange,
 		CutAfter: cmp.Or(f.CutAfter, other.CutAfter), StallAfter: cmp.Or(f.StallAfter, other.StallAfter),
 		BytesPerSecond: cmp.Or(f.BytesPerSecond, other.BytesPerSecond), Length: cmp.Or(f.Length, other.Length),
+		Drip: cmp.Or(f.Drip, other.Drip), Latency: cmp.Or(f.Latency, other.Latency), AssemblyRate: cmp.Or(f.AssemblyRate, other.AssemblyRate),
 		Endless: f.Endless || other.Endless, Unconfirmed: f.Unconfirmed || other.Unconfirmed,
 		Confirmations: cmp.Or(f.Confirmations, other.Confirmations), NoOffsets: f.NoOffsets || other.NoOffsets,
 	}
@@ -133,6 +142,21 @@ func (g *Gateway) Throttle(perSecond float64) {
 	if perSecond > 0 {
 		g.throttle = rate.NewLimiter(rate.Limit(perSecond), max(1, int(perSecond/10)))
 	}
+}
+
+// LimitBytes charges each download in advance for all that it asks, as ar.io's rate limiter does, and answers 429
+// if the bucket lacks that. ar.io's holds 100,000 KiB, and gains 20 KiB a second.
+func (g *Gateway) LimitBytes(bucket int, perSecond float64) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.bucket = rate.NewLimiter(rate.Limit(perSecond), bucket)
+}
+
+// charge reports whether the bucket, if there is one, had so many bytes.
+func (g *Gateway) charge(bytes int64) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.bucket == nil || g.bucket.AllowN(time.Now(), int(bytes))
 }
 
 // Hold keeps downloads waiting halfway through their bytes.

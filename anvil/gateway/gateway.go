@@ -28,6 +28,8 @@ type Gateway struct {
 	scripts   map[string][]Answer
 	holds     map[string]*Hold
 	throttle  *rate.Limiter
+	bucket    *rate.Limiter
+	sent      map[string]int64
 	requests  map[string]int
 	downloads map[string]int
 }
@@ -42,7 +44,7 @@ func newGateway(s *store) *Gateway {
 	g := &Gateway{
 		store: s, routes: http.NewServeMux(),
 		faults: map[string]Fault{}, scripts: map[string][]Answer{}, holds: map[string]*Hold{},
-		requests: map[string]int{}, downloads: map[string]int{},
+		requests: map[string]int{}, downloads: map[string]int{}, sent: map[string]int64{},
 	}
 	g.routes.HandleFunc("GET /raw/{id}", g.serveRaw)
 	g.routes.HandleFunc("GET /{id}", g.serveResolved)
@@ -91,3 +93,28 @@ func (g *Gateway) Downloads(id string) int {
 	defer g.mu.Unlock()
 	return g.downloads[id]
 }
+
+// Sent counts the bytes of data that were sent for an id, or for All.
+func (g *Gateway) Sent(id string) int64 {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.sent[id]
+}
+
+// countingWriter counts what is sent for an id.
+type countingWriter struct {
+	http.ResponseWriter
+	gateway *Gateway
+	id      string
+}
+
+func (w countingWriter) Write(p []byte) (int, error) {
+	n, err := w.ResponseWriter.Write(p)
+	w.gateway.mu.Lock()
+	defer w.gateway.mu.Unlock()
+	w.gateway.sent[w.id] += int64(n)
+	w.gateway.sent[All] += int64(n)
+	return n, err
+}
+
+func (w countingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
