@@ -22,11 +22,7 @@ func (s *Snapshot) Datasets(q DatasetQuery) ([]lineage.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	datasets := make([]lineage.Dataset, len(stored))
-	for i, dataset := range stored {
-		datasets[i] = s.show(dataset)
-	}
-	return datasets, nil
+	return s.show(stored...)
 }
 
 // EachDataset visits the datasets that fit, up to any limit, until visit returns an error. It holds one page at a time.
@@ -54,8 +50,12 @@ func (s *Snapshot) Dataset(id lineage.Uint256) (lineage.Dataset, error) {
 	if err != nil {
 		return lineage.Dataset{}, err
 	}
-	dataset := s.show(stored)
-	return dataset, s.AddDetails(&dataset)
+	shown, err := s.show(stored)
+	if err != nil {
+		return lineage.Dataset{}, err
+	}
+	err = s.AddDetails(&shown[0])
+	return shown[0], err
 }
 
 // AddDetails fills a dataset's history, its events, and what other deployments have of its artifact.
@@ -146,6 +146,23 @@ func (s *Snapshot) decide(dataset *plan.Stored) *lineage.Decision {
 	return new(lineage.Decide(&dataset.Facts, s.Rules, s.Horizon, s.ledger.store.now()))
 }
 
-func (s *Snapshot) show(dataset *plan.Stored) lineage.Dataset {
-	return s.basis().Show(dataset.Row, s.decide(dataset))
+func (s *Snapshot) show(stored ...*plan.Stored) ([]lineage.Dataset, error) {
+	var downloading []lineage.Uint256
+	for _, dataset := range stored {
+		if dataset.Row.Schedules.Artifact.Work != lineage.NoWork {
+			downloading = append(downloading, dataset.DatasetID)
+		}
+	}
+	progress, err := s.progressOf(downloading)
+	if err != nil {
+		return nil, err
+	}
+	datasets := make([]lineage.Dataset, len(stored))
+	for i, dataset := range stored {
+		datasets[i] = s.basis().Show(dataset.Row, s.decide(dataset))
+		if p := progress[Ticket{dataset.DatasetID, dataset.Row.ArtifactTag}]; p != nil && p.Bytes > 0 {
+			datasets[i].Download = p
+		}
+	}
+	return datasets, nil
 }

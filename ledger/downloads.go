@@ -11,14 +11,17 @@ import (
 
 // Ticket names one download: a dataset, and the artifact that it named when the work was handed out.
 type Ticket struct {
-	Dataset     lineage.Uint256 `json:"dataset"`
-	ArtifactTag int64           `json:"artifact,string"`
+	Dataset     lineage.Uint256
+	ArtifactTag int64
 }
 
 // Download is a ticket with what is needed to work on it.
 type Download struct {
 	Ticket
 	lineage.ArtifactTask
+	Paid bool
+	// HasProgress is set if its DownloadStore has something saved.
+	HasProgress bool
 }
 
 // ticketPicker collects distinct tickets that are not under way.
@@ -73,6 +76,26 @@ func (s *Snapshot) DueDownloads(dueBy time.Time, limit int, underWay map[Ticket]
 	return picker.tickets, err
 }
 
+// DuePaidDownloads is DueDownloads for the datasets whose settlement waits for their download.
+func (s *Snapshot) DuePaidDownloads(dueBy time.Time, limit int, underWay map[Ticket]bool) ([]Ticket, error) {
+	const selectRetries = `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_due <= $2 AND amount IS NOT NULL AND status <> 'final' ORDER BY artifact_due LIMIT $3`
+	picker := ticketPicker{db: s.db, underWay: underWay, taken: map[Ticket]bool{}}
+	due := tables.DueColumn(dueBy)
+	if err := picker.fill(limit/retryShare, selectRetries, s.id, due); err != nil {
+		return nil, err
+	}
+	retriesAreLeft := len(picker.tickets) == limit/retryShare
+	err := picker.fill(limit, `
+		SELECT dataset_id, artifact_tag FROM ledger_datasets
+		WHERE deployment_id = $1 AND artifact_priority >= $2 ORDER BY artifact_priority DESC LIMIT $3`, s.id, int64(lineage.PaidPriority))
+	if err == nil && retriesAreLeft {
+		err = picker.fill(limit, selectRetries, s.id, due)
+	}
+	return picker.tickets, err
+}
+
 // Downloads redeems the tickets whose datasets still name the same artifact and still have that work open.
 func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error) {
 	ids := make([]lineage.Uint256, len(tickets))
@@ -85,6 +108,11 @@ func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error)
 		return nil, err
 	}
 
+	saved, err := s.progressOf(ids)
+	if err != nil {
+		return nil, err
+	}
+
 	var needFacts []lineage.Uint256
 	for _, row := range open {
 		ticket := Ticket{row.Dataset, row.ArtifactTag}
@@ -93,14 +121,16 @@ func (s *Snapshot) Downloads(tickets []Ticket) (downloads []Download, err error)
 		}
 		// A first try needs only the row, unless that shows an odd id with escapes.
 		if row.FirstTry && plan.Tag(row.Shown.Fingerprint()) == row.ArtifactTag {
-			downloads = append(downloads, Download{ticket, lineage.ArtifactTask{Artifact: row.Shown, Mapping: s.Rules.Mapping}})
+			task := lineage.ArtifactTask{Artifact: row.Shown, Mapping: s.Rules.Mapping}
+			downloads = append(downloads, Download{ticket, task, row.Paid, saved[ticket] != nil})
 		} else {
 			needFacts = append(needFacts, row.Dataset)
 		}
 	}
 	err = s.eachListed(needFacts, func(dataset *plan.Stored) {
 		ticket := Ticket{dataset.DatasetID, dataset.Row.ArtifactTag}
-		downloads = append(downloads, Download{ticket, dataset.ArtifactTask(s.Rules, dataset.Row.Schedules.Artifact.Again)})
+		task := dataset.ArtifactTask(s.Rules, dataset.Row.Schedules.Artifact.Again)
+		downloads = append(downloads, Download{ticket, task, dataset.Row.Amount.Valid, saved[ticket] != nil})
 	})
 	return downloads, err
 }

@@ -49,11 +49,11 @@ func (tx *Tx) Reverify(id lineage.Uint256) error {
 		}
 	}
 	tx.offer(id).Reverify = true
-	return tx.forgetShards(id)
+	return tx.forgetProgress(id)
 }
 
 // Refetch asks for a verified artifact to be downloaded again.
 func (tx *Tx) Refetch(id lineage.Uint256) error {
 	tx.offer(id).Refetch = true
-	return tx.forgetShards(id)
+	return tx.forgetProgress(id)
 }

@@ -2,45 +2,43 @@ package ledger
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"fmt"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
-	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// ShardLog keeps a manifest's progress, shard by shard, for as long as the dataset names that manifest.
-type ShardLog struct {
-	ledger      *Ledger
-	dataset     lineage.Uint256
-	fingerprint lineage.Fingerprint
-}
-
-// ShardLog is the progress on one dataset's manifest.
-func (l *Ledger) ShardLog(dataset lineage.Uint256, manifest lineage.Artifact) *ShardLog {
-	return &ShardLog{l, dataset, manifest.Fingerprint()}
+// shardFingerprint covers the mapping too, since under another the same bytes may list other shards.
+func (store *DownloadStore) shardFingerprint() []byte {
+	fingerprint := store.download.Artifact.Fingerprint()
+	if mapping := store.download.Mapping.ID(); mapping != "" {
+		fingerprint = sha256.Sum256(append(fingerprint[:], mapping...))
+	}
+	return fingerprint[:]
 }
 
 // Verified lists the shards that had their digest.
-func (log *ShardLog) Verified(ctx context.Context) ([]lineage.ShardEvidence, error) {
-	return Get(ctx, log.ledger, func(s *Snapshot) (shards []lineage.ShardEvidence, err error) {
+func (store *DownloadStore) Verified(ctx context.Context) ([]lineage.ShardEvidence, error) {
+	fingerprint := store.shardFingerprint()
+	return Get(ctx, store.ledger, func(s *Snapshot) (shards []lineage.ShardEvidence, err error) {
 		err = s.db.Each(func(rows *sql.Rows) error {
 			var shard lineage.ShardEvidence
-			err := rows.Scan(&shard.Index, &shard.Size, &shard.Archived)
+			err := rows.Scan(&shard.Index, &shard.Size, &shard.Archived, &shard.Unproven)
 			shards = append(shards, shard)
 			return err
 		}, `
-			SELECT shard, size, archived FROM ledger_shards
+			SELECT shard, size, archived, unproven FROM ledger_shards
 			WHERE deployment_id = $1 AND dataset_id = $2 AND fingerprint = $3 ORDER BY shard`,
-			s.id, s.db.Key(log.dataset), log.fingerprint[:])
+			s.id, s.db.Key(store.download.Dataset), fingerprint)
 		return shards, err
 	})
 }
 
 var (
 	shardsTable = database.Table{Name: "ledger_shards", Columns: []string{
-		"deployment_id", "dataset_id", "fingerprint", "shard", "size", "archived",
+		"deployment_id", "dataset_id", "fingerprint", "shard", "size", "archived", "unproven",
 	}}
 	deleteShards = database.Statement{
 		Postgres: `
@@ -56,34 +54,30 @@ var (
 )
 
 // Record stores verified shards, or returns ErrStale if the dataset now names another artifact.
-func (log *ShardLog) Record(ctx context.Context, shards []lineage.ShardEvidence) error {
+func (store *DownloadStore) Record(ctx context.Context, shards []lineage.ShardEvidence) error {
 	indexes := make([]int64, len(shards))
 	for i, shard := range shards {
 		indexes[i] = int64(shard.Index)
 	}
-	return log.ledger.Update(ctx, func(tx *Tx) error {
-		dataset := tx.db.Key(log.dataset)
+	fingerprint := store.shardFingerprint()
+	return store.ledger.Update(ctx, func(tx *Tx) error {
+		dataset := tx.db.Key(store.download.Dataset)
 		var stands bool
 		err := tx.db.Get(&stands, `
 			SELECT EXISTS (SELECT 1 FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = $2 AND artifact_tag = $3)`,
-			tx.id, dataset, plan.Tag(log.fingerprint))
+			tx.id, dataset, store.download.ArtifactTag)
 		if err != nil {
 			return err
 		}
 		if !stands {
-			return fmt.Errorf("%w: dataset %s names another artifact", ErrStale, log.dataset)
+			return fmt.Errorf("%w: dataset %s names another artifact", ErrStale, store.download.Dataset)
 		}
-		err = tx.db.Exec(tx.db.SQL(deleteShards), tx.id, dataset, log.fingerprint[:], database.List(tx.db.Tx, indexes))
+		err = tx.db.Exec(tx.db.SQL(deleteShards), tx.id, dataset, fingerprint, database.List(tx.db.Tx, indexes))
 		if err != nil {
 			return err
 		}
 		return tx.db.Insert(shardsTable, database.RowsOf(shards, func(row []any, shard lineage.ShardEvidence) []any {
-			return append(row, tx.id, dataset, log.fingerprint[:], shard.Index, shard.Size, shard.Archived)
+			return append(row, tx.id, dataset, fingerprint, shard.Index, shard.Size, shard.Archived, shard.Unproven)
 		}))
 	})
-}
-
-// forgetShards makes the next download fetch every shard. Progress is not evidence: the verdict stands meanwhile.
-func (tx *Tx) forgetShards(dataset lineage.Uint256) error {
-	return tx.db.Exec(`DELETE FROM ledger_shards WHERE deployment_id = $1 AND dataset_id = $2`, tx.id, tx.db.Key(dataset))
 }

@@ -23,7 +23,7 @@ func TestStaleWorkPublishesNothingEvenWithinABatch(t *testing.T) {
 		downloads := world.Must(ledger.Get(t.Context(), d.Ledger, func(s *ledger.Snapshot) ([]ledger.Download, error) {
 			return s.Downloads(world.Must(s.DueDownloads(ledger.Untried, 10, nil))(t))
 		}))(t)
-		shards := d.ShardLog(two.DatasetID, downloads[0].Artifact)
+		shards := d.DownloadStore(&downloads[0])
 
 		d.update(func(tx *ledger.Tx) error { return tx.Reorg(new(blockAt(2)), new(blockAt(1))) })
 		two.Block, two.ArweaveTxID = blockAt(3), "another artifact"

@@ -52,6 +52,8 @@ type ArtifactEvidence struct {
 	Size int64 `json:"size,omitempty"`
 	// Shards is 0 for a plain file.
 	Shards int `json:"shards,omitempty"`
+	// UnprovenShards counts the shards that have no digest, and that no signature could tie to their ids.
+	UnprovenShards int `json:"unproven_shards,omitempty"`
 	// Served is the digest that a mismatch had instead.
 	Served *common.Hash `json:"served_sha256,omitempty"`
 	// Archived says whether the artifact and all its shards are mined and confirmed. Nil is unknown.
@@ -79,4 +81,6 @@ type ShardEvidence struct {
 	Index    int
 	Size     int64
 	Archived bool
+	// Unproven is set for a shard with no digest, which no signature ties to its id.
+	Unproven bool
 }

@@ -27,6 +27,8 @@ type Dataset struct {
 	Submission  *LogRef         `json:"submission"`
 	Payment     *PaymentRef     `json:"payment"`
 	ArtifactSummary
+	// Download is null unless a long download has begun, and has not ended. Webhooks leave it null.
+	Download *DownloadProgress `json:"download"`
 	// Recipient is who that payment went to.
 	Recipient *common.Address `json:"recipient"`
 	// ExtraPayments are those after the first, of a dataset that was paid more than once.

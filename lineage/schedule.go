@@ -27,10 +27,14 @@ const (
 	waitAfterMiss = 10 * time.Minute
 )
 
+// PaidPriority is above any block's height.
+const PaidPriority = 1 << 62
+
 // Schedule says when a dataset's chain or artifact work is next done.
 type Schedule struct {
 	Work Work
-	// Priority orders first tries, the highest first. It is the height of the dataset's newest event.
+	// Priority orders first tries, the highest first. It is the height of the dataset's newest event,
+	// to which a paid dataset's download adds PaidPriority.
 	Priority uint64
 	// Due is when a retry may begin. The zero time is at once.
 	Due time.Time
@@ -61,11 +65,13 @@ type Rescheduling struct {
 	Prior Schedules
 	// A schedule lapses when the inputs of its work change.
 	EventsChanged, ArtifactChanged bool
-	Offer                          *Offer
-	Accepted                       Accepted
-	Decision                       *Decision
-	NewestBlock                    uint64
-	Now                            time.Time
+	// BecamePaid ends any wait for a download.
+	BecamePaid  bool
+	Offer       *Offer
+	Accepted    Accepted
+	Decision    *Decision
+	NewestBlock uint64
+	Now         time.Time
 }
 
 // Reschedule says when the work that a decision leaves open is done.
@@ -95,13 +101,26 @@ func (r *Rescheduling) artifact() Schedule {
 	if (r.Offer.Reverify || r.Offer.Refetch) && r.Decision.Artifact != nil {
 		prior = Schedule{Work: Retry, Again: true}
 	}
+	if r.BecamePaid {
+		prior.Due = time.Time{}
+	}
+	if r.Decision.ArtifactWork == FirstTry && prior.isPostponed() {
+		return prior
+	}
 	tried := r.Accepted.ArtifactTried && prior.isAnsweredBy(r.Offer.ArtifactAgain)
 	wait := min(prior.doubledWait(), LongestArtifactWait)
 	if evidence := r.Decision.ArtifactEvidence; evidence != nil && evidence.Misses > 0 {
 		wait = max(wait, waitAfterMiss)
 	}
-	return r.next(prior, r.Decision.ArtifactWork, tried, wait)
+	next := r.next(prior, r.Decision.ArtifactWork, tried, wait)
+	if next.Work == FirstTry && r.Decision.Payment != nil {
+		next.Priority += PaidPriority
+	}
+	return next
 }
+
+// isPostponed is true of a first try that was put off before it had ended.
+func (s Schedule) isPostponed() bool { return s.Tries == 0 && !s.Due.IsZero() }
 
 // isAnsweredBy is false of work that began before a request to check again.
 func (s Schedule) isAnsweredBy(fetchedAnew bool) bool { return fetchedAnew || !s.Again }

@@ -2,6 +2,9 @@ package verifier
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -10,96 +13,114 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
-// manifestMemory bounds the summed size of the manifests over 64 KiB that are being checked.
-// Hundreds of checks run at once, and each holds its manifest's text and then its list of shards.
-const manifestMemory = 8 * manifest.MaxSize
+// parsingMemory bounds the summed size of the long manifests that are being parsed. Nothing else holds a whole one.
+const parsingMemory = manifest.MaxSize
 
 // Artifacts checks what Arweave holds against what was committed on chain. It is safe for
 // concurrent use.
 type Artifacts struct {
 	gateways *arweave.Client
-	memory   *semaphore.Weighted
 	mapping  lineage.Mapping
+	parsing  *semaphore.Weighted
 }
 
 // NewArtifacts returns a checker that asks these gateways.
 func NewArtifacts(gateways *arweave.Client) *Artifacts {
-	return &Artifacts{gateways: gateways, memory: semaphore.NewWeighted(manifestMemory)}
+	return &Artifacts{gateways: gateways, parsing: semaphore.NewWeighted(parsingMemory)}
 }
 
-// WithMapping is the same checker, which also follows manifests in the mapped formats.
+// WithMapping returns a checker whose Check and Inspect also follow the manifests of a mapped format.
 func (a *Artifacts) WithMapping(mapping lineage.Mapping) *Artifacts {
 	mapped := *a
 	mapped.mapping = mapping
 	return &mapped
 }
 
-// ShardLog keeps a manifest's progress. It is touched only if the artifact is a manifest, and by
-// one call at a time. An error from it ends the attempt.
-type ShardLog interface {
-	// Verified returns what was recorded for this artifact.
-	Verified(ctx context.Context) ([]lineage.ShardEvidence, error)
-	// Record adds shards, replacing any with the same Index.
-	Record(ctx context.Context, shards []lineage.ShardEvidence) error
+// Slice is one bounded piece of the check of an artifact.
+type Slice struct {
+	lineage.ArtifactTask
+	// State is what the last slice left, in any process. With none, or one that does not fit, the check begins.
+	State []byte
+	Store Store
+	// AskAgain fetches even from a gateway that has lately served a wrong body.
+	AskAgain bool
+
+	// The slice ends at Deadline, if that is set, or earlier by its Bounds.
+	Deadline time.Time
+	Bounds   arweave.Bounds
 }
 
-// Check makes one attempt at an artifact, and at every shard of a manifest that is not yet in the
-// log. A nil log keeps no progress. The only errors are those of ctx and of the log: whatever the
-// gateways do is evidence. The result tells of this attempt alone: the ledger stamps its Time, and counts
-// Misses as it folds it into earlier evidence. A caller with no ledger reads it through ArtifactEvidence.Under.
-func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
-	sniffer := manifest.NewSniffer(a.mapping)
-	for {
-		result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), sniffer)
-		if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
-			return result.Evidence, err
-		}
-		switch contents, next := sniffer.Finish(); next {
-		case manifest.Decided:
-			return a.complete(ctx, artifact, result, contents, shards)
-		case manifest.NeedsText:
-			return a.checkLarge(ctx, artifact, result.Evidence.Size, shards)
-		}
-	}
+// SliceResult is how a slice ended.
+type SliceResult struct {
+	// Evidence is nil unless the attempt has ended.
+	Evidence *lineage.ArtifactEvidence
+	// State is for the next slice or the next attempt. If it is nil, the store's parts are of no more use either.
+	State    []byte
+	Progress lineage.DownloadProgress
+	// Fetched counts the bytes that arrived. Advanced is false if the next slice must do all of this one's work again.
+	Fetched  int64
+	Advanced bool
+	// ReachedBounds is set if the slice ended by those, and not for lack of time.
+	ReachedBounds bool
+	// Lacking estimates the bytes that are still to come, from the bodies that are half fetched. It may be infinite.
+	Lacking float64
 }
 
-// checkLarge downloads again a possible manifest that was too long to keep.
-func (a *Artifacts) checkLarge(
-	ctx context.Context, artifact lineage.Artifact, size int64, shards ShardLog,
-) (lineage.ArtifactEvidence, error) {
-	if err := a.memory.Acquire(ctx, size); err != nil {
-		return lineage.ArtifactEvidence{}, err
+// Continue runs one slice. The only errors are those of ctx and of the store: whatever the gateways do is evidence.
+func (a *Artifacts) Continue(ctx context.Context, slice Slice) (SliceResult, error) {
+	bounded := ctx
+	if !slice.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithDeadline(ctx, slice.Deadline)
+		defer cancel()
 	}
-	defer a.memory.Release(size)
-	reader := manifest.NewReader(a.mapping)
-	result, err := a.gateways.Verify(ctx, artifact, a.gateways.MaxSize(), reader)
-	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
-		return result.Evidence, err
+	c := a.newCheck(slice)
+	evidence, err := c.run(ctx, bounded)
+	if errors.Is(err, errPartGone) {
+		// Another process has ended an attempt at the same artifact.
+		c.startOver()
+		err = arweave.ErrSliceOver
 	}
-	return a.complete(ctx, artifact, result, reader.Finish(), shards)
-}
+	if err != nil && !paused(bounded, err) {
+		return SliceResult{}, err
+	}
+	if err := ctx.Err(); err != nil {
+		return SliceResult{}, err
+	}
 
-// complete asks whether an artifact that has its digest is archived, and checks its shards if it has any.
-func (a *Artifacts) complete(
-	ctx context.Context, artifact lineage.Artifact, result arweave.Result, contents manifest.Contents, shards ShardLog,
-) (evidence lineage.ArtifactEvidence, err error) {
-	evidence = contents.Describe(result.Evidence)
-	if !evidence.HasDigest() {
-		return evidence, nil
-	}
-	evidence.SetConfirmation(a.gateways.Confirmation(ctx, artifact.ArweaveTxID, result.Bundle))
-	if contents.Shards != nil {
-		reading := evidence.Reading
-		evidence, err = checkShards(ctx, a.gateways, contents.Shards, shards, evidence)
-		evidence.Reading = reading
-	}
+	result := SliceResult{Fetched: c.meter.Fetched(), Advanced: c.meter.Advanced(), ReachedBounds: c.meter.Over()}
+	result.Progress, result.Lacking = c.progress()
 	if err == nil {
-		err = ctx.Err()
+		result.Evidence = &evidence
+		if !c.endAttempt(evidence) {
+			return result, nil
+		}
 	}
-	if err != nil {
-		return lineage.ArtifactEvidence{}, err
+	result.State, err = json.Marshal(&c.checkState)
+	return result, err
+}
+
+// paused reports whether an error is only the end of a slice.
+func paused(bounded context.Context, err error) bool {
+	return errors.Is(err, arweave.ErrSliceOver) || (bounded.Err() != nil && errors.Is(err, bounded.Err()))
+}
+
+// Check makes one whole attempt at an artifact, and at every shard of a manifest that is not yet in the
+// log. A nil log keeps no progress. The only errors are those of ctx and of the log. The result tells of
+// this attempt alone: the ledger stamps its Time, and counts Misses as it folds it into earlier evidence.
+// A caller with no ledger reads it through ArtifactEvidence.Under.
+func (a *Artifacts) Check(ctx context.Context, artifact lineage.Artifact, shards ShardLog) (lineage.ArtifactEvidence, error) {
+	slice := Slice{ArtifactTask: lineage.ArtifactTask{Artifact: artifact, Mapping: a.mapping}, Store: newMemoryStore(shards)}
+	for {
+		result, err := a.Continue(ctx, slice)
+		if err != nil {
+			return lineage.ArtifactEvidence{}, err
+		}
+		if result.Evidence != nil {
+			return *result.Evidence, nil
+		}
+		slice.State = result.State
 	}
-	return evidence, nil
 }
 
 // Confirmation asks whether one upload is mined and confirmed, without downloading it.
@@ -109,10 +130,17 @@ func (a *Artifacts) Confirmation(ctx context.Context, arweaveTxID string) lineag
 
 // Inspect says what an artifact of up to 16 MiB is. It fetches no shard, so it verifies no manifest.
 func (a *Artifacts) Inspect(ctx context.Context, artifact lineage.Artifact) (lineage.ArtifactEvidence, error) {
-	reader := manifest.NewReader(a.mapping)
-	result, err := a.gateways.Verify(ctx, artifact, manifest.MaxSize, reader)
+	text := &spool{ctx: ctx, parts: newMemoryStore(nil)}
+	result, err := a.gateways.Verify(ctx, artifact, manifest.MaxSize, text)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified {
 		return result.Evidence, err
 	}
-	return reader.Finish().Describe(result.Evidence), nil
+	data, err := text.read(result.Evidence.Size)
+	return manifest.Read(data, a.mapping).Describe(result.Evidence), err
 }
+
+// Gateways names the gateways that it asks, with no secret.
+func (a *Artifacts) Gateways() []string { return a.gateways.Gateways() }
+
+// MaxSize is the limit on an artifact's size.
+func (a *Artifacts) MaxSize() int64 { return a.gateways.MaxSize() }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
-	"github.com/arcv-indexer/arcv-indexer/verifier/manifest"
 )
 
 // maxMissingShards is how many shards may be missing before an attempt ends, and how many may be
@@ -18,145 +17,234 @@ import (
 // made-up ids must not cost that many requests on every retry.
 const maxMissingShards = 16
 
-// shardRun is one attempt at a manifest's shards.
-type shardRun struct {
-	gateways *arweave.Client
-	shards   []manifest.Shard
-	log      ShardLog
-	logged   map[int]lineage.ShardEvidence
+// shardsState is an attempt at a manifest's shards. Each that passes adds to the manifest's own evidence.
+type shardsState struct {
+	List    shardList `json:"list"`
+	OwnSize int64     `json:"own_size"`
+	// Paused are those that the end of a slice has interrupted.
+	Paused     []*openShard  `json:"paused,omitempty"`
+	Passed     int           `json:"passed"`
+	Unarchived int           `json:"unarchived"`
+	Failures   shardFailures `json:"failures"`
+}
 
+// openShard is a shard that has been begun.
+type openShard struct {
+	listedShard
+	// Room is what the size limit left for it, and AskArchived whether that was still worth asking.
+	Room        int64           `json:"room"`
+	AskArchived bool            `json:"ask_archived"`
+	Attempt     arweave.Attempt `json:"attempt,omitzero"`
+	// Result is nil until its download has ended.
+	Result *arweave.Result `json:"result,omitempty"`
+}
+
+// shardRun is one slice of that attempt.
+type shardRun struct {
+	*check
+	// mu guards the check's state too.
 	mu         sync.Mutex
-	next       int
-	passed     lineage.ArtifactEvidence // the manifest's own evidence, to which each shard adds
-	failures   shardFailures
-	unarchived int
+	resuming   []*openShard
 	unrecorded []lineage.ShardEvidence
 	recording  bool
 }
 
 // checkShards extends a verified manifest's evidence to its shards.
-func checkShards(
-	ctx context.Context, gateways *arweave.Client, shards []manifest.Shard, log ShardLog, own lineage.ArtifactEvidence,
-) (lineage.ArtifactEvidence, error) {
-	run := &shardRun{gateways: gateways, shards: shards, log: log, passed: own, logged: map[int]lineage.ShardEvidence{}}
-	room := gateways.MaxSize() - own.Size
-	for _, s := range shards {
-		if s.Size > room {
-			return run.tooLarge(), nil
-		}
-		room -= max(s.Size, 0)
+func (c *check) checkShards(ctx, bounded context.Context) (*lineage.ArtifactEvidence, error) {
+	state := c.Shards
+	run := &shardRun{check: c, resuming: state.Paused}
+	state.Paused = nil
+	workers, bounded := errgroup.WithContext(bounded)
+	for range min(c.artifacts.gateways.ParallelShards(), state.List.Count) {
+		workers.Go(func() error { return run.work(ctx, bounded) })
 	}
-	if log != nil {
-		logged, err := log.Verified(ctx)
-		if err != nil {
-			return lineage.ArtifactEvidence{}, fmt.Errorf("read the verified shards: %w", err)
-		}
-		for _, evidence := range logged {
-			run.logged[evidence.Index] = evidence
-		}
-	}
+	err := workers.Wait()
+	state.Paused = append(state.Paused, run.resuming...)
 
-	workers, ctx := errgroup.WithContext(ctx)
-	for range min(gateways.ParallelShards(), len(shards)) {
-		workers.Go(func() error { return run.work(ctx) })
-	}
-	switch err := workers.Wait(); {
+	own := &c.Own.Evidence
+	switch {
 	case err != nil:
-		return lineage.ArtifactEvidence{}, err
-	case run.failures.conclusive():
-		return run.failures.worst, nil
-	case run.passed.Size > gateways.MaxSize():
-		return run.tooLarge(), nil
-	case run.failures.count > 0:
-		if answer := run.passed.Confirmation(); answer.AwaitsConfirmation() { // That must be remembered until the rest is served.
-			run.failures.worst.SetConfirmation(answer)
+		return nil, err
+	case state.Failures.conclusive():
+		return state.Failures.evidence(own.Reading), nil
+	case own.Size > c.artifacts.MaxSize():
+		return c.shardsTooLarge(state.List.Count), nil
+	case len(state.Paused) > 0, run.hasMoreToBegin():
+		return nil, arweave.ErrSliceOver
+	case state.Failures.Count > 0:
+		worst := state.Failures.evidence(own.Reading)
+		if answer := own.Confirmation(); answer.AwaitsConfirmation() { // That must be remembered until the rest is served.
+			worst.SetConfirmation(answer)
 		}
-		return run.failures.worst, nil
+		return worst, nil
 	}
-	slices.Sort(run.passed.Gateways)
-	return run.passed, nil
+	slices.Sort(own.Gateways)
+	if own.UnprovenShards > 0 {
+		own.Detail += fmt.Sprintf("; no signature ties %d of the %d to their ids", own.UnprovenShards, own.Shards)
+	}
+	return new(*own), nil
 }
 
-func (r *shardRun) tooLarge() lineage.ArtifactEvidence {
+func (c *check) shardsTooLarge(count int) *lineage.ArtifactEvidence {
 	detail := fmt.Sprintf("the manifest's shards are over the limit of %d bytes; raise --max-artifact-size to check them",
-		r.gateways.MaxSize())
-	return lineage.ArtifactEvidence{Outcome: lineage.ArtifactTooLarge, Shards: len(r.shards), Detail: detail}
+		c.artifacts.MaxSize())
+	return &lineage.ArtifactEvidence{Outcome: lineage.ArtifactTooLarge, Shards: count, Reading: c.Own.Evidence.Reading, Detail: detail}
 }
 
-// work takes shards in order until none is left or the outcome is settled.
-func (r *shardRun) work(ctx context.Context) error {
-	for {
-		r.mu.Lock()
-		index, room, askArchived := r.next, r.gateways.MaxSize()-r.passed.Size, r.unarchived < maxMissingShards
-		settled := room < 0 || r.failures.conclusive() || r.failures.count >= maxMissingShards
-		done := settled || index == len(r.shards)
-		if !done {
-			r.next++
+// shardProgress counts a shard that ends as progress enough, however few its bytes.
+func (c *check) shardProgress() (progress lineage.DownloadProgress, lacking float64) {
+	state := c.Shards
+	progress = lineage.DownloadProgress{Bytes: c.Own.Evidence.Size, Shards: state.Passed, TotalShards: state.List.Count}
+	if state.List.StatedSize >= 0 {
+		progress.TotalBytes = new(state.OwnSize + state.List.StatedSize)
+	}
+	for _, shard := range state.Paused {
+		size, _ := shard.Attempt.Progress()
+		progress.Bytes += size
+		lacking += lackingOf(&shard.Attempt)
+	}
+	if c.shardEnded || lacking == 0 {
+		return progress, 0
+	}
+	left := state.List.Count - state.Passed - state.Failures.Count
+	return progress, lacking * float64(left) / float64(len(state.Paused))
+}
+
+// work takes shards in order until none is left, the outcome is settled or the slice is over.
+func (r *shardRun) work(ctx, bounded context.Context) error {
+	for bounded.Err() == nil && !r.meter.Over() {
+		shard, err := r.next(ctx)
+		if shard == nil {
+			return err
 		}
-		r.mu.Unlock()
-		if done {
+		evidence, err := r.fetchShard(bounded, shard)
+		if paused(bounded, err) {
+			r.mu.Lock()
+			r.Shards.Paused = append(r.Shards.Paused, shard)
+			r.mu.Unlock()
 			return nil
 		}
-		if err := r.check(ctx, index, room, askArchived); err != nil {
+		if err != nil {
+			return err
+		}
+		r.add(shard, evidence)
+		if err := r.record(ctx, shard, evidence); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-func (r *shardRun) check(ctx context.Context, index int, room int64, askArchived bool) error {
-	s := r.shards[index]
-	before, logged := r.logged[index]
-	result := arweave.Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Size: before.Size}}
-	if s.NoDigest {
-		result.Evidence = lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive, Detail: "it has no digest to be checked by"}
-	} else if !logged {
-		var err error
-		if result, err = r.gateways.Verify(ctx, s.Artifact, room, nil); err != nil {
-			return err
-		}
-	}
-	evidence := s.CheckSize(result.Evidence)
-	if evidence.Outcome == lineage.ArtifactVerified {
-		if before.Archived {
-			evidence.SetConfirmation(lineage.Confirmed)
-		} else if askArchived {
-			evidence.SetConfirmation(r.gateways.Confirmation(ctx, s.ArweaveTxID, result.Bundle))
-		}
-	}
-	r.add(index, evidence)
-	now := lineage.ShardEvidence{Index: index, Size: evidence.Size, Archived: evidence.IsArchived()}
-	unchanged := logged && now == before
-	if r.log == nil || evidence.Outcome != lineage.ArtifactVerified || unchanged {
-		return ctx.Err()
-	}
-	return r.record(ctx, now)
+func (r *shardRun) hasMoreToBegin() bool {
+	failures := &r.Shards.Failures
+	settled := r.Own.Evidence.Size > r.artifacts.MaxSize() || failures.conclusive() || failures.Count >= maxMissingShards
+	return !settled && !r.Shards.List.isEmpty()
 }
 
-func (r *shardRun) add(index int, evidence lineage.ArtifactEvidence) {
+// next returns nil if there is none.
+func (r *shardRun) next(ctx context.Context) (*openShard, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if len(r.resuming) > 0 {
+		shard := r.resuming[0]
+		r.resuming = r.resuming[1:]
+		return shard, nil
+	}
+	if !r.hasMoreToBegin() {
+		return nil, nil
+	}
+	listed, err := r.Shards.List.take(ctx, r.slice.Store)
+	if err != nil {
+		return nil, err
+	}
+	shard := &openShard{
+		listedShard: listed, Attempt: r.FailedShards[listed.Index],
+		Room: r.artifacts.MaxSize() - r.Own.Evidence.Size, AskArchived: r.Shards.Unarchived < maxMissingShards,
+	}
+	delete(r.FailedShards, listed.Index)
+	if logged := listed.Logged; logged != nil {
+		shard.Result = &arweave.Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Size: logged.Size}}
+		if logged.Unproven {
+			shard.Result.Evidence.UnprovenShards = 1
+		}
+	}
+	return shard, nil
+}
+
+func (r *shardRun) fetchShard(bounded context.Context, shard *openShard) (lineage.ArtifactEvidence, error) {
+	if shard.Result == nil {
+		upload := arweave.Upload{Artifact: shard.Artifact, NoDigest: shard.NoDigest, Limit: shard.Room, AskAgain: r.slice.AskAgain}
+		result, err := r.artifacts.gateways.Continue(bounded, &shard.Attempt, upload, r.meter)
+		if err != nil {
+			return lineage.ArtifactEvidence{}, err
+		}
+		shard.Result = &result
+	}
+	evidence := shard.CheckSize(shard.Result.Evidence)
+	switch {
+	case evidence.Outcome != lineage.ArtifactVerified:
+	case shard.Logged != nil && shard.Logged.Archived:
+		evidence.SetConfirmation(lineage.Confirmed)
+	case shard.AskArchived:
+		answer, err := r.confirmation(bounded, shard.ArweaveTxID, shard.Result.Bundle)
+		if err != nil {
+			return lineage.ArtifactEvidence{}, err
+		}
+		evidence.SetConfirmation(answer)
+	}
+	return evidence, nil
+}
+
+func (r *shardRun) add(shard *openShard, evidence lineage.ArtifactEvidence) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.shardEnded = true
+	r.meter.Advance()
+	state, own := r.Shards, &r.Own.Evidence
 	if evidence.Outcome != lineage.ArtifactVerified {
-		r.failures.add(r.shards, index, evidence)
+		state.Failures.add(shard.Shard, shard.Index, state.List.Count, evidence)
+		r.keepFailed(shard)
 		return
 	}
-	r.passed.Size += evidence.Size
+	state.Passed += shard.Times
+	own.Size += evidence.Size * int64(shard.Times)
+	own.UnprovenShards += evidence.UnprovenShards * shard.Times
 	for _, name := range evidence.Gateways {
-		if !slices.Contains(r.passed.Gateways, name) {
-			r.passed.Gateways = append(r.passed.Gateways, name)
+		if !slices.Contains(own.Gateways, name) {
+			own.Gateways = append(own.Gateways, name)
 		}
 	}
 	if !evidence.IsArchived() && !evidence.FileServer {
-		r.unarchived++
+		state.Unarchived++
 	}
-	r.passed.SetConfirmation(r.passed.Confirmation().And(evidence.Confirmation()))
+	own.SetConfirmation(own.Confirmation().And(evidence.Confirmation()))
 }
 
-// record logs a shard at once, unless a write is under way: that writer then takes it along, so
-// that many small shards share a transaction.
-func (r *shardRun) record(ctx context.Context, evidence lineage.ShardEvidence) error {
+func (r *shardRun) keepFailed(shard *openShard) {
+	if shard.Attempt.IsZero() {
+		return
+	}
+	if r.FailedShards == nil {
+		r.FailedShards = map[int]arweave.Attempt{}
+	}
+	r.FailedShards[shard.Index] = shard.Attempt
+}
+
+// record logs a shard that has passed. It does so at once, unless a write is under way: that writer then takes
+// it along, so that many small shards share a transaction.
+func (r *shardRun) record(ctx context.Context, shard *openShard, evidence lineage.ArtifactEvidence) error {
+	passed := lineage.ShardEvidence{
+		Index: shard.Index, Size: evidence.Size, Archived: evidence.IsArchived(), Unproven: evidence.UnprovenShards > 0,
+	}
+	unchanged := shard.Logged != nil && passed == *shard.Logged
+	// Its signature may well be found once it is mined, so the next attempt fetches it again.
+	mayYetBeProved := passed.Unproven && !passed.Archived && !evidence.FileServer
+	if evidence.Outcome != lineage.ArtifactVerified || unchanged || mayYetBeProved {
+		return nil
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.unrecorded = append(r.unrecorded, evidence)
+	r.unrecorded = append(r.unrecorded, passed)
 	if r.recording {
 		return nil
 	}
@@ -165,7 +253,7 @@ func (r *shardRun) record(ctx context.Context, evidence lineage.ShardEvidence) e
 		batch := r.unrecorded
 		r.unrecorded = nil
 		r.mu.Unlock()
-		err := r.log.Record(ctx, batch)
+		err := r.slice.Store.Record(ctx, batch)
 		r.mu.Lock()
 		if err != nil { // recording stays set, so that nothing more is written.
 			return fmt.Errorf("record verified shards: %w", err)
@@ -174,33 +262,3 @@ func (r *shardRun) record(ctx context.Context, evidence lineage.ShardEvidence) e
 	r.recording = false
 	return nil
 }
-
-// shardFailures keeps the most severe failure, and of equals the first in the manifest, so that the
-// result does not depend on which download ended first.
-type shardFailures struct {
-	count int
-	index int
-	worst lineage.ArtifactEvidence
-}
-
-// severity orders the outcomes of shards. All that fail are equal, and above any that is only pending.
-func severity(outcome lineage.ArtifactOutcome) int {
-	pending := []lineage.ArtifactOutcome{lineage.ArtifactInconclusive, lineage.ArtifactMismatchUnproven, lineage.ArtifactTooLarge}
-	if outcome.Fails() {
-		return len(pending)
-	}
-	return slices.Index(pending, outcome)
-}
-
-func (f *shardFailures) add(shards []manifest.Shard, index int, evidence lineage.ArtifactEvidence) {
-	f.count++
-	added, worst := severity(evidence.Outcome), severity(f.worst.Outcome)
-	if added > worst || (added == worst && index < f.index) {
-		evidence.Detail = shards[index].Name(index, len(shards)) + ": " + evidence.Detail
-		evidence.Shards = len(shards)
-		f.index, f.worst = index, evidence
-	}
-}
-
-// conclusive reports whether the manifest has failed, whatever the other shards hold.
-func (f *shardFailures) conclusive() bool { return f.worst.Outcome.Fails() }

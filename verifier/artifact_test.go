@@ -139,7 +139,7 @@ func TestIgnoredRangeIsNotAppended(t *testing.T) {
 	id, manifest := g.PutManifest(shardFiles(20)...)
 	g.SetFault(id, gateway.Fault{CutAfter: 1500})
 	a := artifactsFrom(t, arweave.Config{}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Range") != "" {
+		if g.Downloads(id) > 0 {
 			g.SetFault(id, gateway.Fault{IgnoreRange: true})
 		}
 		g.ServeHTTP(w, r)

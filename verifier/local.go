@@ -61,12 +61,11 @@ func CheckLocal(
 		}
 		evidence.Size += found.Size
 		if found.Outcome != lineage.ArtifactVerified {
-			failures.add(contents.Shards, i, found)
+			failures.add(contents.Shards[i], i, len(contents.Shards), found)
 		}
 	}
-	if failures.count > 0 {
-		failures.worst.Reading = evidence.Reading
-		return failures.worst, nil
+	if failures.Count > 0 {
+		return *failures.evidence(evidence.Reading), nil
 	}
 	return evidence, nil
 }

@@ -255,7 +255,7 @@ func TestTheRotaNoticesALossWithinItsBudget(t *testing.T) {
 
 func TestStuckDownloadsHoldUpNoSmallOnes(t *testing.T) {
 	world.OnBoth(t, world.Options{}, func(_ *testing.T, w *world.World) {
-		w.Config.Downloads = 1
+		w.Config.Downloads, w.Config.Lease = 1, 2*time.Second
 		w.Follow()
 		for _, content := range []string{"the first huge artifact", "the second huge artifact"} {
 			arweaveID, digest := w.Upload(content)

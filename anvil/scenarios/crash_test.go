@@ -104,57 +104,54 @@ type downloader struct {
 func TestAKilledWorkersDownloadResumesOnAnother(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.Postgres, genchain.Config{})
-	const lease = 3 * time.Second
 	w.CLI("migrate").Want(0)
 	var all []downloader
 	for _, command := range []string{"run", "work", "work", "work"} {
 		g := w.Gateway.Mirror()
 		w.Do(g.Start())
 		t.Cleanup(g.Close)
-		all = append(all, downloader{w.Start(command, "--gateway", g.URL(), "--lease", lease.String()), g})
+		all = append(all, downloader{w.Start(command, "--gateway", g.URL(), "--lease", "3s"), g})
 	}
 	for _, worker := range all[1:] {
 		worker.AwaitLog("taking downloads")
 	}
 	traffic(w, 10)
-	downloadsOf := func(arweaveID string) (count int, last downloader) {
-		for _, d := range all {
-			if n := d.gateway.Downloads(arweaveID); n > 0 {
-				count, last = count+n, d
-			}
+
+	const size, perSecond = 16 << 20, 100 << 10
+	huge := w.Submission(strings.Repeat("tide", size/4))
+	for _, d := range all {
+		d.gateway.SetFault(huge.ArweaveID, gateway.Fault{BytesPerSecond: perSecond})
+	}
+	id := w.Mine(huge).DatasetCount()
+	w.Mine(genchain.Pay{Dataset: id})
+	sentBy := func(downloaders ...downloader) (bytes int64) {
+		for _, d := range downloaders {
+			bytes += d.gateway.Sent(huge.ArweaveID)
 		}
-		return count, last
+		return bytes
 	}
 
-	// The indexer downloads too, so huge artifacts are submitted until a worker has one.
-	var holds []*gateway.Hold
-	var huge genchain.Submit
-	var id uint64
-	for victim := all[0]; victim == all[0]; {
-		huge = w.Submission(fmt.Sprint("huge artifact ", len(holds)))
-		for _, d := range all {
-			holds = append(holds, d.gateway.Hold(huge.ArweaveID))
+	// Each turn goes to any process. The victim is a worker that has one, once the progress of several is saved.
+	var victim downloader
+	lastSent := map[downloader]int64{}
+	world.Eventually(t, "a worker has its turn", func() bool {
+		for _, victim = range all[1:] {
+			before := lastSent[victim]
+			lastSent[victim] = sentBy(victim)
+			if lastSent[victim] > before && sentBy(all...) > 5*perSecond {
+				return true
+			}
 		}
-		id = w.Mine(huge).DatasetCount()
-		w.Mine(genchain.Pay{Dataset: id})
-		world.Eventually(t, "the download has begun", func() (begun bool) {
-			count, by := downloadsOf(huge.ArweaveID)
-			victim = by
-			return count > 0
-		})
-		if victim != all[0] {
-			victim.Kill()
-		}
+		return false
+	})
+	victim.Kill()
+	for _, d := range all {
+		d.gateway.Heal(huge.ArweaveID)
 	}
-	world.Eventually(t, "another process has resumed it", func() bool { count, _ := downloadsOf(huge.ArweaveID); return count > 1 })
-	// It outlasts two leases, and is neither cut off nor handed to a third.
-	time.Sleep(2 * lease)
-	for _, hold := range holds {
-		hold.Release()
-	}
+	// River looks for lost jobs every 30 seconds.
 	w.AwaitStatus(id, lineage.StatusFinal)
-	if count, _ := downloadsOf(huge.ArweaveID); count != 2 {
-		t.Fatalf("the artifact was downloaded %d times", count)
+	if again := sentBy(all...) - size; again > 4*perSecond {
+		t.Fatalf("%d bytes were fetched again", again)
 	}
 	w.CLI("sync").Want(3)
 	wantAsIfUnbroken(t, w)

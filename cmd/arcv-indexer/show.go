@@ -201,6 +201,9 @@ func writeFields(w io.Writer, d *lineage.Dataset) {
 	if artifact := d.DescribeArtifact(); artifact != "" {
 		fmt.Fprintf(w, "Artifact\t%s\n", artifact)
 	}
+	if d.Download != nil {
+		fmt.Fprintf(w, "Downloaded\t%s\n", d.Download)
+	}
 	for _, other := range d.Elsewhere {
 		fmt.Fprintf(w, "Also submitted as\t%s, which is %s\n", other, other.Status)
 	}

@@ -74,6 +74,7 @@ var header = []string{
 	"submission_time", "submission_block_number", "submission_block_hash", "submission_tx_hash", "submission_log_index",
 	"data_sha256", "arweave_tx_id", "archived", "finalized_at", "skipped_checks",
 	"recipient", "waivers", "artifact_kind", "artifact_size", "artifact_shards",
+	"download_bytes", "download_total_bytes", "download_shards", "download_total_shards",
 }
 
 // line is one row of the CSV: a dataset with one of its payments, or with none.
@@ -138,7 +139,15 @@ func row(d line) []string {
 		d.DatasetID.String(), bounty, contributor, string(d.Status), string(d.Reason), units, decimal, withUnit)
 	cells = appendLog(appendLog(cells, d.Payment), d.Submission)
 	cells = append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","), recipient, waiversCell(&d.Checks))
-	return append(cells, cellOf(d.ArtifactKind), cellOf(d.ArtifactSize), cellOf(d.ArtifactShards))
+	cells = append(cells, cellOf(d.ArtifactKind), cellOf(d.ArtifactSize), cellOf(d.ArtifactShards))
+	return appendDownload(cells, d.Download)
+}
+
+func appendDownload(cells []string, p *lineage.DownloadProgress) []string {
+	if p == nil {
+		return append(cells, "", "", "", "")
+	}
+	return append(cells, cellOf(&p.Bytes), cellOf(p.TotalBytes), cellOf(&p.Shards), cellOf(&p.TotalShards))
 }
 
 // cellOf is empty for nil. It is not for text from outside.

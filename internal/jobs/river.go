@@ -3,38 +3,34 @@ package jobs
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
-	// DefaultLease is well within the two minutes in which a dead worker's downloads must resume.
-	DefaultLease = 30 * time.Second
-	// What is due is cut into about queuedBatches, so that a few huge artifacts are shared as evenly as many small ones.
-	queuedBatches = 16
+	// maxAttempts covers a dead process and a failover. After that the job is dropped, and its downloads are still due in the ledger.
+	maxAttempts = 3
+	// maxListed is River's limit, and far more than the dealer lets a queue hold.
+	maxListed = 10_000
 )
 
-// downloadJob is River's part: it brings a lease to one worker. Retries and due times stay in the ledger.
-type downloadJob struct {
-	Ledger int64 `json:"ledger"`
-	Lease  int64 `json:"lease"`
-}
+// Kind is that of the first release's jobs too. Those have no tickets, so they end at once.
+func (job) Kind() string { return "download" }
 
-func (downloadJob) Kind() string { return "download" }
+func batchQueue(ledger int64) string { return fmt.Sprintf("downloads_%d", ledger) }
 
-func queueOf(ledger *ledger.Ledger) string { return fmt.Sprintf("downloads_%d", ledger.ID()) }
-
-// A job ends once its downloads have begun, so two at a time keep a process's slots full: one starts while the other loads.
-var queueConfig = river.QueueConfig{MaxWorkers: 2}
+func longQueue(ledger int64) string { return fmt.Sprintf("long_downloads_%d", ledger) }
 
 // Migrate creates or upgrades River's tables. On SQLite there are none.
 func Migrate(ctx context.Context, s *ledger.Store) error {
@@ -53,102 +49,174 @@ func Migrate(ctx context.Context, s *ledger.Store) error {
 	})
 }
 
-// working runs do while this process takes downloads: from the queues of the given ledgers, and any that do adds.
-func (d Downloads) working(ctx context.Context, s *ledger.Store, do func(*river.Client[*sql.Tx]) error, ledgers ...*ledger.Ledger) error {
-	if err := Migrate(ctx, s); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	w := d.newWorker(ctx, s, ledgers)
-	defer w.close(ctx)
-	defer cancel()
+// riverQueue leaves the claiming, the order, the time limits and the rescue of jobs to River.
+// It lists and adds the jobs of the ledger that it was started for, and works on those of every ledger that it has joined.
+type riverQueue struct {
+	river.WorkerDefaults[job]
+	ledger *ledger.Ledger
+	worker *worker
+	client *river.Client[*sql.Tx]
+	cancel context.CancelFunc
+	// joined has a *ledger.Ledger for each id.
+	joined sync.Map
+}
 
+func (d Downloads) startRiver(ctx context.Context, l *ledger.Ledger) (*riverQueue, error) {
+	if err := Migrate(ctx, l.Store()); err != nil {
+		return nil, err
+	}
+	q := &riverQueue{ledger: l}
+	q.joined.Store(l.ID(), l)
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(_ context.Context, job *river.Job[downloadJob]) error {
-		// The downloads outlive the job, so they get the process's context.
-		w.take(ctx, job.Args)
-		return nil
-	}))
-	// River will not start with no queue, and `work` may start before any deployment exists.
-	queues := map[string]river.QueueConfig{}
-	for _, ledger := range ledgers {
-		queues[queueOf(ledger)] = queueConfig
-	}
-	if len(queues) == 0 {
-		queues["downloads_none"] = river.QueueConfig{MaxWorkers: 1, FetchPollInterval: time.Hour}
-	}
-	client, err := river.NewClient(riverdatabasesql.New(s.Postgres()), &river.Config{
-		Workers: workers, Queues: queues,
-		MaxAttempts: 1, JobTimeout: -1, FetchCooldown: 5 * time.Millisecond, FetchPollInterval: idlePoll / 2,
+	river.AddWorker(workers, q)
+	timeout := job{Turn: turnFor(d.Lease, 0)}.timeout()
+	client, err := river.NewClient(riverdatabasesql.New(l.Store().Postgres()), &river.Config{
+		Workers: workers, Queues: d.queuesOf(l),
+		MaxAttempts: maxAttempts, JobTimeout: timeout, RescueStuckJobsAfter: timeout,
+		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: idlePoll / 2,
 		CompletedJobRetentionPeriod: time.Minute, DiscardedJobRetentionPeriod: time.Minute,
-		// River would repeat, in its own words, each database error that the loops here report.
+		// River would repeat, in its own words, each database error that is reported here.
 		Logger: slog.New(slog.DiscardHandler),
 	})
-	if err == nil {
-		err = client.Start(ctx)
-	}
 	if err != nil {
-		return errors.Join(ctx.Err(), err)
+		return nil, err
 	}
-	defer func() { cancel(); <-client.Stopped() }()
-	return do(client)
+	ctx, q.cancel = context.WithCancel(ctx)
+	q.client, q.worker = client, d.newWorker(ctx, false)
+	if err := client.Start(ctx); err != nil {
+		err = errors.Join(ctx.Err(), err)
+		q.cancel()
+		q.worker.close()
+		return nil, err
+	}
+	return q, nil
 }
 
-// share hands a ledger's due downloads to River, and works on them too.
-func (d Downloads) share(ctx context.Context, ledger *ledger.Ledger) error {
-	return d.working(ctx, ledger.Store(), func(client *river.Client[*sql.Tx]) error {
-		return keepWorking(ctx, d.Logger, "handing out downloads", ledger.Updated, func(ctx context.Context) (bool, error) {
-			return d.dispatch(ctx, client, ledger)
-		})
-	}, ledger)
+func (d Downloads) queuesOf(l *ledger.Ledger) map[string]river.QueueConfig {
+	return map[string]river.QueueConfig{
+		batchQueue(l.ID()): {MaxWorkers: d.batchPlaces()},
+		longQueue(l.ID()):  {MaxWorkers: d.longPlaces()},
+	}
 }
 
-func (d Downloads) dispatch(ctx context.Context, client *river.Client[*sql.Tx], l *ledger.Ledger) (bool, error) {
-	tickets, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) ([]ledger.Ticket, error) {
-		leased, err := s.Leased()
-		if err != nil || leased.Queued > queuedBatches/2 {
-			return nil, err
+// join takes another ledger's jobs too.
+func (q *riverQueue) join(l *ledger.Ledger) error {
+	q.joined.Store(l.ID(), l)
+	for name, config := range q.worker.queuesOf(l) {
+		if err := q.client.Queues().Add(name, config); err != nil && !errors.Is(err, &river.QueueAlreadyAddedError{}) {
+			return err
 		}
-		return s.DueDownloads(l.Store().Now(), 2*feedSize, leased.Tickets)
-	})
-	if err != nil || len(tickets) == 0 {
-		return false, err
 	}
-	leases, err := l.Lease(ctx, slices.Collect(slices.Chunk(tickets, len(tickets)/queuedBatches+1)), d.Lease)
+	return nil
+}
+
+func (q *riverQueue) close() {
+	q.cancel()
+	<-q.client.Stopped()
+	q.worker.close()
+}
+
+// Timeout is also how long River waits before it rescues the job.
+func (q *riverQueue) Timeout(j *river.Job[job]) time.Duration { return j.Args.timeout() }
+
+// Work is called by River.
+func (q *riverQueue) Work(ctx context.Context, j *river.Job[job]) error {
+	joined, _ := q.joined.Load(j.Args.Ledger)
+	l, ok := joined.(*ledger.Ledger)
+	if !ok {
+		return fmt.Errorf("job %d is in the queue of another deployment", j.ID)
+	}
+	err := q.worker.work(ctx, l, j.Args)
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		q.worker.failureWarning.Do(func() { q.worker.Logger.Warn("a download could not be recorded; it will be made again", "error", err) })
+	}
+	return err
+}
+
+func (q *riverQueue) list(ctx context.Context) ([]queuedJob, error) {
+	id := q.ledger.ID()
+	listed, err := q.client.JobList(ctx, river.NewJobListParams().Queues(batchQueue(id), longQueue(id)).First(maxListed).States(
+		rivertype.JobStateAvailable, rivertype.JobStateRunning, rivertype.JobStateRetryable, rivertype.JobStateScheduled))
 	if err != nil {
-		return false, err
+		return nil, fmt.Errorf("list the jobs in %s: %w", q.ledger.Store().Name(), err)
 	}
-	// If this fails, the leases expire and their tickets are handed out again.
-	jobs := make([]river.InsertManyParams, len(leases))
-	for i, lease := range leases {
-		jobs[i] = river.InsertManyParams{Args: downloadJob{l.ID(), lease}, InsertOpts: &river.InsertOpts{Queue: queueOf(l)}}
+	jobs := make([]queuedJob, len(listed.Jobs))
+	for i, row := range listed.Jobs {
+		jobs[i].waiting = row.State == rivertype.JobStateAvailable
+		if err := json.Unmarshal(row.EncodedArgs, &jobs[i].job); err != nil {
+			return nil, fmt.Errorf("read job %d: %w", row.ID, err)
+		}
 	}
-	_, err = client.InsertMany(ctx, jobs)
-	return true, err
+	return jobs, nil
+}
+
+// add wakes this process for a batch, so that a new dataset waits for no poll. Long downloads go in by a transaction,
+// which wakes nobody: otherwise this process would take every one of them.
+func (q *riverQueue) add(ctx context.Context, jobs []job) error {
+	var batches, long []river.InsertManyParams
+	for _, j := range jobs {
+		options := &river.InsertOpts{Queue: batchQueue(j.Ledger), Priority: j.priority()}
+		if j.Long {
+			options.Queue = longQueue(j.Ledger)
+			long = append(long, river.InsertManyParams{Args: j, InsertOpts: options})
+		} else {
+			batches = append(batches, river.InsertManyParams{Args: j, InsertOpts: options})
+		}
+	}
+	if len(batches) > 0 {
+		if _, err := q.client.InsertMany(ctx, batches); err != nil {
+			return err
+		}
+	}
+	if len(long) == 0 {
+		return nil
+	}
+	tx, err := q.ledger.Store().Postgres().BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if _, err := q.client.InsertManyTx(ctx, tx, long); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 // Work takes downloads that `run` has handed out, for every deployment that the selector fits, until ctx ends.
 func (d Downloads) Work(ctx context.Context, s *ledger.Store, selector ledger.Selector) error {
-	return d.working(ctx, s, func(client *river.Client[*sql.Tx]) error {
-		joined := map[int64]bool{}
-		return keepWorking(ctx, d.Logger, "listing deployments", never, func(ctx context.Context) (bool, error) {
-			deployments, err := s.Deployments(ctx)
+	if err := Migrate(ctx, s); err != nil {
+		return err
+	}
+	// River starts with the first deployment, which may not exist yet.
+	var q *riverQueue
+	defer func() {
+		if q != nil {
+			q.close()
+		}
+	}()
+	joined := map[int64]bool{}
+	return keepWorking(ctx, d.Logger, "listing deployments", never, func(ctx context.Context) (bool, error) {
+		deployments, err := s.Deployments(ctx)
+		if err != nil {
+			return false, err
+		}
+		for i := range deployments {
+			deployment := &deployments[i]
+			l := s.Ledger(deployment)
+			if joined[l.ID()] || !selector.Matches(deployment) {
+				continue
+			}
+			if q == nil {
+				q, err = d.startRiver(ctx, l)
+			} else {
+				err = q.join(l)
+			}
 			if err != nil {
 				return false, err
 			}
-			for i := range deployments {
-				deployment := &deployments[i]
-				l := s.Ledger(deployment)
-				if joined[l.ID()] || !selector.Matches(deployment) {
-					continue
-				}
-				d.Logger.Info("taking downloads", "deployment", deployment.String())
-				if err := client.Queues().Add(queueOf(l), queueConfig); err != nil {
-					return false, err
-				}
-				joined[l.ID()] = true
-			}
-			return false, nil
-		})
+			joined[l.ID()] = true
+			d.Logger.Info("taking downloads", "deployment", deployment.String())
+		}
+		return false, nil
 	})
 }

@@ -1,23 +1,18 @@
 package jobs
 
 import (
+	"cmp"
+	"context"
+	"slices"
 	"sync"
 	"time"
 )
 
-const (
-	// DefaultDownloads hides a distant gateway's latency. Only a gateway that keeps up ever sees that many.
-	DefaultDownloads = 384
-	// minSlots is where the limit starts, and what it shrinks back to.
-	minSlots = 16
-	// A download that has taken slowAfter is slow. Up to maxSlow of those need no slot, so that
-	// huge and dead artifacts hold up no small ones.
-	slowAfter = 2 * time.Second
-	maxSlow   = 256
-)
+// minSlots is where the limit starts, and what it shrinks back to.
+const minSlots = 16
 
-// slots limits how many downloads run at once. The limit rises with each that is answered quickly,
-// and falls with each that fails or turns slow.
+// slots limits how many downloads have their first look at once. The limit rises with each that is answered,
+// and falls with each that fails or is slow.
 //
 // A gateway's rate is limited by its own throttle.Limiter. That cannot stand in for this: it learns only from
 // refusals, and a full link or a gateway that hangs refuses nothing.
@@ -25,79 +20,75 @@ type slots struct {
 	maxLimit int
 
 	mu      sync.Mutex
-	changed sync.Cond
 	limit   int
 	running int
-	slow    int // of those that are running
+	waiters []*slotWaiter
 }
 
-// slot is one running download. Its flags are under the lock of its slots.
-type slot struct {
-	slots     *slots
-	slowTimer *time.Timer
-	slow      bool
-	released  bool
+// rank orders the waiters: by their job's priority, and then by when it began.
+type rank struct {
+	priority int
+	began    time.Time
+}
+
+type slotWaiter struct {
+	rank
+	granted chan struct{}
 }
 
 func newSlots(maxLimit int) *slots {
-	s := &slots{maxLimit: maxLimit, limit: min(minSlots, maxLimit)}
-	s.changed.L = &s.mu
-	return s
+	return &slots{maxLimit: maxLimit, limit: min(minSlots, maxLimit)}
 }
 
-// acquire waits for a free slot. Downloads end with their context, so this wait does too.
-func (s *slots) acquire() *slot {
+// acquire waits for a free slot, and reports false if ctx ends first.
+func (s *slots) acquire(ctx context.Context, r rank) bool {
+	w := &slotWaiter{r, make(chan struct{})}
+	s.mu.Lock()
+	s.waiters = append(s.waiters, w)
+	slices.SortStableFunc(s.waiters, func(a, b *slotWaiter) int {
+		return cmp.Or(cmp.Compare(a.priority, b.priority), a.began.Compare(b.began))
+	})
+	s.grant()
+	s.mu.Unlock()
+
+	select {
+	case <-w.granted:
+		return true
+	case <-ctx.Done():
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for s.taken() >= s.limit {
-		s.changed.Wait()
+	waiting := slices.Index(s.waiters, w)
+	if waiting >= 0 {
+		s.waiters = slices.Delete(s.waiters, waiting, waiting+1)
 	}
-	s.running++
-	held := &slot{slots: s}
-	held.slowTimer = time.AfterFunc(slowAfter, held.markSlow)
-	return held
+	return waiting < 0
+}
+
+// release ends a first look, which a gateway has answered quickly or not.
+func (s *slots) release(answered bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running--
+	if answered {
+		s.limit = min(s.limit+1, s.maxLimit)
+	} else {
+		s.limit = max(s.limit*3/4, min(minSlots, s.maxLimit))
+	}
+	s.grant()
+}
+
+// grant needs the lock.
+func (s *slots) grant() {
+	for len(s.waiters) > 0 && s.running < s.limit {
+		s.running++
+		close(s.waiters[0].granted)
+		s.waiters = s.waiters[1:]
+	}
 }
 
 func (s *slots) allFree() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.taken() == 0
-}
-
-func (s *slots) taken() int { return s.running - min(s.slow, maxSlow) }
-
-func (s *slots) grow() { s.limit = min(s.limit+1, s.maxLimit) }
-
-func (s *slots) shrink() { s.limit = max(s.limit*3/4, min(minSlots, s.maxLimit)) }
-
-func (held *slot) markSlow() {
-	s := held.slots
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if held.released {
-		return
-	}
-	held.slow = true
-	s.slow++
-	s.shrink()
-	s.changed.Broadcast()
-}
-
-// release ends the download, which a gateway has answered or not.
-func (held *slot) release(answered bool) {
-	held.slowTimer.Stop()
-	s := held.slots
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	held.released = true
-	s.running--
-	if held.slow {
-		s.slow--
-	}
-	if answered && !held.slow {
-		s.grow()
-	} else {
-		s.shrink()
-	}
-	s.changed.Broadcast()
+	return s.running == 0
 }

@@ -23,7 +23,7 @@ const (
 	upkeepEvery = time.Minute
 )
 
-// Upkeep is the slow work on a ledger: fetching final artifacts again, and noticing stalled checks.
+// Upkeep is the slow work on a ledger: fetching final artifacts again, noticing stalled checks, and clearing out unwanted downloads.
 type Upkeep struct {
 	Ledger *ledger.Ledger
 	// RefetchBudget is the bytes a day that refetching may take. Zero switches it off.
@@ -47,6 +47,9 @@ type refetchRound struct {
 // Step ends waits that a fast clock set, reports stalled checks, and asks for the next final artifacts as far as the budget allows.
 func (u Upkeep) Step(ctx context.Context) error {
 	if err := u.Ledger.EndOverlongWaits(ctx); err != nil {
+		return err
+	}
+	if err := u.Ledger.ForgetUnwantedDownloads(ctx); err != nil {
 		return err
 	}
 	if err := u.Ledger.NoticeStalls(ctx); err != nil || u.RefetchBudget == 0 {

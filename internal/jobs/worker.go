@@ -1,151 +1,107 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"slices"
+	"errors"
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// releaseTimeout bounds the wait for the database as a process stops and gives its leases back.
-const releaseTimeout = 3 * time.Second
+// slowAfter is how long a first look may take and still show that there is room for more.
+const slowAfter = 2 * time.Second
 
-// worker holds leases for as long as their downloads run, however long that is.
+// worker does jobs. A process has one, whichever queue brings them.
 type worker struct {
 	Downloads
-	store *ledger.Store
-	pool  *pool
-	// emptied is signalled when a lease has no ticket left, and stopped is closed when renewing has ended.
-	emptied, stopped chan struct{}
-
-	mu      sync.Mutex
-	ledgers map[int64]*ledger.Ledger
-	leases  map[int64]map[ledger.Ticket]bool
-	// lastFailure keeps one failed commit from being logged for each of its downloads.
-	lastFailure error
+	// draining is set for Drain.
+	draining bool
+	slots    *slots
+	recorder *recorder
+	// These keep a warning from being logged for each of many downloads.
+	budgetWarning, crawlWarning, failureWarning rate.Sometimes
 }
 
-func (d Downloads) newWorker(ctx context.Context, s *ledger.Store, ledgers []*ledger.Ledger) *worker {
-	w := &worker{
-		Downloads: d,
-		store:     s,
-		pool:      newPool(ctx, d.Artifacts, d.Places),
-		emptied:   make(chan struct{}, 1),
-		stopped:   make(chan struct{}),
-		ledgers:   map[int64]*ledger.Ledger{},
-		leases:    map[int64]map[ledger.Ticket]bool{},
-	}
-	for _, ledger := range ledgers {
-		w.ledgers[ledger.ID()] = ledger
-	}
-	go w.keepRenewing(ctx)
+func (d Downloads) newWorker(ctx context.Context, draining bool) *worker {
+	d.UnpaidBudget = cmp.Or(d.UnpaidBudget, DefaultUnpaidBudget)
+	w := &worker{Downloads: d, draining: draining, slots: newSlots(d.Places)}
+	w.recorder = newRecorder(ctx, d.UnpaidBudget, func() bool { return !w.slots.allFree() })
+	w.budgetWarning.Interval, w.crawlWarning.Interval, w.failureWarning.Interval = time.Hour, time.Minute, 10*time.Second
 	return w
 }
 
-// close waits for the downloads, which ctx has ended, and frees them for other processes at once.
-func (w *worker) close(ctx context.Context) {
-	w.pool.close()
-	<-w.stopped
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
-	defer cancel()
-	w.renew(ctx)
-}
+// close must follow the last job.
+func (w *worker) close() { w.recorder.close() }
 
-// take returns once all of a lease's downloads have begun. After a failure the lease expires, and is handed out again.
-func (w *worker) take(ctx context.Context, job downloadJob) {
-	l := w.ledger(job.Ledger)
-	tickets, err := w.store.TakeLease(ctx, job.Lease, w.Lease)
-	if len(tickets) == 0 {
-		w.report(ctx, err)
-		return
-	}
-	downloads, err := ledger.Get(ctx, l, func(s *ledger.Snapshot) ([]ledger.Download, error) { return s.Downloads(tickets) })
-	if err != nil {
-		w.report(ctx, err)
-		return
-	}
-	held := make(map[ledger.Ticket]bool, len(downloads))
-	for _, download := range downloads {
-		held[download.Ticket] = true
-	}
-	w.mu.Lock()
-	w.leases[job.Lease] = held
-	w.mu.Unlock()
-	if len(downloads) == 0 {
-		signal(w.emptied)
-	}
-	finished := func(ticket ledger.Ticket, err error) {
-		w.report(ctx, unlessStale(err))
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(held, ticket)
-		if len(held) == 0 {
-			signal(w.emptied)
+// work does one job, and returns once all that it did is in the ledger. Repeating it after any failure is safe.
+func (w *worker) work(ctx context.Context, l *ledger.Ledger, j job) error {
+	var downloads []ledger.Download
+	var use lineage.UnpaidUse
+	err := l.View(ctx, func(s *ledger.Snapshot) (err error) {
+		if downloads, err = s.Downloads(j.Tickets); err == nil {
+			use, err = s.UnpaidUse()
 		}
-	}
-	for _, download := range downloads {
-		w.pool.start(ctx, task{download, l, finished})
-	}
-}
-
-func (w *worker) ledger(id int64) *ledger.Ledger {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.ledgers[id] == nil {
-		w.ledgers[id] = w.store.LedgerByID(id)
-	}
-	return w.ledgers[id]
-}
-
-func (w *worker) report(ctx context.Context, err error) {
-	if err == nil || ctx.Err() != nil {
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if err != w.lastFailure { //nolint:errorlint // The same value is the same failure.
-		w.lastFailure = err
-		w.Logger.Warn("a download could not be recorded; it will be made again", "error", err)
-	}
-}
-
-func (w *worker) keepRenewing(ctx context.Context) {
-	defer close(w.stopped)
-	// Several renewals can fail before a lease runs out.
-	renewal := time.NewTicker(w.Lease / 6)
-	defer renewal.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-renewal.C:
-		case <-w.emptied:
-		}
-		w.renew(ctx)
-	}
-}
-
-func (w *worker) renew(ctx context.Context) {
-	remaining := map[int64][]ledger.Ticket{}
-	w.mu.Lock()
-	for id, held := range w.leases {
-		remaining[id] = slices.Collect(maps.Keys(held))
-	}
-	w.mu.Unlock()
-	if len(remaining) == 0 {
-		return
-	}
-	if err := w.store.RenewLeases(ctx, remaining, w.Lease); err != nil {
-		w.report(ctx, err)
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	maps.DeleteFunc(w.leases, func(id int64, _ map[ledger.Ticket]bool) bool {
-		tickets, renewed := remaining[id]
-		return renewed && len(tickets) == 0
+		return err
 	})
+	if err != nil {
+		return err
+	}
+
+	var results jobResults
+	place := rank{j.priority(), time.Now()}
+	starting, stopStarting := context.WithTimeout(ctx, j.startWindow())
+	defer stopStarting()
+	for i := range downloads {
+		if !j.Long && (starting.Err() != nil || !w.slots.acquire(starting, place)) {
+			break
+		}
+		t := &turn{worker: w, ledger: l, download: &downloads[i], job: j, unpaidUse: use}
+		results.pending.Add(1)
+		go w.takeTurn(ctx, t, results.add)
+	}
+	results.pending.Wait()
+	return results.failure
+}
+
+// takeTurn frees its slot without waiting for the last record to be written.
+func (w *worker) takeTurn(ctx context.Context, t *turn, done func(error)) {
+	began := time.Now()
+	last, err := t.run(ctx)
+	answered := last != nil && last.evidence != nil && last.evidence.Outcome != lineage.ArtifactInconclusive
+	if last == nil {
+		done(err)
+	} else {
+		last.written = done
+		w.recorder.records <- last
+	}
+	if !t.job.Long {
+		w.slots.release(answered && time.Since(began) < slowAfter)
+	}
+}
+
+// jobResults waits for a job's downloads, and keeps the first failure.
+type jobResults struct {
+	pending sync.WaitGroup
+	mu      sync.Mutex
+	failure error
+}
+
+func (r *jobResults) add(err error) {
+	r.mu.Lock()
+	r.failure = cmp.Or(r.failure, unlessStale(err))
+	r.mu.Unlock()
+	r.pending.Done()
+}
+
+// unlessStale is the error of a piece of work, unless it only went stale.
+func unlessStale(err error) error {
+	if errors.Is(err, ledger.ErrStale) {
+		return nil
+	}
+	return err
 }

@@ -2,6 +2,46 @@
 
 -- +goose Up
 
+-- River now knows what is queued and running. The downloads of any lease are still due in ledger_datasets.
+DROP TABLE ledger_leases;
+
+-- How far a download has come. It is no evidence, and counts only while the dataset names the artifact with this fingerprint.
+-- state is the verifier's. under_way is false between two attempts. doublings is how often its time limit has been doubled.
+CREATE TABLE ledger_downloads (
+    deployment_id integer NOT NULL,
+    dataset_id    numeric NOT NULL,
+    fingerprint   bytea NOT NULL,
+    artifact_tag  bigint NOT NULL,
+    under_way     boolean NOT NULL,
+    crawling      boolean NOT NULL,
+    doublings     integer NOT NULL,
+    bytes         bigint NOT NULL,
+    total_bytes   bigint,
+    shards        integer NOT NULL,
+    total_shards  integer NOT NULL,
+    saved_at      bigint NOT NULL,
+    state         bytea NOT NULL,
+    PRIMARY KEY (deployment_id, dataset_id)
+);
+CREATE INDEX downloads_under_way ON ledger_downloads (deployment_id) WHERE under_way;
+
+-- A long manifest's text and its list of shards, while it is checked.
+CREATE TABLE ledger_download_parts (
+    deployment_id integer NOT NULL,
+    dataset_id    numeric NOT NULL,
+    sha256        bytea NOT NULL,
+    data          bytea NOT NULL,
+    PRIMARY KEY (deployment_id, dataset_id, sha256)
+);
+
+ALTER TABLE ledger_shards ADD COLUMN unproven boolean NOT NULL DEFAULT false;
+
+-- A paid dataset's download goes first. Its first try has 2^62 added to its priority.
+UPDATE ledger_datasets SET artifact_priority = artifact_priority + 4611686018427387904
+WHERE artifact_priority IS NOT NULL AND amount IS NOT NULL;
+CREATE INDEX paid_artifact_work ON ledger_datasets (deployment_id, artifact_due)
+WHERE artifact_due IS NOT NULL AND amount IS NOT NULL AND status <> 'final';
+
 -- These are filled as the ledger is decided again under this release's rules.
 ALTER TABLE ledger_datasets ADD COLUMN artifact_kind text CONSTRAINT known_artifact_kind CHECK (artifact_kind IN ('file', 'manifest'));
 ALTER TABLE ledger_datasets ADD COLUMN artifact_size bigint;
@@ -52,9 +92,13 @@ SELECT d.chain_id, d.registry,
             ) THEN 'validators'
             WHEN s.payment_block <= d.agreed_block THEN 'endpoints'
             WHEN s.payment_block <= d.final_block THEN 'node' END AS attested_by,
-       s.artifact_kind, s.artifact_size, s.artifact_shards
+       s.artifact_kind, s.artifact_size, s.artifact_shards,
+       p.bytes AS download_bytes, p.total_bytes AS download_total_bytes,
+       p.shards AS download_shards, p.total_shards AS download_total_shards
 FROM ledger_datasets s
-JOIN ledger_deployments d ON d.id = s.deployment_id;
+JOIN ledger_deployments d ON d.id = s.deployment_id
+LEFT JOIN ledger_downloads p ON p.deployment_id = s.deployment_id AND p.dataset_id = s.dataset_id
+     AND p.artifact_tag = s.artifact_tag AND p.bytes > 0 AND coalesce(s.artifact_priority, s.artifact_due) IS NOT NULL;
 
 CREATE OR REPLACE VIEW final_settlements AS
 SELECT * FROM datasets WHERE status = 'final';

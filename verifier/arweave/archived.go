@@ -108,7 +108,7 @@ func (g *gateway) root(ctx context.Context, id string) string {
 		return ""
 	}
 	defer r.close()
-	return placeFrom(r.Header).root
+	return placeFrom(r.Header).Root
 }
 
 // confirmationByIndex follows an item's parents up to a layer-1 transaction.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"net/http"
 	"strconv"
@@ -21,8 +20,8 @@ const (
 
 // place is where a gateway says an item lies. A wrong one only makes the proof fail.
 type place struct {
-	root   string // the layer-1 transaction; empty if unknown
-	offset int64  // of the item's header in the root's data; 0 if unknown
+	Root   string `json:"root"`   // the layer-1 transaction; empty if unknown
+	Offset int64  `json:"offset"` // of the item's header in the root's data; 0 if unknown
 }
 
 // placeFrom reads ar.io's headers, in their present form or the older one.
@@ -45,12 +44,14 @@ func placeFrom(header http.Header) place {
 }
 
 // readRange passes read up to length bytes of an id's data, from offset on.
-func (g *gateway) readRange(ctx context.Context, id string, offset, length int64, read func(io.Reader)) {
-	r, err := g.send(ctx, request{path: "/raw/" + id, byteRange: fmt.Sprintf("%d-%d", offset, offset+length-1)})
+func (h *headerSearch) readRange(ctx context.Context, id string, offset, length int64, read func(io.Reader)) {
+	r, err := h.gateway.send(ctx, request{path: "/raw/" + id, byteRange: byteRange{offset, offset + length}.String()})
 	if err != nil {
+		h.note(err)
 		return
 	}
 	defer r.close()
+	defer func() { h.note(r.err) }()
 	if r.StatusCode != http.StatusPartialContent {
 		if offset > maxSkip {
 			return
@@ -63,8 +64,8 @@ func (g *gateway) readRange(ctx context.Context, id string, offset, length int64
 }
 
 // itemAt returns the header of the item at an offset in a bundle, or nil if it is not there.
-func (g *gateway) itemAt(ctx context.Context, id, bundle string, offset int64) (found *item) {
-	g.readRange(ctx, bundle, offset, maxItemHeader, func(r io.Reader) {
+func (h *headerSearch) itemAt(ctx context.Context, id, bundle string, offset int64) (found *item) {
+	h.readRange(ctx, bundle, offset, maxItemHeader, func(r io.Reader) {
 		data, _ := io.ReadAll(r) // What arrived before a cut may be enough.
 		found, _ = parseItem(id, data)
 	})
@@ -72,20 +73,20 @@ func (g *gateway) itemAt(ctx context.Context, id, bundle string, offset int64) (
 }
 
 // itemIn looks an item up in a bundle's index. It returns nil if it is not there.
-func (g *gateway) itemIn(ctx context.Context, id, bundle string) *item {
+func (h *headerSearch) itemIn(ctx context.Context, id, bundle string) *item {
 	if bundle == "" || bundle == id {
 		return nil
 	}
 	var count, offset int64
-	g.readRange(ctx, bundle, 0, 32, func(r io.Reader) { count, _ = readNumber(r) })
+	h.readRange(ctx, bundle, 0, 32, func(r io.Reader) { count, _ = readNumber(r) })
 	if count == 0 || count > maxBundleItems {
 		return nil
 	}
-	g.readRange(ctx, bundle, 32, 64*count, func(r io.Reader) { offset = findInIndex(bufio.NewReader(r), count, id) })
+	h.readRange(ctx, bundle, 32, 64*count, func(r io.Reader) { offset = findInIndex(bufio.NewReader(r), count, id) })
 	if offset == 0 {
 		return nil
 	}
-	return g.itemAt(ctx, id, bundle, offset)
+	return h.itemAt(ctx, id, bundle, offset)
 }
 
 // findInIndex reads a bundle's count entries, and returns the offset of an item or 0.

@@ -1,19 +1,25 @@
 // Package arweave fetches bytes from Arweave gateways, and trusts none of them with a verdict.
 //
-// Bytes pass only if they have the committed digest. They are called wrong only if a signature
+// Bytes pass only if they have the committed digest. They are called wrong only if one gateway served them all, and a signature
 // binds them to their id. Whatever else a gateway does is inconclusive. Memory use does not grow
 // with an artifact's size, only the given gateways are contacted, and nothing but a gateway's
 // scheme and host appears in a result or an error.
+//
+// An Attempt is made in slices, between which it can be saved. In each, a search (verify.go) chooses among the gateways'
+// downloads, and a transfer (transfer.go, ranges.go) goes on with one of them. judge.go says what it means if none matches.
 package arweave
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // Client asks a fixed set of gateways. It is safe for concurrent use.
@@ -33,14 +39,21 @@ func New(config Config) (*Client, error) {
 		config.Transport = newTransport(config.Stall)
 	}
 	c := &Client{maxSize: cmp.Or(config.MaxSize, DefaultMaxSize), parallelShards: cmp.Or(config.ParallelShards, defaultParallelShards)}
+	rangesAhead := semaphore.NewWeighted(allRangesAhead)
 	for i, text := range config.Gateways {
 		base, ok := parseGatewayURL(text)
 		if !ok {
 			return nil, &URLError{Position: i + 1}
 		}
-		if !slices.ContainsFunc(c.gateways, func(g *gateway) bool { return g.base.String() == base.String() }) {
-			c.gateways = append(c.gateways, newGateway(base, config))
+		if slices.ContainsFunc(c.gateways, func(g *gateway) bool { return g.base.String() == base.String() }) {
+			continue
 		}
+		g := newGateway(base, config)
+		g.key, g.rangesAhead = g.name, rangesAhead
+		for n := 2; c.byKey(g.key) != nil; n++ {
+			g.key = fmt.Sprint(g.name, " ", n)
+		}
+		c.gateways = append(c.gateways, g)
 	}
 	return c, nil
 }
@@ -71,6 +84,25 @@ func (c *Client) MaxSize() int64 { return c.maxSize }
 
 // ParallelShards is how many of one manifest's shards to download at once.
 func (c *Client) ParallelShards() int { return c.parallelShards }
+
+// Gateways names the gateways, with no secret. Two on one host have different names.
+func (c *Client) Gateways() []string {
+	keys := make([]string, len(c.gateways))
+	for i, g := range c.gateways {
+		keys[i] = g.key
+	}
+	return keys
+}
+
+// byKey returns nil for a gateway that this client does not have.
+func (c *Client) byKey(key string) *gateway {
+	for _, g := range c.gateways {
+		if g.key == key {
+			return g
+		}
+	}
+	return nil
+}
 
 // byHealth returns the gateways in their given order, with dead and throttling ones last.
 func (c *Client) byHealth() []*gateway {

@@ -3,10 +3,11 @@ package arweave
 import (
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"strconv"
+	"strings"
 	"syscall"
 )
 
@@ -35,6 +36,9 @@ const (
 	errCertificate failure = "has a certificate that is not trusted"
 )
 
+// answeredWith begins the failure for any other status.
+const answeredWith = "answered with status "
+
 // statusFailure returns nil for a status that comes with the data asked for.
 func statusFailure(status int) error {
 	switch status {
@@ -51,7 +55,7 @@ func statusFailure(status int) error {
 	case http.StatusRequestedRangeNotSatisfiable:
 		return errBadRange
 	default:
-		return failure(fmt.Sprintf("answered with status %d", status))
+		return failure(answeredWith + strconv.Itoa(status))
 	}
 }
 
@@ -81,6 +85,20 @@ func connectionFailure(err error) error {
 func answered(err error) bool {
 	return err == nil || errors.Is(err, errNotFound) || errors.Is(err, errPending)
 }
+
+// outage reports whether a request failed, without a wait, in a way that says nothing of what was asked for.
+func outage(err error) bool {
+	failed, _ := errors.AsType[failure](err)
+	switch failed {
+	case errUnreachable, errRefused, errNoSuchHost, errCertificate, errCut:
+		return true
+	default:
+		return strings.HasPrefix(string(failed), answeredWith+"5")
+	}
+}
+
+// unresponsive reports whether a request failed as it would on a dead gateway.
+func unresponsive(err error) bool { return outage(err) || errors.Is(err, errStalled) }
 
 // silent reports whether asking the same gateway something else would only waste time.
 func silent(err error) bool {

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/arcv-indexer/arcv-indexer/throttle"
 )
 
@@ -30,13 +32,19 @@ const (
 
 // gateway is one host, with its own rate and health.
 type gateway struct {
-	name     string
-	base     *url.URL
-	client   *http.Client
-	stall    time.Duration
-	limiter  *throttle.Limiter
-	cooldown *throttle.Cooldown
-	observe  func(gateway string, err error)
+	name string
+	// key names it in saved progress. It is the name, with a number if an earlier gateway has the same.
+	key       string
+	base      *url.URL
+	client    *http.Client
+	stall     time.Duration
+	limiter   *throttle.Limiter
+	cooldown  *throttle.Cooldown
+	guard     *outageGuard
+	observe   func(gateway string, err error)
+	rangeSize rangeSize
+	// rangesAhead is shared by all gateways.
+	rangesAhead *semaphore.Weighted
 	// hasRoutes is set once its status or GraphQL route has answered as only a real gateway's does.
 	hasRoutes atomic.Bool
 }
@@ -46,7 +54,14 @@ func newGateway(base *url.URL, config Config) *gateway {
 	g.client = &http.Client{Transport: config.Transport, CheckRedirect: g.checkRedirect}
 	g.limiter = throttle.NewLimiter(throttle.Config{MaxRate: config.Rate, MaxPauseWait: maxPauseWait})
 	g.cooldown = throttle.NewCooldown(firstCooldown, longestCooldown)
+	g.guard = newOutageGuard()
 	return g
+}
+
+// nameOfKey also serves for the key of a gateway that only another process has.
+func nameOfKey(key string) string {
+	name, _, _ := strings.Cut(key, " ")
+	return name
 }
 
 // checkRedirect keeps requests on the gateway's own host or its subdomains, on its port, and on https.
@@ -99,13 +114,24 @@ type reply struct {
 	watchdog   *time.Timer
 	unreported int // bytes read since the watchdog was last put back
 	err        error
+	afterClose func() // may be nil
 }
 
 // send makes one request, at the gateway's rate. Its error is a failure, or that of ctx.
 func (g *gateway) send(ctx context.Context, req request) (*reply, error) {
+	if err := g.guard.admit(ctx, g.probe); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
 	if err := g.waitForRate(ctx); err != nil {
 		return nil, err
 	}
+	began := time.Now()
+	r, err := g.sendNow(ctx, req)
+	g.guard.record(err, time.Since(began))
+	return r, err
+}
+
+func (g *gateway) sendNow(ctx context.Context, req request) (*reply, error) {
 	r := &reply{gateway: g}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.watchdog = time.AfterFunc(g.stall, func() { r.cancel(errStalled) })
@@ -178,6 +204,9 @@ func (r *reply) close() {
 		_ = r.Body.Close() // It was only read from.
 	}
 	r.cancel(nil)
+	if r.afterClose != nil {
+		r.afterClose()
+	}
 	switch _, gatewayFailed := errors.AsType[failure](r.err); {
 	case r.gateway.observe == nil:
 	case answered(r.err):

@@ -56,7 +56,7 @@ func (*item) allows(int64) bool { return true }
 func (it *item) binds(p *payload) bool {
 	message := hashList(
 		hashBlob("dataitem"), hashBlob("1"), hashBlob(strconv.Itoa(int(it.kind))), hashBlob(it.owner),
-		hashBlob(it.target), hashBlob(it.anchor), hashBlob(it.tags), hashStream(p.size, p.sha384),
+		hashBlob(it.target), hashBlob(it.anchor), hashBlob(it.tags), hashStream(p.Size, p.SHA384),
 	)
 	return schemes[it.kind].verify(it.owner, message[:], it.signature)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto"
 	"crypto/rsa"
 	"crypto/sha256"
+	"errors"
 	"math/big"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -18,68 +19,110 @@ type origin interface {
 	binds(p *payload) bool
 }
 
+// headersSeen is what the gateways showed of an id's signed header.
+type headersSeen struct {
+	found bool
+	// absentFrom has the keys of the gateways that answered every question, and have none that we can check.
+	absentFrom map[string]bool
+}
+
 // prove returns a download whose bytes are the ones signed under the id, or nil. The header and
 // the bytes may come from different gateways, since neither is trusted.
-func (a *attempt) prove(ctx context.Context) *download {
+func (s *search) prove(ctx context.Context) (*download, headersSeen, error) {
 	var bodies []*download
-	seen := map[common.Hash]bool{}
-	for _, d := range a.misses {
-		if d.err == nil && !seen[d.digest] {
-			bodies, seen[d.digest] = append(bodies, d), true
+	distinct := map[common.Hash]bool{}
+	for _, d := range s.downloadsInOrder() {
+		if d.whole() && !distinct[d.Digest] {
+			bodies, distinct[d.Digest] = append(bodies, d), true
 		}
 	}
 	if len(bodies) == 0 {
-		return nil
+		return nil, headersSeen{}, ctx.Err()
 	}
-	for _, source := range a.misses {
-		if silent(source.err) {
+	seen := headersSeen{absentFrom: map[string]bool{}}
+	for _, source := range s.downloadsInOrder() {
+		if !source.ended() || silent(source.err()) {
 			continue
 		}
-		header := source.gateway.origin(ctx, source.id, source.place)
+		h := headerSearch{gateway: s.client.byKey(source.Gateway)}
+		header := h.origin(ctx, s.upload.ArweaveTxID, source.Place)
 		if header == nil {
+			seen.absentFrom[source.Gateway] = !h.unanswered
 			continue
 		}
+		seen.found = true
 		for _, d := range bodies {
-			if header.allows(d.size) && a.summarize(ctx, d) && header.binds(d.payload) {
-				return d
+			if !header.allows(d.Body.Size) {
+				continue
+			}
+			if err := s.summarize(ctx, d); err != nil {
+				return nil, seen, err
+			}
+			if d.Payload != nil && header.binds(d.Payload) {
+				return d, seen, nil
 			}
 		}
+	}
+	return nil, seen, ctx.Err()
+}
+
+// summarize sets a download's Payload if it can. That takes a long body a second download, through the hashes
+// that signatures cover: taking those on the first would slow every honest artifact.
+func (s *search) summarize(ctx context.Context, d *download) error {
+	if d.Payload != nil || (d.Again != nil && d.Again.ended()) {
+		return nil
+	}
+	if d.Again == nil {
+		d.Again = &download{Gateway: d.Gateway}
+	}
+	t := s.newTransfer(d.Again)
+	t.limit, t.blindLimit, t.knownLength, t.summarize = d.Body.Size, d.Body.Size, d.Body.Size, true
+	if err := t.run(ctx); err != nil {
+		t.save()
+		failed, isFailure := errors.AsType[failure](err)
+		if !isFailure {
+			return err
+		}
+		s.fail(t, failed)
+		return nil
+	}
+	if t.finish(); t.Digest == d.Digest {
+		d.Payload = t.Payload
 	}
 	return nil
 }
 
-// summarize downloads a long body again, through the hashes that signatures cover. Taking those
-// on the first pass would slow every honest artifact.
-func (a *attempt) summarize(ctx context.Context, d *download) bool {
-	if d.payload == nil {
-		summary := newPayloadHasher(d.size)
-		again := download{gateway: d.gateway, id: d.id, limit: d.size, blindLimit: d.size, sink: summary}
-		if again.run(ctx, a.buffer); again.err == nil && again.digest == d.digest {
-			d.payload = summary.sum()
-		}
-	}
-	return d.payload != nil
+// headerSearch asks one gateway for a signed header.
+type headerSearch struct {
+	gateway *gateway
+	// unanswered is set once a request has failed in a way that may pass.
+	unanswered bool
+}
+
+func (h *headerSearch) note(err error) {
+	h.unanswered = h.unanswered || unresponsive(err) || errors.Is(err, errThrottled)
 }
 
 // origin returns the header whose signature hashes to id, or nil if the gateway cannot show it.
-func (g *gateway) origin(ctx context.Context, id string, at place) origin {
-	if at.root != "" && at.root != id && at.offset > 0 {
-		if item := g.itemAt(ctx, id, at.root, at.offset); item != nil {
+func (h *headerSearch) origin(ctx context.Context, id string, at place) origin {
+	if at.Root != "" && at.Root != id && at.Offset > 0 {
+		if item := h.itemAt(ctx, id, at.Root, at.Offset); item != nil {
 			return item
 		}
 	}
-	text, err := g.ask(ctx, request{path: "/tx/" + id})
-	if silent(err) {
+	text, err := h.gateway.ask(ctx, request{path: "/tx/" + id})
+	if h.note(err); silent(err) {
 		return nil
 	}
 	if tx, err := parseTransaction(id, text); err == nil {
 		return tx
 	}
-	if item := g.itemIn(ctx, id, at.root); item != nil {
+	if item := h.itemIn(ctx, id, at.Root); item != nil {
 		return item
 	}
-	if listing, err := g.list(ctx, id); err == nil && listing.parent != at.root {
-		if item := g.itemIn(ctx, id, listing.parent); item != nil {
+	listing, err := h.gateway.list(ctx, id)
+	if h.note(err); err == nil && listing.parent != at.Root {
+		if item := h.itemIn(ctx, id, listing.parent); item != nil {
 			return item
 		}
 	}

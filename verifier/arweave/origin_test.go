@@ -36,7 +36,7 @@ func signedItem(signer local.Signer, data []byte) (string, []byte) {
 	g := local.New()
 	id := g.PutItem(signer, data, local.Tag{Name: "App", Value: "tides"})
 	at := placeFrom(get(g, "/raw/"+id).Header())
-	return id, get(g, "/raw/"+at.root).Body.Bytes()[at.offset:]
+	return id, get(g, "/raw/"+at.Root).Body.Bytes()[at.Offset:]
 }
 
 func TestMismatchIsProvenOnlyForSignedBytes(t *testing.T) {
@@ -157,7 +157,7 @@ func FuzzBundleIndex(f *testing.F) {
 	g := local.New()
 	g.Put(noise(1))
 	id := g.Put(noise(2))
-	f.Add(get(g, fmt.Sprint("/raw/", placeFrom(get(g, "/raw/"+id).Header()).root)).Body.Bytes())
+	f.Add(get(g, fmt.Sprint("/raw/", placeFrom(get(g, "/raw/"+id).Header()).Root)).Body.Bytes())
 	f.Fuzz(func(t *testing.T, bundle []byte) {
 		var r io.Reader = bytes.NewReader(bundle)
 		count, _ := readNumber(r)

@@ -38,7 +38,7 @@ func TestRealTransactionProvesItsData(t *testing.T) {
 }
 
 func TestRealDataRootWithAnEmptyLastLeaf(t *testing.T) {
-	root := base64.RawURLEncoding.EncodeToString(summary(publicFile(t, "merkle_1mib.bin")).dataRoot)
+	root := base64.RawURLEncoding.EncodeToString(summary(publicFile(t, "merkle_1mib.bin")).DataRoot)
 	if root != "o1tTTjbC7hIZN6KbUUYjlkQoDl2k8VXNuBDcGIs52Hc" {
 		t.Errorf("got %s", root)
 	}

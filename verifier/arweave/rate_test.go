@@ -1,9 +1,7 @@
 package arweave
 
 import (
-	"context"
 	"crypto/sha256"
-	"net"
 	"net/http"
 	"sync"
 	"testing"
@@ -16,37 +14,10 @@ import (
 
 // overPipes serves a handler inside a synctest bubble, where hours pass at once.
 func overPipes(t *testing.T, handler http.Handler) *Client {
-	listener := pipeListener{make(chan net.Conn), make(chan struct{})}
-	server := &http.Server{Handler: handler}
-	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(func() {
-		server.Close()
-		time.Sleep(time.Hour) // A slow handler wakes, and finds its client gone.
-	})
-	return newClient(t, Config{Gateways: []string{"http://a.test"}, Transport: &http.Transport{
-		DialContext: func(context.Context, string, string) (net.Conn, error) {
-			near, far := net.Pipe()
-			listener.conns <- far
-			return near, nil
-		},
-	}})
+	pipes := local.NewPipes(map[string]http.Handler{"a.test": handler})
+	t.Cleanup(pipes.Close)
+	return newClient(t, Config{Gateways: []string{"http://a.test"}, Transport: pipes})
 }
-
-type pipeListener struct {
-	conns  chan net.Conn
-	closed chan struct{}
-}
-
-func (l pipeListener) Accept() (net.Conn, error) {
-	select {
-	case conn := <-l.conns:
-		return conn, nil
-	case <-l.closed:
-		return nil, net.ErrClosed
-	}
-}
-func (l pipeListener) Close() error   { close(l.closed); return nil }
-func (l pipeListener) Addr() net.Addr { return &net.TCPAddr{} }
 
 func TestStalls(t *testing.T) {
 	data := noise(2 << 20)
@@ -56,7 +27,7 @@ func TestStalls(t *testing.T) {
 		from, to time.Duration
 	}{
 		"a slow download may take an hour": {local.Fault{BytesPerSecond: 500}, lineage.ArtifactVerified, time.Hour, 2 * time.Hour},
-		"a stall midway is resumed":        {local.Fault{StallAfter: 1500 << 10}, lineage.ArtifactVerified, DefaultStall, DefaultStall},
+		"a stall midway is resumed":        {local.Fault{StallAfter: 700 << 10}, lineage.ArtifactVerified, DefaultStall, 2 * DefaultStall},
 		"a stall at the start":             {local.Fault{StallAfter: 1}, lineage.ArtifactInconclusive, DefaultStall, DefaultStall},
 		"a drip":                           {local.Fault{BytesPerSecond: 2}, lineage.ArtifactInconclusive, DefaultStall, DefaultStall},
 	} {

@@ -20,7 +20,7 @@ type transaction struct {
 func (tx *transaction) allows(size int64) bool { return size == tx.size }
 
 func (tx *transaction) binds(p *payload) bool {
-	return p.size == tx.size && bytes.Equal(p.dataRoot, tx.dataRoot)
+	return p.Size == tx.size && bytes.Equal(p.DataRoot, tx.dataRoot)
 }
 
 // base64URL is how a transaction's JSON spells bytes.

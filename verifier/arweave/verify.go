@@ -1,12 +1,10 @@
 package arweave
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -19,166 +17,240 @@ const (
 	longBlindBody = 64 << 20
 )
 
+// Upload is what an attempt looks for. It must be the same in each of the attempt's slices.
+type Upload struct {
+	lineage.Artifact
+	// NoDigest says that only the id is known. Its signature then says which bytes are right, where that can be had.
+	NoDigest bool
+	// Limit is the most bytes that it may have.
+	Limit int64
+	// Sink may be nil. If the bytes are found, they are the last that it saw.
+	Sink Sink
+	// AskAgain fetches even from a gateway that served a wrong body to an earlier attempt.
+	AskAgain bool
+}
+
 // Result is what the gateways showed about one id.
 type Result struct {
 	// Evidence has no Detail when the bytes were verified, and never Archived.
-	Evidence lineage.ArtifactEvidence
+	Evidence lineage.ArtifactEvidence `json:"evidence"`
 	// Bundle is the transaction said to carry a verified item. It saves Archived a search.
-	Bundle string
+	Bundle string `json:"bundle,omitempty"`
 }
 
-// Verify makes one attempt to find bytes with the artifact's digest, of at most limit bytes. If it
+// Verify makes one whole attempt to find bytes with the artifact's digest, of at most limit bytes. If it
 // finds them, they are the last that sink saw; sink may be nil. It fails only when ctx is done.
 func (c *Client) Verify(ctx context.Context, artifact lineage.Artifact, limit int64, sink Sink) (Result, error) {
-	if err := CheckID(artifact.ArweaveTxID); err != nil {
+	var attempt Attempt
+	for {
+		result, err := c.Continue(ctx, &attempt, Upload{Artifact: artifact, Limit: limit, Sink: sink}, new(Slice))
+		if !errors.Is(err, ErrSliceOver) {
+			return result, err
+		}
+	}
+}
+
+// Continue goes on with an attempt for one slice. Its error is ErrSliceOver or that of ctx, and after
+// either the attempt is ready for the next slice. Without an error the attempt has ended.
+func (c *Client) Continue(ctx context.Context, attempt *Attempt, upload Upload, slice *Slice) (Result, error) {
+	if err := CheckID(upload.ArweaveTxID); err != nil {
 		return Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactNoncanonicalID, Detail: err.Error()}}, nil
 	}
 	buffer, _ := buffers.Get().(*[bufferSize]byte)
 	defer buffers.Put(buffer)
-	a := attempt{client: c, artifact: artifact, limit: limit, sink: sink, buffer: buffer[:]}
-	if d := a.search(ctx); d != nil {
-		return verified(d), nil
-	}
-	result := a.judge(ctx)
-	if err := ctx.Err(); err != nil {
+	attempt.refresh(upload.AskAgain)
+	s := search{Attempt: attempt, client: c, upload: upload, slice: slice, buffer: buffer[:]}
+	result, err := s.run(ctx)
+	if err != nil {
 		return Result{}, err
+	}
+	if outcome := result.Evidence.Outcome; outcome == lineage.ArtifactVerified || outcome.Fails() {
+		*attempt = Attempt{}
+	} else {
+		attempt.end()
 	}
 	return result, nil
 }
 
-// attempt is one pass over the gateways.
-type attempt struct {
-	client   *Client
-	artifact lineage.Artifact
-	limit    int64
-	sink     Sink
-	buffer   []byte
-	misses   []*download
+// search is one slice of an attempt.
+type search struct {
+	*Attempt
+	client *Client
+	upload Upload
+	slice  *Slice
+	buffer []byte
 }
 
-// search returns the first download that has the digest, or nil.
-func (a *attempt) search(ctx context.Context) *download {
-	var postponed []*download
-	gateways := a.client.byHealth()
-	for i, g := range gateways {
-		d := &download{gateway: g, id: a.artifact.ArweaveTxID, limit: a.limit, blindLimit: min(a.limit, longBlindBody), sink: a.sink}
-		if i < len(gateways)-1 || len(postponed) > 0 {
-			d.limit = min(a.limit, longBody)
+func (s *search) run(ctx context.Context) (Result, error) {
+	for {
+		if s.upload.NoDigest {
+			if result, found, err := s.findByID(ctx); found || err != nil {
+				return result, err
+			}
 		}
-		if a.matches(ctx, d) {
-			return d
+		candidates := s.candidates()
+		if len(candidates) == 0 {
+			return s.judge(ctx)
 		}
-		if errors.Is(d.err, errTooLarge) && max(d.length, d.size) <= a.limit {
+		chosen := fastest(candidates)
+		d := candidates[chosen]
+		if d.Pace.known() && !s.upload.NoDigest {
+			if result, proven, err := s.judgeEarly(ctx); proven || err != nil {
+				return result, err
+			}
+		}
+		matched, err := s.visit(ctx, d, slices.Delete(candidates, chosen, chosen+1))
+		if err != nil {
+			return Result{}, err
+		}
+		if matched {
+			return s.verified(d), nil
+		}
+	}
+}
+
+// candidates are the downloads that may go on now, with those of dead and throttling gateways last.
+// Postponed ones come only when there is no other: the shortest first, and those with no length last.
+func (s *search) candidates() []*download {
+	var open, postponed []*download
+	for _, g := range s.client.byHealth() {
+		switch d := s.of(g); {
+		case d.ended():
+		case !d.Postponed:
+			open = append(open, d)
+		case len(postponed) == 0 || uint64(d.Announced) < uint64(postponed[0].Announced):
+			postponed = []*download{d}
+		case d.Announced == postponed[0].Announced:
 			postponed = append(postponed, d)
-		} else {
-			a.misses = append(a.misses, d)
 		}
 	}
-	// The shortest go first, and those with no length last.
-	slices.SortStableFunc(postponed, func(x, y *download) int { return cmp.Compare(uint64(x.length), uint64(y.length)) })
-	for _, d := range postponed {
-		if a.matchesInFull(ctx, d) {
-			return d
-		}
-		a.misses = append(a.misses, d)
+	if len(open) > 0 {
+		return open
 	}
-	return nil
+	return postponed
 }
 
-// matchesInFull takes up a postponed download. One with no length is held to the size that the
-// gateways list for the id, so an endless body ends long before the size limit.
-func (a *attempt) matchesInFull(ctx context.Context, d *download) bool {
-	d.limit, d.blindLimit = a.limit, a.limit
-	if d.length == unknownLength {
-		if listed := a.client.listedSize(ctx, d.id); listed > a.limit {
-			return false
-		} else if listed > 0 {
-			d.blindLimit = listed
-		}
+// visit fetches from one gateway until its download ends, is postponed or yields to one of the rivals.
+// It reports whether the body had the digest.
+func (s *search) visit(ctx context.Context, d *download, rivals []*download) (matched bool, err error) {
+	t := s.newTransfer(d)
+	t.sink, t.summarize = s.upload.Sink, s.upload.NoDigest || slices.ContainsFunc(s.Downloads, (*download).servedWrongBody)
+	if !s.setLimits(ctx, t) {
+		s.fail(t, errTooLarge)
+		return false, nil
 	}
-	matched := a.matches(ctx, d)
-	if errors.Is(d.err, errTooLarge) && d.length == unknownLength && d.blindLimit < a.limit {
-		d.err = errOverlong
+	own := d.Body
+	if !s.upload.NoDigest { // Only a digest can vouch for a body from several gateways.
+		s.inherit(d)
 	}
-	return matched
+	var yieldBelow float64
+	for _, rival := range rivals {
+		yieldBelow = max(yieldBelow, rival.Pace.promise())
+	}
+
+	err = t.runPaced(ctx, yieldBelow)
+	if err == nil {
+		return s.takeBody(t), nil
+	}
+	if t.received.Load() > 0 {
+		t.save()
+	} else {
+		d.Body = own
+	}
+	failed, isFailure := errors.AsType[failure](err)
+	switch {
+	case errors.Is(err, errYielded):
+	case !isFailure:
+		return false, err
+	case failed == errTooLarge:
+		s.takeTooLarge(t)
+	default:
+		s.fail(t, failed)
+	}
+	return false, nil
 }
 
-// matches never accepts an empty body: gateways send those for ids that they do not know.
-func (a *attempt) matches(ctx context.Context, d *download) bool {
-	d.run(ctx, a.buffer)
-	if d.err != nil {
-		return false
+func (s *search) newTransfer(d *download) *transfer {
+	return &transfer{download: d, gateway: s.client.byKey(d.Gateway), id: s.upload.ArweaveTxID, slice: s.slice, buffer: s.buffer}
+}
+
+// setLimits reports false if the upload is known to be too large. A postponed body with no length is held to
+// the size that the gateways list for the id, so an endless one ends long before the size limit.
+func (s *search) setLimits(ctx context.Context, t *transfer) bool {
+	limit := s.upload.Limit
+	t.limit, t.blindLimit = limit, limit
+	switch {
+	case !t.Postponed:
+		t.blindLimit = min(limit, longBlindBody)
+		if s.hasOtherThan(t.download) {
+			t.limit = min(limit, longBody)
+		}
+	case t.Announced == unknownLength:
+		listed := s.client.listedSize(ctx, t.id)
+		if listed > 0 {
+			t.blindLimit = listed
+		}
+		return listed <= limit
 	}
-	if d.size > 0 && d.digest == a.artifact.DataSHA256 {
+	return true
+}
+
+// hasOtherThan reports whether another gateway may yet have the bytes.
+func (s *search) hasOtherThan(d *download) bool {
+	return slices.ContainsFunc(s.client.gateways, func(g *gateway) bool { return s.of(g) != d && !s.of(g).ended() })
+}
+
+// takeBody never accepts an empty body: gateways send those for ids that they do not know.
+func (s *search) takeBody(t *transfer) (matched bool) {
+	t.finish()
+	t.gateway.recordDownload(nil)
+	s.slice.Advance()
+	switch {
+	case !s.upload.NoDigest && t.Body.Size > 0 && t.Digest == s.upload.DataSHA256:
 		return true
-	}
-	if d.size <= bufferSize { // An error page is then never fetched twice.
-		summary := newPayloadHasher(d.size)
-		_, _ = summary.Write(a.buffer[:d.size]) // Hashing cannot fail.
-		d.payload = summary.sum()
+	case len(t.Body.Others) > 0:
+		// Any of them may have served the wrong part.
+		s.unmix()
+		t.reopen()
+	default:
+		t.summarizeBuffer()
 	}
 	return false
 }
 
-func verified(d *download) Result {
-	return Result{
-		Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Gateways: []string{d.gateway.name}, Size: d.size},
-		Bundle:   d.place.root,
+// takeTooLarge postpones a body that is only suspect.
+func (s *search) takeTooLarge(t *transfer) {
+	blind := t.Announced == unknownLength
+	if blind {
+		t.Body = body{Size: t.Body.Size, Length: unknownLength} // No other gateway should go on from it.
 	}
-}
-
-// judge says what it means that no gateway served the committed bytes.
-func (a *attempt) judge(ctx context.Context) Result {
-	// The given order, unlike the order of health, is the same in every attempt.
-	slices.SortFunc(a.misses, func(x, y *download) int {
-		return slices.Index(a.client.gateways, x.gateway) - slices.Index(a.client.gateways, y.gateway)
-	})
-	if d := a.prove(ctx); d != nil {
-		if d.digest == a.artifact.DataSHA256 { // The upload really is empty.
-			if a.sink != nil {
-				a.sink.Reset()
-			}
-			return verified(d)
-		}
-		return Result{Evidence: lineage.ArtifactEvidence{
-			Outcome: lineage.ArtifactMismatchProven, Gateways: []string{d.gateway.name}, Served: new(d.digest),
-			Detail: fmt.Sprintf("the %d bytes signed under this id have SHA-256 %s, not the committed digest", d.size, d.digest),
-		}}
-	}
-
-	evidence := lineage.ArtifactEvidence{Outcome: lineage.ArtifactInconclusive}
-	var reports []string
-	var anyBody, anyTooLarge bool
-	first, unanimous := a.misses[0], true
-	for _, d := range a.misses {
-		evidence.Gateways = append(evidence.Gateways, d.gateway.name)
-		reports = append(reports, d.gateway.name+" "+d.report())
-		whole := d.err == nil && d.size > 0 && !d.unframed
-		unanimous = unanimous && whole && d.digest == first.digest
-		anyBody = anyBody || whole
-		evidence.Outage = evidence.Outage || !answered(d.err)
-		anyTooLarge = anyTooLarge || errors.Is(d.err, errTooLarge)
-	}
-	evidence.Detail = strings.Join(reports, "; ")
 	switch {
-	case unanimous:
-		evidence.Outcome, evidence.Served = lineage.ArtifactMismatchUnproven, new(first.digest)
-		evidence.Detail = "every gateway served the same other bytes, but no signature binds them to this id"
-	case anyTooLarge && !anyBody:
-		evidence.Outcome = lineage.ArtifactTooLarge
-		evidence.Detail = fmt.Sprintf("over the limit of %d bytes; raise --max-artifact-size to check it", a.client.maxSize)
-	}
-	return Result{Evidence: evidence}
-}
-
-// report leaves out sizes and digests, which differ each time for an error page that holds a date.
-func (d *download) report() string {
-	switch {
-	case d.err != nil:
-		return d.err.Error()
-	case d.size == 0:
-		return "served an empty body"
+	case !t.Postponed && max(t.Announced, t.Body.Size) <= s.upload.Limit:
+		t.Postponed, t.Pace = true, pace{}
+		s.slice.Advance()
+	case blind && t.Postponed && t.blindLimit < s.upload.Limit:
+		s.fail(t, errOverlong)
 	default:
-		return "served other bytes"
+		s.fail(t, errTooLarge)
+	}
+}
+
+func (s *search) fail(t *transfer, failed failure) {
+	t.Failure, t.Ended = failed, time.Now()
+	t.gateway.recordDownload(failed)
+	s.slice.Advance()
+}
+
+// verified also sends to the back any gateway that yielded to the one that had the bytes.
+func (s *search) verified(d *download) Result {
+	for _, g := range s.client.gateways {
+		if other := s.of(g); !other.ended() && other.Pace.known() {
+			g.cooldown.Failed()
+		}
+	}
+	names := withName(d.Body.Others, nameOfKey(d.Gateway))
+	return Result{
+		Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Gateways: names, Size: d.Body.Size},
+		Bundle:   d.Place.Root,
 	}
 }

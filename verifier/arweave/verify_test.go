@@ -59,9 +59,25 @@ func inProcess(t *testing.T, config Config, handlers ...http.Handler) *Client {
 	return newClient(t, config)
 }
 
+type bufferSink struct{ bytes.Buffer }
+
+func (s *bufferSink) MarshalBinary() ([]byte, error) { return bytes.Clone(s.Bytes()), nil }
+
+func (s *bufferSink) UnmarshalBinary(state []byte) error {
+	s.Reset()
+	_, err := s.Write(state)
+	return err
+}
+
+// resumes reports whether a request is for a range after the first.
+func resumes(r *http.Request) bool {
+	asked := r.Header.Get("Range")
+	return asked != "" && !strings.HasPrefix(asked, "bytes=0-")
+}
+
 func wantOutcome(t *testing.T, c *Client, id string, committed []byte, want lineage.ArtifactOutcome) Result {
 	t.Helper()
-	var sink bytes.Buffer
+	var sink bufferSink
 	var seen Sink
 	if want == lineage.ArtifactVerified && len(committed) > 0 {
 		seen = &sink
@@ -142,6 +158,7 @@ func TestLongClaimIsDownloadedLast(t *testing.T) {
 func TestLongBodyWithNoLengthPasses(t *testing.T) {
 	g := local.New()
 	id, digest := g.PutRepeated([]byte("tide\n"), longBlindBody+1)
+	g.SetFault(id, local.Fault{IgnoreRange: true})
 	c := onLoopback(t, Config{}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.ServeHTTP(noLength{w}, r) }))
 	result, err := c.Verify(t.Context(), lineage.Artifact{ArweaveTxID: id, DataSHA256: digest}, c.MaxSize(), nil)
 	if err != nil || result.Evidence.Outcome != lineage.ArtifactVerified || g.Downloads(id) != 2 {
@@ -168,21 +185,21 @@ func TestResumeAnsweredWithOtherBytes(t *testing.T) {
 	for name, resumed := range map[string]func(r *http.Request){
 		"range ignored": func(r *http.Request) { r.Header.Del("Range") },
 		"wrong range":   func(r *http.Request) { r.Header.Set("Range", "bytes=7-") },
-		"short range":   func(r *http.Request) { r.Header.Set("Range", r.Header.Get("Range")+"29999") },
+		"short range":   func(r *http.Request) { r.Header.Set("Range", "bytes=20000-29999") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := local.New()
 			id := g.Put(data)
 			g.SetFault(id, local.Fault{CutAfter: 20_000})
-			var resumes atomic.Int32
+			var resumptions atomic.Int32
 			c := onLoopback(t, Config{}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if r.Header.Get("Range") != "" && resumes.Add(1) == 1 {
+				if resumes(r) && resumptions.Add(1) == 1 {
 					g.Heal(id)
 					resumed(r)
 				}
 				g.ServeHTTP(w, r)
 			}))
-			if wantOutcome(t, c, id, data, lineage.ArtifactVerified); resumes.Load() == 0 {
+			if wantOutcome(t, c, id, data, lineage.ArtifactVerified); resumptions.Load() == 0 {
 				t.Error("the download was not resumed")
 			}
 		})

@@ -107,6 +107,7 @@ func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
 		rescheduling.Prior = old.Schedules
 		rescheduling.EventsChanged = old.EventsTag != row.EventsTag
 		rescheduling.ArtifactChanged = old.ArtifactTag != row.ArtifactTag
+		rescheduling.BecamePaid = row.Amount.Valid && !old.Amount.Valid
 		if !hasNewStatus(old, row) {
 			row.StatusAt = old.StatusAt
 		}

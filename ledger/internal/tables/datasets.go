@@ -152,20 +152,21 @@ type OpenDownload struct {
 	Dataset     lineage.Uint256
 	ArtifactTag int64
 	FirstTry    bool
+	Paid        bool
 	// Shown has the storage id as it is shown, which for an odd one is not the id itself.
 	Shown lineage.Artifact
 }
 
 var selectOpenDownloads = database.Statement{
 	Postgres: `
-		SELECT dataset_id, artifact_tag, artifact_priority IS NOT NULL, data_sha256, arweave_tx_id
+		SELECT dataset_id, artifact_tag, artifact_priority IS NOT NULL, amount IS NOT NULL, data_sha256, arweave_tx_id
 		FROM unnest($2::numeric[]) AS wanted(id), LATERAL (
-			SELECT dataset_id, artifact_tag, artifact_priority, artifact_due, data_sha256, arweave_tx_id FROM ledger_datasets
+			SELECT dataset_id, artifact_tag, artifact_priority, artifact_due, amount, data_sha256, arweave_tx_id FROM ledger_datasets
 			WHERE deployment_id = $1 AND dataset_id = wanted.id OFFSET 0
 		) AS found
 		WHERE coalesce(artifact_priority, artifact_due) IS NOT NULL ORDER BY dataset_id DESC`,
 	SQLite: `
-		SELECT dataset_id, artifact_tag, artifact_priority IS NOT NULL, data_sha256, arweave_tx_id FROM ledger_datasets
+		SELECT dataset_id, artifact_tag, artifact_priority IS NOT NULL, amount IS NOT NULL, data_sha256, arweave_tx_id FROM ledger_datasets
 		WHERE deployment_id = $1 AND dataset_id IN (SELECT value FROM json_each($2))
 		  AND coalesce(artifact_priority, artifact_due) IS NOT NULL ORDER BY dataset_id DESC`,
 }
@@ -175,7 +176,7 @@ func (t Tables) OpenDownloads(ids []lineage.Uint256) (open []OpenDownload, err e
 	err = t.Each(func(rows *sql.Rows) error {
 		var id Number
 		var d OpenDownload
-		err := rows.Scan(&id, &d.ArtifactTag, &d.FirstTry, Fixed(d.Shown.DataSHA256[:]), &d.Shown.ArweaveTxID)
+		err := rows.Scan(&id, &d.ArtifactTag, &d.FirstTry, &d.Paid, Fixed(d.Shown.DataSHA256[:]), &d.Shown.ArweaveTxID)
 		d.Dataset = id.Uint256
 		open = append(open, d)
 		return err
