@@ -2,53 +2,155 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
-	"os/exec"
-	"strconv"
-	"strings"
+	"io"
+	"math/big"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
+	"github.com/arcv-indexer/arcv-indexer/bench/world"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// A metric is one figure of a Go benchmark's result line.
-type metric struct {
-	benchmark string
-	value     float64
-	unit      string
+const (
+	tideRow = `{"station":"Dover","level":4.13,"note":"a very average tide, observed at the harbour's caf\u00e9"}`
+
+	percent   = "%.0f%%"
+	mebibytes = "%.0f MiB"
+)
+
+// An archive is a small chain whose new submissions are uploads to a gateway that takes ranges and faults.
+type archive struct {
+	*stage
+	gateway    *gateway.Gateway
+	gatewayURL string
+	bounty uint64
+	// firstRequest is when the gateway was first asked, since it was last cleared.
+	firstRequest atomic.Pointer[time.Time]
 }
 
-// artifact reports the verifier's own benchmark of one very large download.
-func (b *bench) artifact(ctx context.Context) {
-	var runs [][]metric
-	attempt(ctx, b, "2 GiB artifact", &runs, func(ctx context.Context) ([]metric, error) {
-		cmd := exec.CommandContext(ctx, "go", "test", "./verifier", "-run", "^$", "-bench", "BenchmarkLargeArtifact", "-benchtime", "1x")
-		cmd.Dir = b.root
-		output, err := cmd.CombinedOutput()
-		metrics := parseMetrics(string(output))
-		if err != nil || len(metrics) == 0 {
-			return nil, fmt.Errorf("%s gave no result (%s):\n%s", cmd, cmd.ProcessState, output)
+func newArchive() *archive {
+	a := &archive{stage: newStage(world.Options{}), gateway: gateway.New()}
+	a.bounty = a.Chain.Mine(genchain.CreateBounty{Reward: big.NewInt(1), Target: 1_000_000}).BountyCount()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		a.firstRequest.CompareAndSwap(nil, new(time.Now()))
+		a.gateway.ServeHTTP(w, r)
+	}))
+	closeStage := a.close
+	a.gatewayURL, a.close = server.URL, func() { server.Close(); closeStage() }
+	return a
+}
+
+// submit returns the id of the last dataset.
+func (a *archive) submit(uploads ...lineage.Artifact) (uint64, error) {
+	submissions := make([]genchain.Tx, len(uploads))
+	for i, upload := range uploads {
+		submissions[i] = genchain.Submit{
+			Bounty: a.bounty, Digest: upload.DataSHA256, ArweaveID: upload.ArweaveTxID, Contributor: common.Address{0xc0, 1},
 		}
-		return metrics, nil
+	}
+	block := a.Chain.Mine(submissions...)
+	return block.DatasetCount(), block.Err()
+}
+
+// awaitArtifact returns once a dataset's artifact has passed.
+func (c *contender) awaitArtifact(ctx context.Context, id uint64) error {
+	_, err := c.await(ctx, func() (passed bool, err error) {
+		if err := c.db.ready(); err != nil {
+			return false, err
+		}
+		err = c.db.QueryRow(`SELECT artifact_check = 'pass' FROM datasets WHERE dataset_id = $1`, id).Scan(&passed)
+		return passed, err
 	})
-	for _, metrics := range runs {
-		b.table.section("One 2 GiB artifact")
-		for _, m := range metrics {
-			if m.unit == "ns/op" {
-				b.table.note(m.benchmark+": time", seconds, m.value/1e9)
-			} else {
-				b.table.note(m.benchmark+": "+m.unit, "%.1f", m.value)
-			}
-		}
+	return err
+}
+
+// An artifactRun has seconds, and the process's peak in MiB.
+type artifactRun struct {
+	ours, bare, memory float64
+}
+
+// artifact measures one very large download by `run`, from its first request until the ledger says that it has passed.
+func (b *bench) artifact(ctx context.Context) {
+	b.table.section("One artifact of %s", humanize.IBytes(uint64(b.artifactSize)))
+	for _, kind := range []struct{ name, pattern string }{
+		{"JSON Lines", tideRow + "\n"},
+		{"One JSON object", `{"rows":[` + tideRow + ","}, // It never closes, so it is searched to its end.
+	} {
+		b.artifactOf(ctx, kind.name, []byte(kind.pattern))
 	}
 }
 
-// parseMetrics reads lines of the form: name, iterations, then pairs of value and unit.
-func parseMetrics(output string) (metrics []metric) {
-	for line := range strings.Lines(output) {
-		fields := strings.Fields(line)
-		for i := 2; strings.HasPrefix(line, "Benchmark") && i+1 < len(fields); i += 2 {
-			if value, err := strconv.ParseFloat(fields[i], 64); err == nil {
-				metrics = append(metrics, metric{strings.TrimPrefix(fields[0], "Benchmark"), value, fields[i+1]})
-			}
+func (b *bench) artifactOf(ctx context.Context, kind string, pattern []byte) {
+	a := newArchive()
+	defer a.close()
+	var upload lineage.Artifact
+	upload.ArweaveTxID, upload.DataSHA256 = a.gateway.PutRepeated(pattern, b.artifactSize)
+	id, submitErr := a.submit(upload)
+	for _, latency := range b.latencies {
+		a.gateway.SetFault(gateway.All, gateway.Fault{Latency: latency})
+		name := fmt.Sprintf("%s, %s of latency", kind, latency)
+		var runs []artifactRun
+		for range b.runs {
+			attempt(ctx, b, name, &runs, func(ctx context.Context) (artifactRun, error) {
+				if submitErr != nil {
+					return artifactRun{}, submitErr
+				}
+				return b.downloadArtifact(ctx, a, id, upload)
+			})
 		}
+		ours := medianOf(runs, func(r artifactRun) float64 { return r.ours })
+		b.table.note(name+": speed", "%.0f MB/s", float64(b.artifactSize)/1e6/ours)
+		ofBare := medianOf(runs, func(r artifactRun) float64 { return 100 * r.bare / r.ours })
+		b.table.atLeast(name+": of a bare download and hash", percent, ofBare, 80)
+		b.table.atMost(name+": peak memory", mebibytes, medianOf(runs, func(r artifactRun) float64 { return r.memory }), 100)
 	}
-	return metrics
+}
+
+func (b *bench) downloadArtifact(ctx context.Context, a *archive, id uint64, upload lineage.Artifact) (run artifactRun, err error) {
+	began := time.Now()
+	if err := bareDownload(ctx, a.gatewayURL+"/raw/"+upload.ArweaveTxID, upload.DataSHA256); err != nil {
+		return run, err
+	}
+	run.bare = time.Since(began).Seconds()
+
+	a.firstRequest.Store(nil)
+	c, err := b.startOurs(b.freshPostgres, a.stage, a.url, a.gatewayURL)
+	if err != nil {
+		return run, err
+	}
+	defer c.close()
+	if err := c.awaitArtifact(ctx, id); err != nil {
+		return run, err
+	}
+	run.ours, run.memory = time.Since(*a.firstRequest.Load()).Seconds(), c.peakMegabytes()*1e6/(1<<20)
+	return run, nil
+}
+
+func bareDownload(ctx context.Context, url string, want common.Hash) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, response.Body); err != nil {
+		return err
+	}
+	if got := common.Hash(hash.Sum(nil)); got != want {
+		return fmt.Errorf("the bare download has SHA-256 %s, not %s", got, want)
+	}
+	return nil
 }

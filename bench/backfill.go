@@ -133,7 +133,7 @@ func (b *bench) backfillPonder(ctx context.Context, s *stage) (run backfillRun, 
 // right and then is not nil, it hands over the still running contender.
 func (b *bench) backfillOurs(ctx context.Context, fresh freshDatabase, s *stage, then func(*contender) error) (run backfillRun, err error) {
 	head, before := s.Chain.Head(), s.Calls()
-	c, err := b.startOurs(fresh, s, s.url)
+	c, err := b.startOurs(fresh, s, s.url, s.url)
 	if err != nil {
 		return run, err
 	}

@@ -81,11 +81,3 @@ func TestMissingFigureIsNeitherMetNorMissed(t *testing.T) {
 		t.Error(diff)
 	}
 }
-
-func TestParseMetrics(t *testing.T) {
-	got := parseMetrics("goos: linux\nBenchmarkLargeArtifact-2 \t 1\t2500000000 ns/op\t 858.99 MB/s\nok  \tverifier\t3 s\n")
-	want := []metric{{"LargeArtifact-2", 2.5e9, "ns/op"}, {"LargeArtifact-2", 858.99, "MB/s"}}
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(metric{})); diff != "" {
-		t.Error(diff)
-	}
-}

@@ -118,10 +118,10 @@ var ourRows = []rowSource{
 }
 
 // startOurs starts `arcv-indexer run` with its default settings.
-func (b *bench) startOurs(fresh freshDatabase, s *stage, rpc string) (*contender, error) {
+func (b *bench) startOurs(fresh freshDatabase, s *stage, rpc, gateway string) (*contender, error) {
 	return b.startContender(fresh, func(db *database, port string) (*process, error) {
 		return b.start(exec.Command(b.binary, "run",
-			"--rpc", rpc, "--registry", s.Chain.Registry().Hex(), "--gateway", s.url,
+			"--rpc", rpc, "--registry", s.Chain.Registry().Hex(), "--gateway", gateway,
 			"--db", db.address, "--listen", "127.0.0.1:"+port))
 	}, `SELECT datasets, confirming + verifying + disputed + final, final FROM sync_status`, ourRows...)
 }

@@ -35,7 +35,7 @@ func (b *bench) downloads(ctx context.Context) {
 }
 
 func (b *bench) download(ctx context.Context, s *stage, workers int) (float64, error) {
-	c, err := b.startOurs(b.freshPostgres, s, s.url)
+	c, err := b.startOurs(b.freshPostgres, s, s.url, s.url)
 	if err != nil {
 		return 0, err
 	}

@@ -30,10 +30,10 @@ func (b *bench) live(ctx context.Context) {
 		ponder = measure("Ponder", false, b.startPonder)
 	}
 	polling := measure("polling", true, func(s *stage) (*contender, error) {
-		return b.startOurs(b.freshPostgres, s, s.url)
+		return b.startOurs(b.freshPostgres, s, s.url, s.url)
 	})
 	socket := measure("WebSocket", true, func(s *stage) (*contender, error) {
-		return b.startOurs(b.freshPostgres, s, strings.Replace(s.url, "http", "ws", 1))
+		return b.startOurs(b.freshPostgres, s, strings.Replace(s.url, "http", "ws", 1), s.url)
 	})
 
 	b.table.section("Block to row, median of %d blocks", b.liveBlocks)

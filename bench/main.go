@@ -28,15 +28,17 @@ import (
 )
 
 type settings struct {
-	only       []string
-	skipPonder bool
-	runs       int
-	binary     string
-	datasets   int
-	latencies  []time.Duration
-	liveBlocks int
-	scaleTo    int
-	timeout    time.Duration
+	only         []string
+	skipPonder   bool
+	runs         int
+	binary       string
+	datasets     int
+	latencies    []time.Duration
+	liveBlocks   int
+	scaleTo      int
+	artifactSize int64
+	slowBodies   int
+	timeout      time.Duration
 }
 
 // bench is one invocation: its settings, its tools and the figures so far.
@@ -56,6 +58,7 @@ var scenarios = map[string]func(*bench, context.Context){
 	"scale":     (*bench).scale,
 	"downloads": (*bench).downloads,
 	"artifact":  (*bench).artifact,
+	"slow":      (*bench).slow,
 }
 
 func main() {
@@ -72,15 +75,17 @@ func main() {
 
 func parseFlags(args []string) (s settings, err error) {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	const all = "backfill,live,money,scale,downloads,artifact"
+	const all = "backfill,live,money,scale,downloads,artifact,slow"
 	only := flags.String("only", all, "scenarios to run")
-	latencies := flags.String("latencies", "0,50ms", "backfill: delays of each RPC and gateway request")
+	latencies := flags.String("latencies", "0,50ms", "backfill, artifact: delays of each RPC and gateway request")
 	flags.BoolVar(&s.skipPonder, "skip-ponder", false, "leave Ponder out")
-	flags.IntVar(&s.runs, "runs", 5, "backfill: runs of each contender; the table gives the median")
+	flags.IntVar(&s.runs, "runs", 5, "backfill, artifact: runs of each contender; the table gives the median")
 	flags.StringVar(&s.binary, "binary", "", "the arcv-indexer to measure (default: built from this checkout)")
 	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill, money: submissions; four in five are paid")
 	flags.IntVar(&s.liveBlocks, "live-blocks", 60, "live: blocks to time")
 	flags.IntVar(&s.scaleTo, "scale", 1_000_000, "scale: compare this many datasets with a tenth as many")
+	flags.Int64Var(&s.artifactSize, "artifact-size", 2<<30, "artifact: its bytes")
+	flags.IntVar(&s.slowBodies, "slow-bodies", 1000, "slow: artifacts that arrive slowly")
 	flags.DurationVar(&s.timeout, "timeout", 30*time.Minute, "give up on one run after this long")
 	_ = flags.Parse(args) // exits on an error
 
@@ -103,6 +108,9 @@ func parseFlags(args []string) (s settings, err error) {
 	if s.runs < 1 || s.liveBlocks < 1 || s.datasets < genchain.SubmissionsPerRound || s.scaleTo < minScale {
 		return s, fmt.Errorf("-runs and -live-blocks must be at least 1, -datasets at least %d and -scale at least %d",
 			genchain.SubmissionsPerRound, minScale)
+	}
+	if s.artifactSize < 1 || s.slowBodies < 1 {
+		return s, errors.New("-artifact-size and -slow-bodies must be at least 1")
 	}
 	return s, nil
 }
