@@ -94,6 +94,8 @@ func (c *checker) compareRows(stored, want *plan.Row, decision *lineage.Decision
 		c.differ("dataset %s is stored with other payments than its events have", want.ID)
 	case stored.Checks != want.Checks || stored.Waivers != want.Waivers || !sameArchived:
 		c.differ("dataset %s is stored with other check results than its evidence gives", want.ID)
+	case stored.Content != want.Content:
+		c.differ("dataset %s is stored with another kind or size of artifact than its evidence gives", want.ID)
 	case chainForgotten || artifactForgotten:
 		c.differ("dataset %s has an open check that is not scheduled", want.ID)
 	}
