@@ -1,6 +1,7 @@
 package validators
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -46,6 +47,9 @@ func ParseFile(content []byte) (*Set, error) {
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is empty or cut short")
+	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		before := content[:min(int(syntax.Offset), len(content))]
+		err = fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(before, []byte("\n")), err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", ErrBadFile, text.Printable(err.Error(), 300))

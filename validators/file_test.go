@@ -50,6 +50,7 @@ func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 		{`"power": 2000`, `"power": 0`, `none that is active`},
 		{`"active"`, `"activ"`, `"activ" is unknown`},
 		{`}]}`, ``, `cut short`},
+		{`}]}`, `},]}`, `line 3 is not valid JSON`},
 		{`}]}`, `}]}` + strings.Repeat(" ", validators.MaxFile), `larger than 1 MiB`},
 	} {
 		_, err := validators.ParseFile([]byte(strings.Replace(validFile, c.old, c.new, 1)))
