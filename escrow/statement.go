@@ -26,6 +26,8 @@ type Statement struct {
 	BountyID *lineage.Uint256 `json:"bounty_id,omitempty"`
 	// Reconciled says that the books equalled the chain's balance at or after the period's end, with nothing unplaced in it.
 	Reconciled bool `json:"reconciled"`
+	// Misfit says that it is not reconciled because the contract no longer fits its ABI. The finding tells the rest.
+	Misfit bool `json:"-"`
 	// AuditedBlock is the last block whose balance the books were compared with, or null.
 	AuditedBlock *uint64 `json:"audited_block"`
 	// ExactFromBlock is the first block from which every movement is known. Before it, some are unplaced or pruned.

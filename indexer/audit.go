@@ -54,6 +54,9 @@ type audit struct {
 	// requested lists the rejections that an operator has asked to have read again.
 	requested []lineage.Uint256
 	memory    auditMemory
+	upgrades  lineage.Upgrades
+	// misfit is why state cannot be read, in an audit that goes on without it. Otherwise it is nil.
+	misfit error
 	// state is what the ledger is compared with, once it is read.
 	state *lineage.ContractState
 	// blooms spares gaps whose ranges overlap from reading a header twice.
@@ -63,8 +66,13 @@ type audit struct {
 // Audit compares the ledger as of a final block with contract state at that block, and tries to repair what is missing.
 // It then books the registry's money up to that block, and compares the books with its balance.
 func (ix *Indexer) Audit(ctx context.Context) (lineage.AuditResult, error) {
-	a := &audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}
-	result, err := a.run(chain.WithPriority(ctx, chain.PriorityAudit))
+	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
+	result, err := (&audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}).run(ctx)
+	if misfit := err; isStateMisfit(misfit) {
+		if err = ix.Fit().Excuse(ctx, misfit); err == nil {
+			result, err = (&audit{Indexer: ix, misfit: misfit}).run(ctx)
+		}
+	}
 	switch {
 	case errors.Is(err, ledger.ErrStale):
 		return lineage.AuditWaiting, nil
@@ -83,6 +91,12 @@ func (a *audit) run(ctx context.Context) (lineage.AuditResult, error) {
 	}
 
 	if _, err := a.takeReceipts(ctx, &a.held, a.conflicted); err != nil {
+		return lineage.AuditWaiting, err
+	}
+	if a.misfit != nil {
+		return a.runWithoutRecords(ctx)
+	}
+	if err := a.checkFit(ctx); err != nil {
 		return lineage.AuditWaiting, err
 	}
 	withdrew, err := a.recheckRejections(ctx)
@@ -122,6 +136,9 @@ func (a *audit) auditLogs(ctx context.Context) (lineage.AuditResult, error) {
 		return a.closeGaps(ctx, found)
 	case len(found.Miscounts) > 0:
 		return a.reportMiscounts(ctx, found)
+	case found.Misfit() != nil:
+		a.memory.HeadState = nil
+		return lineage.AuditShort, a.publish(ctx, found)
 	}
 	return a.conclude(ctx)
 }
@@ -139,8 +156,17 @@ func (a *audit) load(s *ledger.Snapshot) error {
 	if a.requested, err = s.Rechecks(); err != nil {
 		return err
 	}
+	if a.upgrades, err = s.Upgrades(); err != nil {
+		return err
+	}
 	if err := s.Bookmark(ledger.BookmarkAudit, &a.memory); err != nil {
 		return err
+	}
+	if a.misfit != nil {
+		return nil
+	}
+	if kept := a.memory.HeadState; kept != nil && kept.BalanceOnly {
+		a.memory.HeadState = nil
 	}
 	if a.memory.Version < auditVersion {
 		a.memory.HeadState = nil
@@ -157,7 +183,7 @@ func (a *audit) features() lineage.AuditFeatures {
 	features := a.Registry.Contract.Features()
 	return lineage.AuditFeatures{
 		BountyEvent:    features.BountyEvent,
-		RejectionEvent: features.RejectionEvent,
+		RejectionEvent: a.Registry.Contract.LogsEveryRejection(),
 		BountyGetter:   features.Bounties,
 	}
 }
@@ -168,16 +194,12 @@ func (a *audit) compare(s *ledger.Snapshot) (*lineage.Discrepancies, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &lineage.AuditFacts{Features: a.features(), FromBlock: s.FromBlock, State: a.state, Holdings: holdings}
-
-	search := lineage.NewSubmissionSearch(a.state, holdings, s.FromBlock)
-	if !search.Done() {
-		if err := s.EachSubmitted(a.state.Last.Number, search.Visit); err != nil {
-			return nil, err
-		}
+	facts := &lineage.AuditFacts{
+		Features: a.features(), FromBlock: s.FromBlock, Complete: s.Complete(), Upgrades: a.upgrades, State: a.state, Holdings: holdings,
 	}
-	facts.MissingSubmissions = search.Gaps()
-
+	if facts.MissingSubmissions, err = missingSubmissions(s, a.state, holdings); err != nil {
+		return nil, err
+	}
 	if facts.Open, err = openDatasets(s, a.state, holdings); err != nil {
 		return nil, err
 	}
@@ -191,7 +213,8 @@ func (a *audit) compare(s *ledger.Snapshot) (*lineage.Discrepancies, error) {
 			return nil, err
 		}
 	}
-	return lineage.Audit(facts), nil
+	found := lineage.Audit(facts)
+	return found, a.examineOtherLogs(s, found)
 }
 
 func (a *audit) closeGaps(ctx context.Context, found *lineage.Discrepancies) (lineage.AuditResult, error) {
@@ -277,6 +300,9 @@ func (a *audit) publish(ctx context.Context, found *lineage.Discrepancies) error
 func (a *audit) record(tx *ledger.Tx, found *lineage.Discrepancies) error {
 	if height, incomplete := found.IncompleteFrom(); incomplete {
 		tx.IncompleteFrom(height)
+	}
+	if misfit := found.Misfit(); misfit != nil {
+		tx.IncompleteBy(misfit)
 	}
 	for _, unlogged := range found.Statuses {
 		tx.PublishAudit(unlogged.Submission, lineage.AuditEvidence{Status: unlogged.Status, Block: a.state.Last})

@@ -56,6 +56,10 @@ func hasUnaudited(s *ledger.Snapshot) (bool, error) {
 	if len(requested) > 0 {
 		return true, nil
 	}
+	unread, err := s.UnreadState()
+	if err != nil || len(unread.Datasets) > 0 {
+		return err == nil, err
+	}
 	conflicted, err := s.ConflictedBlocks()
 	return len(conflicted) > 0, err
 }

@@ -114,6 +114,9 @@ func (a *audit) finalHeaders(ctx context.Context, heights ...uint64) ([]chain.He
 // readState reads the counters first, and datasets only in the bounties whose counters differ from the ledger's.
 // What differs from the ledger as of the height is read again, so that one false answer starts nothing.
 func (a *audit) readState(ctx context.Context, height uint64, source stateSource) (*lineage.ContractState, error) {
+	if a.misfit != nil {
+		return readBalance(source.from(height))
+	}
 	holdings, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) (*lineage.Holdings, error) {
 		return s.Holdings(height, a.memory.Watched)
 	})
@@ -143,7 +146,7 @@ func (a *audit) readState(ctx context.Context, height uint64, source stateSource
 		return nil, err
 	}
 	state.CountUnheld(unheld)
-	return state, nil
+	return state, a.findUnusedIDs(ctx, source.from(state.CountersThrough), state, holdings)
 }
 
 func openDatasets(s *ledger.Snapshot, state *lineage.ContractState, holdings *lineage.Holdings) ([]lineage.OpenDataset, error) {

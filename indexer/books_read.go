@@ -149,7 +149,7 @@ func (k *bookkeeper) balanceAt(ctx context.Context, height uint64) (blockBalance
 // readTerms reads the bounties that are new to the books, or that the blocks just booked may have changed.
 // A bounty's sponsor can explain an outflow, so it reports whether the books must be derived again.
 func (k *bookkeeper) readTerms(ctx context.Context) (changed bool, err error) {
-	if !k.Registry.Contract.Features().Bounties {
+	if !k.Registry.Contract.Features().Bounties || k.misfit != nil {
 		return false, nil
 	}
 	for {

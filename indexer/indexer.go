@@ -48,8 +48,6 @@ type Indexer struct {
 	Certifier *Certifier
 	// span is how many blocks to ask for next, so that a reply holds about rangeLogs logs.
 	span atomic.Uint64
-	// sawUnknownEvent is set once the registry has emitted an event that the ABI does not declare.
-	sawUnknownEvent atomic.Bool
 	// triedBacklog is set once this process has filled in what it could of a format 1 ledger's logs.
 	triedBacklog atomic.Bool
 	speed        speed

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/core/types"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -84,21 +83,13 @@ func (ix *Indexer) read(ctx context.Context, node *chain.Client, first, last uin
 
 	r := reading{events: make([]lineage.Log, 0, len(logs.Items)), from: first, through: logs.Through, endpoint: logs.Endpoint}
 	for i := range logs.Items {
-		r.events = append(r.events, ix.decode(&logs.Items[i]))
+		r.events = append(r.events, ix.Registry.Contract.Read(&logs.Items[i]))
 	}
 	if err := ix.confirmMisfits(ctx, node, &r); err != nil {
 		return reading{}, err
 	}
 	slices.SortStableFunc(r.events, func(a, b lineage.Log) int { return a.Compare(b.Position) })
 	return r, nil
-}
-
-func (ix *Indexer) decode(log *types.Log) lineage.Log {
-	event := ix.Registry.Contract.Read(log)
-	if event.Kind == lineage.OtherEvent && ix.Registry.Contract.Describe(log.Topics, log.Data).Name == "" {
-		ix.sawUnknownEvent.Store(true)
-	}
-	return event
 }
 
 // confirmMisfits looks into the logs that have the topic of one of our events and do not decode. Either the ABI is wrong or

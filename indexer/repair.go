@@ -172,7 +172,8 @@ func (a *audit) search(ctx context.Context, gap *lineage.Gap, askedThrough uint6
 		return repaired, nil //nolint:nilerr // A node's failure leaves the gap open, for the next audit.
 	}
 
-	switch gap.ReasonNotFound(a.sawUnknownEvent.Load()) {
+	gap.Unlogged = gap.Located != nil
+	switch gap.ReasonNotFound() {
 	case lineage.GapChangeUnlogged:
 		return false, &UnloggedChangeError{Block: *gap.Located, Log: gap.Subject()}
 	case lineage.GapNoSubmissions:

@@ -38,6 +38,10 @@ func (s *Snapshot) Holdings(block uint64, watched []lineage.Uint256) (*lineage.H
 	}
 
 	h := &lineage.Holdings{Block: block, Submissions: overall.Submissions, Slack: map[lineage.Uint256]int64{}}
+	h.HighestID, err = s.highestSubmitted(block)
+	if err != nil {
+		return nil, err
+	}
 	if h.Bounties, err = s.bountyCounters(append(bounties, watched...)); err != nil {
 		return nil, err
 	}
@@ -45,6 +49,16 @@ func (s *Snapshot) Holdings(block uint64, watched []lineage.Uint256) (*lineage.H
 		h.TakeBack(&dataset.Facts)
 	}
 	return h, s.allowForBreaches(h)
+}
+
+func (s *Snapshot) highestSubmitted(upTo uint64) (*lineage.Uint256, error) {
+	ids, err := s.db.IDs(`
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND submission_block <= $2 ORDER BY dataset_id DESC LIMIT 1`,
+		s.id, upTo)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return &ids[0], nil
 }
 
 // bountyCounters reads the present counters of some bounties, and of all that have an open dataset.

@@ -24,6 +24,7 @@ const (
 	bookmarkBooks         Bookmark = "books"
 	bookmarkTraceReview   Bookmark = "trace_review"
 	bookmarkLogBacklog    Bookmark = "log_backlog"
+	bookmarkUnreadState   Bookmark = "unread_state"
 	// bookmarkReceiptBacklog is true until the receipts that a format 1 ledger took have all been taken again.
 	bookmarkReceiptBacklog Bookmark = "receipt_backlog"
 	// bookmarkRechecks lists the rejections without a log that the audit has been asked to read again.

@@ -46,7 +46,12 @@ func (s *Snapshot) Statement(q StatementQuery) (escrow.Statement, error) {
 	if err != nil {
 		return statement, err
 	}
-	statement.Reconciled = escrow.Reconciled(summary.Audited, q.To, hasUnplaced, s.Halted())
+	fits, err := s.fitsUntil(q.To)
+	if err != nil {
+		return statement, err
+	}
+	statement.Misfit = !fits
+	statement.Reconciled = fits && escrow.Reconciled(summary.Audited, q.To, hasUnplaced, s.Halted())
 	statement.ExactFromBlock = max(s.FromBlock, keeping.PrunedTo, exactFrom)
 	if statement.HasOverdraft() {
 		// Such payments are a theft if other bounties' money paid them.

@@ -9,15 +9,20 @@ import (
 
 // AuditFeatures says which of the optional events and getters the contract's ABI has.
 type AuditFeatures struct {
-	BountyEvent, RejectionEvent, BountyGetter bool
+	BountyEvent, BountyGetter bool
+	// RejectionEvent is set only if every rejection has that event.
+	RejectionEvent bool
 }
 
 // AuditFacts is all that an audit compares: the contract's state, and the ledger as of that state's block.
 type AuditFacts struct {
 	Features  AuditFeatures
 	FromBlock uint64
-	State     *ContractState
-	Holdings  *Holdings
+	// Complete is the last block at which an audit held, or nil.
+	Complete *uint64
+	Upgrades Upgrades
+	State    *ContractState
+	Holdings *Holdings
 	// MissingSubmissions is the result of a SubmissionSearch.
 	MissingSubmissions []*Gap
 	// Open has the open datasets of each bounty for which State.NeedsRecords, and those that an earlier audit called Paid.
@@ -46,6 +51,9 @@ type Discrepancies struct {
 	// unread is set if the state lacks a record that the comparison needs.
 	unread bool
 	facts  *AuditFacts
+	// unknown and misfit are what Examine has found.
+	unknown unknownLogs
+	misfit  *Misfit
 }
 
 // UnloggedStatus is a dataset's status in final state.
@@ -81,6 +89,10 @@ func Audit(facts *AuditFacts) *Discrepancies {
 	}
 	if facts.Features.BountyEvent {
 		d.compareBounties()
+	}
+	d.unknown = unknownLogs{blocks: map[uint64]bool{}, afterUpgrade: len(facts.Upgrades) > 0}
+	for _, gap := range d.Gaps {
+		gap.unknown = &d.unknown
 	}
 	return d
 }
@@ -202,8 +214,10 @@ func (r BountyRecord) contradicts(creation *Event) bool {
 
 func knownToDiffer[T comparable](known *T, value T) bool { return known != nil && *known != value }
 
-// Differs reports whether a log is missing or a count is off.
-func (d *Discrepancies) Differs() bool { return len(d.Gaps) > 0 || len(d.Miscounts) > 0 }
+// Differs reports whether a log is missing or does not decode, or a count is off.
+func (d *Discrepancies) Differs() bool {
+	return len(d.Gaps) > 0 || len(d.Miscounts) > 0 || d.misfit != nil
+}
 
 // Holds reports whether the ledger is complete through the state's block.
 func (d *Discrepancies) Holds() bool { return !d.Differs() && !d.unread }
@@ -230,8 +244,11 @@ func (d *Discrepancies) ReportRepeatedMiscounts(earlierKeys []string) (reported 
 	return reported
 }
 
-// Causes lists the findings: each gap, and each miscount that is reported.
+// Causes lists the findings: each gap, and each miscount that is reported. A misfit stands for them all.
 func (d *Discrepancies) Causes() (causes []Cause) {
+	if misfit := d.Misfit(); misfit != nil {
+		return []Cause{misfit.Cause()}
+	}
 	for _, gap := range d.Gaps {
 		causes = append(causes, gap.cause(d.facts.FromBlock))
 	}

@@ -229,20 +229,26 @@ func TestSubmissionSearch(t *testing.T) {
 
 func TestWhyALogWasNotFound(t *testing.T) {
 	located := new(uint64(60))
+	none, elsewhere := unknownLogs{}, unknownLogs{count: 4, blocks: map[uint64]bool{59: true}}
+	there := unknownLogs{count: 5, blocks: map[uint64]bool{60: true}}
+	upgraded := unknownLogs{count: 5, blocks: there.blocks, afterUpgrade: true}
 	for name, test := range map[string]struct {
-		gap           Gap
-		unknownEvents bool
-		want          GapReason
+		gap     Gap
+		unknown unknownLogs
+		want    GapReason
 	}{
-		"others of its kind are held":    {Gap{Kind: DatasetPaid, Located: located}, true, GapUnexplained},
-		"none is, and its block is read": {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, false, GapChangeUnlogged},
-		"no payment is":                  {Gap{Kind: DatasetPaid, FirstOfKind: true}, true, GapUnexplained},
-		"no submission is":               {Gap{Kind: DatasetSubmitted, FirstOfKind: true}, true, GapNoSubmissions},
-		"nor is any unknown event":       {Gap{Kind: DatasetSubmitted, FirstOfKind: true}, false, GapUnexplained},
-		"it may be older":                {Gap{Kind: DatasetSubmitted, MayPredateStart: true}, false, GapBeforeStart},
-		"state says that it is not":      {Gap{Kind: DatasetSubmitted, MayPredateStart: true, Located: located}, false, GapUnexplained},
+		"others of its kind are held":               {Gap{Kind: DatasetPaid, Located: located}, there, GapUnexplained},
+		"none is, and its block has an unknown log": {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, there, GapChangeUnlogged},
+		"only other blocks have":                    {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, elsewhere, GapUnexplained},
+		"the contract was upgraded":                 {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, upgraded, GapUnexplained},
+		"no payment is":                             {Gap{Kind: DatasetPaid, FirstOfKind: true}, there, GapUnexplained},
+		"no submission is":                          {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, there, GapNoSubmissions},
+		"and too few logs are unknown":              {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, elsewhere, GapUnexplained},
+		"it may be older":                           {Gap{Kind: DatasetSubmitted, MayPredateStart: true}, none, GapBeforeStart},
+		"state says that it is not":                 {Gap{Kind: DatasetSubmitted, MayPredateStart: true, Located: located}, none, GapUnexplained},
 	} {
-		if got := test.gap.ReasonNotFound(test.unknownEvents); got != test.want {
+		test.gap.unknown = &test.unknown
+		if got := test.gap.ReasonNotFound(); got != test.want {
 			t.Errorf("%s: got %d, want %d", name, got, test.want)
 		}
 	}

@@ -30,6 +30,10 @@ type Gap struct {
 	Pruned error
 	// Located is the block in which state changed, or nil.
 	Located *uint64
+	// Unlogged is set if that block's receipts were read, and have no such log.
+	Unlogged bool
+
+	unknown *unknownLogs
 }
 
 // GapReason is why a search that met no obstacle did not find a gap's log.
@@ -41,19 +45,23 @@ const (
 	GapUnexplained GapReason = iota
 	// GapBeforeStart is a log that is older than the deployment's first block.
 	GapBeforeStart
-	// GapChangeUnlogged means that the ABI is wrong: no log has ever had this kind, not even in the block where state changed.
+	// GapChangeUnlogged means that the ABI is wrong: no log has ever had this kind,
+	// and the block where state changed has an unknown one in its place.
 	GapChangeUnlogged
-	// GapNoSubmissions means that the ABI is wrong: the contract emits events that it lacks, and none that it takes for a submission.
+	// GapNoSubmissions means that the ABI is wrong: no log is a submission, and enough are unknown to be the missing ones.
 	GapNoSubmissions
 )
 
+// unknownSubmissions is how many unknown logs must stand against missing submissions before the ABI is blamed for them.
+const unknownSubmissions = 5
+
 // ReasonNotFound explains a search that met no obstacle and found nothing.
-// unknownEvents says whether the registry has emitted events that the ABI does not declare.
-func (g *Gap) ReasonNotFound(unknownEvents bool) GapReason {
+func (g *Gap) ReasonNotFound() GapReason {
+	mayBlameABI := g.FirstOfKind && !g.unknown.afterUpgrade
 	switch {
-	case g.FirstOfKind && g.Located != nil:
+	case mayBlameABI && g.Located != nil && g.unknown.blocks[*g.Located]:
 		return GapChangeUnlogged
-	case g.FirstOfKind && g.Kind == DatasetSubmitted && unknownEvents:
+	case mayBlameABI && g.Located == nil && g.Kind == DatasetSubmitted && g.unknown.count >= min(g.More+1, unknownSubmissions):
 		return GapNoSubmissions
 	case g.MayPredateStart && g.Located == nil:
 		return GapBeforeStart
@@ -116,6 +124,8 @@ func (g *Gap) cause(fromBlock uint64) Cause {
 	case g.Pruned != nil:
 		cause.Kind = FindingHistoryUnavailable
 		cause.Detail = fmt.Sprintf("no endpoint keeps %s: %v", g.Subject(), g.Pruned)
+	case g.Unlogged:
+		cause.Detail += fmt.Sprintf("; the state changed in block %d, whose receipts have no such log: check --status-enum", *g.Located)
 	case g.Located != nil:
 		cause.Detail += fmt.Sprintf("; the state changed in block %d", *g.Located)
 	}
@@ -129,7 +139,7 @@ func (g *Gap) cause(fromBlock uint64) Cause {
 type SubmissionSearch struct {
 	state     *ContractState
 	fromBlock uint64
-	// held and missing count the submissions that the ledger has, and those in gaps.
+	// held and missing count the submissions that the ledger has, and the ids that are in gaps or unused.
 	held, missing uint64
 	// nextID is the one after the last that was visited, and lastBlock is where that one was submitted.
 	nextID, lastBlock uint64
@@ -179,13 +189,15 @@ func (s *SubmissionSearch) addGapBefore(id, block uint64) {
 		return
 	}
 	s.missing += id - s.nextID
-	s.gaps = append(s.gaps, &Gap{
-		Kind:            DatasetSubmitted,
-		ID:              NewUint256(s.nextID),
-		More:            id - s.nextID - 1,
-		FirstBlock:      min(s.lastBlock, block),
-		LastBlock:       block,
-		FirstOfKind:     s.held == 0,
-		MayPredateStart: s.nextID == s.state.FirstID && s.fromBlock > 0,
-	})
+	for _, run := range (IDRun{s.nextID, id - 1}).without(s.state.Unused) {
+		s.gaps = append(s.gaps, &Gap{
+			Kind:            DatasetSubmitted,
+			ID:              NewUint256(run.First),
+			More:            run.Last - run.First,
+			FirstBlock:      min(s.lastBlock, block),
+			LastBlock:       block,
+			FirstOfKind:     s.held == 0,
+			MayPredateStart: s.nextID == s.state.FirstID && s.fromBlock > 0,
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"math"
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -26,11 +27,17 @@ type ContractState struct {
 	// Terms has every bounty that was asked about, and the zero record for one that does not exist.
 	Terms map[Uint256]BountyRecord `json:"terms,omitempty"`
 
-	// FirstID is 0 or 1. Count datasets follow from there; with no datasetCount it may be too low.
-	FirstID  uint64                   `json:"first_id"`
-	Count    uint64                   `json:"count"`
-	Bounties map[Uint256]BountyRecord `json:"bounties"`
-	Statuses map[Uint256]RecordStatus `json:"statuses"`
+	// BalanceOnly is set if nothing below was read, because no ABI fits.
+	BalanceOnly bool `json:"balance_only,omitempty"`
+
+	// FirstID is 0 or 1. Count ids follow from there, the Unused among them; with no datasetCount it may be too low.
+	FirstID uint64  `json:"first_id"`
+	Count   uint64  `json:"count"`
+	Unused  []IDRun `json:"unused,omitempty"`
+	// HasHighest is set if there is a record of the ledger's last dataset.
+	HasHighest bool                     `json:"has_highest,omitempty"`
+	Bounties   map[Uint256]BountyRecord `json:"bounties"`
+	Statuses   map[Uint256]RecordStatus `json:"statuses"`
 	// Undated counts, by bounty, the rejections that have no log and may have come after its counters were read.
 	Undated map[Uint256]int64 `json:"undated,omitempty"`
 
@@ -53,10 +60,24 @@ type CounterReport struct {
 }
 
 // BoundaryIDs are the ids whose records show where the contract's datasets begin, and whether they go on beyond
-// the ledger's. The first id is 0 or 1, so the next one is one of two.
+// the ledger's. The first id is 0 or 1, so the next one is one of two, unless ids have been left out.
 func (h *Holdings) BoundaryIDs() []Uint256 {
 	held := uint64(h.Submissions)
-	return []Uint256{NewUint256(0), NewUint256(held), NewUint256(held + 1)}
+	ids := []Uint256{NewUint256(0), NewUint256(held), NewUint256(held + 1)}
+	if highest, has := h.highest(); has {
+		ids = append(ids, NewUint256(highest), NewUint256(highest+1))
+	}
+	slices.SortFunc(ids, Uint256.Compare)
+	return slices.Compact(ids)
+}
+
+// highest reports false for an id that no counter would reach.
+func (h *Holdings) highest() (uint64, bool) {
+	if h.HighestID == nil {
+		return 0, false
+	}
+	id, fits := h.HighestID.Uint64()
+	return id, fits && id < math.MaxInt64
 }
 
 // NewContractState begins the state with the counters. It also lists the ids beyond the ledger's last
@@ -84,18 +105,32 @@ func NewContractState(report CounterReport, holdings *Holdings) (state *Contract
 		state.FirstID = 1
 	}
 
-	next := state.FirstID + held
-	var beyond uint64
+	if highest, has := holdings.highest(); has && report.Datasets[NewUint256(highest)].Status != RecordNone {
+		state.HasHighest = true
+		state.Count = max(held, highest+1-state.FirstID)
+	}
+	return state, state.countOn(report, held)
+}
+
+// countOn takes Count from the ids that the ledger's submissions span to those that the contract has given out.
+func (s *ContractState) countOn(report CounterReport, held uint64) (unheld []Uint256) {
+	spanned, next := s.Count, s.FirstID+s.Count
+	var count, beyond uint64
 	if report.Count != nil {
-		state.Count, _ = report.Count.Uint64()
-		beyond = state.Count - min(held, state.Count)
-	} else if report.Datasets[NewUint256(next)].Status != RecordNone {
-		state.uncounted, beyond = true, maxUnheld
+		count, _ = report.Count.Uint64()
+	}
+	// Where ids are left out, datasetCount is either the last id or the number of datasets. Only the first says where they end.
+	countsOnlyUsed := spanned > held && count < spanned
+	switch {
+	case report.Count != nil && !countsOnlyUsed:
+		s.Count, beyond = count, count-min(spanned, count)
+	case report.Datasets[NewUint256(next)].Status != RecordNone:
+		s.uncounted, beyond = true, maxUnheld
 	}
 	for i := range min(beyond, maxUnheld) {
 		unheld = append(unheld, NewUint256(next+i))
 	}
-	return state, unheld
+	return unheld
 }
 
 // TermsOf has a record for each bounty that was asked about, which is zero if it was not found.

@@ -7,6 +7,8 @@ type Holdings struct {
 	Block uint64
 	// Submissions leaves out those that the contract is reported not to have stored.
 	Submissions int64
+	// HighestID is that of the submissions, or nil.
+	HighestID *Uint256
 	// Bounties has those that could differ: the ones with an open dataset, or with any event since the last audit that held.
 	Bounties map[Uint256]Counters
 	// Slack is how far reported faults may have put a bounty's counters off.

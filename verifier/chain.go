@@ -53,12 +53,21 @@ type Gathered struct {
 	Readings []lineage.BlockReading
 	// Evidence has an entry for each task, in order.
 	Evidence []lineage.ChainEvidence
+	// Misfit is set if state was not read because the ABI or the enum does not fit it. The state checks are then pending.
+	Misfit error
+}
+
+// SetStateAside takes the records out of the evidence, which leaves the state checks pending for a reason.
+func (g *Gathered) SetStateAside(reason error) {
+	for i := range g.Evidence {
+		g.Evidence[i].State, g.Evidence[i].StateObstacle = nil, reason.Error()
+	}
 }
 
 // Gather makes one attempt at each task. final is the ledger's final block, if it has one.
 //
 // It costs two calls for each block, one for each few hundred records, and up to six more for the batch.
-// Its only errors are those of ctx, and a wrong ABI or enum.
+// Its only errors are those of ctx.
 func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (Gathered, error) {
 	heights := heightsOf(tasks)
 	var blocks map[uint64]*lineage.BlockReport
@@ -80,17 +89,14 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	if err := ctx.Err(); err != nil {
 		return Gathered{}, err
 	}
+	gathered := Gathered{Evidence: make([]lineage.ChainEvidence, len(tasks))}
 	if errors.Is(state.err, bindings.ErrWrongABI) || errors.Is(state.err, bindings.ErrWrongEnum) {
-		return Gathered{}, state.err
+		gathered.Misfit = state.err
 	}
 	state.err = v.advised(state.err)
 
-	gathered := Gathered{Evidence: make([]lineage.ChainEvidence, len(tasks))}
 	for _, height := range heights {
 		block := blocks[height]
-		if errors.Is(block.Unread, bindings.ErrWrongABI) {
-			return Gathered{}, block.Unread
-		}
 		block.Unread = v.advised(block.Unread)
 		if block.Usable() {
 			gathered.Readings = append(gathered.Readings, block.BlockReading)
@@ -118,7 +124,7 @@ func heightsOf(tasks []lineage.ChainTask) []uint64 {
 }
 
 // Misread returns a *MisreadError if many proved payments all have one wrong status in state.
-// It is for a deployment on which no record has yet read as Paid.
+// That counts only where no other payment reads as Paid.
 func (g Gathered) Misread() error {
 	misreading, found := lineage.FindMisreading(g.Evidence)
 	if !found {

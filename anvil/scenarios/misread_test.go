@@ -12,9 +12,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// payWithoutRecord makes five payments that leave their records Pending, and returns the last.
-func payWithoutRecord(t *testing.T, w *world.World) (id uint64) {
-	for i := range 5 {
+// payWithoutRecord makes payments that leave their records Pending, and returns the last.
+func payWithoutRecord(t *testing.T, w *world.World, count int) (id uint64) {
+	for i := range count {
 		id = w.Submit(fmt.Sprint("unrecorded ", i))
 		mispayment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
 		world.Must(w.Registry.Mispay(mispayment))(t)
@@ -24,7 +24,7 @@ func payWithoutRecord(t *testing.T, w *world.World) (id uint64) {
 
 func TestIfNoPaymentReadsAsPaidTheEnumIsBlamed(t *testing.T) {
 	world.OnBoth(t, world.Options{Variant: anvil.Faulty}, func(t *testing.T, w *world.World) {
-		payWithoutRecord(t, w)
+		payWithoutRecord(t, w, 5)
 		if err := w.TrySync(); !errors.Is(err, bindings.ErrWrongEnum) {
 			t.Fatal(err)
 		}
@@ -38,8 +38,20 @@ func TestOnceAPaymentHasReadAsPaidTheContractIsBlamed(t *testing.T) {
 		w.Sync()
 		w.WantStatus(sound, lineage.StatusVerifying)
 
-		faulty := payWithoutRecord(t, w)
+		faulty := payWithoutRecord(t, w, 5)
 		w.Sync()
 		w.WantHeldBack(faulty, lineage.StatusDisputed, lineage.Reason(lineage.FindingStateMismatch))
 	})
+}
+
+func TestAFreshLedgerLooksBeyondTheNewestPayments(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{Variant: anvil.Faulty})
+	sound := w.SubmitAndPay("sound")
+	// These fill the first batch, which takes the newest payments.
+	faulty := payWithoutRecord(t, w, 16)
+	w.Sync()
+	w.WantStatus(sound, lineage.StatusFinal)
+	w.WantHeldBack(faulty, lineage.StatusDisputed, lineage.Reason(lineage.FindingStateMismatch))
+	w.CLI("doctor").Want(0, "have a status that their events do not bear out")
 }

@@ -11,10 +11,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// Upgrade replaces the code behind the proxy of anvil.Proxied. The indexer is not told.
+// Upgrade replaces the code behind the proxy of anvil.Proxied. The indexer is not told. The next block comes an hour later.
 func (w *World) Upgrade(to anvil.Variant) lineage.Upgrade {
 	w.t.Helper()
 	implementation := Must(w.Registry.Upgrade(to))(w.t)
+	w.Do(w.Node.Call(nil, "evm_increaseTime", 3600))
 	return lineage.Upgrade{Block: w.Head(), Implementation: implementation}
 }
 

@@ -97,11 +97,12 @@ func splitIntoFiles(value, separator string) (items []string) {
 	return items
 }
 
-// spec gathers --abi, --abi-field and --status-enum.
-func (inv *invocation) spec() bindings.Spec {
+// spec gathers --abi, --abi-field and --status-enum, and lists the ABIs' paths.
+func (inv *invocation) spec() (spec bindings.Spec, paths []string) {
 	var versions []bindings.Version
 	for _, file := range abiOption.all(inv) {
-		versions = append(versions, file.Version)
+		versions, paths = append(versions, file.Version), append(paths, file.Path)
 	}
-	return bindings.Spec{Fields: abiFieldOption.all(inv), StatusEnum: statusEnumOption.all(inv)}.WithVersions(versions)
+	spec = bindings.Spec{Fields: abiFieldOption.all(inv), StatusEnum: statusEnumOption.all(inv)}
+	return spec.WithVersions(versions), paths
 }

@@ -189,7 +189,7 @@ func (inv *invocation) config() (app.Config, error) {
 	refetchBudgetOption.into(inv, &c.RefetchBudget)
 	refetchEveryOption.into(inv, &c.RefetchEvery)
 	c.RPC.URLs, c.ChainID, c.FromBlock = rpcOption.all(inv), chainIDOption.given(inv), fromBlockOption.given(inv)
-	c.Spec = inv.spec()
+	c.Spec, c.ABIFiles = inv.spec()
 	if gateways := gatewayOption.all(inv); len(gateways) > 0 {
 		c.Gateways.Gateways = gateways
 	}

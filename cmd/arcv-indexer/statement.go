@@ -51,7 +51,7 @@ func (inv *invocation) printStatement(s *ledger.Snapshot, query ledger.Statement
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(inv.stderr, "arcv-indexer: not reconciled:", whyUnreconciled(s.Halted(), summary, query.To))
+		fmt.Fprintln(inv.stderr, "arcv-indexer: not reconciled:", whyUnreconciled(s.Halted(), statement.Misfit, summary, query.To))
 	}
 	if statement.Unacknowledged > 0 {
 		fmt.Fprintln(inv.stderr, "arcv-indexer:", whatIsUnacknowledged(&statement))
@@ -60,10 +60,12 @@ func (inv *invocation) printStatement(s *ledger.Snapshot, query ledger.Statement
 }
 
 // whyUnreconciled takes the period's end, which is zero for all time.
-func whyUnreconciled(halted bool, summary ledger.MoneySummary, end time.Time) string {
+func whyUnreconciled(halted, misfit bool, summary ledger.MoneySummary, end time.Time) string {
 	switch {
 	case halted:
 		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
+	case misfit:
+		return "the contract no longer fits its ABI, as after an upgrade: see `arcv-indexer findings`, and add the new one with --abi"
 	case summary.Audited == nil:
 		return "the books have not been compared with the registry's balance yet: " +
 			"run `arcv-indexer sync`, again if it says that its audit is unfinished, " +

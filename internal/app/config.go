@@ -36,6 +36,8 @@ type Config struct {
 	ChainID *uint64
 	// Spec's empty parts are taken from the stored deployment, unless it has an ABI.
 	Spec bindings.Spec
+	// ABIFiles has the path of each of its ABIs, for the doctor's suggestions.
+	ABIFiles []string
 	// FromBlock is nil to find the deployment block.
 	FromBlock *uint64
 
@@ -125,7 +127,7 @@ func (c *Config) Options(known *ledger.Deployment) indexer.Options {
 func (c *Config) Doctor() doctor.Config {
 	return doctor.Config{
 		Store: c.Store, RPC: c.RPC, Gateways: c.Gateways,
-		Registry: c.Registry, ChainID: c.ChainID, FromBlock: c.FromBlock, HasABI: c.Spec.ABI != nil,
+		Registry: c.Registry, ChainID: c.ChainID, FromBlock: c.FromBlock, HasABI: c.Spec.ABI != nil, ABIFiles: c.ABIFiles,
 		Settings: c, Logger: c.Logger,
 	}
 }

@@ -158,7 +158,7 @@ func (e *Engine) bind(ctx context.Context) error {
 			}
 		},
 	})
-	e.ChainChecks = jobs.NewChainChecks(e.Ledger, evidence, e.Indexer.Certifier)
+	e.ChainChecks = jobs.NewChainChecks(e.Indexer, evidence)
 	e.Downloads = config.downloads(e.gateways)
 	e.Upkeep = jobs.Upkeep{
 		Ledger: e.Ledger, RefetchBudget: config.RefetchBudget, RefetchEvery: config.RefetchEvery, StallAfter: options.StallAfter,

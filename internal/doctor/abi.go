@@ -3,8 +3,8 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ethereum/go-ethereum/crypto"
 
@@ -13,8 +13,12 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// sampleRecords is how many datasets are read for each way in which one can end.
-const sampleRecords = 4
+const (
+	// sampleRecords is how many datasets are read for each way in which one can end.
+	sampleRecords = 12
+	// enoughUnknown is how many unknown logs show a wrong ABI where state has no dataset. A new registry may well have a few.
+	enoughUnknown = 5
+)
 
 // rawRecord is a dataset in state, with no meaning given to its status, beside its sampled events.
 type rawRecord struct {
@@ -24,9 +28,19 @@ type rawRecord struct {
 	exists bool
 	// submission and last are nil if the sample lacks them.
 	submission, last *lineage.Event
+	// otherEvent names the newest other event that is about it, or is empty.
+	otherEvent string
 }
 
-// chooseRecords picks the ids that a contract may start with, and the newest datasets of each kind, in the order of their ids.
+func (r *rawRecord) lastKind() lineage.EventKind {
+	if r.last == nil {
+		return ""
+	}
+	return r.last.Kind
+}
+
+// chooseRecords picks datasets of each kind from the oldest to the newest, so that a run of faulty ones does not speak for all.
+// It adds the ids that a contract may start with, and those just outside the sample. They are in the order of their ids.
 func chooseRecords(s *sample) (chosen []rawRecord) {
 	submissions, lasts := map[lineage.Uint256]*lineage.Event{}, map[lineage.Uint256]*lineage.Event{}
 	for i := range s.events {
@@ -36,16 +50,30 @@ func chooseRecords(s *sample) (chosen []rawRecord) {
 			}
 		}
 	}
-	ids, taken := []lineage.Uint256{lineage.NewUint256(0), lineage.NewUint256(1)}, map[lineage.EventKind]int{}
-	for i, e := range slices.Backward(s.events) {
-		if lasts[e.DatasetID] == &s.events[i] && taken[e.Kind] < sampleRecords {
-			taken[e.Kind]++
-			ids = append(ids, e.DatasetID)
+	byEnding := map[string][]lineage.Uint256{}
+	sampled := slices.SortedFunc(maps.Keys(lasts), lineage.Uint256.Compare)
+	for _, id := range sampled {
+		ending := string(lasts[id].Kind)
+		if lasts[id].Kind == lineage.DatasetSubmitted {
+			ending += s.otherEvents[id]
 		}
+		byEnding[ending] = append(byEnding[ending], id)
+	}
+
+	ids := []lineage.Uint256{lineage.NewUint256(0), lineage.NewUint256(1)}
+	for _, alike := range byEnding {
+		for i := range sampleRecords {
+			ids = append(ids, alike[i*(len(alike)-1)/(sampleRecords-1)])
+		}
+	}
+	if len(sampled) > 0 {
+		lowest, _ := sampled[0].Uint64()
+		highest, _ := sampled[len(sampled)-1].Uint64()
+		ids = append(ids, lineage.NewUint256(max(lowest, 1)-1), lineage.NewUint256(highest+1))
 	}
 	slices.SortFunc(ids, lineage.Uint256.Compare)
 	for _, id := range slices.Compact(ids) {
-		chosen = append(chosen, rawRecord{id: id, submission: submissions[id], last: lasts[id]})
+		chosen = append(chosen, rawRecord{id: id, submission: submissions[id], last: lasts[id], otherEvent: s.otherEvents[id]})
 	}
 	return chosen
 }
@@ -55,7 +83,7 @@ func readRecords(ctx context.Context, registry chain.Registry, head uint64, s *s
 	records := chooseRecords(s)
 	query := chain.StateQuery{StatusValues: true}
 	for _, r := range records {
-		if len(registry.Contract.DatasetCalls(r.id)) == 0 {
+		if r.last != nil && len(registry.Contract.DatasetCalls(r.id)) == 0 {
 			return nil, fmt.Errorf("%w: datasets() cannot take the id %s that a log has: check --abi and --abi-field",
 				bindings.ErrWrongABI, r.id)
 		}
@@ -104,10 +132,10 @@ func (s *sample) catchUp(ctx context.Context, registry chain.Registry, head uint
 // examineLogs reports whether the ABI may be the one that made the logs.
 func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 	hasDatasets := len(records) == 0 || slices.ContainsFunc(records, func(r rawRecord) bool { return r.exists })
-	lacksSubmissions := s.first(lineage.DatasetSubmitted) == nil && (hasDatasets || len(s.events) == 0)
+	lacksSubmissions := s.first(lineage.DatasetSubmitted) == nil && (hasDatasets || (len(s.events) == 0 && s.unknownLogs >= enoughUnknown))
 	switch {
 	case s.undecoded != nil:
-		d.abi.fail("logs", "%v", s.undecoded)
+		d.abi.fail("logs", "%v%s", s.undecoded, s.upgradeAdvice())
 		return false
 	case s.unknownLogs > 0 && lacksSubmissions:
 		d.abi.fail("logs", "none of the contract's logs is this ABI's DatasetSubmitted, and %d are no event of it, such as topic %s: "+
@@ -125,38 +153,63 @@ func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 	return true
 }
 
-// examineRecords reports whether state decodes, and to what the logs say.
+// examineRecords reports whether state decodes, and to what the logs say. One record that does shows the ABI to be right.
 func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool {
 	if err != nil {
-		d.abi.fail("datasets", "%v", err)
+		d.abi.fail("datasets", "%v%s", err, s.upgradeAdvice())
 		return false
 	}
-	found, enum := 0, d.contract.StatusEnum()
+	var found int
+	var agreeing, differing []rawRecord
 	for _, r := range records {
-		missing := r.last != nil && !r.exists
-		differs := r.submission != nil && !r.matches(r.submission)
-		if missing || differs {
-			d.abi.fail("datasets",
-				"datasets(%s) does not return what its logs say: check --abi, and that --abi-field puts each field in its place", r.id)
-			return false
-		}
-		calledPaid := int(r.value) < len(enum) && enum[r.value] == string(lineage.RecordPaid)
-		paymentsUnknown := s.unknownLogs > 0 && s.first(lineage.DatasetPaid) == nil
-		if r.isOpen(s) && calledPaid && paymentsUnknown {
-			d.abi.fail("datasets",
-				"dataset %s is paid in state, and no log is this ABI's DatasetPaid: give the contract's own ABI with --abi", r.id)
+		if problem := d.unloggedChange(s, &r); problem != "" {
+			d.abi.fail("datasets", "%s: give the contract's own ABI with --abi%s", problem, s.upgradeAdvice())
 			return false
 		}
 		if r.exists {
 			found++
 		}
+		isMissing := r.last != nil && !r.exists
+		if isMissing || (r.submission != nil && !r.matches(r.submission)) {
+			differing = append(differing, r)
+		} else if r.submission != nil {
+			agreeing = append(agreeing, r)
+		}
 	}
-	if found == 0 {
+
+	isOfNewestVersion := func(r rawRecord) bool { return r.submission != nil && s.isOfNewestVersion(r.submission.Block.Number) }
+	newestVersionDiffers := slices.ContainsFunc(differing, isOfNewestVersion) && !slices.ContainsFunc(agreeing, isOfNewestVersion)
+	switch {
+	case len(differing) > 0 && (len(agreeing) == 0 || newestVersionDiffers):
+		d.abi.fail("datasets", "datasets(%s) does not return what its logs say: "+
+			"check --abi, and that --abi-field puts each field in its place%s", differing[0].id, s.upgradeAdvice())
+		return false
+	case len(differing) > 0:
+		d.abi.warn("datasets", "%d record(s) have what their logs say, and %d, such as datasets(%s), do not, which sync will report",
+			len(agreeing), len(differing), differing[0].id)
+	case found == 0:
 		d.abi.skip("datasets", "the contract has none yet: run doctor again after the first payment")
-	} else {
+	default:
 		d.abi.ok("datasets", "%d record(s) decode, and none contradicts its submission", found)
 	}
 	return true
+}
+
+// unloggedChange says how a record shows that the ABI lacks an event, or is empty. Some log must be there to be that event,
+// and none of the contract's newest version may have decoded as it.
+func (d *doctor) unloggedChange(s *sample, r *rawRecord) string {
+	enum := d.contract.StatusEnum()
+	calledPaid := int(r.value) < len(enum) && enum[r.value] == string(lineage.RecordPaid)
+	mayHaveOtherName := r.otherEvent != "" && len(s.upgrades) > 0
+	if r.isOpen(s) && calledPaid && (s.unknownLogs > 0 || mayHaveOtherName) && !s.newestVersionEmits(lineage.DatasetPaid) {
+		return fmt.Sprintf("dataset %s is paid in state, and no log of it is this ABI's DatasetPaid", r.id)
+	}
+	first := s.first(lineage.DatasetSubmitted)
+	isUnannounced := r.exists && r.submission == nil && first != nil && r.id.Compare(first.DatasetID) > 0
+	if isUnannounced && s.unknownSinceUpgrade && !s.newestVersionEmits(lineage.DatasetSubmitted) {
+		return fmt.Sprintf("dataset %s is in state, and no log of it is this ABI's DatasetSubmitted", r.id)
+	}
+	return ""
 }
 
 func (r *rawRecord) matches(e *lineage.Event) bool {
@@ -167,53 +220,4 @@ func (r *rawRecord) matches(e *lineage.Event) bool {
 // isOpen reports whether all logs since the submission were read, and none ends the dataset.
 func (r *rawRecord) isOpen(s *sample) bool {
 	return r.last != nil && r.last.Kind == lineage.DatasetSubmitted && r.last.Block.Number >= s.closingStart
-}
-
-// allowed lists the statuses that fit a dataset's events, the likeliest first.
-func (r *rawRecord) allowed(s *sample, features bindings.Features) []lineage.RecordStatus {
-	switch {
-	case r.last != nil && r.last.Kind == lineage.DatasetPaid:
-		return []lineage.RecordStatus{lineage.RecordPaid}
-	case r.last != nil && r.last.Kind == lineage.DatasetRejected:
-		return []lineage.RecordStatus{lineage.RecordRejected}
-	case r.isOpen(s) && features.RejectionEvent:
-		return []lineage.RecordStatus{lineage.RecordPending}
-	case r.isOpen(s):
-		return []lineage.RecordStatus{lineage.RecordPending, lineage.RecordRejected}
-	}
-	return []lineage.RecordStatus{lineage.RecordPending, lineage.RecordPaid, lineage.RecordRejected}
-}
-
-func (d *doctor) examineEnum(s *sample, records []rawRecord) {
-	clues := bindings.Clues{}
-	for _, r := range records {
-		if r.exists && !clues.Add(r.value, r.allowed(s, d.contract.Features())...) {
-			d.abi.fail("status_enum", "dataset %s has status %d, as has another whose events differ: "+
-				"check that --abi-field names the status; if so, sync will show the missing log or the false record", r.id, r.value)
-			return
-		}
-	}
-	var shown []string
-	for value, allowed := range clues {
-		if len(allowed) == 1 {
-			shown = append(shown, fmt.Sprintf("%d is %s", value, allowed[0]))
-		}
-	}
-	slices.Sort(shown)
-	evidence := "no event shows a dataset's status"
-	if len(shown) > 0 {
-		evidence = "events show that " + strings.Join(shown, ", ")
-	}
-	switch enum := d.contract.StatusEnum(); {
-	case !clues.Allow(enum):
-		d.StatusEnum = new(clues.Suggest())
-		d.suggest("status-enum", evidence, *d.StatusEnum)
-		d.abi.fail("status_enum",
-			"%s does not fit the datasets; %s: use --status-enum %s, and compare the other values with the contract's source",
-			strings.Join(enum, ","), evidence, *d.StatusEnum)
-	case len(shown) == 0:
-		d.abi.skip("status_enum", "%s yet", evidence)
-	default:
-		d.abi.ok("status_enum", "%s fits: %s", strings.Join(enum, ","), evidence)
-	}
 }

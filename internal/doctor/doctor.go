@@ -32,6 +32,8 @@ type Config struct {
 	// ChainID and FromBlock are nil unless they were given, and HasABI says whether an ABI was.
 	ChainID, FromBlock *uint64
 	HasABI             bool
+	// ABIFiles has the path of each ABI that was given, for suggestions to repeat.
+	ABIFiles []string
 
 	Settings Settings
 	Logger   *slog.Logger
@@ -79,6 +81,8 @@ type Diagnosis struct {
 	FromBlock  *uint64 `json:"suggested_from_block"`
 	// Suggestions hold these two and every other setting for which a better value was found.
 	Suggestions []Suggestion `json:"suggestions"`
+	// Upgrades are those among the logs that were sampled.
+	Upgrades lineage.Upgrades `json:"upgrades"`
 }
 
 // section collects the observations of one subject.
@@ -125,7 +129,7 @@ type doctor struct {
 // Diagnose tries everything that indexing depends on, going on past failures. It writes nothing.
 func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	d := &doctor{
-		Diagnosis: Diagnosis{Suggestions: []Suggestion{}},
+		Diagnosis: Diagnosis{Suggestions: []Suggestion{}, Upgrades: lineage.Upgrades{}},
 		config:    &config,
 		registry:  section{subject: "contract", target: hexutil.Encode(config.Registry[:])},
 		abi:       section{subject: "abi"},

@@ -26,6 +26,13 @@ type sample struct {
 	// unknownLogs counts the logs that no event of the ABI describes, and unknownTopic is the topic0 of one.
 	unknownLogs  int
 	unknownTopic common.Hash
+	// otherEvents names, for a dataset, the newest event about it that is none of the four.
+	otherEvents map[lineage.Uint256]string
+	upgrades    lineage.Upgrades
+	// unknownSinceUpgrade is set if an unknown log follows the last upgrade.
+	unknownSinceUpgrade bool
+	// firstLogBlock is where a proxy names its first implementation, which is no upgrade. It is nil until a log is seen.
+	firstLogBlock *uint64
 	// undecoded is the first log that has one of our topics and does not decode. unread is why the oldest logs are missing.
 	undecoded, unread error
 }
@@ -54,23 +61,38 @@ func (s *sample) read(ctx context.Context, registry chain.Registry, from, head u
 		if err != nil {
 			return from, err
 		}
-		for _, log := range logs.Items {
-			switch event, ours, err := registry.Contract.Decode(&log); {
-			case err != nil:
-				s.undecoded = cmp.Or(s.undecoded, err)
-			case ours:
-				s.events = append(s.events, event)
-			case len(log.Topics) > 0 && registry.Contract.Describe(log.Topics, log.Data).Name == "":
-				s.unknownLogs, s.unknownTopic = s.unknownLogs+1, log.Topics[0]
-			}
+		for i := range logs.Items {
+			s.take(registry.Contract, registry.Contract.Read(&logs.Items[i]))
 		}
 		from = logs.Through + 1
 	}
 	return from, nil
 }
 
+func (s *sample) take(contract *bindings.Contract, log lineage.Log) {
+	s.firstLogBlock = cmp.Or(s.firstLogBlock, &log.Block.Number)
+	if log.Kind != lineage.OtherEvent {
+		s.events = append(s.events, log.Event)
+		return
+	}
+	misfit := contract.Misfit(&log)
+	upgrade, announcesCode := bindings.UpgradeIn(&log)
+	description := contract.At(log.Block.Number).Describe(log.Content.Topics, log.Content.Data)
+	switch {
+	case misfit != nil:
+		s.undecoded = cmp.Or(s.undecoded, misfit)
+	case announcesCode && upgrade.Block > *s.firstLogBlock:
+		s.upgrades, s.unknownSinceUpgrade = append(s.upgrades, upgrade), false
+	case description.DatasetID != nil:
+		s.otherEvents[*description.DatasetID] = description.Name
+	case description.Name == "" && len(log.Content.Topics) > 0:
+		s.unknownLogs, s.unknownTopic = s.unknownLogs+1, log.Content.Topics[0]
+		s.unknownSinceUpgrade = len(s.upgrades) > 0
+	}
+}
+
 func takeSample(ctx context.Context, registry chain.Registry, start, head uint64) *sample {
-	s := &sample{start: start, closingStart: start}
+	s := &sample{start: start, closingStart: start, otherEvents: map[lineage.Uint256]string{}}
 	if s.openingEnd, s.unread = s.read(ctx, registry, start, head); s.openingEnd <= head {
 		s.closingStart = max(s.openingEnd, head+1-min(head+1, registry.Client.LogSpan()*(sampleRanges-1)))
 		if end, _ := s.read(ctx, registry, s.closingStart, head); end <= head { // The endpoint's own test tells why.
@@ -97,6 +119,10 @@ func (d *doctor) examineHistory(ctx context.Context) *sample {
 	s := takeSample(ctx, registry, start, head)
 
 	records, err := readRecords(ctx, registry, head, s)
+	if !d.examineUpgrades(s, err) {
+		d.registry.skip("from_block", "it takes the right ABI to find the first dataset")
+		return s
+	}
 	if d.examineLogs(s, records) && d.examineRecords(s, records, err) {
 		d.examineEnum(s, records)
 	} else if errors.Is(err, bindings.ErrWrongABI) || s.first(lineage.DatasetSubmitted) == nil {

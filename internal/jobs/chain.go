@@ -24,12 +24,13 @@ type ChainChecks struct {
 	ledger    *ledger.Ledger
 	verifier  *verifier.Chain
 	certifier *indexer.Certifier
+	fit       indexer.Fit
 	batch     int
 }
 
-// NewChainChecks returns the worker for a ledger's chain checks.
-func NewChainChecks(ledger *ledger.Ledger, verifier *verifier.Chain, certifier *indexer.Certifier) *ChainChecks {
-	return &ChainChecks{ledger: ledger, verifier: verifier, certifier: certifier, batch: minBatch}
+// NewChainChecks returns the worker for the chain checks of an indexer's ledger.
+func NewChainChecks(ix *indexer.Indexer, verifier *verifier.Chain) *ChainChecks {
+	return &ChainChecks{ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), batch: minBatch}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
@@ -54,7 +55,7 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 	}
 	gathered, err := c.verifier.Under(signed).Gather(ctx, held.Horizon.Final, tasks)
 	if err == nil {
-		err = c.misread(ctx, gathered)
+		err = c.weighState(ctx, tasks, &gathered)
 	}
 	if err != nil {
 		return false, err
@@ -67,20 +68,11 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 		for i, task := range tasks {
 			tx.PublishChain(task, gathered.Evidence[i])
 		}
+		if gathered.Misfit != nil {
+			return tx.NoteUnreadState(tasks)
+		}
 		return nil
 	})
-}
-
-// misread blames our ABI or enum for a batch of unpaid records, unless an earlier record has shown them to be right.
-func (c *ChainChecks) misread(ctx context.Context, gathered verifier.Gathered) error {
-	misread := gathered.Misread()
-	if misread == nil {
-		return nil
-	}
-	if readsPaid, err := ledger.Get(ctx, c.ledger, (*ledger.Snapshot).HasPaidRecord); err != nil || readsPaid {
-		return err
-	}
-	return misread
 }
 
 func (c *ChainChecks) resize(done int, took time.Duration) {

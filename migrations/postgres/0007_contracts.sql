@@ -26,3 +26,6 @@ CREATE TABLE ledger_rewards (
     block_number  bigint NOT NULL,
     PRIMARY KEY (deployment_id, bounty_id, reward)
 );
+
+-- The audit looks among these for events that an upgrade has changed.
+CREATE INDEX other_events ON ledger_events (deployment_id, block_number, log_index) WHERE kind = 'other';
