@@ -106,6 +106,12 @@ func (tx *Tx) bind(b Binding, contract *bindings.Contract) error {
 	if err := tx.db.Exec(`UPDATE ledger_deployments SET abi = $2 WHERE id = $1`, tx.id, tables.JSON(b.Spec)); err != nil {
 		return err
 	}
+	if tx.Rules.Mapping.ID() != b.Rules.Mapping.ID() {
+		// An artifact that must be read again may be waiting for a later try.
+		if err := tx.RetryNow(); err != nil {
+			return err
+		}
+	}
 	if err := tx.adopt(b.Rules, contract); err != nil {
 		return err
 	}

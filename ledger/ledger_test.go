@@ -113,6 +113,7 @@ func TestCheckNoticesEachKindOfTampering(t *testing.T) {
 		}
 		for _, c := range []struct{ statement, want string }{
 			{`UPDATE ledger_datasets SET artifact_priority = NULL`, "not scheduled"},
+			{`UPDATE ledger_datasets SET artifact_size = 7`, "another kind or size"},
 			{`UPDATE ledger_datasets SET contributor = 'someone'`, "other fields"},
 			{`UPDATE ledger_datasets SET status = 'confirming'`, "is stored as confirming"},
 			{`UPDATE ledger_totals SET final_amount = '5' WHERE dimension = 'all'`, "the totals of all"},

@@ -62,7 +62,8 @@ var nextSteps = map[FindingKind]string{
 	FindingManifestInvalid: "If it is unpaid, validators should not pay it. " +
 		"The contributor must submit a corrected manifest as a new dataset.",
 	FindingManifestUnsupported: "The files that it lists were not checked. " +
-		"The operator should check them and run `arcv-indexer acknowledge --waive`, " +
+		"The operator should describe its format with --manifest-format and --manifest-field, " +
+		"or check the files and run `arcv-indexer acknowledge --waive`, " +
 		"or give --manifest-format none if such lists are the data itself.",
 	FindingLineageConflict: "The registry's owner should explain these events: the contract did what its rules forbid.",
 	FindingReceiptMismatch: "The operator should compare the transaction on another endpoint, " +
