@@ -209,9 +209,7 @@ func (e *endpoint) readLatest(ctx context.Context, reads []*read) (progress bool
 		calls[i] = r.call("", latest)
 	}
 	_, _ = e.run(ctx, calls...)
-	for i, c := range calls {
-		reads[i].takeRevert(c)
-	}
+	takeReverts(reads, calls)
 	return len(unanswered(reads)) < len(reads), mostRetryable(calls)
 }
 

@@ -74,7 +74,8 @@ func (e *endpoint) inGroups(reads []*read, fewest int, ask func([]*read) ([]Call
 
 // aggregate makes one call to Multicall3 with send, and returns a result for each read.
 func aggregate(reads []*read, send func(outer *read) error) ([]CallResult, error) {
-	calldata, err := packAggregate(reads)
+	calls := aggregatedCalls(reads)
+	calldata, err := multicall3().TryPackAggregate3(calls)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +86,17 @@ func aggregate(reads []*read, send func(outer *read) error) ([]CallResult, error
 	if outer.result.Reverted {
 		return nil, errAggregateGas
 	}
-	results, ok := unpackAggregate(outer.result.Data, len(reads))
+	answers, ok := unpackAggregate(outer.result.Data, len(calls))
 	if !ok {
 		return nil, errNoMulticall
+	}
+	results := make([]CallResult, len(reads))
+	for i, r := range reads {
+		if r.hashes != nil {
+			results[i], answers = r.hashes.join(answers)
+		} else {
+			results[i], answers = answers[0], answers[1:]
+		}
 	}
 	return results, nil
 }
@@ -105,15 +114,23 @@ func takeResults(group []*read, results []CallResult) {
 	}
 }
 
-func packAggregate(reads []*read) ([]byte, error) {
-	calls := make([]bindings.Multicall3Call3, len(reads))
-	for i, r := range reads {
-		calls[i] = bindings.Multicall3Call3{Target: r.to, AllowFailure: true, CallData: r.calldata}
-		if r.balance {
-			calls[i].Target, calls[i].CallData = Multicall3, multicall3().PackGetEthBalance(r.to)
+func aggregatedCalls(reads []*read) []bindings.Multicall3Call3 {
+	calls := make([]bindings.Multicall3Call3, 0, len(reads))
+	for _, r := range reads {
+		switch {
+		case r.hashes != nil:
+			calls = append(calls, r.hashes.aggregated()...)
+		case r.balance:
+			calls = append(calls, innerCall(Multicall3, multicall3().PackGetEthBalance(r.to)))
+		default:
+			calls = append(calls, innerCall(r.to, r.calldata))
 		}
 	}
-	return multicall3().TryPackAggregate3(calls)
+	return calls
+}
+
+func innerCall(to common.Address, calldata []byte) bindings.Multicall3Call3 {
+	return bindings.Multicall3Call3{Target: to, AllowFailure: true, CallData: calldata}
 }
 
 // unpackAggregate reads exactly count results.

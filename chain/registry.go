@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -42,6 +43,8 @@ type State struct {
 	Count *lineage.Uint256
 	// Balance is the registry's, in what it pays in. It is nil unless it was asked for and the node tells it.
 	Balance *lineage.Amount
+	// Hashes has those that were asked for, of the blocks that the chain remembers.
+	Hashes finality.Hashes
 }
 
 // StateQuery names what to read.
@@ -50,6 +53,8 @@ type StateQuery struct {
 	Count, Balance     bool
 	// StatusValues reads datasets without the enum: their records have no Status.
 	StatusValues bool
+	// Hashes are heights of earlier blocks. The query must ask for something else too.
+	Hashes []uint64
 }
 
 // Reading is state, and the blocks that it is of.
@@ -60,8 +65,8 @@ type Reading struct {
 
 // State reads all of a query at one block. Where that block's state is refused, the error is ErrStateUnavailable.
 func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
-	return r.read(query, func(calls [][]byte) ([]CallResult, uint64, error) {
-		results, err := r.Client.results(ctx, at, r.readsOf(calls))
+	return r.read(query, func(reads []*read) ([]CallResult, uint64, error) {
+		results, err := r.Client.results(ctx, at, reads)
 		return results, at.Number, err
 	})
 }
@@ -79,15 +84,15 @@ func (r Registry) Latest(ctx context.Context, query StateQuery) (Reading, error)
 
 // LatestFrom is Latest, and refuses state from below block lowest with ErrBehind.
 func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (reading Reading, err error) {
-	reading.State, err = r.read(query, func(calls [][]byte) (results []CallResult, block uint64, err error) {
-		results, reading.Span, err = r.Client.latestResults(ctx, lowest, r.readsOf(calls))
+	reading.State, err = r.read(query, func(reads []*read) (results []CallResult, block uint64, err error) {
+		results, reading.Span, err = r.Client.latestResults(ctx, lowest, reads)
 		return results, reading.Last.Number, err
 	})
 	return reading, err
 }
 
-// asker makes calls, and says at which block.
-type asker func(calls [][]byte) (results []CallResult, block uint64, err error)
+// asker makes reads, and says at which block.
+type asker func(reads []*read) (results []CallResult, block uint64, err error)
 
 // read blames the ABI or the enum only if a second answer does not decode either.
 func (r Registry) read(query StateQuery, ask asker) (*State, error) {
@@ -134,10 +139,14 @@ func (r Registry) readOnce(query StateQuery, ask asker) (*State, error) {
 		add([][]byte{nil}, func(r Registry, result CallResult) error { return r.takeBalance(state, result) })
 	}
 
-	results, block, err := ask(calls)
+	reads := r.readsOf(calls)
+	// Hashes go first, so that they are never left over for a call of their own.
+	hashes := hashReads(query.Hashes, reads)
+	results, block, err := ask(slices.Concat(hashes, reads))
 	if err != nil {
 		return nil, err
 	}
+	state.Hashes, results = hashesOf(hashes), results[len(hashes):]
 	r.Contract = r.Contract.At(block)
 	for _, q := range questions {
 		if err := q.take(r, firstAnswer(results[:len(q.calls)])); err != nil {

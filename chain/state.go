@@ -18,11 +18,12 @@ type CallResult struct {
 	Reverted bool
 }
 
-// read is one eth_call that Calls has to make, or one reading of an account's balance.
+// read is one eth_call that Calls has to make, one reading of an account's balance, or one of earlier blocks' hashes.
 type read struct {
 	to       common.Address
 	calldata []byte
 	balance  bool
+	hashes   *hashQuery
 	result   *CallResult // nil until answered
 }
 
@@ -176,16 +177,15 @@ func (e *endpoint) readAt(ctx context.Context, number uint64, block string, read
 	for i, r := range reads {
 		calls[i] = r.call("", block)
 	}
-	return e.runPinned(ctx, number, calls, func() {
-		for i, c := range calls {
-			reads[i].takeRevert(c)
-		}
-	})
+	return e.runPinned(ctx, number, calls, func() { takeReverts(reads, calls) })
 }
 
 func (r *read) call(sender, block string) *call {
 	if r.balance {
 		return r.balanceCall(block)
+	}
+	if r.hashes != nil {
+		return r.hashesCall(block)
 	}
 	params := fmt.Sprintf(`[{%s"to":"%#x","data":"0x%x"},%s]`, sender, r.to[:], r.calldata, block)
 	return &call{method: methodCall, params: params, decode: func(v *fastjson.Value) error {
@@ -209,9 +209,17 @@ func (r *read) balanceCall(block string) *call {
 	}}
 }
 
-// takeRevert turns a revert, which JSON-RPC reports as an error, into the read's result.
+func takeReverts(reads []*read, calls []*call) {
+	for i, c := range calls {
+		reads[i].takeRevert(c)
+	}
+}
+
+// takeRevert turns a revert, which JSON-RPC reports as an error, into the read's result. So it does a read that is not offered.
 func (r *read) takeRevert(c *call) {
-	if f := failureOf(c.err); f.kind == kindReverted || r.balance && f.kind == kindNoMethod {
+	f := failureOf(c.err)
+	notOffered := r.balance && f.kind == kindNoMethod || r.hashes != nil && r.hashes.isRefused(f.kind)
+	if f.kind == kindReverted || notOffered {
 		r.result, c.done, c.err = &CallResult{Data: f.data, Reverted: true}, true, nil
 	}
 }

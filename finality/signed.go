@@ -9,19 +9,7 @@ import (
 )
 
 // Signed is the hash that Arc's validators signed at some heights. Package validators has checked each.
-type Signed map[uint64]common.Hash
-
-// Has reports whether the validators signed this block.
-func (s Signed) Has(block BlockRef) bool {
-	hash, known := s[block.Number]
-	return known && hash == block.Hash
-}
-
-// Contradicts reports whether they signed another at its height.
-func (s Signed) Contradicts(block BlockRef) bool {
-	hash, known := s[block.Number]
-	return known && hash != block.Hash
-}
+type Signed = Hashes
 
 // SignedChain is what certificates show of the chain that a ledger follows. The zero value shows nothing.
 type SignedChain struct {

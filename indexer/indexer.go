@@ -24,7 +24,8 @@ import (
 // BlockReader gives a block's events from its receipts, which is slow and leaves nothing out.
 type BlockReader interface {
 	// ReadBlocks returns the readings that it could make, and why it could not make the others.
-	ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error)
+	// It looks for a second witness of any block that is not among those that logs have named.
+	ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64, logged finality.Hashes) ([]lineage.BlockReading, error)
 	// ReadTransfers is ReadBlocks for the blocks whose transfers can all be told: by their system logs, or else by a trace.
 	ReadTransfers(ctx context.Context, anchor *finality.BlockRef, heights []uint64, compareAll bool) ([]lineage.BlockReading, error)
 	// ProveTxHashes gives a reading's events the transaction hashes that the block's hash commits to.

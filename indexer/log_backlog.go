@@ -219,7 +219,7 @@ func (f *logFill) fillFromReceipts(ctx context.Context) error {
 		if len(heights) == 0 {
 			break
 		}
-		proof, err := f.takeReceipts(ctx, &f.held, heights)
+		proof, err := f.takeReceiptsOf(ctx, &f.held, receiptQuery{heights: heights, undoubted: true})
 		if err != nil {
 			return err
 		}

@@ -155,7 +155,7 @@ func (ix *Indexer) readReceipts(ctx context.Context, node *chain.Client, height 
 	if err != nil {
 		return reading{}, err
 	}
-	readings, err := ix.Blocks.ReadBlocks(ctx, &header.BlockRef, []uint64{height})
+	readings, err := ix.Blocks.ReadBlocks(ctx, &header.BlockRef, []uint64{height}, nil)
 	switch {
 	case err == nil:
 		return reading{events: readings[0].Logs, from: height, through: height, endpoint: readings[0].Endpoint}, nil

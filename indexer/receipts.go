@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -31,26 +32,57 @@ func (ix *Indexer) canonicalLogs(ctx context.Context, first, last uint64) ([]lin
 	return ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) ([]lineage.Log, error) { return s.CanonicalLogs(first, last) })
 }
 
-// takeReceipts lets receipts decide the logs of those blocks that are final, and that receipts have not decided yet.
-// Blocks in disputedHashes, for which endpoints name different transactions, are read even if receipts have.
+// logsByHeight are those that the ledger counts in some blocks.
+type logsByHeight map[uint64][]lineage.Log
+
+func (ix *Indexer) countedLogs(ctx context.Context, heights []uint64) (logsByHeight, error) {
+	return ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) (logsByHeight, error) { return s.CanonicalLogsAt(heights) })
+}
+
+func (l logsByHeight) blocks() finality.Hashes {
+	named := finality.Hashes{}
+	for height, logs := range l {
+		named[height] = logs[0].Block.Hash
+	}
+	return named
+}
+
+// receiptQuery names the blocks whose receipts are to decide their logs.
+type receiptQuery struct {
+	heights []uint64
+	// disputedHashes are those for which endpoints name different transactions. They are read even if receipts have decided them.
+	disputedHashes []uint64
+	// undoubted is set if nothing speaks against the ledger's logs, so that they count as a witness of their blocks' hashes.
+	undoubted bool
+}
+
+// takeReceipts is takeReceiptsOf for blocks that are in doubt.
+func (ix *Indexer) takeReceipts(ctx context.Context, held *ledger.Deployment, heights []uint64) (takenReceipts, error) {
+	return ix.takeReceiptsOf(ctx, held, receiptQuery{heights: heights})
+}
+
+// takeReceiptsOf lets receipts decide the logs of those blocks that are final, and that receipts have not decided yet.
 // An endpoint's failure is no error.
-func (ix *Indexer) takeReceipts(
-	ctx context.Context, held *ledger.Deployment, heights []uint64, disputedHashes ...uint64,
-) (result takenReceipts, err error) {
-	heights, err = ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(heights) })
-	heights = slices.Compact(slices.Sorted(slices.Values(append(heights, disputedHashes...))))
+func (ix *Indexer) takeReceiptsOf(ctx context.Context, held *ledger.Deployment, query receiptQuery) (result takenReceipts, err error) {
+	heights, err := ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.Unproved(query.heights) })
+	heights = slices.Compact(slices.Sorted(slices.Values(append(heights, query.disputedHashes...))))
 	heights = slices.DeleteFunc(heights, func(height uint64) bool { return !held.Horizon.Covers(height) })
 	if err != nil || len(heights) == 0 {
 		return result, err
 	}
-	read, unread := ix.Blocks.ReadBlocks(ctx, held.Horizon.Final, heights)
-	if mustStop(ctx, unread) {
-		return result, unread
-	}
-	readings, doubt, err := ix.crossCheck(ctx, read, disputedHashes)
+	counted, err := ix.countedLogs(ctx, heights)
 	if err != nil {
 		return result, err
 	}
+	var logged finality.Hashes
+	if query.undoubted {
+		logged = counted.blocks()
+	}
+	read, unread := ix.Blocks.ReadBlocks(ctx, held.Horizon.Final, heights, logged)
+	if mustStop(ctx, unread) {
+		return result, unread
+	}
+	readings, doubt := ix.crossCheck(ctx, read, counted, query.disputedHashes)
 	result.obstacle = cmp.Or(unread, doubt)
 	result.undecided = slices.DeleteFunc(heights, func(height uint64) bool {
 		return slices.ContainsFunc(readings, func(reading lineage.BlockReading) bool { return reading.Block.Number == height })
@@ -69,28 +101,22 @@ func (ix *Indexer) takeReceipts(
 func (ix *Indexer) readWithTransfers(
 	ctx context.Context, held *ledger.Deployment, heights []uint64, compareAll bool,
 ) ([]lineage.BlockReading, error) {
+	counted, err := ix.countedLogs(ctx, heights)
+	if err != nil {
+		return nil, err
+	}
 	read, unread := ix.Blocks.ReadTransfers(ctx, held.Horizon.Final, heights, compareAll)
 	if mustStop(ctx, unread) {
 		return nil, unread
 	}
-	readings, _, err := ix.crossCheck(ctx, read, nil)
-	return readings, err
+	readings, _ := ix.crossCheck(ctx, read, counted, nil)
+	return readings, nil
 }
 
 // crossCheck returns the readings that may correct the ledger, and why another may not.
 func (ix *Indexer) crossCheck(
-	ctx context.Context, read []lineage.BlockReading, disputedHashes []uint64,
-) (sound []lineage.BlockReading, doubt, err error) {
-	heights := make([]uint64, len(read))
-	for i := range read {
-		heights[i] = read[i].Block.Number
-	}
-	counted, err := ledger.Get(ctx, ix.Ledger, func(s *ledger.Snapshot) (map[uint64][]lineage.Log, error) {
-		return s.CanonicalLogsAt(heights)
-	})
-	if err != nil {
-		return nil, nil, err
-	}
+	ctx context.Context, read []lineage.BlockReading, counted logsByHeight, disputedHashes []uint64,
+) (sound []lineage.BlockReading, doubt error) {
 	for _, reading := range read {
 		height := reading.Block.Number
 		if err := ix.proveChangedHashes(ctx, &reading, counted[height], slices.Contains(disputedHashes, height)); err != nil {
@@ -99,7 +125,7 @@ func (ix *Indexer) crossCheck(
 		}
 		sound = append(sound, reading)
 	}
-	return sound, doubt, nil
+	return sound, doubt
 }
 
 // proveChangedHashes keeps receipts alone from changing a transaction's hash, which their root does not cover.

@@ -303,14 +303,14 @@ func (r *secondReading) readKept(ctx context.Context, node *chain.Client, first,
 // settle corrects the ledger by proof, and returns the differences for which there was none.
 func (r *secondReading) settle(ctx context.Context, differences []lineage.Difference) (unsettled []lineage.Difference, err error) {
 	for batch := range slices.Chunk(differences, settleBatch) {
-		var heights, disputedHashes []uint64
+		var query receiptQuery
 		for _, difference := range batch {
-			heights = append(heights, difference.Height)
+			query.heights = append(query.heights, difference.Height)
 			if difference.TxHash {
-				disputedHashes = append(disputedHashes, difference.Height)
+				query.disputedHashes = append(query.disputedHashes, difference.Height)
 			}
 		}
-		proof, err := r.takeReceipts(ctx, &r.held, heights, disputedHashes...)
+		proof, err := r.takeReceiptsOf(ctx, &r.held, query)
 		if err != nil {
 			return nil, err
 		}

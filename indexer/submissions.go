@@ -24,6 +24,9 @@ const (
 	proofLongestWait = 10 * time.Minute
 	// proofPoll is how soon another process's work is noticed.
 	proofPoll = time.Second
+	// A backfill's downloads go first for at most backfillYield, and only while one ends every backfillPace.
+	backfillYield = 10 * time.Minute
+	backfillPace  = 5 * time.Second
 )
 
 // submissionProver is one walk down the blocks that hold paid datasets' submissions.
@@ -62,6 +65,7 @@ func (ix *Indexer) ProveSubmissions(ctx context.Context, retry bool) (corrected 
 func (ix *Indexer) KeepProvingSubmissions(ctx context.Context, caughtUp func() bool) error {
 	waits := &backoff.ExponentialBackOff{InitialInterval: proofFirstWait, MaxInterval: proofLongestWait, Multiplier: 2}
 	var retryAt time.Time
+	ix.awaitBackfilledSettlements(ctx)
 	for ctx.Err() == nil {
 		updated := ix.Ledger.Updated()
 		if !caughtUp() {
@@ -89,6 +93,26 @@ func (ix *Indexer) KeepProvingSubmissions(ctx context.Context, caughtUp func() b
 		pause(ctx, proofPoll, updated)
 	}
 	return ctx.Err()
+}
+
+// awaitBackfilledSettlements leaves the machine to the work that makes a backfill's payments final.
+func (ix *Indexer) awaitBackfilledSettlements(ctx context.Context) {
+	var position uint64
+	began, moved := time.Now(), time.Now()
+	for time.Since(began) < backfillYield && time.Since(moved) < backfillPace {
+		var untried bool
+		err := ix.Ledger.View(ctx, func(s *ledger.Snapshot) (err error) {
+			if s.FeedPosition != position {
+				position, moved = s.FeedPosition, time.Now()
+			}
+			untried, err = s.HasUntriedWork()
+			return err
+		})
+		if err != nil || !untried {
+			return
+		}
+		pause(ctx, proofPoll, nil)
+	}
 }
 
 func (p *submissionProver) warnIfFailed() {
@@ -121,7 +145,7 @@ func (p *submissionProver) step(ctx context.Context) (more bool, err error) {
 	if _, err := p.Certifier.Certify(ctx, heights); err != nil {
 		return false, err
 	}
-	proof, err := p.takeReceipts(ctx, &held, heights)
+	proof, err := p.takeReceiptsOf(ctx, &held, receiptQuery{heights: heights, undoubted: true})
 	if err != nil {
 		return false, err
 	}

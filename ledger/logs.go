@@ -80,6 +80,12 @@ func (tx *Tx) TakeReceipts(epoch int64, readings []lineage.BlockReading) (bool, 
 	var taken []*lineage.BlockReading
 	for i := range readings {
 		reading := &readings[i]
+		if reading.ShowsStale(known) {
+			if err := tx.forgetStaleBlock(reading.Block.Number); err != nil {
+				return false, err
+			}
+			delete(known, reading.Block.Number)
+		}
 		if !reading.Fits(known) {
 			continue
 		}

@@ -20,13 +20,19 @@ type BlockReading struct {
 	Traced    bool
 	// TraceSupport is set if a node has just traced the block, even if that trace was refused.
 	TraceSupport TraceSupport
-	// Proof holds the header and the trie nodes of the payments' receipts. It is nil if the receipts
+	// Proof holds the header and the trie nodes of the payments' and submissions' receipts. It is nil if the receipts
 	// were taken without proof, and then they do not outrank what the ledger holds.
 	Proof    []byte
 	Endpoint string
 	// TxHashesProved is set if the events' transaction hashes are proved by the transactions root.
 	TxHashesProved bool
+	// Tied is set if the final block's own state names this block as its ancestor.
+	Tied bool
 }
+
+// ShowsStale reports whether the ledger holds another block at this height than the final block descends from.
+// That is no violation: the final chain is as it was, and the ledger took that block from a stale fork.
+func (r *BlockReading) ShowsStale(known map[uint64]KnownBlock) bool { return r.Tied && !r.Fits(known) }
 
 // RenamesTransaction reports whether the reading gives another transaction's hash for any of these logs.
 func (r *BlockReading) RenamesTransaction(held []Log) bool {

@@ -28,6 +28,8 @@ type StateReport struct {
 	Record           Record
 	// Bounty is the submission's. It counts only if the task needs it.
 	Bounty BountyRecord
+	// Hashes are those that state gives for recent blocks.
+	Hashes finality.Hashes
 }
 
 // Blocks lists those whose receipts the task needs.
@@ -36,6 +38,22 @@ func (t *ChainTask) Blocks() []finality.BlockRef {
 		return append(slices.Clip(t.Suspects), t.Payment.Block)
 	}
 	return t.Suspects
+}
+
+// BlocksUnder is Blocks, and those of the task's events that the final chain contradicts: their receipts correct the ledger.
+func (t *ChainTask) BlocksUnder(finalChain finality.Hashes) []finality.BlockRef {
+	offChain := slices.DeleteFunc(t.EventBlocks(), func(block finality.BlockRef) bool { return !finalChain.Contradicts(block) })
+	return append(offChain, t.Blocks()...)
+}
+
+// EventBlocks lists the blocks of the task's submission, payment and rejection.
+func (t *ChainTask) EventBlocks() (blocks []finality.BlockRef) {
+	for _, event := range [...]*Event{t.Submission, t.Payment, t.Rejection} {
+		if event != nil {
+			blocks = append(blocks, event.Block)
+		}
+	}
+	return blocks
 }
 
 // NeedsBounty reports whether the task needs the record of its submission's bounty, to compare a payment with the reward.
@@ -65,10 +83,17 @@ func JudgeChainReport(task *ChainTask, report ChainReport, rules Rules) ChainEvi
 	return evidence
 }
 
-// judgeState sets aside a record that may only be too old. checkState compares any other with the events.
+// judgeState sets aside a record that may only be too old, or that is of another chain than the events.
+// checkState compares any other with them.
 func judgeState(task *ChainTask, state *StateReport) (reading *StateReading, obstacle string) {
 	if state.Unread != nil {
 		return nil, state.Unread.Error()
+	}
+	for _, block := range task.EventBlocks() {
+		if state.Hashes.Contradicts(block) {
+			return nil, fmt.Sprintf("a log is from block %s, and the state at %s has %s there, so an endpoint serves a stale fork",
+				block, state.Endpoint, state.Hashes[block.Number].Hex())
+		}
 	}
 	if state.MayPredateEvents && task.isAheadOf(state.Record) {
 		return nil, fmt.Sprintf("%s calls the dataset %s, but cannot say at which block, and may be behind its events",

@@ -17,9 +17,12 @@ import (
 
 // ReadBlocks gives the registry's events in the canonical blocks at these heights, from their receipts.
 // It returns the readings that it could make, and why it could not make the others.
-// With an anchor, only an endpoint that has that final block is believed.
-func (v *Chain) ReadBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) ([]lineage.BlockReading, error) {
-	return usableReadings(v.readBlocks(ctx, anchor, heights), heights)
+// With a final block, only those on its chain are believed.
+// One that is too old for state to name costs a third call, unless it is among the logged ones.
+func (v *Chain) ReadBlocks(
+	ctx context.Context, final *finality.BlockRef, heights []uint64, logged finality.Hashes,
+) ([]lineage.BlockReading, error) {
+	return usableReadings(v.readBlocks(ctx, v.anchorFor(ctx, final, heights, logged), heights), heights)
 }
 
 func usableReadings(blocks map[uint64]*lineage.BlockReport, heights []uint64) ([]lineage.BlockReading, error) {
@@ -37,7 +40,7 @@ func usableReadings(blocks map[uint64]*lineage.BlockReport, heights []uint64) ([
 }
 
 // readBlocks asks one endpoint after another, each for the blocks that the earlier ones left in doubt.
-func (v *Chain) readBlocks(ctx context.Context, anchor *finality.BlockRef, heights []uint64) map[uint64]*lineage.BlockReport {
+func (v *Chain) readBlocks(ctx context.Context, anchor *anchor, heights []uint64) map[uint64]*lineage.BlockReport {
 	best := make(map[uint64]*lineage.BlockReport, len(heights))
 	inDoubt := slices.Clone(heights)
 	for _, endpoint := range v.registry.Client.Endpoints() {
@@ -57,32 +60,6 @@ func (v *Chain) readBlocks(ctx context.Context, anchor *finality.BlockRef, heigh
 		inDoubt = slices.DeleteFunc(inDoubt, func(height uint64) bool { return best[height].Conclusive() })
 	}
 	return best
-}
-
-// fetchUnder checks the anchor before and after, since a node may come off a fork, or go onto one, while it is read.
-func (v *Chain) fetchUnder(
-	ctx context.Context, endpoint *chain.Client, anchor *finality.BlockRef, heights []uint64,
-) (map[uint64]*lineage.BlockReport, error) {
-	if anchor == nil {
-		return v.fetch(ctx, endpoint, heights), nil
-	}
-	if len(heights) == 1 && heights[0] == anchor.Number {
-		// The anchor vouches for itself, which spares two calls at the head.
-		blocks := v.fetch(ctx, endpoint, heights)
-		if block := blocks[anchor.Number]; block.Unread == nil && block.Block != *anchor {
-			return nil, fmt.Errorf("%s has another block at the final height %d", endpoint.Name(), anchor.Number)
-		}
-		return blocks, nil
-	}
-
-	if _, err := endpoint.HeadersUnder(ctx, *anchor, nil); err != nil {
-		return nil, err
-	}
-	blocks := v.fetch(ctx, endpoint, heights)
-	if _, err := endpoint.HeadersUnder(ctx, *anchor, nil); err != nil {
-		return nil, err
-	}
-	return blocks, nil
 }
 
 func (v *Chain) fetch(ctx context.Context, endpoint *chain.Client, heights []uint64) map[uint64]*lineage.BlockReport {

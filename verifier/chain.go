@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -69,22 +70,33 @@ func (g *Gathered) SetStateAside(reason error) {
 // It costs two calls for each block, one for each few hundred records, and up to six more for the batch.
 // Its only errors are those of ctx.
 func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (Gathered, error) {
-	heights := heightsOf(tasks)
+	recent := v.remembered(final, heightsOf(tasks, func(task *lineage.ChainTask) []finality.BlockRef {
+		return slices.Concat(task.EventBlocks(), task.Suspects)
+	}))
+	readState := sync.OnceValue(func() *stateReading { return v.readState(ctx, final, tasks, recent) })
+	var heights []uint64
 	var blocks map[uint64]*lineage.BlockReport
-	var state *stateReading
 	var reading errgroup.Group
 	reading.SetLimit(v.registry.Client.Concurrency())
 	reading.Go(func() error {
-		blocks = v.readBlocks(ctx, final, heights)
+		anchor := newAnchor(final, nil, loggedPayments(tasks))
+		if len(recent) > 0 {
+			// State goes first, since it names these blocks.
+			anchor = newAnchor(final, readState(), anchor.logged)
+		}
+		heights = heightsOf(tasks, func(task *lineage.ChainTask) []finality.BlockRef { return task.BlocksUnder(anchor.ancestors) })
+		blocks = v.readBlocks(ctx, anchor, heights)
 		v.tracePayments(ctx, blocks, tasks)
 		v.readBalanceChanges(ctx, blocks)
 		return nil
 	})
 	reading.Go(func() error {
-		state = v.readState(ctx, final, tasks)
+		readState()
 		return nil
 	})
 	_ = reading.Wait() // each reading holds its own error
+	state := readState()
+	v.dropStaleUnpaid(ctx, blocks, state, tasks)
 	v.proveDisputedTxHashes(ctx, blocks, tasks)
 	if err := ctx.Err(); err != nil {
 		return Gathered{}, err
@@ -111,11 +123,27 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	return gathered, ctx.Err()
 }
 
-// heightsOf lists the blocks that the tasks need, each once and in rising order.
-func heightsOf(tasks []lineage.ChainTask) []uint64 {
+// loggedPayments names the tasks' paying blocks, less those that a contradiction has put in doubt.
+func loggedPayments(tasks []lineage.ChainTask) finality.Hashes {
+	logged := finality.Hashes{}
+	for i := range tasks {
+		if payment := tasks[i].Payment; payment != nil {
+			logged[payment.Block.Number] = payment.Block.Hash
+		}
+	}
+	for i := range tasks {
+		for _, suspect := range tasks[i].Suspects {
+			delete(logged, suspect.Number)
+		}
+	}
+	return logged
+}
+
+// heightsOf lists some blocks of the tasks, each once and in rising order.
+func heightsOf(tasks []lineage.ChainTask, blocksOf func(*lineage.ChainTask) []finality.BlockRef) []uint64 {
 	var heights []uint64
 	for i := range tasks {
-		for _, block := range tasks[i].Blocks() {
+		for _, block := range blocksOf(&tasks[i]) {
 			heights = append(heights, block.Number)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // stateReading is the records of a batch of tasks, or why they could not be read.
 type stateReading struct {
 	chain.Reading
-	endpoint string
-	err      error
+	endpoint, endpointID string
+	err                  error
 }
 
 func (s *stateReading) reportFor(task *lineage.ChainTask) lineage.StateReport {
@@ -29,6 +29,7 @@ func (s *stateReading) reportFor(task *lineage.ChainTask) lineage.StateReport {
 		MayPredateEvents: s.MayPredate(task.NewestBlock),
 		Record:           record,
 		Bounty:           bounty,
+		Hashes:           s.Hashes,
 	}
 }
 
@@ -44,8 +45,15 @@ const nearHead = 100
 
 // readState reads at a recent block, which every node can. A record's fields never change and Paid is
 // terminal, so any canonical block from the dataset's last event on gives the same answer.
-func (v *Chain) readState(ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask) (reading *stateReading) {
+// It also asks for the hashes at some rising heights below the final block.
+func (v *Chain) readState(
+	ctx context.Context, final *finality.BlockRef, tasks []lineage.ChainTask, heights []uint64,
+) (reading *stateReading) {
 	var newest uint64
+	if len(heights) > 0 {
+		// State knows only the blocks before its own.
+		newest = heights[len(heights)-1] + 1
+	}
 	var doubted string
 	for i := range tasks {
 		newest = max(newest, tasks[i].NewestBlock)
@@ -57,8 +65,8 @@ func (v *Chain) readState(ctx context.Context, final *finality.BlockRef, tasks [
 	}
 	for i, endpoint := range endpoints {
 		reader := &stateReader{registry: v.registry.On(endpoint), final: final, newest: newest}
-		reading = &stateReading{endpoint: endpoint.Name()}
-		reading.Reading, reading.err = reader.readTasks(ctx, tasks)
+		reading = &stateReading{endpoint: endpoint.Name(), endpointID: endpoint.ID()}
+		reading.Reading, reading.err = reader.readTasks(ctx, tasks, heights)
 		if reading.err == nil {
 			v.putRewardsToOthers(ctx, reading, endpoints[i+1:], tasks)
 			break
@@ -89,9 +97,12 @@ func queryFor(tasks []lineage.ChainTask) (query chain.StateQuery) {
 	return query
 }
 
-func (r *stateReader) readTasks(ctx context.Context, tasks []lineage.ChainTask) (chain.Reading, error) {
+func (r *stateReader) readTasks(ctx context.Context, tasks []lineage.ChainTask, heights []uint64) (chain.Reading, error) {
 	read := func(query chain.StateQuery) (chain.Reading, error) { return r.read(ctx, query) }
-	reading, err := read(queryFor(tasks))
+	query := queryFor(tasks)
+	// Hashes come only beside another read, and every registry has a balance.
+	query.Hashes, query.Balance = heights, len(tasks) == 0
+	reading, err := read(query)
 	if err != nil {
 		return reading, err
 	}

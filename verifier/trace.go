@@ -15,15 +15,15 @@ import (
 // ReadTransfers is ReadBlocks with the blocks' transfers. Where those are not logged, it leaves out the blocks that no endpoint traces.
 // A trace is compared with the balance unless it only repeats the block's payments, and with compareAll then too.
 func (v *Chain) ReadTransfers(
-	ctx context.Context, anchor *finality.BlockRef, heights []uint64, compareAll bool,
+	ctx context.Context, final *finality.BlockRef, heights []uint64, compareAll bool,
 ) ([]lineage.BlockReading, error) {
 	if v.registry.Asset().Logged() {
-		return v.ReadBlocks(ctx, anchor, heights)
+		return v.ReadBlocks(ctx, final, heights, nil)
 	}
 	if !v.registry.Client.MayTrace() {
 		return nil, nil
 	}
-	blocks := v.readBlocks(ctx, anchor, heights)
+	blocks := v.readBlocks(ctx, v.anchorFor(ctx, final, heights, nil), heights)
 	v.trace(ctx, blocks, compareAll)
 	readings, err := usableReadings(blocks, heights)
 	return slices.DeleteFunc(readings, func(reading lineage.BlockReading) bool { return reading.TraceSupport == 0 }), err

@@ -34,6 +34,7 @@ type Config struct {
 	Transfer    Transfer       // the log of moved value; default TransferSystem. With TransferNone, nodes serve traces
 
 	NoMulticall    bool // leave Multicall3 undeployed
+	NoHistory      bool // leave EIP-2935's contract of block hashes undeployed
 	NoLogTimestamp bool // leave blockTimestamp out of logs
 
 	NoRejectionEvent bool // reject in state alone, with no log

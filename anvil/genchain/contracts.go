@@ -18,6 +18,9 @@ func (b *Block) hasCode(address common.Address) bool {
 
 // call runs a view function as of block b. Any other function reverts.
 func (b *Block) call(to common.Address, input []byte) (output words, ok bool) {
+	if to == historyStorage {
+		return b.callHistory(input)
+	}
 	if !b.hasCode(to) {
 		return nil, true
 	}
@@ -34,6 +37,8 @@ func (b *Block) call(to common.Address, input []byte) (output words, ok bool) {
 		output, ok = b.aggregate3(args)
 	case function == selBlockNumber:
 		output, ok = words{}.uint(b.Number), true
+	case function == selBlockHash:
+		output, ok = words{}.hash(b.earlierHash(args.uint(0), evmWindow)), true
 	case function == selEthBalance:
 		output, ok = words{}.amount(b.balanceOf(args.address(0))), true
 	case function == selParentHash && b.Number > 0:

@@ -153,9 +153,9 @@ func (n *Node) getBalance(t text, p params) (text, *refusal) {
 
 func (n *Node) call(t text, p params) (text, *refusal) {
 	var args struct {
-		To    common.Address `json:"to"`
-		Data  hexutil.Bytes  `json:"data"`
-		Input hexutil.Bytes  `json:"input"`
+		To    *common.Address `json:"to"`
+		Data  hexutil.Bytes   `json:"data"`
+		Input hexutil.Bytes   `json:"input"`
 	}
 	b, err := n.stateParams(p, &args)
 	if err != nil {
@@ -164,7 +164,13 @@ func (n *Node) call(t text, p params) (text, *refusal) {
 	if args.Input == nil {
 		args.Input = args.Data
 	}
-	output, ok := b.call(args.To, args.Input)
+	var output words
+	var ok bool
+	if args.To == nil {
+		output, ok = b.create(args.Input)
+	} else {
+		output, ok = b.call(*args.To, args.Input)
+	}
 	if !ok {
 		return nil, errReverted
 	}

@@ -40,6 +40,9 @@ func (c Call) Range() (from, to uint64) {
 	return c.resolve(filter["fromBlock"]), c.resolve(filter["toBlock"])
 }
 
+// CreatesContract reports whether an eth_call names no account to call.
+func (c Call) CreatesContract() bool { return objectOf(c.param(0))["to"] == nil }
+
 // blockParams says which parameter of a method names a block.
 var blockParams = map[string]int{
 	"eth_getBlockByNumber": 0, "eth_getBlockReceipts": 0, methodTrace: 0,

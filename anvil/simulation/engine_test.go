@@ -41,6 +41,9 @@ var (
 		}
 		return downloading.step(ctx, e)
 	}}
+	proving = part{"prove submissions", func(ctx context.Context, e *app.Engine) (any, error) {
+		return e.Indexer.ProveSubmissions(ctx, true)
+	}}
 	upkeep = part{"upkeep", func(ctx context.Context, e *app.Engine) (any, error) { return "done", e.Upkeep.Step(ctx) }}
 )
 
@@ -130,7 +133,7 @@ func (s *simulation) forkMayWin(interrupted bool) bool {
 }
 
 func (s *simulation) somePart() part {
-	return pick(s, indexing, indexing, indexing, checking, checking, auditing, auditing, downloading, retrying)
+	return pick(s, indexing, indexing, indexing, checking, checking, auditing, auditing, downloading, retrying, proving)
 }
 
 // work makes a few steps: in any order, or in the one that gets most done.

@@ -77,7 +77,7 @@ func (s *simulation) awaitHealing(through uint64) {
 		// The ledger has its own clock, and the waits between searches for money run on the process's.
 		s.clock.Add(int64(time.Hour))
 		time.Sleep(time.Hour)
-		for _, p := range []part{indexing, auditing, checking, retrying} {
+		for _, p := range []part{indexing, auditing, checking, retrying, proving} {
 			_ = s.run(s.ctx, p)
 		}
 		s.inspect(chainView{})
@@ -162,11 +162,18 @@ func (s *simulation) modelTotals() []string {
 	return lines
 }
 
+// placeIsKnown reports whether the ledger must have the place of a submission right. State vouches for what was submitted.
+// Where in the chain is the node's word until its payment is final.
+func (s *simulation) placeIsKnown(d *model.Dataset) bool {
+	isProved := len(d.Payments) > 0 && d.Payments[0].Block.Number <= s.final.Number
+	return isProved || !s.doubted[d.Submission.Block.Number]
+}
+
 func (s *simulation) modelLines() (lines []string) {
 	for _, d := range s.head.Registry().Datasets {
 		id := d.Submission.Dataset
 		lines = append(lines, fmt.Sprintf("dataset %d is %s: %s", id, d.Status(s.final.Number), submissionOf(d.Submission)))
-		if !s.doubted[d.Submission.Block.Number] {
+		if s.placeIsKnown(d) {
 			lines = append(lines, fmt.Sprintf("dataset %d was submitted %s", id, placeOf(d.Submission)))
 		}
 		if len(d.Payments) > 0 {
@@ -185,8 +192,7 @@ func (s *simulation) shownLines(l shown) (lines []string) {
 		shown := &l.datasets[i]
 		id := shown.DatasetID
 		lines = append(lines, fmt.Sprintf("dataset %s is %s: %s", id, shown.Status, shownSubmission(shown)))
-		// State vouches for what was submitted. Where in the chain is the node's word, unless something calls for proof.
-		if d := registry.Dataset(number(id)); shown.Submission != nil && (d == nil || !s.doubted[d.Submission.Block.Number]) {
+		if d := registry.Dataset(number(id)); shown.Submission != nil && (d == nil || s.placeIsKnown(d)) {
 			lines = append(lines, fmt.Sprintf("dataset %s was submitted %s", id, shownPlace(shown.Submission)))
 		}
 		if shown.Payment != nil {

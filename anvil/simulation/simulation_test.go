@@ -73,6 +73,7 @@ func (s *simulation) randomActions() {
 		s.reorg, s.reorg, s.returnToBranch, s.reorgMidStep, s.overlap, s.crash, s.askAgain, s.letTimePass,
 		s.omitLogs, s.alterLogs, s.alterLogs, s.inventLog, s.alterReceipts, s.answerFalsely, s.answerFalsely, s.misreadState,
 		s.stickEndpoint, s.recoverMidStep, s.lagEndpoint, s.failEndpoint, s.pruneState, s.failGateway,
+		s.misplaceSubmissions, s.serveStaleBlock,
 		s.hideTransfers, s.alterTransfers, s.misreadBalance,
 	} {
 		actions = append(actions, slices.Repeat([]func(){fault}, pick(s, 0, 0, 0, 1, 1, 3))...)

@@ -183,6 +183,24 @@ var stories = map[string]func(s *simulation){
 		s.steps(checking, checking, downloading, checking)
 		s.want(2, lineage.StatusDisputed)
 	},
+	"a submission that the logs move to an earlier block is put back": func(s *simulation) {
+		s.mineEmpty(2)
+		s.submitNew()
+		s.payHonestly(1)
+		s.mineEmpty(300)
+		s.misplaceSubmissions()
+		s.finalizeAndIndex()
+		s.steps(checking, downloading, proving)
+	},
+	"a payment that a balancer serves from a stale fork is final in its true block": func(s *simulation) {
+		s.submitNew()
+		s.inject("serves the orphaned block", s.orphanBlock(func() { s.payHonestly(1) }), s.endpoints...)
+		s.payHonestly(1)
+		s.mineEmpty(1)
+		s.finalizeAndIndex()
+		s.steps(checking, downloading, checking, auditing)
+		s.want(1, lineage.StatusFinal)
+	},
 	"a top-up whose event is omitted is still its bounty's": func(s *simulation) {
 		s.mine(topUp(1, outsider, big.NewInt(500)))
 		s.inject("omits the top-up's event", proxy.OmitLogs(proxy.WithTopics(topicToppedUp)), s.endpoints...)

@@ -1,5 +1,6 @@
 // Command generate compiles the contracts and writes what is derived from them: the reference ABI,
-// Go bindings for it and for Multicall3, and the harness's bytecode. With -check it writes nothing and fails on a stale file.
+// Go bindings for it, Multicall3 and BlockHashes, and the harness's bytecode.
+// With -check it writes nothing and fails on a stale file.
 package main
 
 import (
@@ -18,8 +19,9 @@ import (
 )
 
 const (
-	reference = "Registry"
-	multicall = "Multicall3"
+	reference   = "Registry"
+	multicall   = "Multicall3"
+	blockHashes = "BlockHashes"
 
 	proxySource = "@openzeppelin/contracts/proxy/ERC1967/ERC1967Proxy.sol"
 
@@ -83,14 +85,19 @@ func derive(contracts map[string]compiled) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{"contracts/abi/Registry.json": append(abi, '\n')}
-	for _, name := range []string{reference, multicall} {
-		// The bindings get no bytecode, so none reaches the binary.
-		code, err := abigen.BindV2([]string{name}, []string{string(contracts[name].ABI)}, []string{""}, "bindings", nil, nil)
+	for _, name := range []string{reference, multicall, blockHashes} {
+		// The binary needs only the bytecode that it sends to nodes.
+		var bytecode string
+		if name == blockHashes {
+			bytecode = contracts[name].EVM.Bytecode.Object
+		}
+		code, err := abigen.BindV2([]string{name}, []string{string(contracts[name].ABI)}, []string{bytecode}, "bindings", nil, nil)
 		if err != nil {
 			return nil, fmt.Errorf("abigen for %s: %w", name, err)
 		}
 		files["bindings/"+strings.ToLower(name)+".gen.go"] = []byte(code)
 	}
+	delete(contracts, blockHashes)
 	for name, contract := range contracts {
 		artifact, err := json.Marshal(contract)
 		if err != nil {
@@ -163,7 +170,7 @@ func compilerInput() ([]byte, error) {
 		return nil, err
 	}
 	sources, selection := map[string]any{}, map[string]any{}
-	for _, path := range append(paths, "contracts/"+reference+".sol") {
+	for _, path := range append(paths, "contracts/"+reference+".sol", "contracts/"+blockHashes+".sol") {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err

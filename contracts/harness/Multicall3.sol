@@ -23,6 +23,10 @@ contract Multicall3 {
         }
     }
 
+    function getBlockHash(uint256 blockNumber) external view returns (bytes32 blockHash) {
+        return blockhash(blockNumber);
+    }
+
     function getBlockNumber() external view returns (uint256) {
         return block.number;
     }

@@ -83,6 +83,14 @@ func (t Tables) ForgetBlocksFrom(first uint64) error {
 		UPDATE ledger_read_blocks SET orphaned = true WHERE deployment_id = $1 AND block_number >= $2 AND NOT orphaned`, t.ID, first)
 }
 
+// DeleteBlock drops the hash that is held at one height, and any proof of that block.
+func (t Tables) DeleteBlock(height uint64) error {
+	if err := t.Exec(`DELETE FROM ledger_recent_blocks WHERE deployment_id = $1 AND block_number = $2`, t.ID, height); err != nil {
+		return err
+	}
+	return t.Exec(`DELETE FROM ledger_read_blocks WHERE deployment_id = $1 AND block_number = $2 AND NOT orphaned`, t.ID, height)
+}
+
 var readBlocksTable = database.Table{Name: "ledger_read_blocks", Columns: []string{
 	"deployment_id", "block_number", "block_hash", "epoch", "orphaned", "kept_every_log", "proof",
 }}
