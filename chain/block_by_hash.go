@@ -25,8 +25,8 @@ func (c *Client) BlockByHash(ctx context.Context, wanted finality.BlockRef) (*Bl
 		outline, err = decodeBlockOutline(v, header)
 		return err
 	}}
-	receiptsCall := &call{method: methodBlockReceipts, params: "[" + hash + "]", decode: func(v *fastjson.Value) (err error) {
-		receipts, err = decodeReceipts(v)
+	receiptsCall := &call{method: methodBlockReceipts, params: "[" + hash + "]", decodeText: func(p *parser, list jsonText) (err error) {
+		receipts, err = new(receiptDecoder).decodeList(p, list)
 		return err
 	}}
 	if err := c.complete(ctx, outlineCall, receiptsCall); err != nil {
