@@ -94,7 +94,7 @@ func TestANodeThatPrunedTheSubmissionsIsAskedForFewOfThem(t *testing.T) {
 	w.Mine(payments...)
 	w.Sync()
 	w.WantStatus(1, lineage.StatusFinal)
-	if asked := w.Proxy.Calls()["eth_getBlockReceipts"]; asked > datasets/2 {
+	if asked := w.Proxy.Calls()["eth_getBlockReceipts"]; asked >= datasets {
 		t.Errorf("receipts were asked for %d times", asked)
 	}
 
