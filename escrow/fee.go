@@ -1,6 +1,10 @@
 package escrow
 
-import "github.com/arcv-indexer/arcv-indexer/lineage"
+import (
+	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+)
 
 // keptFees is what has been withheld from contributors, and has yet to leave the registry.
 func (t Totals) keptFees() lineage.Amount { return t.Withheld.Minus(t.Fees) }
@@ -22,8 +26,10 @@ func (t *transaction) mayBeFee(f flow) bool {
 }
 
 // isOwnFee reports whether an outflow is within what the transaction's own payments withheld.
+// Beside an event about a bounty it may as well be a refund, which then comes first.
 func (t *transaction) isOwnFee(f flow) bool {
-	return f.amount.Amount().Compare(t.ownFees) <= 0 && t.mayBeFee(f)
+	isWithheld := f.amount.Amount().Compare(t.ownFees) <= 0 && t.mayBeFee(f)
+	return isWithheld && !slices.ContainsFunc(t.events, (*Event).isAboutBounty)
 }
 
 // postOwnFee names a bounty if all that the transaction withheld is from that one.

@@ -44,7 +44,7 @@ func TestAFeeIsOnlyWhatWasWithheld(t *testing.T) {
 			"payment -18 of 1, payment -18 of 1, fee -4, unexplained -1",
 		},
 		"a refund that is no larger": {
-			[]part{net, sent, nextTransaction, names(1), out(sponsor, 2)}, "payment -18 of 1, refund -2 of 1",
+			[]part{net, sent, names(1), out(sponsor, 2)}, "payment -18 of 1, refund -2 of 1",
 		},
 
 		"more than was withheld":      {[]part{net, sent, out(thief, 3)}, "payment -18 of 1, unexplained -3"},

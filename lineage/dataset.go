@@ -21,7 +21,6 @@ type Dataset struct {
 	Status      Status          `json:"status"`
 	Reason      Reason          `json:"reason"`
 	Amount      *Uint256        `json:"amount"`
-	Currency    Currency        `json:"currency"`
 	Archived    *bool           `json:"archived"`
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`
@@ -36,6 +35,8 @@ type Dataset struct {
 	Checks        Checks         `json:"checks"`
 	// NextTryAt is when an unfinished check is tried again. It is null if none is waiting for its turn.
 	NextTryAt *time.Time `json:"next_try_at"`
+	// Currency is that of its amounts.
+	Currency Currency `json:"currency"`
 	// History and Events are filled when one dataset is asked for. Events are all the canonical logs that name it,
 	// or the first of them if MoreEvents is set.
 	History    []HistoryEntry  `json:"history,omitempty"`

@@ -108,6 +108,7 @@ type Pay struct {
 	Dataset uint64
 
 	Amount       *big.Int       // log and transfer this instead of the reward
+	Withheld     *big.Int       // transfer this much less than is logged
 	Contributor  common.Address // log and pay this recipient instead
 	Transfer     Transfer       // back the payment this way instead of the chain's; the balance follows the log
 	NoValue      bool           // move nothing, on any chain
@@ -144,6 +145,9 @@ func (tx Pay) apply(r *registry, b *Block) ([]event, error) {
 // backing is the value that moves with a payment, which a fault may part from what is announced.
 func (tx Pay) backing(p *payment, config *Config) *movement {
 	m := &movement{from: config.Registry, to: p.contributor, amount: p.amount, log: TransferSystem}
+	if tx.Withheld != nil {
+		m.amount = new(big.Int).Sub(p.amount, tx.Withheld)
+	}
 	switch transfer := cmp.Or(tx.Transfer, config.Transfer); transfer {
 	case TransferSystem, TransferLegacy, TransferERC20:
 		m.log = transfer

@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/simulation/model"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	flowsFormat     = "%s: funding %s, payments %s, refunds %s"
+	flowsFormat     = "%s: funding %s, payments %s, fees %s, refunds %s"
 	totalsFormat    = "opening %s, unexplained %s, unplaced %s, closing %s, disputed %s, reconciled %t"
 	escrowFormat    = "bounty %v: escrow from %v to %v"
 	outflowFormat   = "finding: %s left for %s in transaction %s"
@@ -61,16 +62,16 @@ func (s *simulation) modelStatement(before, during model.Movements) []string {
 	lines := []string{
 		fmt.Sprintf(totalsFormat, before.Net(), during.For(model.Unexplained).Total(), unplaced.Net(),
 			closing(before, during), disputed.Total(), len(unplaced) == 0),
-		modelFlows("the registry", during),
+		modelFlows("the registry", during, during.For(model.Fees).Total()),
 	}
-	if untied := during.Of(0); len(untied.For(model.Funding)) > 0 {
-		lines = append(lines, modelFlows("no bounty", untied))
+	if untied := during.Of(0); len(untied.For(model.Funding)) > 0 || during.KeptFees().Sign() != 0 {
+		lines = append(lines, modelFlows("no bounty", untied, new(big.Int).Neg(during.KeptFees())))
 	}
 	for i := range s.final.Registry().Bounties {
 		id := uint64(i + 1)
 		lines = append(lines,
-			modelFlows(fmt.Sprint("bounty ", id), during.Of(id)),
-			fmt.Sprintf(escrowFormat, id, before.Of(id).Net(), closing(before.Of(id), during.Of(id))))
+			modelFlows(fmt.Sprint("bounty ", id), during.Of(id), during.Of(id).Withheld()),
+			fmt.Sprintf(escrowFormat, id, before.Of(id).Escrow(), slices.Concat(before, during).Of(id).Escrow()))
 	}
 	return lines
 }
@@ -79,8 +80,9 @@ func closing(before, during model.Movements) *big.Int {
 	return new(big.Int).Add(before.Net(), during.Net())
 }
 
-func modelFlows(whose string, ms model.Movements) string {
-	return fmt.Sprintf(flowsFormat, whose, ms.For(model.Funding).Total(), ms.For(model.Payments).Total(), ms.For(model.Refunds).Total())
+func modelFlows(whose string, ms model.Movements, fees *big.Int) string {
+	return fmt.Sprintf(flowsFormat, whose,
+		ms.For(model.Funding).Total(), ms.For(model.Payments).Total(), fees, ms.For(model.Refunds).Total())
 }
 
 func shownBooks(l shown) []string {
@@ -106,7 +108,7 @@ func shownStatement(st escrow.Statement) []string {
 		shownFlows("the registry", st.Account),
 	}
 	for _, line := range st.Bounties {
-		switch moved := line.Funding.Sign() != 0 || line.Payments.Sign() != 0 || line.Refunds.Sign() != 0; {
+		switch moved := line.Funding.Sign() != 0 || line.Payments.Sign() != 0 || line.Fees.Sign() != 0 || line.Refunds.Sign() != 0; {
 		case line.BountyID != nil:
 			lines = append(lines,
 				shownFlows(fmt.Sprint("bounty ", line.BountyID), line.Account),
@@ -119,7 +121,7 @@ func shownStatement(st escrow.Statement) []string {
 }
 
 func shownFlows(whose string, a escrow.Account) string {
-	return fmt.Sprintf(flowsFormat, whose, a.Funding, a.Payments, a.Refunds)
+	return fmt.Sprintf(flowsFormat, whose, a.Funding, a.Payments, a.Fees, a.Refunds)
 }
 
 // comparePeriod holds the statement from some block's time on against the model's. When value was forced

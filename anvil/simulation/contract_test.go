@@ -165,7 +165,7 @@ func (s *simulation) anyCall(r *model.Registry) call {
 	case s.chance(s.misbehaviour):
 		return s.mispay(pick(s, open...), r)
 	}
-	return s.pay(pick(s, open...), genchain.Pay{})
+	return s.payLessFee(pick(s, open...))
 }
 
 func (s *simulation) nextArtifact(r *model.Registry) model.Artifact {

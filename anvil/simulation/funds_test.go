@@ -96,6 +96,8 @@ func (s *simulation) moveFunds(r *model.Registry) call {
 	switch {
 	case s.chance(s.misbehaviour + s.misbehaviour/2):
 		return s.steal(r, bounty)
+	case s.keepsFees() && s.chance(30):
+		return s.collectFees()
 	case s.chance(15):
 		return s.force(genchain.ForceValue{Amount: s.amountFrom(smallestForced), Logged: s.chance(50)})
 	case s.chance(40):

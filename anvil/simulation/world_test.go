@@ -177,6 +177,9 @@ func (s *simulation) configure(location string) {
 	c := app.Defaults()
 	c.Registry, c.Downloads, c.RefetchEvery = s.chain.Registry(), 1, time.Hour
 	// Requests go one by one, so that their order follows from the seed. Little patience keeps the steps short.
+	if s.takesFees() {
+		c.MaxFee = new(maxFee)
+	}
 	c.RPC = chain.Config{
 		URLs:      []string{"http://node-a.test", "http://node-b.test"},
 		Transport: s.hosts, Concurrency: 1, Patience: time.Nanosecond,

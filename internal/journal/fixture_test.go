@@ -28,9 +28,14 @@ type books struct {
 }
 
 func openBooks(t *testing.T, database world.Database, opening string) *books {
+	return openBooksIn(t, lineage.Coin(5042), database, opening)
+}
+
+func openBooksIn(t *testing.T, currency lineage.Currency, database world.Database, opening string) *books {
 	store := world.Must(ledger.Open(t.Context(), ledger.Config{Location: database.Location(t), Access: ledger.Migrate}))(t)
 	t.Cleanup(func() { _ = store.Close() })
-	binding := ledger.Binding{Scope: lineage.Scope{ChainID: 5042, Registry: registry}, Rules: lineage.Rules{StallAfter: time.Hour}}
+	rules := lineage.Rules{Currency: currency, StallAfter: time.Hour}
+	binding := ledger.Binding{Scope: lineage.Scope{ChainID: 5042, Registry: registry}, Rules: rules}
 	b := &books{t: t, ledger: world.Must(store.Bind(t.Context(), binding))(t)}
 	b.update(func(tx *ledger.Tx) error { return tx.OpenBooks(new(amountOf(opening))) })
 	return b

@@ -11,6 +11,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/internal/journal"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
 // tryHledger runs the real hledger, which checks every balance assertion as it reads.
@@ -153,6 +154,21 @@ func TestHledgerReadsAnAcceptedNameAsItIs(t *testing.T) {
 		books := b.journal(journal.Options{Format: journal.Hledger, Accounts: journal.Accounts{Registry: name}})
 		if accounts := hledger(t, books, "-f", "-", "accounts"); !strings.Contains("\n"+accounts, "\n"+name+"\n") {
 			t.Errorf("%q is not among\n%s", name, accounts)
+		}
+	}
+}
+
+func TestHledgerReadsAJournalInAnyToken(t *testing.T) {
+	t.Parallel()
+	for want, token := range map[string]lineage.Currency{
+		`2000000000000.000000 "USD₮0"`:         lineage.Token(outsider, "USD₮0", new(uint8(6))),
+		`2000000000000000000 "OLD-base-units"`: lineage.Token(outsider, "OLD", nil),
+	} {
+		b := openBooksIn(t, token, world.SQLite, "0")
+		b.move("2026-01-05T00:00:00Z", "3", "-1")
+		b.audit("2026-01-06T00:00:00Z", "2")
+		if got := hledger(t, b.journal(journal.Options{Format: journal.Hledger}), "-f", "-", "balance"); !strings.Contains(got, want) {
+			t.Errorf("the balances lack %s:\n%s", want, got)
 		}
 	}
 }

@@ -75,6 +75,8 @@ type Event struct {
 	Artifact Artifact
 	// Transfer is the value that really moved, or nil.
 	Transfer *Transfer
+	// Fee is what an honest payment withheld of the reward, or nil. Its Amount may be with or without that.
+	Fee *big.Int
 
 	// LogOnly means that state stayed as it was, Unbacked that no money moved, and Failed that the receipt says so.
 	LogOnly, Unbacked, Failed bool
@@ -189,7 +191,7 @@ func (d *Dataset) Rivals(payment *Event) []*Event {
 
 // Mispays reports whether a payment has the wrong recipient or amount.
 func (d *Dataset) Mispays(payment *Event) bool {
-	return payment.Contributor != d.Submission.Contributor || payment.Amount.Cmp(d.Reward) != 0
+	return payment.Contributor != d.Submission.Contributor || payment.Fee == nil && payment.Amount.Cmp(d.Reward) != 0
 }
 
 // Rejected reports whether a log says so, or else state does and no log says that it was paid.

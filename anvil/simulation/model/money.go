@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"time"
@@ -42,6 +43,7 @@ type Purpose string
 const (
 	Funding     Purpose = "funding"
 	Payments    Purpose = "payments"
+	Fees        Purpose = "fees"
 	Refunds     Purpose = "refunds"
 	Unexplained Purpose = "unexplained"
 	Unplaced    Purpose = "unplaced"
@@ -55,6 +57,8 @@ type Movement struct {
 	Purpose Purpose
 	// Bounty and Dataset are 0 if it belongs to none.
 	Bounty, Dataset uint64
+	// Withheld is the fee that a payment kept back, or nil.
+	Withheld *big.Int
 	// Shares divides funding that belongs to no bounty among those that may be refunded it.
 	Shares map[uint64]*big.Int
 }
@@ -91,14 +95,18 @@ func (b *Block) transactions() [][]*Event {
 func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 	var named []uint64
 	var announced []*Event
+	ownFees, aboutBounty := zero, false
 	for _, event := range transaction {
 		if event.Bounty != 0 && !slices.Contains(named, event.Bounty) {
 			named = append(named, event.Bounty)
 		}
 		if event.Kind == Pay {
 			announced = append(announced, event)
+			ownFees = plus(ownFees, cmp.Or(event.Fee, zero))
 		}
+		aboutBounty = aboutBounty || event.Bounty != 0 && event.Dataset == 0
 	}
+	feeRoom := plus(ms.KeptFees(), ownFees)
 
 	first := len(ms)
 	for _, event := range transaction {
@@ -106,7 +114,8 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 			continue
 		}
 		m := Movement{Transfer: event.Transfer, Cause: event, Purpose: Unexplained}
-		payment := slices.IndexFunc(announced, func(p *Event) bool { return p.Contributor == m.Party && p.Amount.Cmp(m.Amount) == 0 })
+		payment := slices.IndexFunc(announced, func(p *Event) bool { return p.Contributor == m.Party && p.received().Cmp(m.Amount) == 0 })
+		mayBeFee := m.Amount.Cmp(feeRoom) <= 0
 		refunded := slices.IndexFunc(named, func(id uint64) bool {
 			return registry.Bounties[id-1].Sponsor == m.Party && ms.mayRefund(id, m.Amount, registry)
 		})
@@ -120,9 +129,14 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 		case payment >= 0:
 			m.Purpose, m.Dataset = Payments, announced[payment].Dataset
 			m.Bounty = registry.Dataset(m.Dataset).Submission.Bounty
+			m.Withheld = announced[payment].Fee
 			announced = slices.Delete(announced, payment, payment+1)
+		case mayBeFee && m.Amount.Cmp(ownFees) <= 0 && !aboutBounty:
+			m.Purpose, feeRoom, ownFees = Fees, minus(feeRoom, m.Amount), minus(ownFees, m.Amount)
 		case refunded >= 0:
 			m.Purpose, m.Bounty = Refunds, named[refunded]
+		case mayBeFee:
+			m.Purpose, feeRoom = Fees, minus(feeRoom, m.Amount)
 		}
 		ms = append(ms, m)
 	}
@@ -132,7 +146,7 @@ func (ms Movements) after(transaction []*Event, registry *Registry) Movements {
 
 // mayRefund allows a bounty's escrow, and its shares as far as money that is in no escrow is left.
 func (ms Movements) mayRefund(bounty uint64, amount *big.Int, registry *Registry) bool {
-	escrow := ms.Of(bounty).Net()
+	escrow := ms.Of(bounty).Escrow()
 	own := escrow
 	for _, m := range ms {
 		if share := m.Shares[bounty]; share != nil {
@@ -142,9 +156,9 @@ func (ms Movements) mayRefund(bounty uint64, amount *big.Int, registry *Registry
 	if amount.Cmp(escrow) <= 0 || amount.Cmp(own) > 0 {
 		return amount.Cmp(escrow) <= 0
 	}
-	left := ms.Net()
+	left := minus(ms.Net(), ms.KeptFees())
 	for i := range registry.Bounties {
-		if other := ms.Of(uint64(i + 1)).Net(); uint64(i+1) != bounty && other.Sign() > 0 {
+		if other := ms.Of(uint64(i + 1)).Escrow(); uint64(i+1) != bounty && other.Sign() > 0 {
 			left = minus(left, other)
 		}
 	}
@@ -206,13 +220,36 @@ func (ms Movements) Split(at time.Time) (before, since Movements) {
 	return before, ms[len(before):]
 }
 
-// Net is what came in less what went out. Of a bounty's movements, that is its escrow.
+// Net is what came in less what went out.
 func (ms Movements) Net() *big.Int {
 	net := zero
 	for _, m := range ms {
 		net = plus(net, m.Signed())
 	}
 	return net
+}
+
+// Withheld is all that the payments kept back.
+func (ms Movements) Withheld() *big.Int {
+	withheld := zero
+	for _, m := range ms {
+		withheld = plus(withheld, cmp.Or(m.Withheld, zero))
+	}
+	return withheld
+}
+
+// KeptFees is what was withheld and has not left.
+func (ms Movements) KeptFees() *big.Int { return minus(ms.Withheld(), ms.For(Fees).Total()) }
+
+// Escrow is what one bounty's movements leave it.
+func (ms Movements) Escrow() *big.Int { return minus(ms.Net(), ms.Withheld()) }
+
+// received is what a payment should bring its contributor.
+func (e *Event) received() *big.Int {
+	if e.Fee != nil {
+		return e.Transfer.Amount
+	}
+	return e.Amount
 }
 
 // Total is the size of Net.
@@ -223,7 +260,7 @@ func (b *Block) Shortfall() *big.Int {
 	registry, movements := b.Registry(), b.Movements()
 	shortfall := minus(zero, registry.Balance)
 	for i := range registry.Bounties {
-		if escrow := movements.Of(uint64(i + 1)).Net(); escrow.Sign() > 0 {
+		if escrow := movements.Of(uint64(i + 1)).Escrow(); escrow.Sign() > 0 {
 			shortfall = plus(shortfall, escrow)
 		}
 	}
