@@ -32,6 +32,7 @@ type LongDownload struct {
 	Ticket
 	// Paid is set if a settlement waits for it, and Due unless it has been postponed.
 	Paid, Due bool
+	Crawling  bool
 	Doublings int
 }
 
@@ -40,7 +41,7 @@ func (s *Snapshot) LongDownloads(dueBy time.Time) (downloads []LongDownload, err
 	err = s.db.Each(func(rows *sql.Rows) error {
 		var id tables.Number
 		var d LongDownload
-		err := rows.Scan(&id, &d.ArtifactTag, &d.Paid, &d.Due, &d.Doublings)
+		err := rows.Scan(&id, &d.ArtifactTag, &d.Paid, &d.Due, &d.Crawling, &d.Doublings)
 		d.Dataset = id.Uint256
 		downloads = append(downloads, d)
 		return err
@@ -51,7 +52,7 @@ func (s *Snapshot) LongDownloads(dueBy time.Time) (downloads []LongDownload, err
 var selectLongDownloads = database.Statement{
 	Postgres: `
 		SELECT p.dataset_id, p.artifact_tag, d.amount IS NOT NULL AND d.status <> 'final' AS paid,
-		       coalesce(d.artifact_due, 0) <= $2, p.doublings
+		       coalesce(d.artifact_due, 0) <= $2, p.crawling, p.doublings
 		FROM ledger_downloads p, LATERAL (
 			SELECT * FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = p.dataset_id OFFSET 0
 		) AS d
@@ -60,7 +61,7 @@ var selectLongDownloads = database.Statement{
 		ORDER BY paid DESC, p.crawling, p.saved_at, p.dataset_id`,
 	SQLite: `
 		SELECT p.dataset_id, p.artifact_tag, d.amount IS NOT NULL AND d.status <> 'final' AS paid,
-		       coalesce(d.artifact_due, 0) <= $2, p.doublings
+		       coalesce(d.artifact_due, 0) <= $2, p.crawling, p.doublings
 		FROM ledger_downloads p CROSS JOIN ledger_datasets d
 		WHERE p.deployment_id = $1 AND p.under_way AND d.deployment_id = $1 AND d.dataset_id = p.dataset_id
 		  AND d.artifact_tag = p.artifact_tag AND coalesce(d.artifact_priority, d.artifact_due) IS NOT NULL

@@ -37,6 +37,7 @@ type dealer struct {
 	Downloads
 	ledger int64
 	dueBy  time.Time
+	// queued has the jobs of the queue, and then those that are to be added.
 	queued []queuedJob
 	// taken has the tickets that a batch must leave out.
 	taken map[ledger.Ticket]bool
@@ -50,6 +51,7 @@ func (d Downloads) dispatch(ctx context.Context, l *ledger.Ledger, q queue, dueB
 	if dealer.queued, err = q.list(ctx); err != nil {
 		return 0, 0, err
 	}
+	queued = len(dealer.queued)
 	for _, j := range dealer.queued {
 		for _, ticket := range j.Tickets {
 			dealer.taken[ticket] = true
@@ -64,7 +66,7 @@ func (d Downloads) dispatch(ctx context.Context, l *ledger.Ledger, q queue, dueB
 	if err == nil && len(dealer.jobs) > 0 {
 		err = q.add(ctx, dealer.jobs)
 	}
-	return len(dealer.jobs), len(dealer.queued), err
+	return len(dealer.jobs), queued, err
 }
 
 func (d *dealer) count(fits func(queuedJob) bool) (count int) {
@@ -81,27 +83,42 @@ func (d *dealer) dealLong(s *ledger.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	paidRoom := longPerDeal - d.count(func(j queuedJob) bool { return j.Long && j.Paid && j.waiting })
-	unpaidRoom := min(
-		longPerDeal-d.count(func(j queuedJob) bool { return j.Long && !j.Paid && j.waiting }),
-		d.unpaidPlaces()-d.count(func(j queuedJob) bool { return j.Long && !j.Paid }),
-	)
 	for _, long := range downloads {
 		if !long.Due || d.taken[long.Ticket] {
 			continue
 		}
 		d.taken[long.Ticket] = true
-		room := &unpaidRoom
-		if long.Paid {
-			room = &paidRoom
+		if long.Crawling && d.draining {
+			long.Doublings = 0 // The shortest turn shows whether it still crawls.
 		}
-		if *room > 0 {
-			*room--
-			turn := turnFor(d.Lease, long.Doublings)
-			d.jobs = append(d.jobs, job{Ledger: d.ledger, Tickets: tickets{long.Ticket}, Paid: long.Paid, Long: true, Turn: turn})
+		j := job{
+			Ledger: d.ledger, Tickets: tickets{long.Ticket}, Paid: long.Paid, Long: true, Crawling: long.Crawling,
+			Turn: turnFor(d.Lease, long.Doublings),
+		}
+		if d.hasRoomFor(j) {
+			d.deal(j)
 		}
 	}
 	return nil
+}
+
+// hasRoomFor keeps half of the unpaid places from crawling downloads, whose turns can grow to hours.
+func (d *dealer) hasRoomFor(long job) bool {
+	alike := func(j queuedJob) bool { return j.Long && j.Paid == long.Paid }
+	switch {
+	case d.count(func(j queuedJob) bool { return alike(j) && j.waiting }) >= longPerDeal:
+		return false
+	case long.Paid:
+		return true
+	case long.Crawling && 2*d.count(func(j queuedJob) bool { return alike(j) && j.Crawling }) >= d.unpaidPlaces():
+		return false
+	}
+	return d.count(alike) < d.unpaidPlaces()
+}
+
+func (d *dealer) deal(j job) {
+	d.jobs = append(d.jobs, j)
+	d.queued = append(d.queued, queuedJob{job: j, waiting: true})
 }
 
 func (d *dealer) dealBatches(s *ledger.Snapshot) error {
@@ -113,8 +130,9 @@ func (d *dealer) dealBatches(s *ledger.Snapshot) error {
 	if err != nil {
 		return err
 	}
+	waiting := d.count(func(j queuedJob) bool { return !j.Long && j.waiting })
 	d.addBatches(paid, true)
-	if len(paid) == feedSize || d.count(func(j queuedJob) bool { return !j.Long && j.waiting }) > enough {
+	if len(paid) == feedSize || waiting > enough {
 		return nil
 	}
 	others, err := s.DueDownloads(d.dueBy, feedSize, d.taken)
@@ -124,7 +142,7 @@ func (d *dealer) dealBatches(s *ledger.Snapshot) error {
 
 func (d *dealer) addBatches(due []ledger.Ticket, paid bool) {
 	for batch := range slices.Chunk(due, len(due)/batchesPerFeed+1) {
-		d.jobs = append(d.jobs, job{Ledger: d.ledger, Tickets: batch, Paid: paid, Turn: turnFor(d.Lease, 0)})
+		d.deal(job{Ledger: d.ledger, Tickets: batch, Paid: paid, Turn: turnFor(d.Lease, 0)})
 	}
 	for _, ticket := range due {
 		d.taken[ticket] = true

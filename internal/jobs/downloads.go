@@ -33,6 +33,9 @@ type Downloads struct {
 	// UnpaidBudget is the bytes a day that all unpaid datasets share.
 	UnpaidBudget int64
 	Logger       *slog.Logger
+
+	// draining is set within Drain.
+	draining bool
 }
 
 func (d Downloads) batchPlaces() int { return min(batchesAtOnce, d.Places) }
@@ -44,7 +47,8 @@ func (d Downloads) longPlaces() int { return d.unpaidPlaces() + min(paidPlaces, 
 // Drain tries once, in this process, every download that waits for no clock. It asks even gateways that have
 // lately served a wrong body, and leaves a download that crawls for later.
 func (d Downloads) Drain(ctx context.Context, l *ledger.Ledger) error {
-	q := d.newLocalQueue(ctx, l, true)
+	d.draining = true
+	q := d.newLocalQueue(ctx, l)
 	defer q.close()
 	for {
 		added, queued, err := d.dispatch(ctx, l, q, ledger.Untried)
@@ -86,7 +90,7 @@ func (d Downloads) run(ctx context.Context, l *ledger.Ledger) error {
 
 func (d Downloads) openQueue(ctx context.Context, l *ledger.Ledger) (queue, error) {
 	if l.Store().Postgres() == nil {
-		return d.newLocalQueue(ctx, l, false), nil
+		return d.newLocalQueue(ctx, l), nil
 	}
 	return d.startRiver(ctx, l)
 }

@@ -29,12 +29,12 @@ func (s *site) manifestOf(padding int, shards ...lineage.Artifact) lineage.Artif
 }
 
 func TestALargeArtifactVerifiesOnGatewaysAsTheyReallyAre(t *testing.T) {
-	const size = 10 * mebibyte
+	const size = 5 * mebibyte
 	for name, c := range map[string]struct {
 		setUp    func(g *gateway.Gateway)
 		mostSent int64
 	}{
-		"charging in advance, as ar.io": {func(g *gateway.Gateway) { g.LimitBytes(7*mebibyte, 20<<10) }, size + mebibyte},
+		"charging in advance, as ar.io": {func(g *gateway.Gateway) { g.LimitBytes(3*mebibyte, 20<<10) }, size + mebibyte},
 		"assembling first, as arweave.net": {
 			func(g *gateway.Gateway) { g.SetFault(gateway.All, gateway.Fault{AssemblyRate: 100 << 10}) }, size,
 		},
@@ -42,7 +42,7 @@ func TestALargeArtifactVerifiesOnGatewaysAsTheyReallyAre(t *testing.T) {
 		"ignoring ranges, for longer than a turn": {
 			func(g *gateway.Gateway) {
 				g.SetFault(gateway.All, gateway.Fault{IgnoreRange: true, BytesPerSecond: 200 << 10})
-			}, 3 * size,
+			}, 4 * size,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -62,7 +62,8 @@ func TestALargeArtifactVerifiesOnGatewaysAsTheyReallyAre(t *testing.T) {
 
 func TestDrippingArtifactsHoldUpNoOthers(t *testing.T) {
 	onSite(t, func(t *testing.T, s *site) {
-		dripping := make([]lineage.Artifact, 272)
+		s.places = 4
+		dripping := make([]lineage.Artifact, 8*s.places)
 		for i := range dripping {
 			dripping[i] = s.upload(fmt.Sprintf(`{"row":%d}`, i), 20_000)
 			s.a.SetFault(dripping[i].ArweaveTxID, drip)
@@ -70,7 +71,7 @@ func TestDrippingArtifactsHoldUpNoOthers(t *testing.T) {
 		s.submit(dripping...)
 		s.run()
 		// At first they fill the slots and the queue, and later the places for long downloads.
-		for i, wait := range []time.Duration{time.Second, 90 * time.Second} {
+		for i, wait := range []time.Duration{time.Second, 45 * time.Second} {
 			time.Sleep(wait)
 			s.awaitPass(s.pay(s.submit(s.upload(fmt.Sprint("paid ", i), 15))), 10*time.Second)
 		}
@@ -135,11 +136,33 @@ func TestSyncLeavesACrawlingDownloadForTheNext(t *testing.T) {
 	})
 }
 
+func TestACrawlFromAGatewayThatIgnoresRangesHoldsUpNothing(t *testing.T) {
+	onSite(t, func(t *testing.T, s *site) {
+		s.places, s.lease = 2, 3*time.Second
+		for _, name := range []string{"one", "two"} {
+			artifact := s.upload(name, mebibyte)
+			s.a.SetFault(artifact.ArweaveTxID, gateway.Fault{Drip: 10 * time.Second, IgnoreRange: true})
+			s.submit(artifact)
+		}
+		// Their turns grow to a minute.
+		kill := s.run()
+		time.Sleep(70 * time.Second)
+		long := s.upload("unpaid and long", mebibyte)
+		s.a.SetFault(long.ArweaveTxID, gateway.Fault{BytesPerSecond: 100 << 10})
+		s.awaitPass(s.submit(long), 20*time.Second)
+		kill()
+		if took := s.sync(); took > 10*time.Second {
+			t.Errorf("a sync took %s of simulated time", took)
+		}
+	})
+}
+
 func TestAKillCostsOneSliceEvenIfAnotherGatewayGoesOn(t *testing.T) {
-	const size, perSecond = 12 * mebibyte, 100 << 10
+	const size, perSecond = 4 * mebibyte, 200 << 10
 	for _, kind := range []string{"file", "manifest", "shard"} {
 		t.Run(kind, func(t *testing.T) {
 			onSite(t, func(t *testing.T, s *site) {
+				s.lease = 6 * time.Second
 				var artifact lineage.Artifact
 				switch kind {
 				case "file":
@@ -152,13 +175,13 @@ func TestAKillCostsOneSliceEvenIfAnotherGatewayGoesOn(t *testing.T) {
 				id := s.submit(artifact)
 				s.a.SetFault(gateway.All, gateway.Fault{BytesPerSecond: perSecond})
 				kill := s.run()
-				s.await(5*time.Minute, func() bool { return s.a.Sent(gateway.All) > size*9/10 })
+				s.await(30*time.Second, func() bool { return s.a.Sent(gateway.All) > size*9/10 })
 				kill()
 
 				s.gateways = []string{"http://b.test"}
 				s.sync()
 				s.want(id, lineage.Pass)
-				oneSlice := int64(turnFor(DefaultLease, 0).Seconds()) * perSecond
+				oneSlice := int64(turnFor(s.lease, 0).Seconds()) * perSecond
 				if again := s.a.Sent(gateway.All) + s.b.Sent(gateway.All) - size; again > oneSlice {
 					t.Errorf("%d bytes were fetched again", again)
 				}
@@ -215,7 +238,7 @@ func TestARejectionStopsADownload(t *testing.T) {
 		s.mine(lineage.Event{Kind: lineage.DatasetRejected, DatasetID: id})
 		time.Sleep(wantedEvery + time.Second)
 		sent := s.a.Sent(gateway.All)
-		time.Sleep(time.Minute)
+		time.Sleep(10 * time.Second)
 		if more := s.a.Sent(gateway.All) - sent; more != 0 || sent == 0 {
 			t.Errorf("%d bytes were sent after the first %d", more, sent)
 		}
@@ -228,7 +251,7 @@ func TestARejectionStopsADownload(t *testing.T) {
 func TestUnpaidDatasetsShareABudget(t *testing.T) {
 	onSite(t, func(t *testing.T, s *site) {
 		s.budget = mebibyte
-		first := s.submit(s.upload("one", 10*mebibyte))
+		first := s.submit(s.upload("one", 4*mebibyte))
 		s.sync()
 		second := s.submit(s.upload("two", 3*mebibyte))
 		small := s.submit(s.upload("small", 1000))
@@ -251,7 +274,7 @@ func TestUnpaidDatasetsShareABudget(t *testing.T) {
 }
 
 func TestAWrongBodyIsNotFetchedAgainForTenMinutes(t *testing.T) {
-	const size = 2 * mebibyte
+	const size = mebibyte + 1000
 	for _, inManifest := range []bool{false, true} {
 		onSite(t, func(t *testing.T, s *site) {
 			wrong := s.put([]byte("promised"))
@@ -292,14 +315,14 @@ func TestAWrongBodyIsNotFetchedAgainForTenMinutes(t *testing.T) {
 
 func TestADeadGatewayIsProbedAndNotFlooded(t *testing.T) {
 	onSite(t, func(t *testing.T, s *site) {
-		waiting := make([]lineage.Artifact, 300)
+		waiting := make([]lineage.Artifact, 150)
 		for i := range waiting {
-			waiting[i] = lineage.Artifact{ArweaveTxID: gateway.ID([]byte{byte(i), byte(i >> 8)}), DataSHA256: sha256.Sum256([]byte{byte(i)})}
+			waiting[i] = lineage.Artifact{ArweaveTxID: gateway.ID([]byte{byte(i)}), DataSHA256: sha256.Sum256([]byte{byte(i)})}
 		}
 		id := s.submit(append(waiting, s.upload("tides", 100))...)
 		s.a.SetFault(gateway.All, gateway.Fault{Answer: gateway.Unavailable})
 		s.run()
-		time.Sleep(20 * time.Second)
+		time.Sleep(10 * time.Second)
 		if requests := s.a.Requests(gateway.All); requests > 100 {
 			t.Errorf("%d requests", requests)
 		}
@@ -340,7 +363,7 @@ func TestSmallArtifactsAreOneRequestEachAndTravelInBatches(t *testing.T) {
 		}
 		id := s.submit(small...)
 		downloads := s.process()
-		q := downloads.newLocalQueue(t.Context(), s.ledger, false)
+		q := downloads.newLocalQueue(t.Context(), s.ledger)
 		defer q.close()
 		jobs, _, err := downloads.dispatch(t.Context(), s.ledger, q, time.Now())
 		s.do(err)

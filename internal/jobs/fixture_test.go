@@ -34,13 +34,18 @@ type site struct {
 	pipes    *gateway.Pipes
 	gateways []string
 	budget   int64
+	places   int
+	lease    time.Duration
 
 	block, datasets uint64
 }
 
 func onSite(t *testing.T, test func(t *testing.T, s *site)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &site{t: t, a: gateway.New(), gateways: []string{"http://a.test"}, budget: DefaultUnpaidBudget}
+		s := &site{
+			t: t, a: gateway.New(), gateways: []string{"http://a.test"},
+			budget: DefaultUnpaidBudget, places: DefaultDownloads, lease: DefaultLease,
+		}
 		s.b = s.a.Mirror()
 		s.pipes = gateway.NewPipes(map[string]http.Handler{"a.test": s.a, "b.test": s.b})
 		t.Cleanup(s.pipes.Close)
@@ -70,7 +75,7 @@ func (s *site) process() Downloads {
 	client, err := arweave.New(arweave.Config{Gateways: s.gateways, Transport: s.pipes})
 	s.do(err)
 	return Downloads{
-		Artifacts: verifier.NewArtifacts(client), Places: DefaultDownloads, Lease: DefaultLease, UnpaidBudget: s.budget,
+		Artifacts: verifier.NewArtifacts(client), Places: s.places, Lease: s.lease, UnpaidBudget: s.budget,
 		Logger: slog.New(slog.DiscardHandler),
 	}
 }
@@ -166,7 +171,7 @@ func (s *site) want(id lineage.Uint256, result lineage.Result) lineage.Check {
 // await lets simulated time pass until something holds, and fails if that takes too long.
 func (s *site) await(within time.Duration, holds func() bool) {
 	s.t.Helper()
-	for began := time.Now(); !holds(); time.Sleep(within / 200) {
+	for began := time.Now(); !holds(); time.Sleep(within / 50) {
 		if time.Since(began) > within {
 			s.t.Fatalf("it did not happen within %s", within)
 		}

@@ -31,6 +31,8 @@ type job struct {
 	// Paid jobs go before the others.
 	Paid bool `json:"paid,omitempty"`
 	Long bool `json:"long,omitempty"`
+	// Crawling is set for a long download that crawled in its last turn.
+	Crawling bool `json:"crawling,omitempty"`
 	// Turn is how long a long download runs. A batch takes less.
 	Turn time.Duration `json:"turn"`
 }

@@ -24,10 +24,10 @@ type localQueue struct {
 	failure error
 }
 
-func (d Downloads) newLocalQueue(ctx context.Context, l *ledger.Ledger, draining bool) *localQueue {
+func (d Downloads) newLocalQueue(ctx context.Context, l *ledger.Ledger) *localQueue {
 	q := &localQueue{ledger: l, finished: make(chan struct{}, 1)}
 	q.ctx, q.cancel = context.WithCancel(ctx)
-	q.worker = d.newWorker(q.ctx, draining)
+	q.worker = d.newWorker(q.ctx)
 	return q
 }
 

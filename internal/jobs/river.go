@@ -82,7 +82,7 @@ func (d Downloads) startRiver(ctx context.Context, l *ledger.Ledger) (*riverQueu
 		return nil, err
 	}
 	ctx, q.cancel = context.WithCancel(ctx)
-	q.client, q.worker = client, d.newWorker(ctx, false)
+	q.client, q.worker = client, d.newWorker(ctx)
 	if err := client.Start(ctx); err != nil {
 		err = errors.Join(ctx.Err(), err)
 		q.cancel()

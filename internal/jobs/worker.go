@@ -19,17 +19,15 @@ const slowAfter = 2 * time.Second
 // worker does jobs. A process has one, whichever queue brings them.
 type worker struct {
 	Downloads
-	// draining is set for Drain.
-	draining bool
 	slots    *slots
 	recorder *recorder
 	// These keep a warning from being logged for each of many downloads.
 	budgetWarning, crawlWarning, failureWarning rate.Sometimes
 }
 
-func (d Downloads) newWorker(ctx context.Context, draining bool) *worker {
+func (d Downloads) newWorker(ctx context.Context) *worker {
 	d.UnpaidBudget = cmp.Or(d.UnpaidBudget, DefaultUnpaidBudget)
-	w := &worker{Downloads: d, draining: draining, slots: newSlots(d.Places)}
+	w := &worker{Downloads: d, slots: newSlots(d.Places)}
 	w.recorder = newRecorder(ctx, d.UnpaidBudget, func() bool { return !w.slots.allFree() })
 	w.budgetWarning.Interval, w.crawlWarning.Interval, w.failureWarning.Interval = time.Hour, time.Minute, 10*time.Second
 	return w
