@@ -4,8 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
+	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
 
@@ -29,4 +32,14 @@ func TestEverySurfaceSaysWhatAnArtifactIs(t *testing.T) {
 	if got, want := fmt.Sprint(rows), fmt.Sprintf("[file 5 0 manifest %d 2]", size); got != want {
 		t.Errorf("the view has %s, want %s", got, want)
 	}
+}
+
+func TestThePageShowsHowFarALongDownloadHasCome(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	submission := w.Submission(strings.Repeat("tide", 1000))
+	w.Gateway.SetFault(submission.ArweaveID, gateway.Fault{CutAfter: 100})
+	id := w.Mine(submission).DatasetCount()
+	w.Sync()
+	newReader(t, w.Indexer).want(fmt.Sprint("/datasets/", id), http.StatusOK, "400 B of 3.9 KiB (10%)")
 }
