@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
@@ -58,7 +57,7 @@ var solcNotice = regexp.MustCompile(`^>>> .*`)
 
 func findABI(file []byte) (json.RawMessage, error) {
 	if startsWithSignature.Match(file) {
-		return fromSignatures(strings.Split(string(file), "\n"))
+		return fromSignatures(lineEnd.Split(string(file), -1))
 	}
 	file = solcNotice.ReplaceAll(file, nil)
 	var document json.RawMessage

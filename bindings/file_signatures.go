@@ -15,7 +15,9 @@ import (
 const maxSignature = 16 << 10
 
 // startsWithSignature tells a file with a signature on each line from JSON. Comments may come first.
-var startsWithSignature = regexp.MustCompile(`^(\s*//.*)*\s*(event|function|error|constructor)[\s(]`)
+var startsWithSignature = regexp.MustCompile(`^(\s*//[^\r\n]*)*\s*(event|function|error|constructor)\b`)
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
 // eventWithoutFields is sound Solidity, which the parser refuses.
 var eventWithoutFields = regexp.MustCompile(`^event\s+([\w$]+)\s*\(\s*\)\s*;?$`)
@@ -43,7 +45,8 @@ func fromSignatures(lines []string) (json.RawMessage, error) {
 	entries := []jsonEntry{}
 	for i, line := range lines {
 		line, _, _ = strings.Cut(line, "//")
-		if line = strings.TrimSpace(line); line == "" {
+		// Text that was copied from a web page has other kinds of space.
+		if line = strings.Join(strings.Fields(line), " "); line == "" {
 			continue
 		}
 		if len(line) > maxSignature {

@@ -19,7 +19,8 @@ import (
 func TestReadABIGivesOneResultForEveryWrapping(t *testing.T) {
 	bare := string(must(os.ReadFile("../contracts/abi/Registry.json")))
 	quoted := must(json.Marshal(bare))
-	standard := fmt.Sprintf(`{"contracts":{"I.sol":{"IRegistry":{"abi":%s},"Lib":{"abi":[]}},"R.sol":{"Registry":{"abi":%s}},"T.sol":{"Token":{"abi":%s}}}}`,
+	standard := fmt.Sprintf(`{"contracts":{"I.sol":{"IRegistry":{"abi":%s},"Lib":{"abi":[]}},`+
+		`"R.sol":{"Registry":{"abi":%s}},"T.sol":{"Token":{"abi":%s}}}}`,
 		declare(paid), bare, declare("event Transfer: address to"))
 	want := anvil.Reference.ABI()
 	for name, file := range map[string]string{
@@ -60,6 +61,7 @@ func TestSignaturesReadAsTheirJSONDoes(t *testing.T) {
 	for _, file := range []string{
 		string(must(json.Marshal(signatures))),
 		"\ufeff// The registry\r\n\r\n" + strings.Join(signatures, "\r\n") + " // the last\r\n",
+		strings.ReplaceAll(strings.Join(signatures, "\r"), " ", "\u00a0"),
 	} {
 		contract := must(bindings.Fit(bindings.Spec{ABI: must(bindings.ReadABI([]byte(file)))}))
 		listed := crypto.Keccak256Hash([]byte("Listed((uint8[2],string)[])"))
@@ -71,20 +73,21 @@ func TestSignaturesReadAsTheirJSONDoes(t *testing.T) {
 
 func TestReadABINamesWhatIsWrong(t *testing.T) {
 	for want, file := range map[string]string{
-		"is empty":                        " \n",
-		"not JSON: line 3":                "[\n{},\n]",
-		"not JSON: line 1":                "<!DOCTYPE html><title>Just a moment</title>",
-		"source code not verif":           `{"status":"0","message":"NOTOK","result":"Contract source code not verified"}`,
-		`says "Contract not`:              `{"status":"0","message":"Contract not verified","result":null}`,
-		"has no ABI":                      `{"bytecode":"0x60"}`,
-		`signature 2, "event B(uint256"`:  `["event A(uint256 id)", "event B(uint256"]`,
-		"longer than 16 KiB":              "event A" + strings.Repeat("(", 1<<20),
-		"add abi to its output":           `{"contracts":{"A.sol":{"A":{"evm":{}}}}}`,
-		`registry ("A.sol:A", "A.sol:B")`: fmt.Sprintf(`{"contracts":{"A.sol":{"A":{"abi":%s},"B":{"abi":%s}}}}`, declare(paid), declare(submitted)),
-		"no event or function":            `{"abi":[]}`,
-		"malformed":                       `[{"type":"event","name":"A","inputs":7}]`,
-		"larger than 32 MiB":              strings.Repeat(" ", bindings.MaxABIFile+1),
-		"exceeded max depth":              strings.Repeat("[", 100_000),
+		"is empty":                       " \n",
+		"not JSON: line 3":               "[\n{},\n]",
+		"not JSON: line 1":               "<!DOCTYPE html><title>Just a moment</title>",
+		"source code not verif":          `{"status":"0","message":"NOTOK","result":"Contract source code not verified"}`,
+		`says "Contract not`:             `{"status":"0","message":"Contract not verified","result":null}`,
+		"has no ABI":                     `{"bytecode":"0x60"}`,
+		`signature 2, "event B(uint256"`: `["event A(uint256 id)", "event B(uint256"]`,
+		"longer than 16 KiB":             "event A" + strings.Repeat("(", 1<<20),
+		"add abi to its output":          `{"contracts":{"A.sol":{"A":{"evm":{}}}}}`,
+		`registry ("A.sol:A", "A.sol:B")`: fmt.Sprintf(`{"contracts":{"A.sol":{"A":{"abi":%s},"B":{"abi":%s}}}}`,
+			declare(paid), declare(submitted)),
+		"no event or function": `{"abi":[]}`,
+		"malformed":            `[{"type":"event","name":"A","inputs":7}]`,
+		"larger than 32 MiB":   strings.Repeat(" ", bindings.MaxABIFile+1),
+		"exceeded max depth":   strings.Repeat("[", 100_000),
 	} {
 		_, err := bindings.ReadABI([]byte(file))
 		wantError(t, err, "give a JSON ABI", want)

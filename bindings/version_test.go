@@ -131,10 +131,13 @@ func TestEveryVersionOfAGetterDecodes(t *testing.T) {
 		"a field added": {entry: datasets + ", uint64 at", answer: words(3, "d", 192, 9, 2, 77, 2, "id"), calls: 1},
 		"widened":       {entry: strings.Replace(datasets, "uint8", "uint256", 1), answer: words(3, "d", 160, 9, 2, 2, "id"), calls: 1},
 		"reordered": {
-			entry:  "function datasets: uint256 -> uint256 bountyId, address contributor, string arweaveTxId, bytes32 dataSha256, uint8 status",
+			entry: "function datasets: uint256 -> uint256 bountyId, address contributor, " +
+				"string arweaveTxId, bytes32 dataSha256, uint8 status",
 			answer: words(3, 9, 160, "d", 2, 2, "id"), calls: 1,
 		},
-		"another key": {entry: strings.Replace(datasets, "uint256 ->", "uint64 ->", 1), answer: words(3, "d", 160, 9, 2, 2, "id"), calls: 2},
+		"another key": {
+			entry: strings.Replace(datasets, "uint256 ->", "uint64 ->", 1), answer: words(3, "d", 160, 9, 2, 2, "id"), calls: 2,
+		},
 		"renamed": {
 			entry: strings.Replace(datasets, "datasets", "lookUp", 1), answer: words(3, "d", 160, 9, 2, 2, "id"), calls: 2,
 			fields: []string{"datasets=lookUp"},

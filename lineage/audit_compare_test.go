@@ -237,15 +237,15 @@ func TestWhyALogWasNotFound(t *testing.T) {
 		unknown unknownLogs
 		want    GapReason
 	}{
-		"others of its kind are held":               {Gap{Kind: DatasetPaid, Located: located}, there, GapUnexplained},
-		"none is, and its block has an unknown log": {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, there, GapChangeUnlogged},
-		"only other blocks have":                    {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, elsewhere, GapUnexplained},
-		"the contract was upgraded":                 {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, upgraded, GapUnexplained},
-		"no payment is":                             {Gap{Kind: DatasetPaid, FirstOfKind: true}, there, GapUnexplained},
-		"no submission is":                          {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, there, GapNoSubmissions},
-		"and too few logs are unknown":              {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, elsewhere, GapUnexplained},
-		"it may be older":                           {Gap{Kind: DatasetSubmitted, MayPredateStart: true}, none, GapBeforeStart},
-		"state says that it is not":                 {Gap{Kind: DatasetSubmitted, MayPredateStart: true, Located: located}, none, GapUnexplained},
+		"others of its kind are held":    {Gap{Kind: DatasetPaid, Located: located}, there, GapUnexplained},
+		"none, and an unknown log there": {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, there, GapChangeUnlogged},
+		"only other blocks have":         {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, elsewhere, GapUnexplained},
+		"the contract was upgraded":      {Gap{Kind: DatasetPaid, FirstOfKind: true, Located: located}, upgraded, GapUnexplained},
+		"no payment is":                  {Gap{Kind: DatasetPaid, FirstOfKind: true}, there, GapUnexplained},
+		"no submission is":               {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, there, GapNoSubmissions},
+		"and too few are unknown":        {Gap{Kind: DatasetSubmitted, More: 99, FirstOfKind: true}, elsewhere, GapUnexplained},
+		"it may be older":                {Gap{Kind: DatasetSubmitted, MayPredateStart: true}, none, GapBeforeStart},
+		"state says that it is not":      {Gap{Kind: DatasetSubmitted, MayPredateStart: true, Located: located}, none, GapUnexplained},
 	} {
 		test.gap.unknown = &test.unknown
 		if got := test.gap.ReasonNotFound(); got != test.want {

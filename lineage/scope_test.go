@@ -21,6 +21,7 @@ func TestPlanScope(t *testing.T) {
 	rescope := func(r *ScopeRequest) { r.Rescope = true }
 	empty := func(r *ScopeRequest) { r.HasDatasets = false }
 	halted := func(r *ScopeRequest) { r.Horizon.Violation = &finality.Violation{FirstSuspect: 15} }
+	decodeAgain := ScopePlan{Action: DecodeAgain}
 	type changes = []func(*ScopeRequest)
 
 	for name, test := range map[string]struct {
@@ -34,10 +35,10 @@ func TestPlanScope(t *testing.T) {
 		"another ABI":                   {changes: changes{otherABI}, refusal: "the ABI gives other events"},
 		"another chain":                 {changes: changes{otherChain, otherABI, empty}, refusal: "had genesis"},
 		"an ABI that found nothing":     {changes: changes{otherABI, empty}, want: ScopePlan{Action: StartOver}},
-		"an ABI is added":               {changes: changes{otherABI, keepsFacts}, want: ScopePlan{Action: DecodeAgain}},
-		"and needs no rescope":          {changes: changes{otherABI, keepsFacts, rescope}, want: ScopePlan{Action: DecodeAgain}},
-		"the enum grows":                {changes: changes{enum("pending,paid", "pending,paid,rejected")}, want: ScopePlan{Action: DecodeAgain}},
-		"a value gains a meaning":       {changes: changes{enum("pending,none,paid", "pending,rejected,paid")}, want: ScopePlan{Action: DecodeAgain}},
+		"an ABI is added":               {changes: changes{otherABI, keepsFacts}, want: decodeAgain},
+		"and needs no rescope":          {changes: changes{otherABI, keepsFacts, rescope}, want: decodeAgain},
+		"the enum grows":                {changes: changes{enum("pending,paid", "pending,paid,rejected")}, want: decodeAgain},
+		"a value gains a meaning":       {changes: changes{enum("pending,none,paid", "pending,rejected,paid")}, want: decodeAgain},
 		"the enum shrinks":              {changes: changes{enum("pending,paid,rejected", "pending,paid")}, refusal: "the status enum was"},
 		"a meaning changes":             {changes: changes{enum("pending,paid", "paid,pending,rejected")}, refusal: "the status enum was"},
 		"an ABI and another policy":     {changes: changes{otherABI, keepsFacts, otherPolicy}, refusal: "finality was"},

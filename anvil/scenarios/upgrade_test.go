@@ -3,6 +3,7 @@ package scenarios
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -91,6 +92,9 @@ func TestAnUpgradeIsReportedUntilItsABIIsAdded(t *testing.T) {
 			w.Sync()
 			wantUpgradeFinding(t, w, upgrade)
 			wantClosable(t, w, false)
+			if complete := w.Status().CompleteThrough; complete == nil || *complete >= upgrade.Block {
+				t.Errorf("the ledger must stay complete below block %d, and no further", upgrade.Block)
+			}
 			if status := w.Dataset(after).Status; status != lineage.StatusPending && status != lineage.StatusVerifying {
 				t.Errorf("a payment that no ABI fits is %s", status)
 			}
@@ -210,4 +214,25 @@ func TestAnABIThatWasAddedByMistakeCanBeReplaced(t *testing.T) {
 	if err := w.TrySync(); !errors.Is(err, lineage.ErrScopeChanged) {
 		t.Fatalf("an ABI that a payment needs was dropped: %v", err)
 	}
+}
+
+func TestCodeThatChangesUnannouncedStopsNothing(t *testing.T) {
+	world.OnBoth(t, world.Options{Variant: anvil.Expiring}, func(t *testing.T, w *world.World) {
+		w.SubmitAndPay("before")
+		// A beacon's upgrade looks like this from the registry's address.
+		var code hexutil.Bytes
+		w.Do(w.Node.Call(&code, "eth_getCode", world.Must(w.Node.Deploy(anvil.IndexedAmount))(t).Address, "latest"))
+		w.Do(w.Node.Call(nil, "anvil_setCode", w.Registry.Address, code))
+		after := w.SubmitAndPay("after")
+		w.Sync()
+		isReported := func(f lineage.Finding) bool { return strings.Contains(f.Detail, "announced no upgrade") }
+		if findings := w.Findings(false); !slices.ContainsFunc(findings, isReported) {
+			t.Fatalf("the findings are %+v", findings)
+		}
+
+		w.AddABI(anvil.IndexedAmount, 0)
+		w.Sync()
+		w.WantStatus(after, lineage.StatusFinal)
+		w.WantFindings()
+	})
 }

@@ -74,6 +74,9 @@ func checkProof(inv *invocation) error {
 		if trust.Contract, err = config.Contract(bindings.Spec{}); err != nil {
 			return err
 		}
+		if err := trust.Contract.CheckVersions(); err != nil {
+			return app.WrongSettings(err)
+		}
 	}
 	if trust.PaymentBlock != nil || trust.Validators != nil {
 		// Beside a hash or a validator set, --network only names the chain.

@@ -66,6 +66,7 @@ func TestSeveralABIsFromDoctorToProof(t *testing.T) {
 		file := filepath.Join(dir, "proof.json")
 		saveFile(t, dir, "proof.json", w.CLI("proof", "export", fmt.Sprint(id)).Want(0).Stdout)
 		w.CLI("proof", "check", file).Want(0)
+		w.CLI(append([]string{"proof", "check", file}, unsettled...)...).Want(2, "FILE@BLOCK")
 	}
 }
 

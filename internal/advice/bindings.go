@@ -12,7 +12,8 @@ var bindingsRules = []rule{
 	whenType(nameField),
 	whenType(nameReward),
 	whenType(func(err *bindings.AmbiguityError) string {
-		return fmt.Sprintf("give ABI %d as --abi FILE@BLOCK, with the block of the upgrade to it, which `arcv-indexer doctor` looks for", err.Newer)
+		return fmt.Sprintf("give ABI %d as --abi FILE@BLOCK, with the block of the upgrade to it, which `arcv-indexer doctor` looks for",
+			err.Newer)
 	}),
 	whenType(correctABI),
 	whenType(func(*bindings.StatusError) string {
