@@ -221,7 +221,8 @@ func (w weighed) isPlausible() bool {
 		return false
 	}
 	if w.role.required {
-		return w.entryHinted || w.confirmed
+		// The five types of a submission or a record are rare enough to go by. A payment's three are not.
+		return w.role != paidRole || w.entryHinted || w.confirmed
 	}
 	isHinted := func(f field) bool { return !w.has(f) || suggestsField(f, w.parameter(f)) }
 	return w.entryHinted && isHinted(targetCount) && (w.confirmed || isHinted(reward))

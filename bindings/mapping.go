@@ -75,8 +75,7 @@ func parseTarget(ours string) (target, error) {
 		for _, role := range roles {
 			names = append(names, role.name)
 		}
-		return target{}, fmt.Errorf("the left side takes the reference's name for an event or function %v, or for a field %v",
-			names, fieldNames)
+		return target{}, fmt.Errorf("the left side takes the reference's entries %v or fields %v", names, fieldNames)
 	}
 	if !qualified {
 		return target{role: r, field: wholeEntry}, nil

@@ -16,6 +16,11 @@ func DeploymentBlock(ctx context.Context, registry chain.Registry, head uint64) 
 	if head <= shortChain {
 		return 0, true, nil
 	}
+	return SearchDeployment(ctx, registry, head)
+}
+
+// SearchDeployment is DeploymentBlock without its shortcut, which is block 0 on a short chain.
+func SearchDeployment(ctx context.Context, registry chain.Registry, head uint64) (block uint64, found bool, err error) {
 	hasCode := func(height uint64) (bool, error) { return registry.Client.HasCode(ctx, registry.Address, &height) }
 	block, err = lowestWhere(0, head, hasCode)
 	if errors.Is(err, chain.ErrStateUnavailable) || errors.Is(err, chain.ErrHistoryUnavailable) {

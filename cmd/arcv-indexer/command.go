@@ -36,6 +36,8 @@ type command struct {
 	options     []anyOption
 	subcommands []*command
 	run         func(*invocation) error
+	// writesConfig makes --config name a file to write, and not one to read.
+	writesConfig bool
 }
 
 var commands []*command
@@ -64,8 +66,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 	program := &cli.App{
 		Name: "arcv-indexer", Usage: "verify each of ARCV's dataset payments, and account for all of the registry's money",
 		UsageText: "arcv-indexer COMMAND [arguments] [flags]",
-		Description: "Start with:\n  arcv-indexer doctor --network arc --registry 0x…\n" +
-			"  arcv-indexer run --network arc --registry 0x…\n\n" +
+		Description: "Start with:\n  arcv-indexer init --network arc --registry 0x… --abi Registry.json\n" +
+			"  arcv-indexer run --config arcv.toml\n\n" +
 			"`arcv-indexer help COMMAND` shows a command's flags and examples.\n" +
 			"Every flag has an ARCV_* variable, and a key in the TOML file given by --config.\n" +
 			"Exit status: 0 done; 1 could not do it; 2 wrong usage or settings; 3 done, and something is wrong; 4 halted.",
@@ -127,7 +129,7 @@ func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
 		case slices.ContainsFunc(given, urlLike.MatchString):
 			return usagef("%s takes no URL as an argument: the usage is `%s`", c.name, built.UsageText)
 		}
-		inv, err := newInvocation(parsed, c.allOptions(), stdout, stderr)
+		inv, err := newInvocation(parsed, c, stdout, stderr)
 		if err != nil {
 			return err
 		}

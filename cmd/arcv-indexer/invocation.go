@@ -24,7 +24,9 @@ var (
 type invocation struct {
 	ctx       context.Context
 	arguments []string
-	values    map[anyOption][]any
+	// values are read from texts.
+	values map[anyOption][]any
+	texts  map[anyOption][]string
 	// flags is the command line alone, without the environment and the config file.
 	flags *cli.Context
 	// Results go to stdout. Logs and progress go to stderr.
@@ -32,38 +34,52 @@ type invocation struct {
 	logger         *slog.Logger
 }
 
-func newInvocation(parsed *cli.Context, options []anyOption, stdout, stderr io.Writer) (*invocation, error) {
+func newInvocation(parsed *cli.Context, c *command, stdout, stderr io.Writer) (*invocation, error) {
 	inv := &invocation{
-		ctx: parsed.Context, arguments: parsed.Args().Slice(), values: map[anyOption][]any{}, flags: parsed,
-		stdout: stdout, stderr: stderr,
+		ctx: parsed.Context, arguments: parsed.Args().Slice(), values: map[anyOption][]any{}, texts: map[anyOption][]string{},
+		flags: parsed, stdout: stdout, stderr: stderr,
 	}
 	var file *configFile
-	if paths, _ := lookUp(parsed, nil, configOption.spec()); len(paths) > 0 {
+	if paths, _ := lookUp(parsed, nil, configOption.spec()); len(paths) > 0 && !c.writesConfig {
 		var err error
 		if file, err = readConfigFile(paths[len(paths)-1]); err != nil {
 			return nil, err
 		}
 	}
-	for _, option := range options {
+	for _, option := range c.allOptions() {
 		texts, source := lookUp(parsed, file, option.spec())
-		if len(texts) > 1 && !option.spec().repeatable {
-			return nil, usagef("%s takes one value, and has %d", source, len(texts))
-		}
-		for _, text := range texts {
-			value, err := option.read(strings.TrimSpace(text))
-			if err != nil {
-				return nil, usagef("%s: %w", source, err)
-			}
-			inv.values[option] = append(inv.values[option], value)
+		if err := inv.set(option, source, texts...); err != nil {
+			return nil, err
 		}
 	}
 	inv.logger = newLogger(stderr, jsonOption.value(inv))
 	return inv, nil
 }
 
+// set replaces a setting. An error names its source.
+func (inv *invocation) set(option anyOption, source string, texts ...string) error {
+	if len(texts) > 1 && !option.spec().repeatable {
+		return usagef("%s takes one value, and has %d", source, len(texts))
+	}
+	inv.values[option], inv.texts[option] = nil, nil
+	for _, text := range texts {
+		text = strings.TrimSpace(text)
+		value, err := option.read(text)
+		if err != nil {
+			return usagef("%s: %w", source, err)
+		}
+		inv.values[option] = append(inv.values[option], value)
+		inv.texts[option] = append(inv.texts[option], text)
+	}
+	return nil
+}
+
+// fromVariable is the setting's text in the environment, or empty.
+func (s *optionSpec) fromVariable() string { return strings.TrimSpace(os.Getenv(s.variable())) }
+
 // lookUp finds a setting's text, and names where it came from.
 func lookUp(parsed *cli.Context, file *configFile, spec *optionSpec) (texts []string, source string) {
-	variable := strings.TrimSpace(os.Getenv(spec.variable()))
+	variable := spec.fromVariable()
 	switch {
 	case parsed.IsSet(spec.name) && spec.placeholder == "":
 		return []string{strconv.FormatBool(parsed.Bool(spec.name))}, "--" + spec.name

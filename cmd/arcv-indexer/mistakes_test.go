@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -204,4 +205,23 @@ func TestSIGTERMEndsRunCleanlyAndSyncAsUnfinished(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALocalMistakeIsNamedBeforeTheNodeIsAsked(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	folder := t.TempDir()
+	notes := saveFile(t, folder, "notes.txt", strings.Repeat("not a database\n", 50))
+	for _, command := range []string{"sync", "run"} {
+		wantShortError(t, w.CLI(command, "--db", filepath.Join(folder, "no", "arcv.db")), 1, "folder exists")
+		wantShortError(t, w.CLI(command, "--db", notes), 1, "not a database")
+		wantShortError(t, w.CLI(command, "--abi-field", "amount=nett"), 2, "--abi-field")
+		wantShortError(t, w.CLI(command, "--status-enum", "none,paid"), 2, "--status-enum")
+	}
+	if calls := w.Proxy.Calls(); len(calls) > 0 {
+		t.Errorf("the node was asked: %v", calls)
+	}
+	if _, err := os.Stat(w.Env["ARCV_DB"]); err == nil {
+		t.Error("a database was left behind")
+	}
 }

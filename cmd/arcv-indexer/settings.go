@@ -208,7 +208,7 @@ func (inv *invocation) config() (app.Config, error) {
 func (inv *invocation) nodeConfig() (app.Config, error) {
 	c, err := inv.config()
 	if err == nil && len(c.RPC.URLs) == 0 {
-		err = usagef("--rpc is missing: give a node's URL, or --network arc")
+		err = usagef("--rpc is missing: give a node's URL, or --network arc, or the --config file that has it")
 	}
 	if err == nil {
 		_, err = registryOption.required(inv)

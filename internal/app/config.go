@@ -127,7 +127,7 @@ func (c *Config) Options(known *ledger.Deployment) indexer.Options {
 func (c *Config) Doctor() doctor.Config {
 	return doctor.Config{
 		Store: c.Store, RPC: c.RPC, Gateways: c.Gateways,
-		Registry: c.Registry, ChainID: c.ChainID, FromBlock: c.FromBlock, HasABI: c.Spec.ABI != nil, ABIFiles: c.ABIFiles,
+		Registry: c.Registry, ChainID: c.ChainID, FromBlock: c.FromBlock, Spec: c.Spec, ABIFiles: c.ABIFiles,
 		Settings: c, Logger: c.Logger,
 	}
 }

@@ -48,12 +48,10 @@ func Open(ctx context.Context, config Config) (_ *Engine, err error) {
 	if e.gateways, err = config.OpenGateways(); err != nil {
 		return nil, err
 	}
-	if config.Spec.ABI != nil {
-		if _, err := config.indexedContract(bindings.Spec{}); err != nil {
-			return nil, err
-		}
+	if err := config.checkLocally(ctx); err != nil {
+		return nil, err
 	}
-	// The node comes first, so that a mistyped address leaves no empty database behind.
+	// The node comes before the migration, so that a mistyped address leaves no empty database behind.
 	if e.node, err = connect(ctx, &config); err != nil {
 		return nil, e.explainMissingContract(ctx, err)
 	}

@@ -29,11 +29,13 @@ type Config struct {
 	Gateways arweave.Config
 
 	Registry common.Address
-	// ChainID and FromBlock are nil unless they were given, and HasABI says whether an ABI was.
+	// ChainID and FromBlock are nil unless they were given. Spec is as it was given, without the ledger's.
 	ChainID, FromBlock *uint64
-	HasABI             bool
+	Spec               bindings.Spec
 	// ABIFiles has the path of each ABI that was given, for suggestions to repeat.
 	ABIFiles []string
+	// OnlyContract leaves out the tests of endpoints and gateways, which are slow and suggest no setting.
+	OnlyContract bool
 
 	Settings Settings
 	Logger   *slog.Logger
@@ -142,19 +144,26 @@ func Diagnose(ctx context.Context, config Config) (Diagnosis, error) {
 	d.options = config.Settings.Options(d.known)
 	d.fitABI()
 	found := &sample{}
-	if d.findContract() && d.contract != nil {
+	deployed := d.findContract()
+	if deployed {
+		d.guessFields(ctx)
+	}
+	if deployed && d.contract != nil {
 		found = d.examineHistory(ctx)
 		if d.findToken(ctx) {
 			d.examinePayouts(ctx, found)
 		}
 	}
-	d.examineEndpoints(ctx, found)
+	var gateways []Observation
+	if !config.OnlyContract {
+		d.examineEndpoints(ctx, found)
+		gateways = d.examineGateways(ctx, found)
+	}
 	d.examineScope(ctx)
 
 	for _, e := range d.endpoints {
 		d.Checks = append(d.Checks, e.observations...)
 	}
-	gateways := d.examineGateways(ctx, found)
 	d.Checks = slices.Concat(d.Checks, d.registry.observations, d.abi.observations, gateways, d.database.observations)
 	d.OK = !slices.ContainsFunc(d.Checks, func(o Observation) bool { return o.Result == GradeFail })
 	return d.Diagnosis, ctx.Err()
@@ -231,7 +240,7 @@ func (d *doctor) examineScope(ctx context.Context) {
 
 func (d *doctor) fitABI() {
 	switch {
-	case d.config.HasABI:
+	case d.config.Spec.ABI != nil:
 		d.abi.target = "from --abi"
 	case d.stored.ABI != nil:
 		d.abi.target = "from the ledger"

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
 
 	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -20,6 +21,7 @@ const sampleRanges = 4
 
 // sample is the oldest and the newest logs of a contract.
 type sample struct {
+	logs   []types.Log
 	events []lineage.Event
 	// Every block from start up to, but without, openingEnd was read, and so was every one from closingStart to the head.
 	start, openingEnd, closingStart uint64
@@ -61,6 +63,7 @@ func (s *sample) read(ctx context.Context, registry chain.Registry, from, head u
 		if err != nil {
 			return from, err
 		}
+		s.logs = append(s.logs, logs.Items...)
 		for i := range logs.Items {
 			s.take(registry.Contract, registry.Contract.Read(&logs.Items[i]))
 		}
@@ -103,9 +106,8 @@ func takeSample(ctx context.Context, registry chain.Registry, start, head uint64
 	return s
 }
 
-// examineHistory tries the ABI and --from-block on real logs and datasets.
-func (d *doctor) examineHistory(ctx context.Context) *sample {
-	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
+// sampleHistory also gives the first block that indexing would be told, if any, and whether the registry's deployment was found.
+func (d *doctor) sampleHistory(ctx context.Context, registry chain.Registry) (s *sample, from *uint64, located bool) {
 	head, from := d.node.head.Number, d.config.FromBlock
 	resuming := d.known != nil && d.known.Genesis == d.node.Identity().Genesis
 	if resuming && (from == nil || *from > d.known.FromBlock) {
@@ -116,9 +118,14 @@ func (d *doctor) examineHistory(ctx context.Context) *sample {
 	if !located && from != nil {
 		start = min(*from, head)
 	}
-	s := takeSample(ctx, registry, start, head)
+	return takeSample(ctx, registry, start, head), from, located
+}
 
-	records, err := readRecords(ctx, registry, head, s)
+// examineHistory tries the ABI and --from-block on real logs and datasets.
+func (d *doctor) examineHistory(ctx context.Context) *sample {
+	registry := chain.Registry{Client: d.node.Client, Address: d.config.Registry, Contract: d.contract}
+	s, from, located := d.sampleHistory(ctx, registry)
+	records, err := readRecords(ctx, registry, d.node.head.Number, s)
 	if !d.examineUpgrades(s, err) {
 		d.registry.skip("from_block", "it takes the right ABI to find the first dataset")
 		return s
