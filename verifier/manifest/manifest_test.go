@@ -77,6 +77,7 @@ func Cases() map[string]Case {
 		"hostile path":       {swap(`"p","arweaveTxId":"`, hostilePath+`,"arweaveTxId":"\n`), invalid, `\x1b`},
 		"alias for an id":    {swap(id, alias), lineage.ArtifactNoncanonicalID, id},
 		"version 2":          {swap(":1,", ":2,"), unsupported, "version"},
+		"version as text":    {swap(":1,", `:"1",`), unsupported, "the number 1"},
 		"no version":         {swap(`"version":1,`, ""), unsupported, "version"},
 		"deep":               {with(`"a":` + strings.Repeat("[", 200) + strings.Repeat("]", 200)), unsupported, "nests"},
 	}

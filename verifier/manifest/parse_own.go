@@ -16,7 +16,7 @@ import (
 // parseOwn reads a manifest in our own format.
 func parseOwn(manifest object) Contents {
 	if version, ok := wholeNumberOf(manifest.find("version")); !ok || version != 1 {
-		return unsupported("the manifest's version is not 1, the only one supported")
+		return unsupported("the manifest's version is not the number 1, the only one supported")
 	}
 	var entries []entry
 	if list := manifest.find("shards"); firstByte(list) == '[' {
