@@ -20,8 +20,11 @@ func mappingOf(names string, pairs ...string) (mapping Mapping, err error) {
 func TestAMappingIsTheSameInAnyOrder(t *testing.T) {
 	one, err := mappingOf("b,a,arcv-manifest,a", "shards=parts", "SHA256=digest", "shards=parts")
 	other, otherErr := mappingOf("a,b", "sha256=digest", "shards=parts")
-	if err != nil || otherErr != nil || one.ID() != other.ID() || one.KeysOf(FieldSHA256)[0] != "digest" || one.KeysOf(FieldPath)[0] != "path" {
+	if err != nil || otherErr != nil || one.ID() != other.ID() {
 		t.Errorf("got %+v (%v) and %+v (%v)", one, err, other, otherErr)
+	}
+	if one.KeysOf(FieldSHA256)[0] != "digest" || one.KeysOf(FieldPath)[0] != "path" {
+		t.Errorf("got %+v", one)
 	}
 }
 
@@ -96,13 +99,13 @@ func TestEvidenceWhenTheMappingChanges(t *testing.T) {
 		"a plain file lists shards": {before: plain, now: batch, tries: tries{shardOutage}, reason: unavailable, work: Retry},
 		"a released path manifest":  {before: released(Confirmed), tries: tries{pathGone}, reason: ReasonArtifactUnavailable, work: Retry},
 
-		"a fault is set aside":     {before: failedWrongly, was: wrong, now: batch, reason: unavailable, work: Retry},
-		"a fault is overturned":    {before: failedWrongly, was: wrong, now: batch, tries: tries{outage, passes}},
-		"a pass outlasts a 500":    {before: passedWrongly, was: wrong, now: batch, tries: tries{shardOutage}, work: Retry},
-		"a pass of other shards":   {before: passedWrongly, was: wrong, now: batch, tries: tries{shardGone}, reason: unavailable, work: Retry},
-		"the format is dropped":    {before: passes, was: batch, tries: tries{list}, reason: unsupported},
-		"a slow worker's old pass": {before: list, now: batch, tries: tries{plain, passedWrongly}, reason: unsupported, work: Retry},
-		"a slow worker's old list": {before: list, now: batch, tries: tries{passes, list, failedWrongly}},
+		"a fault lapses":     {before: failedWrongly, was: wrong, now: batch, reason: unavailable, work: Retry},
+		"a fault is undone":  {before: failedWrongly, was: wrong, now: batch, tries: tries{outage, passes}},
+		"a pass and a 500":   {before: passedWrongly, was: wrong, now: batch, tries: tries{shardOutage}, work: Retry},
+		"other shards":       {before: passedWrongly, was: wrong, now: batch, tries: tries{shardGone}, reason: unavailable, work: Retry},
+		"the format is gone": {before: passes, was: batch, tries: tries{list}, reason: unsupported},
+		"a late old pass":    {before: list, now: batch, tries: tries{plain, passedWrongly}, reason: unsupported, work: Retry},
+		"a late old list":    {before: list, now: batch, tries: tries{passes, list, failedWrongly}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := settled()

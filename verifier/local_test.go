@@ -62,6 +62,13 @@ func TestLocalShardsByPathOrID(t *testing.T) {
 	wantLocal(t, manifest, folder, lineage.ArtifactVerified, "manifest")
 }
 
+func TestLocalFilesOfAPathManifestProveNothing(t *testing.T) {
+	folder := t.TempDir()
+	writeLocal(t, folder, "index.html", []byte("anything"))
+	_, paths := gateway.New().PutPathManifest(tideTable)
+	wantLocal(t, paths, folder, lineage.ArtifactInconclusive, "gives none for its 1 file(s)")
+}
+
 func TestLocalShardsStayInTheirFolder(t *testing.T) {
 	outside := t.TempDir()
 	folder, target := filepath.Join(outside, "shards"), writeLocal(t, outside, "tides.csv", tideTable)

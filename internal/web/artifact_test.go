@@ -25,8 +25,10 @@ func TestEverySurfaceSaysWhatAnArtifactIs(t *testing.T) {
 	pages.want(fmt.Sprint("/datasets/", file), http.StatusOK, "a file, 5 B")
 	pages.want(fmt.Sprint("/datasets/", listed), http.StatusOK, fmt.Sprintf("a manifest of 2 shards, %d B", size))
 	w.CLI("show", fmt.Sprint(listed)).Want(0, "a manifest of 2 shards")
-	w.CLI("show", fmt.Sprint(listed), "--json").Want(0, fmt.Sprintf(`"artifact_kind":"manifest","artifact_size":%d,"artifact_shards":2`, size))
-	w.CLI("export", "--format", "csv").Want(0, "artifact_kind,artifact_size,artifact_shards", ",file,5,0", fmt.Sprintf(",manifest,%d,2", size))
+	inJSON := fmt.Sprintf(`"artifact_kind":"manifest","artifact_size":%d,"artifact_shards":2`, size)
+	w.CLI("show", fmt.Sprint(listed), "--json").Want(0, inJSON)
+	inCSV := fmt.Sprintf(",manifest,%d,2", size)
+	w.CLI("export", "--format", "csv").Want(0, "artifact_kind,artifact_size,artifact_shards", ",file,5,0", inCSV)
 	var rows []string
 	w.Do(w.SQL().Select(&rows, `SELECT artifact_kind || ' ' || artifact_size || ' ' || artifact_shards FROM final_settlements ORDER BY 1`))
 	if got, want := fmt.Sprint(rows), fmt.Sprintf("[file 5 0 manifest %d 2]", size); got != want {

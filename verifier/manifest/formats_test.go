@@ -82,7 +82,7 @@ func MappedCases() map[string]Case {
 		"wrong size":         {swap("15000", "15001"), lineage.ArtifactManifestInvalid, "15001"},
 		"wrong digest":       {swap("$HEX", strings.Repeat("0", 64)), lineage.ArtifactMismatchProven, `("a.csv")`},
 		"no digest":          {swap(`"digest"`, `"md5"`), unsupported, `("a.csv"): it has no "digest"`},
-		"no location":        {swap("}]", `},{"@id":"images","includes":"*.jpg"}]`), unsupported, `shard 2 of 2 ("images"): it has no "tx"`},
+		"no location":        {swap("}]", `},{"@id":"images","includes":"*.jpg"}]`), unsupported, `("images"): it has no "tx"`},
 		"null entry":         {swap(entry, "null"), unsupported, "shard 1 of 1"},
 		"two locations":      {swap(`"$ID"`, `["$ID","$ID"]`), unsupported, "not one text"},
 		"alias":              {swap("$ID", aliasOf(fill("$ID"))), unsupported, "non-canonical"},
@@ -100,7 +100,9 @@ func MappedCases() map[string]Case {
 	} {
 		cases["at "+location] = Case{swap(`"$ID"`, location), pass, followed}
 	}
-	for _, location := range []string{"data/a.csv", "data/$ID", "ar://$ID/a.csv", "https://a.test/$ID/a.csv", "https://a.test/x$ID", "%", ""} {
+	for _, location := range []string{
+		"data/a.csv", "data/$ID", "ar://$ID/a.csv", "https://a.test/$ID/a.csv", "https://a.test/x$ID", "%", "",
+	} {
 		cases["at "+location] = Case{swap("$ID", location), unsupported, `("a.csv"): its location`}
 	}
 	for _, digest := range []string{"0x$HEX", "sha256:$HEX", "SHA256:" + strings.ToUpper(fill("$HEX"))} {

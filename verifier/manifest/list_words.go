@@ -12,7 +12,8 @@ import (
 const idSize = 43
 
 var (
-	filesKey   = lazyRegexp(`(?i)(file|path|shard|part|chunk|upload|checksum|resource)s\W*$|distribution|arweave|(file|shard|chunk).?(tx|id)`)
+	filesKey = lazyRegexp(`(?i)(file|path|shard|part|chunk|upload|checksum|resource)s\W*$|` +
+		`distribution|arweave|(file|shard|chunk).?(tx|id)`)
 	digestKey  = lazyRegexp(`(?i)sha.?(256|512)|digest|checksum`)
 	accountKey = lazyRegexp(`(?i)owner|account|wallet|mint|signer|pubkey|authority`)
 	// slug is four or more words, which fewer than one id in a million is.

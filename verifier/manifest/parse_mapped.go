@@ -98,7 +98,8 @@ func (f format) pathOf(entryKey string, fields object) string {
 func (f format) requiredText(fields object, field lineage.ManifestField) (string, error) {
 	value := f.valueOf(fields, field)
 	if value == nil {
-		return "", fmt.Errorf("it has no %s, so it cannot be checked; --manifest-field %s=KEY names another key", f.quotedKeys(field), field)
+		return "", fmt.Errorf("it has no %s, so it cannot be checked; --manifest-field %s=KEY names another key",
+			f.quotedKeys(field), field)
 	}
 	if firstByte(value) == '[' {
 		if items := entriesOf(value); len(items) == 1 {

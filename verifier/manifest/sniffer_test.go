@@ -158,7 +158,8 @@ func FuzzRead(f *testing.F) {
 		declared := false
 		for _, format := range append(otherFormats(Batch), ownFormat) {
 			list, _ := object[format.keys[0]].([]any)
-			declared = declared || object[format.keys[0]] == format.name || (format.name != Format && slices.Contains(list, any(format.name)))
+			inList := format.name != Format && slices.Contains(list, any(format.name))
+			declared = declared || inList || object[format.keys[0]] == format.name
 		}
 		if declared && got.Shards == nil && got.verdict.Refusal == "" {
 			t.Error("a manifest was read as a plain file")
@@ -172,7 +173,8 @@ func FuzzRead(f *testing.F) {
 // FuzzSniffer moves the text across the end of the start, cuts it in two, and holds both kinds of pass to Read.
 func FuzzSniffer(f *testing.F) {
 	for _, tc := range []Case{
-		Cases()["escaped format"], Cases()["nested format"], Cases()["YAML"], PathCases()["escaped slash"], MappedCases()["one of two formats"],
+		Cases()["escaped format"], Cases()["nested format"], Cases()["YAML"],
+		PathCases()["escaped slash"], MappedCases()["one of two formats"],
 	} {
 		f.Add([]byte(tc.Text), uint8(20), uint8(9))
 	}

@@ -53,7 +53,8 @@ func (c *copies) check(t *testing.T, file []byte) lineage.ArtifactEvidence {
 		t.Fatal(err)
 	}
 	sameDetail := local.Detail == remote.Detail || local.Outcome == lineage.ArtifactMismatchProven
-	if local.Outcome != remote.Outcome || !sameDetail || local.Size != remote.Size || local.List != remote.List || local.Format != remote.Format {
+	sameKind := local.List == remote.List && local.Format == remote.Format
+	if local.Outcome != remote.Outcome || !sameDetail || !sameKind || local.Size != remote.Size {
 		t.Errorf("locally got %+v, want %+v", local, remote)
 	}
 	return remote
