@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -29,7 +30,7 @@ func TestABrokenManifestIsDisputedAndAMentionSettles(t *testing.T) {
 			put(append([]byte("// batch 7\n"), manifest...)),
 		}
 		mention := put([]byte("name,format\nbatch 7,arcv-manifest\n"))
-		w.Config.ListsArePlain = new(true)
+		w.Config.Manifests = &app.ManifestFormats{ListsArePlain: true}
 		w.Sync()
 		for _, id := range broken {
 			w.WantHeldBack(id, lineage.StatusDisputed, lineage.Reason(lineage.FindingManifestInvalid))

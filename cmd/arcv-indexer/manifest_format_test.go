@@ -54,7 +54,6 @@ func TestPayableFollowsTheLedgersFormatAndWaivers(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, world.Options{})
 	id := w.SubmitArtifact(w.Upload(checksumList))
-	w.CLI("sync", "--manifest-format", "croissant").Want(2, "give none")
 	w.CLI("sync", "--manifest-format", "none").Want(0)
 	wantPayability(t, startPayable(w, id).Wait(), lineage.Yes, "")
 	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "plain file"}, "--manifest-format", "none")

@@ -54,7 +54,7 @@ func proofCheckCommand() *command {
 			"proof check dataset-42.proof.json --block-hash 0x8c1f… --submission-block-hash 0x27d0…",
 		},
 		options: options(
-			[]anyOption{blockHashOption, submissionHashOption, artifactOption, manifestFormatOption}, nodeOptions, payoutOptions,
+			[]anyOption{blockHashOption, submissionHashOption, artifactOption}, manifestOptions, nodeOptions, payoutOptions,
 			[]anyOption{finalityOption, validatorsOption, quorumOption, fromBlockOption, searchTimeOption}, gatewayOptions),
 		run: checkProof,
 	}
@@ -102,7 +102,10 @@ func checkProof(inv *invocation) error {
 
 // verifyProof opens the sources that the flags name, and holds the file to them.
 func (inv *invocation) verifyProof(config *app.Config, file *proof.File, trust proof.Trust) (proof.Report, error) {
-	sources := proof.Sources{Trust: trust, LocalCopy: artifactOption.value(inv), ListsArePlain: manifestFormatOption.value(inv)}
+	rules := config.ReadingRules(nil)
+	sources := proof.Sources{
+		Trust: trust, LocalCopy: artifactOption.value(inv), ListsArePlain: rules.ListsArePlain, Mapping: rules.Mapping,
+	}
 	if len(config.RPC.URLs) > 0 {
 		nodes, err := config.DialNodes(inv.ctx)
 		if err != nil {

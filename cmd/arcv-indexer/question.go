@@ -8,7 +8,7 @@ import (
 )
 
 // questionOptions are those of a command that asks the contract and the gateways, and reads a ledger only if there is one.
-var questionOptions = options(nodeOptions, gatewayOptions, databaseOptions, []anyOption{manifestFormatOption})
+var questionOptions = options(nodeOptions, gatewayOptions, databaseOptions, manifestOptions)
 
 func (inv *invocation) withClients(ask func(*app.Clients) error) error {
 	config, err := inv.nodeConfig()

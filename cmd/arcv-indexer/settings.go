@@ -152,7 +152,7 @@ var (
 			finalityOption, validatorsOption, quorumOption, fromBlockOption,
 			noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
 		},
-		gatewayOptions, []anyOption{manifestFormatOption, downloadsOption})
+		gatewayOptions, manifestOptions, []anyOption{downloadsOption})
 )
 
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
@@ -182,7 +182,6 @@ func (inv *invocation) config() (app.Config, error) {
 	quorumOption.into(inv, &c.Quorum)
 	noInclusionOption.into(inv, &c.NoInclusion)
 	requireArchivedOption.into(inv, &c.RequireArchived)
-	c.ListsArePlain = manifestFormatOption.given(inv)
 	c.Token, c.MaxFee = tokenOption.given(inv), maxFeeOption.given(inv)
 	rescopeOption.into(inv, &c.Rescope)
 	stalledAfterOption.into(inv, &c.StallAfter)
@@ -201,7 +200,9 @@ func (inv *invocation) config() (app.Config, error) {
 			c.RPC.URLs = []string{network.RPC}
 		}
 	}
-	return c, nil
+	var err error
+	c.Manifests, err = inv.manifestFormats()
+	return c, err
 }
 
 // nodeConfig is config for a command that needs a node and a registry.

@@ -38,9 +38,9 @@ func init() {
 	register(&command{
 		name: "verify", group: groupVerify, summary: "check a local file against a digest or a dataset", arguments: []string{"FILE"},
 		about: "A dataset's digest comes from the ledger or, if that lacks it, from the contract. A manifest's shards are checked too.\n" +
-			"Exits 0 if all matches, 3 if something differs, and 1 if a file is missing or it lists files in another format.",
+			"Exits 0 if all matches, 3 if something differs, and 1 if a file is missing or its format is unknown or has no digests.",
 		examples: []string{"verify tides.csv --dataset 42", "verify manifest.json --sha256 0x9f86d081… --shards downloads"},
-		options:  options([]anyOption{sha256Option, dataset, shards, manifestFormatOption}, ledgerOptions, nodeOptions),
+		options:  options([]anyOption{sha256Option, dataset, shards}, manifestOptions, ledgerOptions, nodeOptions),
 		run: func(inv *invocation) error {
 			digest, id := sha256Option.value(inv), dataset.given(inv)
 			if (sha256Option.given(inv) == nil) == (id == nil) {
@@ -53,7 +53,8 @@ func init() {
 			if err != nil {
 				return err
 			}
-			check, err := localfile.Check(inv.ctx, inv.arguments[0], digest, shards.value(inv), lineage.Rules{ListsArePlain: manifestFormatOption.value(inv)})
+			rules := inv.readingRules(config, id != nil || dbOption.given(inv) != nil)
+			check, err := localfile.Check(inv.ctx, inv.arguments[0], digest, shards.value(inv), rules)
 			if err != nil {
 				return err
 			}
@@ -62,6 +63,27 @@ func init() {
 			})
 		},
 	})
+}
+
+// readingRules are those of the flags or, without any, of the ledger if one is meant.
+// A ledger that cannot be read only costs its formats, since a file and a digest need none.
+func (inv *invocation) readingRules(config app.Config, meansLedger bool) lineage.Rules {
+	rules := config.ReadingRules(nil)
+	if config.Manifests != nil || !meansLedger {
+		return rules
+	}
+	err := app.WithAnyLedger(inv.ctx, config.Store, inv.selector(&config), func(_ *ledger.Store, l *ledger.Ledger) error {
+		if l == nil {
+			return nil
+		}
+		known, err := l.Deployment(inv.ctx)
+		rules = config.ReadingRules(&known)
+		return err
+	})
+	if err != nil {
+		inv.logger.Warn("the ledger's manifest formats could not be read, so only the built-in ones are known", "error", err)
+	}
+	return rules
 }
 
 // committedDigest finds a dataset's digest in the ledger or, failing that and given a node, in the contract.

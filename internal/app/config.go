@@ -49,9 +49,9 @@ type Config struct {
 	NoInclusion     bool
 	RequireArchived bool
 	Rescope         bool
-	// ListsArePlain is nil, and StallAfter 0, to keep the ledger's setting. Unlike those above they are no part of its scope,
+	// Manifests is nil, and StallAfter 0, to keep the ledger's setting. Unlike those above they are no part of its scope,
 	// so a process that left them out would otherwise decide every dataset again.
-	ListsArePlain *bool
+	Manifests *ManifestFormats
 	// Token and MaxFee are nil to keep the ledger's setting too. The zero address is the chain's own coin.
 	Token  *common.Address
 	MaxFee *lineage.Fee
@@ -66,6 +66,12 @@ type Config struct {
 	Logger *slog.Logger
 	// AdjustRules lets the simulation switch off a check, to show that it notices. It is nil in the binary.
 	AdjustRules func(*lineage.Rules)
+}
+
+// ManifestFormats is the one setting that says how artifacts are read. Its fields are as in lineage.Rules.
+type ManifestFormats struct {
+	ListsArePlain bool
+	Mapping       lineage.Mapping
 }
 
 // Defaults is the configuration with no flag given.
@@ -110,17 +116,25 @@ func (c *Config) Options(known *ledger.Deployment) indexer.Options {
 	if known != nil {
 		stored = known.Rules
 	}
+	manifests := cmp.Or(c.Manifests, &ManifestFormats{stored.ListsArePlain, stored.Mapping})
 	return indexer.Options{
 		Finality:        c.Finality,
 		Validators:      c.Validators,
 		Quorum:          c.Quorum,
 		NoInclusion:     c.NoInclusion,
 		RequireArchived: c.RequireArchived,
-		ListsArePlain:   *cmp.Or(c.ListsArePlain, &stored.ListsArePlain),
+		ListsArePlain:   manifests.ListsArePlain,
+		Mapping:         manifests.Mapping,
 		MaxFee:          *cmp.Or(c.MaxFee, &stored.MaxFee),
 		StallAfter:      cmp.Or(c.StallAfter, stored.StallAfter, indexer.DefaultStallAfter),
 		Rescope:         c.Rescope,
 	}
+}
+
+// ReadingRules say how a command that only asks reads artifacts: by the settings, and where they are silent by the ledger's.
+func (c *Config) ReadingRules(known *ledger.Deployment) lineage.Rules {
+	options := c.Options(known)
+	return lineage.Rules{ListsArePlain: options.ListsArePlain, Mapping: options.Mapping}
 }
 
 // Doctor is these settings as the doctor takes them.

@@ -170,6 +170,10 @@ func logChangedRules(logger *slog.Logger, was, is lineage.Rules) {
 		logger.Warn("--manifest-format has changed the ledger's setting, so datasets that list files were decided again",
 			"lists_are_plain", is.ListsArePlain)
 	}
+	if was.Mapping.ID() != is.Mapping.ID() {
+		logger.Warn("--manifest-format or --manifest-field has changed the ledger's formats, so some artifacts are read again",
+			"was", was.Mapping.Formats, "now", is.Mapping.Formats)
+	}
 	if was.Currency.Address != is.Currency.Address {
 		logger.Warn("--token has changed the ledger's currency, so every payment and movement is read again",
 			"currency", lineage.CurrencyName(is.Currency.Address))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/internal/app"
 	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
@@ -135,7 +136,7 @@ func TestAListOfFilesSettlesOnlyOnSomeonesWord(t *testing.T) {
 	check(t, waived, rpc).Want(0, "skipped the artifact check", "the files were read")
 	wantFirstLine(t, check(t, waived, rpc, copied), 1, "could NOT be checked")
 
-	w.Config.ListsArePlain = new(true)
+	w.Config.Manifests = &app.ManifestFormats{ListsArePlain: true}
 	w.Sync()
 	plain := export(t, w.Indexer, id)
 	check(t, plain, rpc).Want(0, "Nothing that it lists was checked")
