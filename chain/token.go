@@ -53,7 +53,8 @@ func (c *Client) Token(ctx context.Context, token, holder common.Address) (linea
 	balance, isCollectible, symbol, decimals := results[0], results[1], results[2], results[3]
 	switch {
 	case !balance.isWord():
-		return lineage.Currency{}, fmt.Errorf("%#x on chain %d %w: it does not answer balanceOf", token[:], c.Identity().ChainID, ErrNotAToken)
+		return lineage.Currency{}, fmt.Errorf("%#x on chain %d %w: it does not answer balanceOf",
+			token[:], c.Identity().ChainID, ErrNotAToken)
 	case isCollectible.isWord() && common.Hash(isCollectible.Data) == common.Hash{31: 1}:
 		return lineage.Currency{}, fmt.Errorf("%#x %w, but an ERC-721 collection", token[:], ErrNotAToken)
 	}

@@ -39,7 +39,9 @@ func (v *Chain) readBalanceChanges(ctx context.Context, blocks map[uint64]*linea
 }
 
 // confirmedChanges may dispute a payment, so it takes no single answer. It is nil unless all could be read.
-func (v *Chain) confirmedChanges(ctx context.Context, block *lineage.BlockReport, accounts []common.Address) map[common.Address]lineage.Amount {
+func (v *Chain) confirmedChanges(
+	ctx context.Context, block *lineage.BlockReport, accounts []common.Address,
+) map[common.Address]lineage.Amount {
 	changes := map[common.Address]lineage.Amount{}
 	for _, account := range accounts {
 		change, known := v.balanceChange(ctx, chain.Registry.ConfirmedState, block, account)

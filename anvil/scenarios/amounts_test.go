@@ -54,7 +54,7 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 			payment := anvil.Mispayment{DatasetID: id, Recipient: w.Contributor, Amount: math.MaxBig256, MarkPaid: true, Announce: true}
 			world.Must(w.Registry.Mispay(payment))(t)
 		}
-		// No chain has so much, and a trace would show that it did not move.
+		// No chain has so much. With no trace to show that it did not move, the books take each event at its word.
 		w.Proxy.Add(proxy.NoTraces())
 		w.Sync()
 
@@ -87,10 +87,12 @@ func TestHugeAmountsAreExactInSQLAndJSONAndCSV(t *testing.T) {
 			t.Errorf("the API gave %v", totals)
 		}
 		rows, _ := exportedRows(t, w)
-		for i, want := range [][2]string{{beyondFloat, "0.009007199254740993"}, {beyondInt64, "10"}, {largest, largestInCoins}} {
+		for i, want := range [][3]string{
+			{beyondFloat, "0.009007199254740993", "transfer"}, {beyondInt64, "10", "transfer"}, {largest, largestInCoins, ""},
+		} {
 			row := rows[i]
 			got := [...]string{row["amount"], row["amount_decimal"], row["amount_text"], row["skipped_checks"]}
-			if got != [...]string{want[0], want[1], want[1] + " ETH", "transfer"} {
+			if got != [...]string{want[0], want[1], want[1] + " ETH", want[2]} {
 				t.Errorf("the CSV has %v, want %v", row, want)
 			}
 		}

@@ -49,7 +49,7 @@ var (
 	paid         = describe("arcv_paid_coins", "Money paid, in whole coins, as a float. The ledger has the exact sums.", "state")
 	backlog      = describe("arcv_webhook_backlog", "Messages that wait for the webhook that is furthest behind, or 0.")
 
-	currency    = describe("arcv_currency_info", "Always 1. The symbol is that of the coin or token that the money is counted in.", "symbol")
+	currency    = describe("arcv_currency_info", "Always 1. The symbol is that of the coin or token that money is counted in.", "symbol")
 	balance     = describe("arcv_balance_coins", "The registry's balance at the last audited block, in whole coins, as a float.")
 	inEscrow    = describe("arcv_escrow_coins", "What the bounties with a known escrow have in it, in whole coins, as a float.")
 	unexplained = describe("arcv_unexplained_coins", "All unexplained outflows, acknowledged or not, in whole coins, as a float.")

@@ -21,7 +21,7 @@ func (c *checker) maxFee() lineage.Fee {
 func (c *checker) needFee() {
 	if c.trust.MaxFee == nil && !c.neededFee {
 		c.cannotCheck("max_fee", c.file.MaxFee,
-			fmt.Sprintf("the contributor received less than the reward: if the registry may withhold that, give --max-fee %s", c.file.MaxFee))
+			"the contributor received less than the reward: if the registry may withhold that, give --max-fee "+c.file.MaxFee.String())
 	}
 	c.neededFee = true
 }
@@ -78,7 +78,8 @@ func (c *checker) checkTransfer(payment *logged) {
 	case received.IsZero():
 		c.fail(name, d.Checks.Transfer.Result, "the receipt has no %s that moves the amount from the registry to the contributor", log)
 	default:
-		c.fail(name, d.Checks.Transfer.Result, "only %s moved to the contributor, and the rest is more than a fee of %s", received, c.maxFee())
+		c.fail(name, d.Checks.Transfer.Result,
+			"only %s moved to the contributor, and the rest is more than a fee of %s", received, c.maxFee())
 	}
 }
 

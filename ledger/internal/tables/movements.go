@@ -60,7 +60,8 @@ func (t Tables) EntryBefore(seconds int64) (escrow.Entry, error) {
 var movementsTable = database.Table{Name: "ledger_movements", Columns: []string{
 	"deployment_id", "number", "id", "kind", "direction", "source", "amount", "balance",
 	"counterparty", "bounty_id", "dataset_id", "tx_hash", "first_block", "first_time", "block_number", "block_time",
-	"total_funding", "total_payments", "total_fees", "total_refunds", "total_withheld", "total_unexplained", "total_unplaced", "total_escrow",
+	"total_funding", "total_payments", "total_fees", "total_refunds", "total_withheld",
+	"total_unexplained", "total_unplaced", "total_escrow",
 	"bounty_funding", "bounty_payments", "bounty_fees", "bounty_refunds",
 }}
 
