@@ -48,7 +48,7 @@ func (j job) timeout() time.Duration { return j.Turn + max(j.Turn/2, shortestMar
 func (j job) firstLook() time.Duration { return min(j.Turn/4, longestFirstLook) }
 
 // startWindow is how long a batch waits for slots. What it has not begun by then is handed out again, to any process.
-func (j job) startWindow() time.Duration { return j.firstLook() / 2 }
+func (j job) startWindow() time.Duration { return j.firstLook() / 5 }
 
 // tickets are one string in JSON, since River's index on a job's arguments would have an entry for each value.
 type tickets []ledger.Ticket

@@ -8,10 +8,16 @@ import (
 	"time"
 )
 
-// minSlots is where the limit starts, and what it shrinks back to.
-const minSlots = 16
+const (
+	// minSlots is where the limit starts, and what it shrinks back to.
+	minSlots = 16
+	// An answer within quickAnswer shows room for more. The limit can double before a slower one arrives,
+	// so it falls only past slowAnswer.
+	quickAnswer = time.Second
+	slowAnswer  = 2 * quickAnswer
+)
 
-// slots limits how many downloads have their first look at once. The limit rises with each that is answered,
+// slots limits how many downloads have their first look at once. The limit rises with each that is answered quickly,
 // and falls with each that fails or is slow.
 //
 // A gateway's rate is limited by its own throttle.Limiter. That cannot stand in for this: it learns only from
@@ -65,15 +71,16 @@ func (s *slots) acquire(ctx context.Context, r rank) bool {
 	return waiting < 0
 }
 
-// release ends a first look, which a gateway has answered quickly or not.
-func (s *slots) release(answered bool) {
+// release ends a first look, which a gateway has answered or not.
+func (s *slots) release(answered bool, took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.running--
-	if answered {
-		s.limit = min(s.limit+1, s.maxLimit)
-	} else {
+	switch {
+	case !answered || took > slowAnswer:
 		s.limit = max(s.limit*3/4, min(minSlots, s.maxLimit))
+	case took < quickAnswer:
+		s.limit = min(s.limit+1, s.maxLimit)
 	}
 	s.grant()
 }

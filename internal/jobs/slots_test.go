@@ -13,11 +13,15 @@ func TestSlotsGrowWithAnswersAndShrinkWithFailures(t *testing.T) {
 	for _, step := range []struct {
 		downloads int
 		answered  bool
+		took      time.Duration
 		want      int
-	}{{4, true, minSlots + 4}, {200, true, 100}, {1, false, 75}, {20, false, minSlots}} {
+	}{
+		{4, true, 0, minSlots + 4}, {4, true, quickAnswer, minSlots + 4}, {200, true, 0, 100},
+		{1, false, 0, 75}, {20, true, 2 * slowAnswer, minSlots},
+	} {
 		for range step.downloads {
 			s.acquire(t.Context(), rank{})
-			s.release(step.answered)
+			s.release(step.answered, step.took)
 		}
 		if s.limit != step.want {
 			t.Errorf("after %+v the limit is %d", step, s.limit)
@@ -40,11 +44,11 @@ func TestASlotGoesToAPaidJobAndThenToTheOldest(t *testing.T) {
 			go func() {
 				s.acquire(t.Context(), r)
 				order = append(order, name)
-				s.release(true)
+				s.release(true, 0)
 			}()
 		}
 		synctest.Wait()
-		s.release(true)
+		s.release(true, 0)
 		synctest.Wait()
 		if !slices.Equal(order, []string{"paid", "old", "new"}) || !s.allFree() {
 			t.Errorf("the order was %v", order)

@@ -13,9 +13,6 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// slowAfter is how long a first look may take and still show that there is room for more.
-const slowAfter = 2 * time.Second
-
 // worker does jobs. A process has one, whichever queue brings them.
 type worker struct {
 	Downloads
@@ -78,7 +75,7 @@ func (w *worker) takeTurn(ctx context.Context, t *turn, done func(error)) {
 		w.recorder.records <- last
 	}
 	if !t.job.Long {
-		w.slots.release(answered && time.Since(began) < slowAfter)
+		w.slots.release(answered, time.Since(began))
 	}
 }
 
