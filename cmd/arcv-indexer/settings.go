@@ -97,14 +97,19 @@ var (
 	}, parseDuration}
 	downloadsOption = &option[int]{optionSpec{
 		name: "downloads", placeholder: "N",
-		usage:        "run at most N short downloads at once",
+		usage:        "begin at most N downloads at once",
 		shownDefault: "384",
 	}, parseCount}
 	leaseOption = &option[time.Duration]{optionSpec{
 		name: "lease", placeholder: "TIME",
-		usage:        "on PostgreSQL, the TIME after which a dead process's downloads go to another",
+		usage:        "the TIME limit of a download job; on PostgreSQL, a dead process's jobs go to another soon after it",
 		shownDefault: "30s",
 	}, parseDuration}
+	unpaidBudgetOption = &option[int64]{optionSpec{
+		name: "unpaid-budget", placeholder: "SIZE",
+		usage:        "the SIZE that all unpaid datasets together may download in a day",
+		shownDefault: "100GiB",
+	}, parseSizeLimit}
 
 	gatewayOptions = []anyOption{gatewayOption, gatewayRateOption, maxSizeOption, stallTimeoutOption}
 )
@@ -152,7 +157,7 @@ var (
 			finalityOption, validatorsOption, quorumOption, fromBlockOption,
 			noInclusionOption, requireArchivedOption, rescopeOption, stalledAfterOption,
 		},
-		gatewayOptions, manifestOptions, []anyOption{downloadsOption})
+		gatewayOptions, manifestOptions, []anyOption{downloadsOption, unpaidBudgetOption})
 )
 
 // parseDatabase keeps a mistyped URL from becoming the name of a file, with its password.
@@ -177,6 +182,7 @@ func (inv *invocation) config() (app.Config, error) {
 	stallTimeoutOption.into(inv, &c.Gateways.Stall)
 	downloadsOption.into(inv, &c.Downloads)
 	leaseOption.into(inv, &c.Lease)
+	unpaidBudgetOption.into(inv, &c.UnpaidBudget)
 	finalityOption.into(inv, &c.Finality)
 	validatorsOption.into(inv, &c.Validators)
 	quorumOption.into(inv, &c.Quorum)

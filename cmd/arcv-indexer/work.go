@@ -8,7 +8,7 @@ func init() {
 		about: "Start any number, on any machines. Each works for every deployment in the database, " +
 			"unless --registry or --chain-id narrows that.",
 		examples: []string{"work --db postgres://arcv@db.internal/arcv"},
-		options:  options(ledgerOptions, gatewayOptions, []anyOption{downloadsOption, leaseOption}),
+		options:  options(ledgerOptions, gatewayOptions, []anyOption{downloadsOption, leaseOption, unpaidBudgetOption}),
 		run: func(inv *invocation) error {
 			config, err := inv.config()
 			if err != nil {

@@ -60,6 +60,7 @@ type Config struct {
 
 	Downloads     int
 	Lease         time.Duration
+	UnpaidBudget  int64
 	RefetchBudget int64
 	RefetchEvery  time.Duration
 
@@ -79,7 +80,7 @@ func Defaults() Config {
 	return Config{
 		Store:     ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
 		Gateways:  arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
-		Downloads: jobs.DefaultDownloads, Lease: jobs.DefaultLease,
+		Downloads: jobs.DefaultDownloads, Lease: jobs.DefaultLease, UnpaidBudget: jobs.DefaultUnpaidBudget,
 		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
 		Logger: slog.New(slog.DiscardHandler),
 	}

@@ -188,7 +188,9 @@ func logChangedRules(logger *slog.Logger, was, is lineage.Rules) {
 }
 
 func (c *Config) downloads(gateways *arweave.Client) jobs.Downloads {
-	return jobs.Downloads{Artifacts: verifier.NewArtifacts(gateways), Places: c.Downloads, Lease: c.Lease, Logger: c.Logger}
+	return jobs.Downloads{
+		Artifacts: verifier.NewArtifacts(gateways), Places: c.Downloads, Lease: c.Lease, UnpaidBudget: c.UnpaidBudget, Logger: c.Logger,
+	}
 }
 
 func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *ledger.Deployment) (uint64, error) {

@@ -23,7 +23,6 @@ type worker struct {
 }
 
 func (d Downloads) newWorker(ctx context.Context) *worker {
-	d.UnpaidBudget = cmp.Or(d.UnpaidBudget, DefaultUnpaidBudget)
 	w := &worker{Downloads: d, slots: newSlots(d.Places)}
 	w.recorder = newRecorder(ctx, d.UnpaidBudget, func() bool { return !w.slots.allFree() })
 	w.budgetWarning.Interval, w.crawlWarning.Interval, w.failureWarning.Interval = time.Hour, time.Minute, 10*time.Second
