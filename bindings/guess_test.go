@@ -84,13 +84,16 @@ func TestFieldsAreGuessedOnlyWhereOneChoiceIsBest(t *testing.T) {
 			want: "bounties.reward=y",
 		},
 		"a sum is no reward": {
-			abi: []string{submitted, paid, datasets, "function bounties: uint256 -> uint256 x, uint256 totalPaid"}, logs: []*types.Log{payment},
+			abi:  []string{submitted, paid, datasets, "function bounties: uint256 -> uint256 x, uint256 totalPaid"},
+			logs: []*types.Log{payment},
 		},
 		"no fixed reward": {
-			abi: []string{submitted, paid, datasets, "function bounties: uint256 -> uint256 x, uint256 price"}, given: []string{"reward=none"},
+			abi:   []string{submitted, paid, datasets, "function bounties: uint256 -> uint256 x, uint256 price"},
+			given: []string{"reward=none"},
 		},
 		"a deadline is no target": {
-			abi: []string{submitted, paid, datasets, "event BountyCreated: uint256 bountyId, address sponsor, uint256 reward, uint256 deadline"},
+			abi: []string{submitted, paid, datasets,
+				"event BountyCreated: uint256 bountyId, address sponsor, uint256 reward, uint256 deadline"},
 		},
 		"a given mapping stands": {
 			abi: []string{submitted, datasets, strings.Replace(paid, "amount", "net", 1)}, given: []string{"DatasetPaid.amount=nett"},

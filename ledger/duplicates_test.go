@@ -9,6 +9,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
+	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -125,4 +126,19 @@ func TestCheckFindsADuplicateWithoutItsFinding(t *testing.T) {
 	a.wantDuplicates()
 	a.neighbour(2)
 	a.wantDuplicates(1)
+}
+
+func TestARewindOfTheFirstPaymentEndsTheFinding(t *testing.T) {
+	t.Parallel()
+	a := newTestLedger(t, world.SQLite)
+	b := a.neighbour(2)
+	a.advanceFinal(1, paidAt(1, 1, 20)...)
+	b.advanceFinal(1)
+	b.advanceFinal(2, paidAt(2, 1, 10)...)
+	b.update(func(tx *ledger.Tx) error {
+		return tx.Halt(tx.Epoch, finality.Violation{FirstSuspect: 2, Replaced: blockAt(2)})
+	})
+	a.wantDuplicates(1)
+	b.update(func(tx *ledger.Tx) error { return tx.Rewind(1) })
+	a.wantDuplicates()
 }

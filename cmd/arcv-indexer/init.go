@@ -65,7 +65,8 @@ func (inv *invocation) initialize() error {
 		return err
 	}
 	result := initResult{
-		Config: file.path, Guesses: append([]doctor.Suggestion{}, file.guesses...), Run: "arcv-indexer run --config " + shellWord(file.path),
+		Config: file.path, Guesses: append([]doctor.Suggestion{}, file.guesses...),
+		Run: "arcv-indexer run --config " + shellWord(file.path),
 	}
 
 	// The doctor reads the file as run will.
