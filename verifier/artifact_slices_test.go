@@ -46,6 +46,7 @@ func padded(text []byte, size int) []byte {
 func TestSlicesGiveWhatOneAttemptGives(t *testing.T) {
 	g, files := gateway.New(), shardFiles(shardsPerPage+3)
 	_, listing := g.PutManifest(files...)
+	misstated := bytes.Replace(listing, []byte(`"size":12}]`), []byte(`"size":11}]`), 1)
 	_, paths := g.PutPathManifest(tideTable)
 	a := artifactsFrom(t, arweave.Config{}, g)
 	for name, c := range map[string]struct {
@@ -57,7 +58,7 @@ func TestSlicesGiveWhatOneAttemptGives(t *testing.T) {
 		"a long manifest":            {padded(listing, 1<<20), lineage.ArtifactVerified},
 		"a manifest over the limit":  {padded(listing, manifest.MaxSize), lineage.ArtifactManifestUnsupported},
 		"a path manifest":            {paths, lineage.ArtifactVerified},
-		"a misstated size":           {bytes.Replace(listing, []byte(`"size":12}]`), []byte(`"size":11}]`), 1), lineage.ArtifactManifestInvalid},
+		"a misstated size":           {misstated, lineage.ArtifactManifestInvalid},
 	} {
 		artifact := commitment(g.Put(c.data), c.data)
 		got := inSlices(t, a, sliceOf(artifact), func(_ *Slice, result SliceResult) {

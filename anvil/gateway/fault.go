@@ -94,8 +94,9 @@ func (f Fault) or(other Fault) Fault {
 		GzipLabel: f.GzipLabel || other.GzipLabel, IgnoreRange: f.IgnoreRange || other.IgnoreRange,
 		CutAfter: cmp.Or(f.CutAfter, other.CutAfter), StallAfter: cmp.Or(f.StallAfter, other.StallAfter),
 		BytesPerSecond: cmp.Or(f.BytesPerSecond, other.BytesPerSecond), Length: cmp.Or(f.Length, other.Length),
-		Drip: cmp.Or(f.Drip, other.Drip), Latency: cmp.Or(f.Latency, other.Latency), AssemblyRate: cmp.Or(f.AssemblyRate, other.AssemblyRate),
-		Endless: f.Endless || other.Endless, Unconfirmed: f.Unconfirmed || other.Unconfirmed,
+		Drip: cmp.Or(f.Drip, other.Drip), Latency: cmp.Or(f.Latency, other.Latency),
+		AssemblyRate: cmp.Or(f.AssemblyRate, other.AssemblyRate),
+		Endless:      f.Endless || other.Endless, Unconfirmed: f.Unconfirmed || other.Unconfirmed,
 		Confirmations: cmp.Or(f.Confirmations, other.Confirmations), NoOffsets: f.NoOffsets || other.NoOffsets,
 	}
 }

@@ -28,7 +28,8 @@ func TestDownloadsInFlightAreFinishedAfterTheUpgrade(t *testing.T) {
 			r.db.MustExec(`
 				INSERT INTO river_job (state, attempt, attempted_at, max_attempts, args, kind, queue)
 				SELECT CASE WHEN taken THEN 'running' ELSE 'available' END::river_job_state, taken::integer,
-				       CASE WHEN taken THEN now() - interval '1 hour' END, 1, json_build_object('lease', id, 'ledger', 1), 'download', 'downloads_1'
+				       CASE WHEN taken THEN now() - interval '1 hour' END,
+				       1, json_build_object('lease', id, 'ledger', 1), 'download', 'downloads_1'
 				FROM ledger_leases`)
 		}
 		r.cli("migrate").Want(0)

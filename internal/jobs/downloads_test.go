@@ -38,7 +38,9 @@ func TestALargeArtifactVerifiesOnGatewaysAsTheyReallyAre(t *testing.T) {
 		"assembling first, as arweave.net": {
 			func(g *gateway.Gateway) { g.SetFault(gateway.All, gateway.Fault{AssemblyRate: 100 << 10}) }, size,
 		},
-		"slower to answer than a turn": {func(g *gateway.Gateway) { g.SetFault(gateway.All, gateway.Fault{Latency: 25 * time.Second}) }, size},
+		"slower to answer than a turn": {
+			func(g *gateway.Gateway) { g.SetFault(gateway.All, gateway.Fault{Latency: 25 * time.Second}) }, size,
+		},
 		"ignoring ranges, for longer than a turn": {
 			func(g *gateway.Gateway) {
 				g.SetFault(gateway.All, gateway.Fault{IgnoreRange: true, BytesPerSecond: 200 << 10})

@@ -100,7 +100,7 @@ func TestAnUploadWithNoDigest(t *testing.T) {
 	type fault = local.Fault
 	data := noise(2*shortestRange + 1)
 	forged, noHeader := fault{Body: make([]byte, len(data))}, fault{NoOffsets: true, GraphQL: local.NotFound}
-	hidden := fault{Hidden: true}
+	hidden, indexOut := fault{Hidden: true}, fault{NoOffsets: true, GraphQL: local.ServerError}
 	for name, c := range map[string]struct {
 		first, second fault
 		want          lineage.ArtifactOutcome
@@ -110,7 +110,7 @@ func TestAnUploadWithNoDigest(t *testing.T) {
 		"forged on one":               {first: forged, want: lineage.ArtifactVerified},
 		"forged on both":              {first: forged, second: forged, want: lineage.ArtifactInconclusive},
 		"with no header to be had":    {noHeader, hidden, lineage.ArtifactVerified, 1},
-		"with the header's route out": {first: fault{NoOffsets: true, GraphQL: local.ServerError}, second: hidden, want: lineage.ArtifactInconclusive},
+		"with the header's route out": {first: indexOut, second: hidden, want: lineage.ArtifactInconclusive},
 		"an empty answer":             {first: fault{Answer: local.Empty}, second: hidden, want: lineage.ArtifactInconclusive},
 		"missing":                     {first: hidden, second: hidden, want: lineage.ArtifactInconclusive},
 	} {
