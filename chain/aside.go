@@ -1,6 +1,11 @@
 package chain
 
-import "context"
+import (
+	"context"
+	"errors"
+
+	"github.com/arcv-indexer/arcv-indexer/bindings"
+)
 
 // SetAside is an endpoint whose answers cannot be right. One on another chain is not read from,
 // and one whose contract state is wrong is asked last. Each is tried again by itself, and returns once it answers rightly.
@@ -29,16 +34,49 @@ func (c *Client) SetAside() (aside []SetAside, all bool) {
 	return aside, len(aside) == len(c.all)
 }
 
+func isMisfit(err error) bool {
+	return errors.Is(err, bindings.ErrWrongABI) || errors.Is(err, bindings.ErrWrongEnum)
+}
+
+// onSoundEndpoint puts a query whose answer does not fit the ABI to each endpoint in turn.
+// If one's answer fits, those before it are wrong, and are set aside. If none does, the ABI may be.
+func (r Registry) onSoundEndpoint(query StateQuery, read func(Registry) (Reading, error)) (Reading, error) {
+	reading, err := read(r)
+	if !isMisfit(err) || len(r.Client.endpoints) == 1 {
+		return reading, err
+	}
+	wrong := map[*endpoint]*wrongState{}
+	for _, view := range r.Client.Endpoints() {
+		other, failure := read(r.On(view))
+		if failure == nil {
+			for e, state := range wrong {
+				e.setAside(state)
+			}
+			return other, nil
+		}
+		if isMisfit(failure) {
+			wrong[view.endpoints[0]] = &wrongState{reason: failure, askAgain: func(ctx context.Context) error {
+				_, err := r.On(view).Latest(ctx, query)
+				return err
+			}}
+		}
+	}
+	for e := range wrong {
+		e.bringBack()
+	}
+	return reading, err
+}
+
 func (e *endpoint) setAside(wrong *wrongState) {
 	e.cooldown.Failed()
 	if e.wrongState.Swap(wrong) == nil {
-		e.config.Logger.Warn("RPC endpoint gives contract state that cannot be right, and is set aside", "endpoint", e.name, "error", wrong.reason)
+		e.config.Logger.Warn("RPC endpoint is set aside, since its contract state is wrong", "endpoint", e.name, "error", wrong.reason)
 	}
 }
 
 func (e *endpoint) bringBack() {
 	if e.wrongState.Swap(nil) != nil {
-		e.config.Logger.Info("RPC endpoint gives sound contract state again", "endpoint", e.name)
+		e.config.Logger.Info("RPC endpoint is no longer set aside", "endpoint", e.name)
 		e.cooldown.Reset()
 	}
 }

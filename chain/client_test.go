@@ -145,8 +145,9 @@ func TestDial(t *testing.T) {
 		if c := dial(t, proxy.New(arcNode, withoutGenesis())); c.Identity() != (Identity{arc.ChainID, arc.Genesis}) {
 			t.Errorf("on Arc: got %v", c.Identity())
 		}
-		_, err := connect(t, Config{}, proxy.New(node, withoutGenesis()))
-		wantText(t, err, "pruned block 0")
+		if c := dial(t, proxy.New(node, withoutGenesis())); c.Identity() != (Identity{ChainID: 7}) {
+			t.Errorf("alone: got %v", c.Identity())
+		}
 	})
 	scenario(t, "a provider without batches", func(t *testing.T) {
 		refusal := proxy.Refusal(-32600, "invalid request")

@@ -132,8 +132,11 @@ func (f *CallError) as(k kind) *CallError {
 	return &changed
 }
 
-// MayBeOfMethod reports whether an endpoint's failure may lie in the method, so that another method may get the same data.
-func MayBeOfMethod(err error) bool { return kindOf(err).mayBeOfMethod() }
+// FailsOnLogs reports whether eth_getLogs has failed for no reason that we know, so that receipts may do better.
+func FailsOnLogs(err error) bool {
+	f := failureOf(err)
+	return f.method == methodLogs && (f.kind.unexplained() || f.kind.oneOf(kindDown, kindTimeout))
+}
 
 // failureOf returns the failure in err, or an empty one of kindNone.
 func failureOf(err error) *CallError {

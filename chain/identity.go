@@ -3,7 +3,6 @@ package chain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,20 +16,21 @@ import (
 // One that takes longer is not down: it is checked before its first use.
 const slowEndpointWait = 5 * time.Second
 
-// ErrNoGenesis means that no endpoint has block 0, on a chain that is not a known Network.
-var ErrNoGenesis = errors.New("pruned block 0, which identifies the chain")
-
 // Identity tells chains apart. The ID alone does not: every anvil has the same one.
 type Identity struct {
 	ChainID uint64
+	// Genesis is zero where block 0 is pruned, and the chain is then told by its ID alone.
 	Genesis common.Hash
 }
 
-// admits reports whether an endpoint that says other is on this chain.
-// One that has pruned block 0 has a zero genesis, and is judged by its chain ID.
-func (id Identity) admits(other Identity) bool {
-	genesisFits := other.Genesis == id.Genesis || other.Genesis == common.Hash{}
-	return other.ChainID == id.ChainID && genesisFits
+// MayHaveGenesis reports whether a genesis hash, which is zero if it is not known, may be this chain's.
+func (id Identity) MayHaveGenesis(genesis common.Hash) bool {
+	return id.Genesis == genesis || id.Genesis == common.Hash{} || genesis == common.Hash{}
+}
+
+// Admits reports whether an endpoint that says other may be on this chain.
+func (id Identity) Admits(other Identity) bool {
+	return other.ChainID == id.ChainID && id.MayHaveGenesis(other.Genesis)
 }
 
 // Identity is the chain that Dial found.
@@ -57,7 +57,7 @@ func (c *Client) verify(ctx context.Context, e *endpoint) error {
 }
 
 func (c *Client) admit(e *endpoint, id Identity) error {
-	if c.identity.admits(id) {
+	if c.identity.Admits(id) {
 		e.otherChain.Store(nil)
 		e.verified.Store(true)
 		e.late.Store(false)
@@ -142,19 +142,27 @@ func (c *Client) identify(ctx context.Context) error {
 	if c.identity.Genesis == (common.Hash{}) {
 		network, known := NetworkByID(c.identity.ChainID)
 		if !known {
-			return fmt.Errorf("%s has %w", c.Name(), ErrNoGenesis)
+			c.config.Logger.Warn("every endpoint has pruned block 0, so the chain is told from others by its ID alone")
 		}
 		c.identity.Genesis = network.Genesis
 	}
 	return nil
 }
 
+// isCompletedBy reports whether another claim is for the same chain ID, and has its genesis.
+func (c claim) isCompletedBy(other claim) bool {
+	return other.ChainID == c.ChainID && other.Genesis != common.Hash{}
+}
+
 func mostClaimed(claims []claim) (identity Identity) {
 	most := 0
 	for _, candidate := range claims {
+		if candidate.Genesis == (common.Hash{}) && slices.ContainsFunc(claims, candidate.isCompletedBy) {
+			continue
+		}
 		votes := 0
 		for _, other := range claims {
-			if candidate.err == nil && other.err == nil && candidate.admits(other.Identity) {
+			if candidate.err == nil && other.err == nil && candidate.Admits(other.Identity) {
 				votes++
 			}
 		}

@@ -2,7 +2,6 @@ package chain
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -65,16 +64,19 @@ type Reading struct {
 
 // State reads all of a query at one block. Where that block's state is refused, the error is ErrStateUnavailable.
 func (r Registry) State(ctx context.Context, at finality.BlockRef, query StateQuery) (*State, error) {
-	return r.read(query, func(reads []*read) ([]CallResult, uint64, error) {
-		results, err := r.Client.results(ctx, at, reads)
-		return results, at.Number, err
-	})
+	reading, err := r.At(ctx, Header{BlockRef: at}, query)
+	return reading.State, err
 }
 
 // At is State as a Reading.
 func (r Registry) At(ctx context.Context, block Header, query StateQuery) (Reading, error) {
-	state, err := r.State(ctx, block.BlockRef, query)
-	return Reading{State: state, Span: Span{Block: block, Last: block}}, err
+	return r.onSoundEndpoint(query, func(r Registry) (Reading, error) {
+		state, err := r.read(query, func(reads []*read) ([]CallResult, uint64, error) {
+			results, err := r.Client.results(ctx, block.BlockRef, reads)
+			return results, block.Number, err
+		})
+		return Reading{State: state, Span: Span{Block: block, Last: block}}, err
+	})
 }
 
 // Latest reads all of a query from the newest state, and says at which block. It works on every endpoint.
@@ -83,12 +85,14 @@ func (r Registry) Latest(ctx context.Context, query StateQuery) (Reading, error)
 }
 
 // LatestFrom is Latest, and refuses state from below block lowest with ErrBehind.
-func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (reading Reading, err error) {
-	reading.State, err = r.read(query, func(reads []*read) (results []CallResult, block uint64, err error) {
-		results, reading.Span, err = r.Client.latestResults(ctx, lowest, reads)
-		return results, reading.Last.Number, err
+func (r Registry) LatestFrom(ctx context.Context, lowest uint64, query StateQuery) (Reading, error) {
+	return r.onSoundEndpoint(query, func(r Registry) (reading Reading, err error) {
+		reading.State, err = r.read(query, func(reads []*read) (results []CallResult, block uint64, err error) {
+			results, reading.Span, err = r.Client.latestResults(ctx, lowest, reads)
+			return results, reading.Last.Number, err
+		})
+		return reading, err
 	})
-	return reading, err
 }
 
 // asker makes reads, and says at which block.
@@ -97,7 +101,7 @@ type asker func(reads []*read) (results []CallResult, block uint64, err error)
 // read blames the ABI or the enum only if a second answer does not decode either.
 func (r Registry) read(query StateQuery, ask asker) (*State, error) {
 	state, err := r.readOnce(query, ask)
-	if errors.Is(err, bindings.ErrWrongABI) || errors.Is(err, bindings.ErrWrongEnum) {
+	if isMisfit(err) {
 		return r.readOnce(query, ask)
 	}
 	return state, err

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,11 +69,18 @@ type audit struct {
 func (ix *Indexer) Audit(ctx context.Context) (lineage.AuditResult, error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	result, err := (&audit{Indexer: ix, blooms: map[uint64]types.Bloom{}}).run(ctx)
+	var unexplained error
 	if misfit := err; isStateMisfit(misfit) {
 		if err = ix.Fit().Excuse(ctx, misfit); err == nil {
-			result, err = (&audit{Indexer: ix, misfit: misfit}).run(ctx)
+			without := &audit{Indexer: ix, misfit: misfit}
+			result, err = without.run(ctx)
+			// With no upgrade to explain it, the nodes are as likely to be wrong as the ABI.
+			if len(without.upgrades) == 0 && result != lineage.AuditWaiting {
+				unexplained = misfit
+			}
 		}
 	}
+	ix.Obstacles.Note("audit", cmp.Or(unexplained, err))
 	switch {
 	case errors.Is(err, ledger.ErrStale):
 		return lineage.AuditWaiting, nil

@@ -16,7 +16,7 @@ const (
 )
 
 // KeepAuditing audits as lineage.AuditSchedule says, within a small share of the RPC rate.
-// It returns when ctx ends or an error needs the operator.
+// It returns when ctx ends or the ledger is lost.
 func (ix *Indexer) KeepAuditing(ctx context.Context, caughtUp func() bool) error {
 	var schedule lineage.AuditSchedule
 	for ctx.Err() == nil {
@@ -29,7 +29,7 @@ func (ix *Indexer) KeepAuditing(ctx context.Context, caughtUp func() bool) error
 			}
 			result, err = ix.Audit(ctx)
 		}
-		if Fatal(err) {
+		if LostLedger(err) {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {

@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,11 +29,11 @@ type batch struct {
 	err error
 }
 
-// indexBulk indexes up to a block that the node has finalized, and holds it final if the vote has too. These blocks
+// indexRanges indexes up to a block that the node has finalized, and holds it final if the vote has too. These blocks
 // do not change, so their logs need no headers here: the verifier reads the canonical header of each one that holds a payment.
 //
 // It is a pipeline: fetchRanges reads ranges side by side, joinRanges makes batches of them in order, and this commits each.
-func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) error {
+func (p *pass) indexRanges(ctx context.Context, first uint64, target chain.Header, voted bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -43,7 +42,10 @@ func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) e
 	ranges := make(chan chan batch, readAhead-1)
 	batches := make(chan batch)
 	scan := p.resume()
-	first, cursor := scan.FirstBlock, scan.Prior
+	cursor := scan.Prior
+	if cursor != nil && p.isPrunedCursor(cursor) {
+		cursor = nil
+	}
 	running.Go(func() { p.fetchRanges(ctx, first, target.Number, ranges, &running) })
 	running.Go(func() { p.joinRanges(ctx, cursor, target, ranges, batches) })
 
@@ -72,6 +74,9 @@ func (p *pass) indexBulk(ctx context.Context, target chain.Header, voted bool) e
 func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<- chan batch, running *sync.WaitGroup) {
 	defer close(ranges)
 	inFlight := make(chan struct{}, p.node.Concurrency())
+	if p.logsFailure != nil {
+		last = min(last, first+maxTail-1)
+	}
 	var failed atomic.Bool
 	began := time.Now()
 	for first <= last && time.Since(began) < passLimit {
@@ -90,7 +95,7 @@ func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<
 		from, to := first, min(last, first+width-1)
 		first = to + 1
 		running.Go(func() {
-			b := p.fetchRange(ctx, from, to)
+			b := p.fetchRange(ctx, from, to, to == last)
 			if b.err != nil {
 				failed.Store(true)
 			}
@@ -100,15 +105,28 @@ func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<
 	}
 }
 
-func (p *pass) fetchRange(ctx context.Context, first, last uint64) batch {
-	logs, err := p.readAll(ctx, p.node, first, last)
-	if errors.Is(err, chain.ErrHistoryUnavailable) {
+// fetchRange leaves out the pruned start of a range. If all of it is pruned, a search finds the end of that sooner than more ranges would.
+func (p *pass) fetchRange(ctx context.Context, first, last uint64, isLast bool) batch {
+	logs, err := p.readLogs(ctx, first, last)
+	if pruned := err; isPruned(pruned) {
 		logs, err = p.readAroundPruned(ctx, p.Registry.Client, first, last)
+		if err == nil && logs.from > last && !isLast {
+			return batch{err: prunedError{error: pruned, next: last + 1}}
+		}
 	}
 	if err == nil {
-		err = fillTimes(ctx, p.node, logs.events)
+		err = p.fillTimesFromAny(ctx, logs.events)
 	}
 	return batch{reading: logs, err: err}
+}
+
+// fillTimesFromAny asks the other endpoints for the headers that the pass's node has pruned.
+func (p *pass) fillTimesFromAny(ctx context.Context, events []lineage.Log) error {
+	err := fillTimes(ctx, p.node, events)
+	if isPruned(err) {
+		return fillTimes(ctx, p.Registry.Client, events)
+	}
+	return err
 }
 
 // joinRanges gathers ranges into batches, and gives each the header that becomes the cursor.
@@ -188,5 +206,9 @@ func (p *pass) headersUnderVote(ctx context.Context, block finality.BlockRef, he
 	if !p.Poller.Several() {
 		return p.node.Headers(ctx, heights)
 	}
-	return p.node.HeadersUnder(ctx, block, heights)
+	headers, err := p.node.HeadersUnder(ctx, block, heights)
+	if isPruned(err) {
+		return p.Registry.Client.HeadersUnder(ctx, block, heights)
+	}
+	return headers, err
 }

@@ -28,6 +28,8 @@ func (k *bookkeeper) readTransfers(ctx context.Context, first uint64) error {
 		through, _, err := k.addTransfers(ctx, k.Registry.Client, first, last)
 		if errors.Is(err, chain.ErrHistoryUnavailable) {
 			through, err = k.skipPruned(ctx, first)
+		} else if chain.FailsOnLogs(err) {
+			through, err = k.examineByBlooms(ctx, first, err)
 		}
 		if err != nil {
 			return fmt.Errorf("read the registry's transfers in blocks %d to %d: %w", first, last, err)
@@ -41,7 +43,7 @@ func (k *bookkeeper) readTransfers(ctx context.Context, first uint64) error {
 func (k *bookkeeper) addTransfers(ctx context.Context, node *chain.Client, first, last uint64) (through uint64, added bool, err error) {
 	logs, err := node.TransfersOf(ctx, k.Registry.Asset(), k.Registry.Address, first, last)
 	if errors.Is(err, chain.ErrTooManyLogs) {
-		return first, true, k.examineFullBlock(ctx, first, err)
+		return first, true, k.examineInstead(ctx, finality.Range{First: first, Last: first}, []uint64{first}, err)
 	}
 	if err != nil {
 		return 0, false, err
@@ -59,18 +61,16 @@ func (k *bookkeeper) addTransfers(ctx context.Context, node *chain.Client, first
 	return logs.Through, added, err
 }
 
-// examineFullBlock stands in for eth_getLogs on a block where that failed with cause.
-func (k *bookkeeper) examineFullBlock(ctx context.Context, height uint64, cause error) error {
-	examined, _, err := k.examine(ctx, []uint64{height})
+// examineInstead stands in for eth_getLogs on blocks where that failed with cause. heights are those that may hold transfers.
+func (k *bookkeeper) examineInstead(ctx context.Context, blocks finality.Range, heights []uint64, cause error) error {
+	examined, _, err := k.examine(ctx, heights)
 	if err != nil {
 		return err
 	}
-	if len(examined) == 0 {
+	if len(examined) < len(heights) {
 		return cause
 	}
-	return k.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-		return tx.NoteTransfersRead(k.held.Epoch, finality.Range{First: height, Last: height})
-	})
+	return k.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.NoteTransfersRead(k.held.Epoch, blocks) })
 }
 
 // timed gives each transfer its block's time: from its log, or else from the registry's logs, or else from the header.

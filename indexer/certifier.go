@@ -107,7 +107,7 @@ func (c *Certifier) Step(ctx context.Context) error {
 	return c.certifyRest(ctx)
 }
 
-// Run keeps the set and the certificates up to date, at the lowest priority, until ctx ends or an error needs the operator.
+// Run keeps the set and the certificates up to date, at the lowest priority, until ctx ends or the ledger is lost.
 func (c *Certifier) Run(ctx context.Context) error {
 	ctx = chain.WithPriority(ctx, chain.PriorityAudit)
 	for ctx.Err() == nil {
@@ -115,7 +115,7 @@ func (c *Certifier) Run(ctx context.Context) error {
 		if err == nil {
 			err = c.certifyRest(ctx)
 		}
-		if Fatal(err) {
+		if LostLedger(err) {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {

@@ -63,10 +63,14 @@ func (e *NoSubmissionsError) Error() string {
 
 func (e *NoSubmissionsError) Unwrap() error { return bindings.ErrWrongABI }
 
-// Fatal reports whether an error needs the operator, so that trying again is of no use.
+// Fatal reports whether an error should end a command, since trying again at once is of no use.
 func Fatal(err error) bool {
-	return isAny(err, bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain, lineage.ErrScopeChanged, ledger.ErrNoLedger)
+	return isAny(err, bindings.ErrWrongABI, bindings.ErrWrongEnum, chain.ErrOtherChain) || LostLedger(err)
 }
+
+// LostLedger reports whether the ledger is gone, or has been rescoped. Only that ends the loops that keep it up to date:
+// whatever else is Fatal rests on a node's word, and the node may be mended.
+func LostLedger(err error) bool { return isAny(err, lineage.ErrScopeChanged, ledger.ErrNoLedger) }
 
 // transient reports whether an error came of a chain or a ledger that changed, so that the next step may well succeed.
 func transient(err error) bool {

@@ -61,7 +61,8 @@ func (ix *Indexer) CatchUp(ctx context.Context) (Progress, error) {
 	}
 }
 
-// Follow keeps the ledger at the head until ctx ends or an error needs the operator.
+// Follow keeps the ledger at the head until ctx ends or the ledger is lost.
+// Only while no block has been indexed does an ABI that does not fit, or a lacking tag, end it too.
 func (ix *Indexer) Follow(ctx context.Context) error {
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
 	f := follower{Indexer: ix}
@@ -70,11 +71,11 @@ func (ix *Indexer) Follow(ctx context.Context) error {
 	for {
 		began := time.Now()
 		err := f.poll(ctx)
-		// A node that has served the tag before may just have a backend that is starting up.
-		neverHadTag := errors.Is(err, chain.ErrNoTag) && f.stepped.IsZero()
-		if ctx.Err() != nil || Fatal(err) || neverHadTag {
+		wrongSettings := isObstacle(err) && ix.hasIndexedNothing(ctx)
+		if ctx.Err() != nil || LostLedger(err) || wrongSettings {
 			return errors.Join(ctx.Err(), err)
 		}
+		ix.Obstacles.Note("indexing", err)
 		if err != nil {
 			ix.Logger.Warn("indexing failed; trying again", "error", err)
 			pause(ctx, time.Until(began.Add(retry.NextBackOff())), nil)
@@ -91,6 +92,11 @@ func (ix *Indexer) Follow(ctx context.Context) error {
 			pause(ctx, time.Until(nextBlock), announced)
 		}
 	}
+}
+
+func (ix *Indexer) hasIndexedNothing(ctx context.Context) bool {
+	held, err := ix.Ledger.Deployment(ctx)
+	return err == nil && held.Cursor == nil
 }
 
 // timeForCalls is how long the rate limit takes to allow so many calls, or 0 if there is none.

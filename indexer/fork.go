@@ -49,6 +49,11 @@ func (p *pass) findFork(ctx context.Context, search *finality.ForkSearch) (final
 			continue
 		}
 		header, err := headerAt(ctx, p.node, held.Number)
+		if isPruned(err) && search.Fork.Replaced != nil {
+			// It is not known to be shared, so the fork is taken to go deeper.
+			search.Skip()
+			continue
+		}
 		if err != nil {
 			return finality.Fork{}, err
 		}

@@ -47,6 +47,8 @@ type Config struct {
 type Indexer struct {
 	Config
 	Certifier *Certifier
+	// Obstacles are what its tasks, and those beside it, cannot get past for now.
+	Obstacles Obstacles
 	// span is how many blocks to ask for next, so that a reply holds about rangeLogs logs.
 	span atomic.Uint64
 	// triedBacklog is set once this process has filled in what it could of a format 1 ledger's logs.

@@ -47,7 +47,7 @@ func (ix *Indexer) FillLogs(ctx context.Context) (corrected bool, err error) {
 	return f.corrected, err
 }
 
-// KeepFillingLogs calls FillLogs whenever idle allows, until nothing is left, ctx ends or an error needs the operator.
+// KeepFillingLogs calls FillLogs whenever idle allows, until nothing is left, ctx ends or the ledger is lost.
 // The end of a rescan cuts a wait short.
 func (ix *Indexer) KeepFillingLogs(ctx context.Context, idle func() bool) error {
 	retry := &backoff.ExponentialBackOff{InitialInterval: backlogFirstWait, MaxInterval: backlogLongestWait, Multiplier: 2}
@@ -57,7 +57,7 @@ func (ix *Indexer) KeepFillingLogs(ctx context.Context, idle func() bool) error 
 			continue
 		}
 		_, err := ix.FillLogs(ctx)
-		if Fatal(err) {
+		if LostLedger(err) {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {

@@ -25,6 +25,10 @@ type pass struct {
 	rescan *ledger.Rescan
 	// lagging is set if the node's head is below the cursor.
 	lagging bool
+	// prunedCursor is a cursor whose header no endpoint has, or nil.
+	prunedCursor *finality.BlockRef
+	// logsFailure, unless it is nil, is why this pass does without eth_getLogs.
+	logsFailure error
 }
 
 func (p *pass) run(ctx context.Context) error {

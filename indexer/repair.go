@@ -160,7 +160,7 @@ func (a *audit) search(ctx context.Context, gap *lineage.Gap, askedThrough uint6
 	case err == nil:
 		repaired, err = a.readCandidates(ctx, gap, heights)
 	case !mustStop(ctx, err):
-		repaired, err = a.searchWithoutState(ctx, gap, askedThrough)
+		repaired, err = a.searchKeptBlocks(ctx, gap, askedThrough)
 	}
 	if mustStop(ctx, err) {
 		return repaired, err

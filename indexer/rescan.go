@@ -2,10 +2,8 @@ package indexer
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -51,15 +49,27 @@ func (ix *Indexer) announceRescanEnded() {
 }
 
 func (p *pass) readForRescan(ctx context.Context, first, last uint64) (reading, error) {
+	if p.logsFailure != nil {
+		return p.readLogs(ctx, first, min(last, first+maxTail-1))
+	}
 	logs, err := p.read(ctx, p.node, first, last)
-	if errors.Is(err, chain.ErrHistoryUnavailable) {
+	if isPruned(err) {
 		// A rescan that waited for pruned history would fail every step from now on.
 		logs, err = p.readAroundPruned(ctx, p.Registry.Client, first, last)
 	}
 	if err != nil {
 		return reading{}, err
 	}
-	return logs, fillTimes(ctx, p.node, logs.events)
+	if err = p.fillTimesFromAny(ctx, logs.events); isPruned(err) {
+		// Without their times, these logs are as good as pruned too.
+		oldest, err := p.oldestKept(ctx, first, p.head)
+		if err != nil {
+			return reading{}, err
+		}
+		logs.events = slices.DeleteFunc(logs.events, func(log lineage.Log) bool { return log.Block.Number < oldest })
+		return logs, p.fillTimesFromAny(ctx, logs.events)
+	}
+	return logs, err
 }
 
 // proveOmissions lets receipts decide each block in which the ledger counts a log that the reading lacks.

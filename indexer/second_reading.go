@@ -109,7 +109,7 @@ func (r *secondReading) reportRefusal(ctx context.Context, refused *refusedLogsE
 	return r.Ledger.Update(ctx, func(tx *ledger.Tx) error { return tx.NoteLogRefusal(refusal) })
 }
 
-// KeepReadingAgain reads again whenever indexing has caught up, until ctx ends or an error needs the operator.
+// KeepReadingAgain reads again whenever indexing has caught up, until ctx ends or the ledger is lost.
 // A refusal is a finding once it has lasted for finality.StuckAfter.
 func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) error {
 	var retried time.Time
@@ -120,7 +120,7 @@ func (ix *Indexer) KeepReadingAgain(ctx context.Context, caughtUp func() bool) e
 				retried = time.Now()
 			}
 			_, err := ix.readAgain(ctx, retry, finality.StuckAfter)
-			if Fatal(err) {
+			if LostLedger(err) {
 				return err
 			}
 			if err != nil && ctx.Err() == nil {

@@ -16,6 +16,8 @@ type stepper struct {
 	backfillVote *VoteResult
 	// followed is the endpoint that was last indexed from.
 	followed int
+	// logFailures counts the steps in a row in which eth_getLogs has failed.
+	logFailures int
 	// reported are the causes that the last vote wrote, once hasReported is set.
 	reported    []lineage.Cause
 	hasReported bool
@@ -42,7 +44,7 @@ func (ix *Indexer) step(ctx context.Context, question Question) (Progress, error
 	if err != nil {
 		return Progress{}, err
 	}
-	progress, err := ix.index(ctx, vote, cursor)
+	progress, err := ix.indexOneWayOrAnother(ctx, vote, cursor)
 	if err != nil {
 		return Progress{}, err
 	}
@@ -90,12 +92,13 @@ func (ix *Indexer) recordVote(ctx context.Context, vote *VoteResult, stored fina
 }
 
 // index makes a pass on the first endpoint that can serve one, and then on any that is further ahead on the same chain.
-func (ix *Indexer) index(ctx context.Context, vote *VoteResult, cursor *finality.BlockRef) (Progress, error) {
+func (ix *Indexer) index(ctx context.Context, vote *VoteResult, cursor *finality.BlockRef, logsFailure error) (Progress, error) {
 	var progress Progress
 	var succeeded bool
 	var failure error
 	for _, i := range vote.Sources(cursor, ix.followed) {
 		p := ix.newPass(vote, i)
+		p.logsFailure = logsFailure
 		if succeeded && p.head.Number <= progress.Indexed {
 			continue
 		}

@@ -61,7 +61,7 @@ func (ix *Indexer) ProveSubmissions(ctx context.Context, retry bool) (corrected 
 }
 
 // KeepProvingSubmissions proves submissions whenever indexing has caught up and no payment waits for its chain checks,
-// until ctx ends or an error needs the operator.
+// until ctx ends or the ledger is lost.
 func (ix *Indexer) KeepProvingSubmissions(ctx context.Context, caughtUp func() bool) error {
 	waits := &backoff.ExponentialBackOff{InitialInterval: proofFirstWait, MaxInterval: proofLongestWait, Multiplier: 2}
 	var retryAt time.Time
@@ -74,7 +74,7 @@ func (ix *Indexer) KeepProvingSubmissions(ctx context.Context, caughtUp func() b
 		}
 		p := &submissionProver{Indexer: ix, retry: time.Now().After(retryAt), yields: true}
 		err := p.walk(ctx)
-		if Fatal(err) {
+		if LostLedger(err) {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {

@@ -36,7 +36,11 @@ func (s *Store) Bind(ctx context.Context, b Binding) (*Ledger, error) {
 		return nil, err
 	}
 	l := s.LedgerByID(id)
-	if err := l.Update(ctx, func(tx *Tx) error { return tx.bind(b, contract) }); err != nil {
+	err = l.Update(ctx, func(tx *Tx) error {
+		b.Scope = b.Scope.Continuing(tx.Scope)
+		return tx.bind(b, contract)
+	})
+	if err != nil {
 		return nil, err
 	}
 	s.makeDueComparisons(ctx)
@@ -63,7 +67,7 @@ func (s *Store) createDeployment(ctx context.Context, b Binding, settings Settin
 
 // Admits returns the error that Bind would give for this scope without Rescope, and changes nothing.
 func (s *Snapshot) Admits(scope lineage.Scope, contract *bindings.Contract) error {
-	_, err := s.planScope(Binding{Scope: scope}, contract)
+	_, err := s.planScope(Binding{Scope: scope.Continuing(s.Scope)}, contract)
 	return err
 }
 

@@ -19,6 +19,7 @@ const (
 	BookmarkRefetch Bookmark = "rota"
 
 	bookmarkVote          Bookmark = "vote"
+	bookmarkSetAside      Bookmark = "set_aside"
 	bookmarkAhead         Bookmark = "ahead"
 	bookmarkSecondReading Bookmark = "second_reading"
 	bookmarkBooks         Bookmark = "books"

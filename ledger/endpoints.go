@@ -19,3 +19,17 @@ func (tx *Tx) Voted(memory finality.Memory, causes []lineage.Cause) error {
 	}
 	return tx.report(plan.SourceVote, causes)
 }
+
+// SetAside is what the indexer last reported of endpoints whose answers cannot be right.
+func (s *Snapshot) SetAside() (aside lineage.SetAside, err error) {
+	err = s.Bookmark(bookmarkSetAside, &aside)
+	return aside, err
+}
+
+// ReportSetAside keeps that, and makes the findings about it those of these causes.
+func (tx *Tx) ReportSetAside(aside lineage.SetAside, causes []lineage.Cause) error {
+	if err := tx.SetBookmark(bookmarkSetAside, aside); err != nil {
+		return err
+	}
+	return tx.report(plan.SourceSetAside, causes)
+}

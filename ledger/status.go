@@ -17,6 +17,8 @@ type Status struct {
 	// MaxFee is the most of a reward that the registry may withhold, as a percentage.
 	MaxFee string `json:"max_fee"`
 	Halted bool   `json:"halted"`
+	// AllSetAside is set while no endpoint gives answers that can be right.
+	AllSetAside bool `json:"all_endpoints_set_aside"`
 
 	FromBlock       uint64  `json:"from_block"`
 	HeadBlock       *uint64 `json:"head_block"`
@@ -59,6 +61,7 @@ type Status struct {
 func (s *Status) Progress() lineage.Progress {
 	return lineage.Progress{
 		Halted:       s.Halted,
+		AllSetAside:  s.AllSetAside,
 		FromBlock:    s.FromBlock,
 		HeadBlock:    s.HeadBlock,
 		IndexedBlock: s.IndexedBlock,
@@ -81,13 +84,18 @@ func (s *Snapshot) Status() (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	aside, err := s.SetAside()
+	if err != nil {
+		return Status{}, err
+	}
 	status := Status{
-		ChainID:  s.ChainID,
-		Registry: s.Registry,
-		Currency: s.Currency(),
-		Finality: s.Policy.Finality,
-		MaxFee:   s.Rules.MaxFee.String(),
-		Halted:   s.Halted(),
+		ChainID:     s.ChainID,
+		Registry:    s.Registry,
+		Currency:    s.Currency(),
+		Finality:    s.Policy.Finality,
+		MaxFee:      s.Rules.MaxFee.String(),
+		Halted:      s.Halted(),
+		AllSetAside: aside.All,
 
 		FromBlock:       s.FromBlock,
 		HeadBlock:       s.HeadBlock,

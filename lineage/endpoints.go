@@ -101,6 +101,27 @@ func trailingVoters(names []string, verdict finality.Verdict) (trailing []string
 	return trailing
 }
 
+// SetAside is the endpoints whose answers cannot be right.
+type SetAside struct {
+	// Endpoints are the IDs of those that are known to be wrong.
+	Endpoints []string `json:"endpoints,omitempty"`
+	// All is set if none is left whose answers fit.
+	All bool `json:"all,omitempty"`
+}
+
+// EndpointSetAside is the finding for one endpoint that is known to be wrong.
+func EndpointSetAside(id, name, reason string) Cause {
+	detail := fmt.Sprintf("%s is set aside until its answers are right again: %s", name, reason)
+	return Cause{Kind: FindingEndpointSetAside, Key: id, Detail: detail, Evidence: map[string]string{"endpoint": name}}
+}
+
+// NoEndpointFits is the finding for answers that fit the settings on no endpoint. Either may be wrong.
+func NoEndpointFits(names []string, reason string) Cause {
+	all := strings.Join(names, ", ")
+	detail := fmt.Sprintf("the answers of %s are set aside until they fit the settings: %s", all, reason)
+	return Cause{Kind: FindingEndpointSetAside, Key: "all", Detail: detail, Evidence: map[string]string{"endpoint": all}}
+}
+
 // CursorAhead is the finding for a final block that lies beyond the head of every endpoint.
 // rewindTo is the last block that the nodes have too, or nil if the ledger has verified later ones.
 func CursorAhead(final finality.BlockRef, impossible bool, rewindTo *uint64) Cause {

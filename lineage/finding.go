@@ -27,6 +27,7 @@ const (
 	FindingCertificateInvalid  FindingKind = "certificate_invalid"
 	FindingCertificateConflict FindingKind = "certificate_conflict"
 	FindingValidatorsUnknown   FindingKind = "validators_unknown"
+	FindingEndpointSetAside    FindingKind = "endpoint_set_aside"
 	FindingCursorAhead         FindingKind = "cursor_ahead"
 	FindingUnexplainedOutflow  FindingKind = "unexplained_outflow"
 	FindingEscrowShort         FindingKind = "escrow_short"
@@ -40,7 +41,8 @@ var FindingKinds = [...]FindingKind{
 	FindingManifestInvalid, FindingManifestUnsupported, FindingLineageConflict, FindingReceiptMismatch,
 	FindingStateMismatch, FindingTransferMissing, FindingConflictingLog, FindingLogsMissing,
 	FindingHistoryUnavailable, FindingFinalityViolation, FindingCheckStalled, FindingAmountUnknown,
-	FindingEndpointsDisagree, FindingCursorAhead, FindingUnexplainedOutflow, FindingEscrowShort,
+	FindingEndpointsDisagree, FindingEndpointSetAside, FindingCursorAhead,
+	FindingUnexplainedOutflow, FindingEscrowShort,
 	FindingCertificateInvalid, FindingCertificateConflict, FindingValidatorsUnknown,
 	FindingContractUpgraded, FindingDuplicateElsewhere,
 }
@@ -87,6 +89,8 @@ var nextSteps = map[FindingKind]string{
 		"The finding ends once the signed block has been read.",
 	FindingValidatorsUnknown: "The operator should add an --rpc with full history, or else pin the present set: " +
 		"write it with `arcv-indexer validators` from independent endpoints, and give that file to --validators.",
+	FindingEndpointSetAside: "The operator should run `arcv-indexer doctor`, and mend the endpoint or the setting that it names. " +
+		"The endpoint returns by itself.",
 	FindingCursorAhead: "The operator should compare the block with an explorer's head. " +
 		"If the chain has no such block, run the `arcv-indexer rewind` that the detail names; if it has, the nodes must sync.",
 	FindingContractUpgraded: "The operator should repeat --abi for each version of the contract, oldest first, " +

@@ -10,7 +10,7 @@ const readyLag = 10
 
 // Progress is how far indexing has come, and how lately. A nil field has never been set.
 type Progress struct {
-	Halted                  bool
+	Halted, AllSetAside     bool
 	FromBlock               uint64
 	HeadBlock, IndexedBlock *uint64
 	// PolledAt is when a node last answered, and ProgressedAt when the cursor last moved. Both are whole seconds.
@@ -37,6 +37,8 @@ func (p Progress) NotReady(now time.Time, within time.Duration) string {
 	switch {
 	case p.Halted:
 		return "indexing is halted on a finality violation"
+	case p.AllSetAside:
+		return "no endpoint gives answers that can be right"
 	case p.IndexedBlock == nil || p.PolledAt == nil || p.ProgressedAt == nil:
 		return "no block has been indexed yet"
 	case since(p.PolledAt) > within:

@@ -36,6 +36,15 @@ type Scope struct {
 	Selectors common.Hash    `json:"selectors"`
 }
 
+// Continuing is the scope for a ledger that has the stored one. Where either was made on nodes that had pruned
+// block 0, and so has a zero genesis, the chain is told by its ID alone.
+func (s Scope) Continuing(stored Scope) Scope {
+	if s.Genesis == (common.Hash{}) || stored.Genesis == (common.Hash{}) {
+		s.Genesis = stored.Genesis
+	}
+	return s
+}
+
 // Digest covers the chain, the registry, the policy and the event selectors.
 func (s Scope) Digest() common.Hash {
 	// Strings and booleans always marshal.

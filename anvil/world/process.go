@@ -3,9 +3,11 @@ package world
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -55,7 +57,20 @@ func (ix *Indexer) CLI(args ...string) Result {
 // Start runs the binary with only these variables.
 func Start(t testing.TB, env map[string]string, args ...string) *Process {
 	t.Helper()
-	p := &Process{t: t, cmd: exec.Command(Must(tools.Binary())(t), args...), exited: make(chan struct{})}
+	return start(t, env, args, exec.Command(Must(tools.Binary())(t), args...))
+}
+
+// StartCapped is Start for a process to which the kernel gives no more memory than so many MiB.
+func (ix *Indexer) StartCapped(mebibytes int, args ...string) *Process {
+	ix.t.Helper()
+	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mebibytes<<10)
+	command := slices.Concat([]string{"-c", script, Must(tools.Binary())(ix.t)}, args)
+	return start(ix.t, ix.Env, args, exec.Command("sh", command...))
+}
+
+func start(t testing.TB, env map[string]string, args []string, cmd *exec.Cmd) *Process {
+	t.Helper()
+	p := &Process{t: t, cmd: cmd, exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = t.TempDir(), []string{}, &p.stdout, &p.stderr
 	for name, value := range env {
 		p.cmd.Env = append(p.cmd.Env, name+"="+value)

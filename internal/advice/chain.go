@@ -15,7 +15,6 @@ var chainRules = []rule{
 	when(chain.ErrUnknownNetwork, "correct --network, or give --rpc for any other chain"),
 	whenType(func(err *chain.URLError) string { return fmt.Sprintf("correct --rpc number %d", err.Position) }),
 
-	when(chain.ErrNoGenesis, "add an --rpc that has it"),
 	when(chain.ErrUnconfirmed, "if this lasts, use another --rpc"),
 	when(chain.ErrNotAToken, "check --token, which `arcv-indexer doctor --token none` can find for you"),
 	when(chain.ErrCountReverts, "check --registry, or give the contract's own ABI with --abi"),

@@ -27,8 +27,10 @@ type Config struct {
 	CORSOrigins []string
 	// ReadyWithin is how long indexing may stand still and count as ready.
 	ReadyWithin time.Duration
-	Version     string
-	Calls       operator.Limits
+	// NodeMissingAt is when this process started without a node, or zero. It is not ready until a node has answered since.
+	NodeMissingAt time.Time
+	Version       string
+	Calls         operator.Limits
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
 	Store *ledger.Store

@@ -51,7 +51,7 @@ func (s *server) ready(ctx context.Context) error {
 	}
 	var reasons []string
 	for i := range statuses {
-		if reason := statuses[i].Progress().NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
+		if reason := s.notReady(&statuses[i]); reason != "" {
 			deployment := ledger.Deployment{Scope: lineage.Scope{ChainID: statuses[i].ChainID, Registry: statuses[i].Registry}}
 			reasons = append(reasons, deployment.String()+": "+reason)
 		}
@@ -60,4 +60,16 @@ func (s *server) ready(ctx context.Context) error {
 		return huma.Error503ServiceUnavailable(strings.Join(reasons, "; "))
 	}
 	return nil
+}
+
+func (s *server) notReady(status *ledger.Status) string {
+	if reason := status.Progress().NotReady(s.Store.Now(), s.ReadyWithin); reason != "" {
+		return reason
+	}
+	// Later, the time since the last answer says the same.
+	startedLately := time.Since(s.NodeMissingAt) <= s.ReadyWithin
+	if startedLately && !status.PolledAt.After(s.NodeMissingAt) {
+		return "no node has answered since the start"
+	}
+	return ""
 }

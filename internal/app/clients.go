@@ -55,7 +55,7 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 				return err
 			}
 			stored = spec
-			if known.Genesis == identity.Genesis {
+			if identity.MayHaveGenesis(known.Genesis) {
 				clients.Ledger, sameChain = l, known
 				clients.Rules.ListsArePlain = clients.Rules.ListsArePlain || known.Rules.ListsArePlain
 			} else {

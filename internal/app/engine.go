@@ -114,6 +114,12 @@ func (e *Engine) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if known == nil {
+		// One false answer must not begin a deployment on a chain that is not there.
+		if err := e.node.CheckIdentity(ctx); err != nil {
+			return err
+		}
+	}
 	contract, err := config.indexedContract(storedSpec)
 	if err != nil {
 		return err
@@ -195,7 +201,7 @@ func (c *Config) downloads(gateways *arweave.Client) jobs.Downloads {
 
 func (e *Engine) fromBlock(ctx context.Context, registry chain.Registry, known *ledger.Deployment) (uint64, error) {
 	head, given := e.node.Head.Number, e.config.FromBlock
-	resuming := known != nil && known.Genesis == e.node.Identity().Genesis
+	resuming := known != nil && e.node.Identity().MayHaveGenesis(known.Genesis)
 	switch {
 	case given != nil && *given > head && !resuming:
 		return 0, WrongSettings(fmt.Errorf("--from-block %d is beyond the head, block %d: "+

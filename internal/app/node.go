@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -10,6 +11,8 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 )
+
+var errNoContract = errors.New("there is no contract")
 
 // connection is to the chain on which the registry was found.
 type connection struct {
@@ -78,7 +81,7 @@ func (n *connection) check(ctx context.Context, config *Config) error {
 	if err := group.Wait(); err != nil || hasCode {
 		return err
 	}
-	return WrongSettings(fmt.Errorf("there is no contract at %s on chain %d, as of block %d: "+
+	return WrongSettings(fmt.Errorf("%w at %s on chain %d, as of block %d: "+
 		"check --registry, and that --rpc is the right chain and in sync",
-		hexutil.Encode(config.Registry[:]), chainID, n.Head.Number))
+		errNoContract, hexutil.Encode(config.Registry[:]), chainID, n.Head.Number))
 }

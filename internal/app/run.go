@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
+	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
@@ -25,7 +26,7 @@ const (
 // leaderTask is work that only a deployment's one indexer does. It runs until ctx ends.
 type leaderTask func(ctx context.Context) error
 
-// Follow indexes, verifies and audits until ctx ends or an error needs the operator.
+// Follow indexes, verifies and audits until ctx ends or the ledger is lost. Once a block is indexed, no node can end it.
 // While another process follows the deployment, it stands by to take over.
 func (e *Engine) Follow(ctx context.Context) error {
 	return e.follow(ctx, func(context.Context) error { return nil }, nil)
@@ -48,7 +49,7 @@ func (e *Engine) follow(ctx context.Context, prepare func(context.Context) error
 			return err
 		}
 		failedWhileLeading := failed != nil && !errors.Is(err, ledger.ErrLeadLost)
-		if ctx.Err() != nil || indexer.Fatal(err) || failedWhileLeading {
+		if ctx.Err() != nil || indexer.LostLedger(err) || failedWhileLeading {
 			return err
 		}
 		logger.Warn("the database is out of reach; trying again", "error", err)
@@ -66,6 +67,7 @@ func (e *Engine) lead(ctx context.Context, tasks []leaderTask) error {
 	logger.Info("indexing", "chain_id", e.node.Identity().ChainID, "registry", e.config.Registry,
 		"rpc", e.node.Name(), "db", e.store.Name())
 	group.Go(func() error { return e.Indexer.Follow(ctx) })
+	group.Go(func() error { return e.endpointWatch().Run(ctx) })
 	for _, task := range tasks {
 		group.Go(func() error { return task(ctx) })
 	}
@@ -105,7 +107,7 @@ func (e *Engine) awaitShortBackfill(ctx context.Context) {
 }
 
 // Run follows the deployment, sends webhooks and serves the API until ctx ends.
-// watch runs beside it while this process is the indexer.
+// It serves an existing ledger while it waits for a node. watch runs beside it while this process is the indexer.
 func Run(
 	ctx context.Context, config Config, settings api.Config, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger),
 ) error {
@@ -118,23 +120,44 @@ func Run(
 	config.RPC.Observe, config.Gateways.Observe = server.requests.ObserveRPC, server.requests.ObserveGateway
 	var serving ledger.Config
 	config.Store, serving = config.Store.Split()
-	engine, err := Open(ctx, config)
+	starter := &starter{config: config}
+	engine, err := starter.start(ctx)
 	if err != nil {
 		return err
 	}
-	defer engine.Close()
-	if err := engine.store.CheckSessions(ctx); err != nil {
-		return err
+	server.Watched = starter.selector()
+	if engine != nil {
+		server.Watched.ChainID = new(engine.node.Identity().ChainID)
+	} else {
+		server.NodeMissingAt = time.Now()
 	}
-	server.Watched = ledger.Selector{ChainID: new(engine.node.Identity().ChainID), Registry: &config.Registry}
-	sender := webhook.NewSender(webhooks, engine.Ledger, config.Logger)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.serve(ctx, &config, serving) })
+	group.Go(func() (err error) {
+		if engine == nil {
+			if engine, err = starter.awaitNode(ctx); err != nil {
+				return err
+			}
+		}
+		defer engine.Close()
+		return engine.run(ctx, webhooks, watch)
+	})
+	return group.Wait()
+}
+
+func (e *Engine) run(ctx context.Context, webhooks webhook.Config, watch func(context.Context, *ledger.Ledger)) error {
+	if err := e.store.CheckSessions(ctx); err != nil {
+		return err
+	}
+	sender := webhook.NewSender(webhooks, e.Ledger, e.config.Logger)
 	tasks := []leaderTask{sender.Run, func(ctx context.Context) error {
-		watch(ctx, engine.Ledger)
+		watch(ctx, e.Ledger)
 		return nil
 	}}
-	group.Go(func() error { return engine.follow(ctx, sender.Register, tasks) })
-	return group.Wait()
+	return e.follow(ctx, sender.Register, tasks)
+}
+
+func (e *Engine) endpointWatch() jobs.EndpointWatch {
+	return jobs.EndpointWatch{Ledger: e.Ledger, Client: e.node.Client, Obstacles: &e.Indexer.Obstacles, Logger: e.config.Logger}
 }

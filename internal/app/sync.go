@@ -51,6 +51,9 @@ func (e *Engine) Sync(ctx context.Context) error {
 	if err := e.Indexer.Certifier.Step(ctx); err != nil {
 		return err
 	}
+	if err := e.endpointWatch().Resolve(ctx); err != nil {
+		return err
+	}
 	return e.Ledger.NoticeStalls(ctx)
 }
 

@@ -97,12 +97,14 @@ func (e *endpoint) connect(ctx context.Context, rpc chain.Config, config *Config
 func (e *endpoint) compareChain(chosen *endpoint) {
 	own, want := e.Identity(), chosen.Identity()
 	network, named := chain.NetworkByID(own.ChainID)
-	switch e.usable = own == want; {
+	switch e.usable = want.Admits(own); {
 	case !e.usable:
 		e.fail("chain", "it is on another chain than %s: ID %d and genesis %s, not %d and %s: remove or correct this --rpc",
 			chosen.Name(), own.ChainID, own.Genesis.TerminalString(), want.ChainID, want.Genesis.TerminalString())
 	case named && network.Genesis != own.Genesis:
 		e.warn("chain", "chain %d, but its genesis is not that of %s: check --rpc, unless this is a local copy", own.ChainID, network.Name)
+	case own.Genesis == common.Hash{}:
+		e.warn("chain", "chain %d, told by its ID alone since block 0 is pruned: add an --rpc that has it, if there is one", own.ChainID)
 	default:
 		e.ok("chain", "chain %d", own.ChainID)
 	}

@@ -109,7 +109,7 @@ func takeSample(ctx context.Context, registry chain.Registry, start, head uint64
 // sampleHistory also gives the first block that indexing would be told, if any, and whether the registry's deployment was found.
 func (d *doctor) sampleHistory(ctx context.Context, registry chain.Registry) (s *sample, from *uint64, located bool) {
 	head, from := d.node.head.Number, d.config.FromBlock
-	resuming := d.known != nil && d.known.Genesis == d.node.Identity().Genesis
+	resuming := d.known != nil && d.node.Identity().MayHaveGenesis(d.known.Genesis)
 	if resuming && (from == nil || *from > d.known.FromBlock) {
 		from = &d.known.FromBlock
 	}

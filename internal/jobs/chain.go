@@ -25,12 +25,13 @@ type ChainChecks struct {
 	verifier  *verifier.Chain
 	certifier *indexer.Certifier
 	fit       indexer.Fit
+	obstacles *indexer.Obstacles
 	batch     int
 }
 
 // NewChainChecks returns the worker for the chain checks of an indexer's ledger.
 func NewChainChecks(ix *indexer.Indexer, verifier *verifier.Chain) *ChainChecks {
-	return &ChainChecks{ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), batch: minBatch}
+	return &ChainChecks{ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), obstacles: &ix.Obstacles, batch: minBatch}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
@@ -94,9 +95,11 @@ func (c *ChainChecks) Drain(ctx context.Context) error {
 	}
 }
 
-// Run makes checks as they fall due, until ctx ends or an error needs the operator.
+// Run makes checks as they fall due, until ctx ends or the ledger is lost.
 func (c *ChainChecks) Run(ctx context.Context, logger *slog.Logger) error {
 	return keepWorking(ctx, logger, "checking the chain", c.ledger.Updated, func(ctx context.Context) (bool, error) {
-		return c.Step(ctx, c.ledger.Store().Now())
+		busy, err := c.Step(ctx, c.ledger.Store().Now())
+		c.obstacles.Note("chain checks", err)
+		return busy, err
 	})
 }

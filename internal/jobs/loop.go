@@ -21,7 +21,7 @@ const idlePoll = 500 * time.Millisecond
 type stepFunc func(context.Context) (busy bool, err error)
 
 // keepWorking repeats a step for as long as it finds work, and then whenever there may be more.
-// It returns when ctx ends or an error needs the operator.
+// It returns when ctx ends or the ledger is lost.
 func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake func() <-chan struct{}, step stepFunc) error {
 	retry := &backoff.ExponentialBackOff{InitialInterval: idlePoll, MaxInterval: 30 * time.Second, Multiplier: 2}
 	for ctx.Err() == nil {
@@ -29,7 +29,7 @@ func keepWorking(ctx context.Context, logger *slog.Logger, what string, wake fun
 		busy, err := step(ctx)
 		failed := unlessStale(err) != nil && ctx.Err() == nil
 		switch {
-		case indexer.Fatal(err):
+		case indexer.LostLedger(err):
 			return err
 		case failed:
 			logger.Warn(what+" failed; trying again", "error", err)

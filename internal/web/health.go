@@ -106,6 +106,12 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 			Detail: "A block that was held final has been replaced. " +
 				"Settlements above the fork are disputed, and nothing turns final until the nodes agree again or the operator rewinds.",
 		}
+	case s.AllSetAside:
+		return health{
+			Mark: "attention", Headline: "No endpoint can be believed", Everywhere: true,
+			Findings: unresolvedFindings(lineage.FindingEndpointSetAside),
+			Detail:   "What the nodes say does not fit the indexer's settings, so later payments may be missing. The finding says why.",
+		}
 	case s.IndexedBlock == nil:
 		return health{
 			Mark: "pending", Headline: "Waiting for the first block", Everywhere: true,

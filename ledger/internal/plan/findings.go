@@ -23,6 +23,7 @@ const (
 	SourceOutflows      Source = "outflows"
 	SourceEscrow        Source = "escrow"
 	SourceValidators    Source = "validators"
+	SourceSetAside      Source = "set_aside"
 	SourceVote          Source = "vote"
 	SourceSecondReading Source = "second_reading"
 	SourceDuplicate     Source = "duplicate"
