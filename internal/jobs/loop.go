@@ -1,7 +1,10 @@
 // Package jobs does the work that the ledger says is due: chain checks, downloads, and fetching final artifacts again.
 //
 // It keeps no queue of its own that could be lost: what is due, and when, is always in the ledger,
-// and doing a piece twice is harmless. On PostgreSQL it shares downloads among processes through River.
+// and doing a piece twice is harmless.
+//
+// For downloads, dispatch.go cuts what is due into short jobs (job.go). A queue brings each to a worker: River on PostgreSQL,
+// and otherwise one in this process. The worker gives each download a turn (turn.go), whose slices the recorder writes.
 package jobs
 
 import (
