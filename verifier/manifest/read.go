@@ -88,7 +88,7 @@ func (r *Reader) Reset() {
 
 func (r *Reader) Write(p []byte) (int, error) {
 	_, _ = r.sniffer.Write(p) // It cannot fail.
-	if r.sniffer.MayBeManifest() {
+	if r.sniffer.mayNeedText() {
 		r.kept = append(r.kept, p...)
 	} else {
 		r.kept = nil

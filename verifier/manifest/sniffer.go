@@ -112,8 +112,8 @@ func (n *nameSearch) scan(p []byte, names formatNames) {
 	n.Seam = append(n.Seam[:0], end[max(0, len(end)-overlap):]...)
 }
 
-// MayBeManifest reports whether Finish could yet answer NeedsText. Once it is false, a copy of the stream is of no use.
-func (s *Sniffer) MayBeManifest() bool {
+// mayNeedText reports whether Finish could yet answer NeedsText. Once it is false, a copy of the stream is of no use.
+func (s *Sniffer) mayNeedText() bool {
 	outlining := s.state.Outline != nil && !s.state.Outline.done()
 	undecided := s.state.Size <= startSize || s.state.Search != nil || outlining
 	return undecided && s.state.Size <= MaxSize

@@ -199,7 +199,7 @@ func FuzzSniffer(f *testing.F) {
 			if next == Decided && !reflect.DeepEqual(got, want) {
 				t.Errorf("thorough %t: got %+v, want %+v", thorough, got, want)
 			}
-			if next == NeedsText && !sniffer.MayBeManifest() {
+			if next == NeedsText && !sniffer.mayNeedText() {
 				t.Error("it needs a text that it said was of no use")
 			}
 		}
