@@ -83,6 +83,32 @@ func TestChangingTheMappingChecksWhatItBearsOnAgain(t *testing.T) {
 	}
 }
 
+func TestCommandsThatOnlyAskReadByTheFlagsOrElseTheLedger(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, world.Options{})
+	folder, manifest := t.TempDir(), listing(w, batchManifest, "tides")
+	saveFile(t, folder, gateway.ID([]byte("tides")), "tides")
+	file, submission := saveFile(t, folder, "batch.json", manifest), uploaded(w, manifest)
+	ask := func(want lineage.Answer, flags ...string) {
+		t.Helper()
+		w.CLI(append([]string{"verify", file, "--sha256", submission.DataSHA256.Hex()}, flags...)...).Want(exitOfAnswer[want])
+		if forecast, _ := runPreflight(t, w, submission, flags...); forecast.Answer != want {
+			t.Errorf("%v: preflight says %+v", flags, forecast)
+		}
+	}
+	ask(lineage.Unknown)
+	ask(lineage.Yes, batchFlags("digest")...)
+	w.CLI(append([]string{"sync"}, batchFlags("digest")...)...).Want(0)
+	ask(lineage.Yes)
+	ask(lineage.No, batchFlags("source")...)
+
+	id := w.SubmitArtifact(submission.ArweaveTxID, submission.DataSHA256)
+	w.Sync()
+	w.CLI("payable", fmt.Sprint(id)).Want(0)
+	wantAnswer(t, w.CLI("payable", fmt.Sprint(id), "--manifest-format", "arcv-manifest"), 1, "not checked")
+	wantDiagnosis(t, w.Indexer, map[string]string{"artifact format ok": "1 shard"})
+}
+
 func verifyArguments(t *testing.T, folder, manifest string) []string {
 	t.Helper()
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(manifest)))

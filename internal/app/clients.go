@@ -19,7 +19,7 @@ type Clients struct {
 	// Store is open for reading, or nil if the database does not exist. Ledger is also nil if that does not hold this deployment.
 	Store  *ledger.Store
 	Ledger *ledger.Ledger
-	// Rules say only the currency, and how lists of files are read. They are plain files if either the settings or the ledger say so.
+	// Rules say only the currency, and how artifacts are read. Artifacts has their mapping.
 	Rules lineage.Rules
 }
 
@@ -45,8 +45,7 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 	identity := node.Identity()
 	selector := ledger.Selector{ChainID: &identity.ChainID, Registry: &config.Registry}
 	return WithAnyLedger(ctx, config.Store, selector, func(store *ledger.Store, l *ledger.Ledger) error {
-		clients := &Clients{Store: store, Artifacts: verifier.NewArtifacts(gateways)}
-		clients.Rules.ListsArePlain = config.Options(nil).ListsArePlain
+		clients := &Clients{Store: store}
 		var stored bindings.Spec
 		var sameChain *ledger.Deployment
 		if l != nil {
@@ -57,7 +56,6 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 			stored = spec
 			if identity.MayHaveGenesis(known.Genesis) {
 				clients.Ledger, sameChain = l, known
-				clients.Rules.ListsArePlain = clients.Rules.ListsArePlain || known.Rules.ListsArePlain
 			} else {
 				config.Logger.Warn("the ledger is of another chain with the same ID, so its datasets are not consulted",
 					"db", store.Name())
@@ -71,7 +69,9 @@ func WithClients(ctx context.Context, config Config, use func(*Clients) error) e
 		if clients.Registry.Token, err = config.PaysIn(ctx, node.Client, sameChain); err != nil {
 			return err
 		}
+		clients.Rules = config.ReadingRules(sameChain)
 		clients.Rules.Currency = clients.Registry.Currency()
+		clients.Artifacts = verifier.NewArtifacts(gateways).WithMapping(clients.Rules.Mapping)
 		return use(clients)
 	})
 }
