@@ -138,6 +138,7 @@ func TestADotLeadsIntoAnObjectUnlessAKeyHasIt(t *testing.T) {
 func TestWhichFilesANewFormatBearsOn(t *testing.T) {
 	for file, want := range map[string]bool{
 		`{"schema":"batch/2"}`:                                            true,
+		"{\"a\":\"\x00\",\"schema\":\"batch/2\"}":                         true,
 		`{"a":{"b":{"c":["x","batch/2"]}}}`:                               true,
 		`{"a":"` + strings.Repeat("x", startSize) + `"}`:                  true,
 		`{"station":"Dover","level":4.13,"rows":[{"schema":"batch/2"}]}`:  false,

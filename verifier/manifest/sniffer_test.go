@@ -146,8 +146,9 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 		unmapped := Read(text, lineage.Mapping{})
-		bearsOnIt := unmapped.verdict.Reading.MayDifferUnder(Batch)
-		if !bearsOnIt && (got.verdict.Detail != unmapped.verdict.Detail || len(got.Shards) != len(unmapped.Shards)) {
+		bothBroken := unmapped.verdict.Reading.Format == Format && unmapped.Shards == nil && got.Shards == nil
+		differs := got.verdict.Detail != unmapped.verdict.Detail || len(got.Shards) != len(unmapped.Shards)
+		if differs && !bothBroken && !unmapped.verdict.Reading.MayDifferUnder(Batch) {
 			t.Errorf("the mapping turns %+v into %+v, and would not have it read again", unmapped, got)
 		}
 

@@ -28,7 +28,14 @@ func (s fileStart) read(outline *outline) Contents {
 	if isGzip(s.bytes) {
 		return readGzip(s.bytes, outline.mapping)
 	}
-	text := bytes.TrimLeft(outline.Encoding.decode(s.bytes), "\ufeff")
+	found := s.readText(bytes.TrimLeft(outline.Encoding.decode(s.bytes), "\ufeff"))
+	if labels := outline.labels(); labels != 0 && found.verdict.Reading.Format == "" {
+		found.verdict.Reading = lineage.Reading{Labels: labels, Mapping: outline.mapping.ID()}
+	}
+	return found
+}
+
+func (s fileStart) readText(text []byte) Contents {
 	// An archive may well hold a manifest or a list, beside the files themselves.
 	if bytes.IndexByte(bytes.TrimRight(text, "\x00"), 0) >= 0 {
 		return Contents{}
@@ -36,11 +43,7 @@ func (s fileStart) read(outline *outline) Contents {
 	if spellsManifest(text) && !s.isJSON(text) {
 		return ownFormat.stamp(misplacedManifest(text))
 	}
-	found := s.readList(text)
-	if labels := outline.labels(); labels != 0 {
-		found.verdict.Reading = lineage.Reading{Labels: labels, Mapping: outline.mapping.ID()}
-	}
-	return found
+	return s.readList(text)
 }
 
 // keyToValue lies between a key and its value in any syntax. The doubled quotes of a CSV cell do not match.
