@@ -187,10 +187,11 @@ func TestAGzippedManifestIsNoPlainFileAndNoList(t *testing.T) {
 func BenchmarkPlainStart(b *testing.B) {
 	for name, row := range map[string]string{
 		"rows":   `{"n":$N,"text":"a tide"}`,
+		"spaces": "$HEX" + strings.Repeat(" ", startSize/2) + "a tide at Dover",
 		"hashes": `{"file":"$N.jpg","sha256":"$HEX","label":"cat"}`,
 	} {
 		b.Run(name, func(b *testing.B) {
-			start := []byte(rows(9000, row, "\n"))[:startSize]
+			start := []byte(rows(startSize/len(row)+1, row, "\n"))
 			for b.Loop() {
 				if readWhole(start).verdict.Refusal != "" {
 					b.Fatal("it was taken for a list")

@@ -101,7 +101,10 @@ func (v *textValues) addCell(cell []byte) {
 	for inTag := false; len(cell) > 0; {
 		end := pieceEnd(cell)
 		piece, rest := cell[:end], cell[end:]
-		v.addPiece(bytes.Trim(piece, " :"), inTag || isKey(piece, rest))
+		// A run of spaces or quotes is all empty pieces, and isKey would scan the rest of it for each.
+		if trimmed := bytes.Trim(piece, " :"); len(trimmed) > 0 {
+			v.addPiece(trimmed, inTag || isKey(piece, rest))
+		}
 		inTag = bytes.HasPrefix(rest, []byte("<"))
 		cell = rest[min(1, len(rest)):]
 	}
