@@ -187,7 +187,7 @@ func TestAGzippedManifestIsNoPlainFileAndNoList(t *testing.T) {
 func BenchmarkPlainStart(b *testing.B) {
 	for name, row := range map[string]string{
 		"rows":   `{"n":$N,"text":"a tide"}`,
-		"spaces": "$HEX" + strings.Repeat(" ", startSize/2) + "a tide at Dover",
+		"spaces": "$HEX, a" + strings.Repeat(" ", startSize/2) + "a tide at Dover",
 		"hashes": `{"file":"$N.jpg","sha256":"$HEX","label":"cat"}`,
 	} {
 		b.Run(name, func(b *testing.B) {
