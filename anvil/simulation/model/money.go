@@ -187,7 +187,7 @@ func (ms Movements) shareOut(transaction []*Event) {
 		switch {
 		case len(claims) == len(untied):
 			shares[claim.Bounty] = untied[i].Amount
-		case claim.Kind == Fund:
+		case claim.Kind == Fund && claim.Amount.Sign() > 0:
 			shares[claim.Bounty] = claim.Transfer.Amount
 			left = minus(left, claim.Transfer.Amount)
 		default:
