@@ -82,16 +82,21 @@ func TestReadersQueueForARolesFewConnections(t *testing.T) {
 	}
 }
 
+// refuseEvidence lets smaller writes through, as a disk does that is nearly full.
+func refuseEvidence(w *world.Arc) (end func()) {
+	w.SQL().MustExec(`
+		CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+		CREATE TRIGGER full_disk BEFORE INSERT ON ledger_evidence FOR EACH ROW EXECUTE FUNCTION no_room()`)
+	return func() { w.SQL().MustExec(`DROP FUNCTION no_room CASCADE`) }
+}
+
 func TestAFullDatabaseShowsAndIsOutlasted(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.Postgres, genchain.Config{})
 	run := w.Start("run")
 	w.AwaitStatus(w.SubmitAndPay("tides"), lineage.StatusFinal)
 
-	// Small writes still fit, as they do on a disk that is nearly full.
-	w.SQL().MustExec(`
-		CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-		CREATE TRIGGER full_disk BEFORE INSERT ON ledger_evidence FOR EACH ROW EXECUTE FUNCTION no_room()`)
+	makeRoom := refuseEvidence(w)
 	id := w.SubmitAndPay("winds")
 	world.Eventually(t, "the metric shows it", func() bool { return strings.Contains(getPage(t, run.URL()+"/metrics"), "arcv_database_up 0") })
 	for path, want := range map[string]int{"/readyz": 503, "/healthz": 200, "/v1/datasets/1": 200} {
@@ -100,7 +105,7 @@ func TestAFullDatabaseShowsAndIsOutlasted(t *testing.T) {
 		}
 	}
 
-	w.SQL().MustExec(`DROP TRIGGER full_disk ON ledger_evidence`)
+	makeRoom()
 	w.AwaitStatus(id, lineage.StatusFinal)
 	world.Eventually(t, "it is ready again", func() bool { return statusOf(run.URL()+"/readyz") == http.StatusOK })
 	run.Stop().Want(0)
