@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [publicdata]
+  build-tags: [publicdata, soak]
 
 linters:
   default: standard

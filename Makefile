@@ -37,7 +37,7 @@ test-quick: ## Run the rules' tests, the ledger's and the simulation, without th
 
 lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet, on tests too
 	$(GOLANGCI_LINT) run --allow-parallel-runners ./...
-	go vet -tags publicdata ./...
+	go vet -tags publicdata,soak ./...
 
 generate: ## Compile contracts/ into the ABI, the bindings and the harness's bytecode
 	go run ./contracts/generate
@@ -51,8 +51,9 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x "$$(dirname $$file)" || exit 1; \
 	done
 
-soak: ## Run the simulation on 10,000 seeds
+soak: ## Run the simulation on 10,000 seeds, and the real binary through a bad day
 	go test ./anvil/simulation -run TestSimulation -seeds 10000 -timeout 0
+	go test -tags soak ./anvil/scenarios -run TestABadDay -v -timeout 0
 
 bench: ## Run the benchmarks; pass flags with BENCH="-only backfill"
 	go run ./bench $(BENCH)

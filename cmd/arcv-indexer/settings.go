@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -25,6 +26,11 @@ var (
 		usage:        "the TIME after which a silent or locked database is an error",
 		shownDefault: "1m",
 	}, parseDuration}
+	dbConnectionsOption = &option[int]{optionSpec{
+		name: "db-connections", placeholder: "N",
+		usage:        "at most N connections to PostgreSQL",
+		shownDefault: "9",
+	}, parseConnections}
 	registryOption = &option[common.Address]{optionSpec{
 		name: "registry", placeholder: "ADDRESS",
 		usage: "the registry contract's ADDRESS",
@@ -35,7 +41,7 @@ var (
 		usage: "a network's NAME, arc or arc-testnet, for its chain ID and public endpoint",
 	}, chain.NetworkByName}
 
-	databaseOptions = []anyOption{dbOption, dbTimeoutOption}
+	databaseOptions = []anyOption{dbOption, dbTimeoutOption, dbConnectionsOption}
 	ledgerOptions   = options(databaseOptions, []anyOption{registryOption, chainIDOption, networkOption})
 )
 
@@ -168,12 +174,21 @@ func parseDatabase(text string) (string, error) {
 	return parseText(text)
 }
 
+func parseConnections(text string) (int, error) {
+	count, err := parseCount(text)
+	if err == nil && count < ledger.FewestConnections {
+		return 0, fmt.Errorf("give at least %d, which run needs for its lock, indexing and its readers", ledger.FewestConnections)
+	}
+	return count, err
+}
+
 // config gathers the settings that the command takes, over the defaults.
 func (inv *invocation) config() (app.Config, error) {
 	c := app.Defaults()
 	c.Logger = inv.logger
 	dbOption.into(inv, &c.Store.Location)
 	dbTimeoutOption.into(inv, &c.Store.Timeout)
+	dbConnectionsOption.into(inv, &c.Store.Connections)
 	registryOption.into(inv, &c.Registry)
 	rpcRateOption.into(inv, &c.RPC.Rate)
 	rpcTimeoutOption.into(inv, &c.RPC.Timeout)

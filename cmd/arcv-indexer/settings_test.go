@@ -10,7 +10,7 @@ import (
 func TestHelpShowsTheRealDefaults(t *testing.T) {
 	defaults := app.Defaults()
 	for option, want := range map[anyOption]any{
-		dbOption: defaults.Store.Location, dbTimeoutOption: defaults.Store.Timeout,
+		dbOption: defaults.Store.Location, dbTimeoutOption: defaults.Store.Timeout, dbConnectionsOption: defaults.Store.Connections,
 		maxSizeOption: defaults.Gateways.MaxSize, stallTimeoutOption: defaults.Gateways.Stall,
 		downloadsOption: defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.Options(nil).StallAfter,
 		refetchBudgetOption: defaults.RefetchBudget, refetchEveryOption: defaults.RefetchEvery,

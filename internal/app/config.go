@@ -78,7 +78,7 @@ type ManifestFormats struct {
 // Defaults is the configuration with no flag given.
 func Defaults() Config {
 	return Config{
-		Store:     ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout},
+		Store:     ledger.Config{Location: "arcv.db", Timeout: ledger.DefaultTimeout, Connections: ledger.DefaultConnections},
 		Gateways:  arweave.Config{Gateways: arweave.DefaultGateways, MaxSize: arweave.DefaultMaxSize, Stall: arweave.DefaultStall},
 		Downloads: jobs.DefaultDownloads, Lease: jobs.DefaultLease, UnpaidBudget: jobs.DefaultUnpaidBudget,
 		RefetchBudget: jobs.DefaultRefetchBudget, RefetchEvery: jobs.DefaultRefetchEvery,
