@@ -111,6 +111,24 @@ func TestAFullDatabaseShowsAndIsOutlasted(t *testing.T) {
 	run.Stop().Want(0)
 }
 
+func TestNoJobWaitsForAClockThatWasFast(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.Postgres, genchain.Config{})
+	w.Env["ARCV_LEASE"] = "2s"
+	id := w.SubmitAndPay("tides")
+	hold := w.Gateway.Hold(gateway.All)
+	run := w.Start("run")
+	<-hold.Begun
+	run.Kill()
+	hold.Release()
+
+	w.SQL().MustExec(`
+		UPDATE river_job SET scheduled_at = scheduled_at + interval '1 year', attempted_at = attempted_at + interval '1 year';
+		UPDATE river_leader SET elected_at = elected_at + interval '1 year', expires_at = expires_at + interval '1 year'`)
+	w.Start("run")
+	w.AwaitStatus(id, lineage.StatusFinal)
+}
+
 func TestNoRetryWaitsForAClockThatWasFast(t *testing.T) {
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
 		const year = 365 * 24 * time.Hour

@@ -94,6 +94,9 @@ func start(t testing.TB, env map[string]string, args []string, cmd *exec.Cmd) *P
 // Logs is what the process has written to stderr so far.
 func (p *Process) Logs() string { return p.stderr.String() }
 
+// PID is the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Running reports whether the process has yet to exit.
 func (p *Process) Running() bool {
 	select {

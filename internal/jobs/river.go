@@ -59,6 +59,8 @@ type riverQueue struct {
 	cancel context.CancelFunc
 	// joined has a *ledger.Ledger for each id.
 	joined sync.Map
+	// nextCorrection is when the dealer next has times in the future corrected.
+	nextCorrection time.Time
 }
 
 func (d Downloads) startRiver(ctx context.Context, l *ledger.Ledger) (*riverQueue, error) {
@@ -134,6 +136,9 @@ func (q *riverQueue) Work(ctx context.Context, j *river.Job[job]) error {
 }
 
 func (q *riverQueue) list(ctx context.Context) ([]queuedJob, error) {
+	if err := q.correctFutureTimes(ctx); err != nil {
+		return nil, err
+	}
 	id := q.ledger.ID()
 	listed, err := q.client.JobList(ctx, river.NewJobListParams().Queues(batchQueue(id), longQueue(id)).First(maxListed).States(
 		rivertype.JobStateAvailable, rivertype.JobStateRunning, rivertype.JobStateRetryable, rivertype.JobStateScheduled))

@@ -34,6 +34,9 @@ func (w *worker) close() { w.recorder.close() }
 
 // work does one job, and returns once all that it did is in the ledger. Repeating it after any failure is safe.
 func (w *worker) work(ctx context.Context, l *ledger.Ledger, j job) error {
+	if err := l.Store().AwaitWritable(ctx); err != nil {
+		return err
+	}
 	var downloads []ledger.Download
 	var use lineage.UnpaidUse
 	err := l.View(ctx, func(s *ledger.Snapshot) (err error) {
