@@ -12,7 +12,8 @@ func TestHelpShowsTheRealDefaults(t *testing.T) {
 	for option, want := range map[anyOption]any{
 		dbOption: defaults.Store.Location, dbTimeoutOption: defaults.Store.Timeout, dbConnectionsOption: defaults.Store.Connections,
 		maxSizeOption: defaults.Gateways.MaxSize, stallTimeoutOption: defaults.Gateways.Stall,
-		downloadsOption: defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.Options(nil).StallAfter,
+		unpaidBudgetOption: defaults.UnpaidBudget,
+		downloadsOption:    defaults.Downloads, leaseOption: defaults.Lease, stalledAfterOption: defaults.Options(nil).StallAfter,
 		refetchBudgetOption: defaults.RefetchBudget, refetchEveryOption: defaults.RefetchEvery,
 	} {
 		shown, err := option.read(strings.TrimPrefix(option.spec().shownDefault, "the stored one, else "))
