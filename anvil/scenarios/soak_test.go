@@ -129,7 +129,7 @@ func TestABadDayEndsWithTheRightLedgerAndNoGrowth(t *testing.T) {
 	for round := range *soakRounds {
 		d.endure()
 		figures := d.measure()
-		t.Logf("round %d: %.0f", round+1, figures)
+		t.Logf("round %d: %v", round+1, figures)
 		for name, figure := range figures {
 			series[name] = append(series[name], figure)
 		}
