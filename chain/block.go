@@ -25,7 +25,8 @@ var (
 // Block is a header with all its receipts.
 //
 // When Unproved is nil, the block's hash commits to each receipt's type, status and logs, and to
-// their order. A system receipt that the node lists, and the hash does not commit to, is left out. Transaction hashes and Receipt.BlockHash remain the node's word.
+// their order. A system receipt that the node lists, and the hash does not commit to, is left out.
+// Transaction hashes and Receipt.BlockHash remain the node's word.
 type Block struct {
 	Header
 	// RawHeader is the header's RLP.

@@ -123,7 +123,8 @@ func TestOneBadBlockLeavesTheOthers(t *testing.T) {
 	onBad := func(a proxy.Answer) proxy.Fault {
 		return proxy.Respond(a).When(func(c proxy.Call) bool {
 			if c.Method == methodReceipt {
-				return slices.ContainsFunc(bad.Receipts(), func(r *types.Receipt) bool { return string(c.Params[0]) == `"`+r.TxHash.Hex()+`"` })
+				isAsked := func(r *types.Receipt) bool { return string(c.Params[0]) == `"`+r.TxHash.Hex()+`"` }
+				return slices.ContainsFunc(bad.Receipts(), isAsked)
 			}
 			return c.Method == methodBlockReceipts && c.Block() == bad.Number
 		})

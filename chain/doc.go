@@ -3,7 +3,7 @@
 //
 // It guarantees that every answer comes from an endpoint that was checked to be on our chain, that
 // a refusal is never passed on as an empty result, that every request is bounded in time and every
-// reply in size, and that no error, log line or name holds a URL's user, path or query.
+// reply in size and memory, and that no error, log line or name holds a URL's user, path or query.
 // It does not guarantee that a list of logs is complete: only a proved Block is.
 //
 // # Why the wire code is our own
@@ -13,6 +13,6 @@
 // read one by one for the same reason: its types take a receipt with no status as failed, and a log with no block
 // as one of block 0, and they cannot encode a receipt of a type that is not Ethereum's.
 //
-// Replies are parsed with fastjson for speed, and no other package may use it. BenchmarkReplyLogs and
+// Replies are cut into parts of a bounded size, which fastjson parses for speed. No other package may use it. BenchmarkReplyLogs and
 // BenchmarkReplyReceipts compare it with encoding/json, and docs/performance.md has the figures.
 package chain

@@ -51,7 +51,8 @@ func SystemReceipt(logs ...*types.Log) Fault {
 		block := objectOf(c.ask(methodBlock, hexutil.Uint64(number), false))
 		return mustJSON(map[string]any{
 			"transactionHash": hashIn(number), "blockHash": block["hash"], "blockNumber": block["number"], "type": "0x0",
-			"status": "0x1", "gasUsed": "0x0", "cumulativeGasUsed": "0x0", "logsBloom": types.Bloom{}, "logs": append([]*types.Log{}, logs...),
+			"status": "0x1", "gasUsed": "0x0", "cumulativeGasUsed": "0x0", "logsBloom": types.Bloom{},
+			"logs": append([]*types.Log{}, logs...),
 		})
 	}
 	listTransaction := func(c Call, result json.RawMessage) json.RawMessage {

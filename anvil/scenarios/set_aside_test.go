@@ -77,7 +77,8 @@ func TestRunOutlastsWhatItsOnlyNodeSays(t *testing.T) {
 			}
 			run.AwaitLog("set aside")
 			awaitProbe(t, url+"/readyz", http.StatusServiceUnavailable)
-			if metrics := getPage(t, url+"/metrics"); !regexp.MustCompile(`arcv_open_findings.*endpoint_set_aside.* 1\n`).MatchString(metrics) {
+			counted := regexp.MustCompile(`arcv_open_findings.*endpoint_set_aside.* 1\n`)
+			if metrics := getPage(t, url+"/metrics"); !counted.MatchString(metrics) {
 				t.Error(metrics)
 			}
 

@@ -114,8 +114,8 @@ func (e *Engine) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if known == nil {
-		// One false answer must not begin a deployment on a chain that is not there.
+	if known == nil && !e.node.poller.Several() {
+		// One false answer must not begin a deployment on a chain that is not there. Several endpoints check each other.
 		if err := e.node.CheckIdentity(ctx); err != nil {
 			return err
 		}

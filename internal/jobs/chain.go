@@ -31,7 +31,9 @@ type ChainChecks struct {
 
 // NewChainChecks returns the worker for the chain checks of an indexer's ledger.
 func NewChainChecks(ix *indexer.Indexer, verifier *verifier.Chain) *ChainChecks {
-	return &ChainChecks{ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), obstacles: &ix.Obstacles, batch: minBatch}
+	return &ChainChecks{
+		ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), obstacles: &ix.Obstacles, batch: minBatch,
+	}
 }
 
 // Step works on one batch of what is due by the given time, and reports whether there was any.
