@@ -42,7 +42,7 @@ func TestAMistakeGetsAShortErrorAndLosesNothing(t *testing.T) {
 		for _, command := range []string{"sync", "run"} {
 			wantShortError(t, w.CLI(command, "--registry", "0x1234"), 2, "--registry", "40 hex digits")
 			wantShortError(t, w.CLI(command, "--registry", w.Contributor.Hex()), 2, "no contract at", "check --registry")
-			wantShortError(t, w.CLI(command, "--rpc", deadURL), 1, "refused", "--rpc")
+			wantShortError(t, w.CLI(command, "--rpc", deadURL, "--db", "new.db"), 1, "refused", "--rpc")
 			wantShortError(t, w.CLI(command, "--rpc", restarted.HTTP), 2, "restarted anvil")
 			wantShortError(t, w.CLI(command, "--finality", "safe"), 2, "finality was finalized", "use --finality finalized", "--rescope")
 			wantShortError(t, w.CLI(command, "--chain-id", "1"), 2, "another chain", "31337")
