@@ -55,6 +55,7 @@ type endpoint struct {
 	parser      parser
 	replyPlaces replyPlaces
 	lastID      atomic.Uint64
+	sightings   sightings
 
 	// A range of logs is limited twice: by the endpoint's rule, and by how much it holds or how long it takes.
 	spanByRule, spanByLoad capacity

@@ -44,13 +44,15 @@ func (e *endpoint) span() uint64 { return min(e.spanByRule.current(), e.spanByLo
 // Logs reads the logs of one address from block from, as far towards block to as an endpoint
 // takes in one call. It names no topics, because Arc's public endpoint refuses a long list of them.
 func (c *Client) Logs(ctx context.Context, address common.Address, from, to uint64) (Logs, error) {
-	return c.logs(ctx, logFilter{addresses: []common.Address{address}}, from, to)
+	return c.logs(ctx, logFilter{addresses: []common.Address{address}, sightsValidators: true}, from, to)
 }
 
 // logFilter chooses the logs of some addresses. A nil topic matches any.
 type logFilter struct {
 	addresses []common.Address
 	topics    []*common.Hash
+	// sightsValidators has an endpoint that serves certificates asked for the validator registry's logs too.
+	sightsValidators bool
 }
 
 func (f logFilter) params(from, to uint64) (string, error) {
@@ -71,7 +73,11 @@ func (c *Client) logs(ctx context.Context, filter logFilter, from, to uint64) (L
 	}
 	var logs Logs
 	err := c.retry(ctx, func(e *endpoint) (progress bool, err error) {
-		logs, progress, err = e.logs(ctx, filter, from, to)
+		if filter.sightsValidators && e.certifies.Load() {
+			logs, progress, err = e.logsAndSightings(ctx, filter, from, to)
+		} else {
+			logs, progress, err = e.logs(ctx, filter, from, to)
+		}
 		return progress, err
 	})
 	return logs, err

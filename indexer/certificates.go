@@ -46,6 +46,9 @@ func (r *certifyRound) store(ctx context.Context) error {
 	if !r.history.MayHaveMissedEvent() {
 		r.history.Search = nil
 	}
+	if p := r.history.Obstacle; p != nil && r.stored.Obstacle == nil {
+		r.logger.Warn("the validator set cannot be followed further, so later blocks are not certified", "block", p.Height, "error", p.Detail)
+	}
 	if len(r.verified) == 0 && reflect.DeepEqual(r.history, r.stored) {
 		return ctx.Err()
 	}
@@ -79,16 +82,22 @@ func (r *certifyRound) servesCertificates(ctx context.Context) bool {
 
 // certify asks for certificates before it follows the set, so that an endpoint without any costs one call.
 func (r *certifyRound) certify(ctx context.Context, heights []uint64) {
+	if len(heights) > 0 && slices.Min(heights) <= r.history.Periods[0].Pin.Block {
+		r.warnIfRequired("settlements wait for blocks that are no later than the pinned validator set: give an older --validators", heights)
+	}
 	heights = slices.DeleteFunc(slices.Clone(heights), func(height uint64) bool { return height > r.final || !r.mayCertify(height) })
 	answers := r.fetch(ctx, heights)
 	if len(answers) == 0 {
+		if len(heights) > 0 {
+			r.warnIfRequired("settlements wait for certificates that no endpoint has served: if this lasts, add an --rpc that keeps them", heights)
+		}
 		return
 	}
 	var highest uint64
 	for _, answer := range answers {
 		highest = max(highest, answer.height)
 	}
-	compared := r.history.Compared+1 >= highest || r.triedToCompare.Load() >= highest
+	compared := r.history.Compared+1 >= highest || r.triedToCompare.Load() >= highest || r.mayCompareLater()
 	if !r.history.Trusts(highest) || !compared {
 		r.catchUpBriefly(ctx)
 	}
@@ -97,6 +106,7 @@ func (r *certifyRound) certify(ctx context.Context, heights []uint64) {
 	if len(refused) == 0 {
 		return
 	}
+	r.searchUndone(ctx)
 	if r.history.MayHaveMissedEvent() {
 		// A change that is found now bears on those that have passed, too.
 		r.catchUpBriefly(ctx)
@@ -113,6 +123,14 @@ func (r *certifyRound) certify(ctx context.Context, heights []uint64) {
 		}
 	}
 	r.judge(answers)
+}
+
+// warnIfRequired tells of what keeps settlements from being final, and opens no finding.
+func (r *certifyRound) warnIfRequired(message string, heights []uint64) {
+	if r.required && !r.warned.Active() {
+		r.warned.Failed()
+		r.logger.Warn(message, "block", slices.Min(heights))
+	}
 }
 
 // mayCertify reports whether the set for a height is known, or can be soon.

@@ -38,6 +38,8 @@ type Certifier struct {
 	logger *slog.Logger
 	// setback is active after following the set has failed, so that not every settlement waits for it to fail again.
 	setback *throttle.Cooldown
+	// warned is active after a warning that settlements wait, so that not every try repeats it.
+	warned *throttle.Cooldown
 	// triedToCompare is one above the last block at which this process has asked for the registry's state.
 	triedToCompare atomic.Uint64
 }
@@ -46,6 +48,7 @@ func newCertifier(config *Config) *Certifier {
 	return &Certifier{
 		client: config.Registry.Client, ledger: config.Ledger, logger: config.Logger,
 		setback: throttle.NewCooldown(time.Second, certifyEvery),
+		warned:  throttle.NewCooldown(certifyEvery, time.Hour),
 	}
 }
 
@@ -68,7 +71,8 @@ func (c *Certifier) withRound(ctx context.Context, work func(*certifyRound) erro
 
 // Certify gets the certificates that these final blocks lack, and returns what all that are kept show.
 //
-// It costs a call for each block. If the set has not been followed that far, it costs two more in all: the logs and the state.
+// It costs a call for each block. If the set has not been followed that far, it costs up to two more in all: the logs and the state.
+// At the head the logs have come with the registry's own, and the state is read at once only if the rules need certificates.
 func (c *Certifier) Certify(ctx context.Context, heights []uint64) (finality.SignedChain, error) {
 	read := func(s *ledger.Snapshot) (finality.SignedChain, error) { return s.SignedChain(heights) }
 	var enabled bool

@@ -14,17 +14,17 @@ const (
 	searchSeconds   = 2
 )
 
-// search looks for an event of the validator registry that the logs left out, and reports whether it took one.
+// search looks for an event of the validator registry that the logs left out up to a block, and reports whether it took one.
 // It tries old state first, and then goes down the chain from where the last search stopped.
-func (r *certifyRound) search(ctx context.Context) bool {
+func (r *certifyRound) search(ctx context.Context, top uint64) bool {
 	last := r.history.Last()
 	if r.history.Search == nil {
 		for _, source := range r.sources {
-			if height, found := r.bisectState(ctx, source); found && r.takeAny(ctx, []uint64{height}) {
+			if height, found := r.bisectState(ctx, source, top); found && r.takeAny(ctx, []uint64{height}) {
 				return true
 			}
 		}
-		r.history.Search = &validators.Search{Logs: last.Through, Headers: last.Through}
+		r.history.Search = &validators.Search{Logs: top, Headers: top}
 	}
 
 	// The stored history shares the search, so this works on a copy.
@@ -45,23 +45,47 @@ func (r *certifyRound) search(ctx context.Context) bool {
 	return false
 }
 
+// searchUndone looks for missed events that later ones undid, such as a validator that came and went.
+// The present state does not show them. A refused certificate does, if the state before its block has other voters too.
+func (r *certifyRound) searchUndone(ctx context.Context) {
+	refusal := r.history.Refusal
+	if !refusal.MayBeMissedEvent || r.history.MayHaveMissedEvent() || r.setback.Active() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, followTime)
+	defer cancel()
+	before := refusal.Height - 1
+	differs := func(source *chain.Client) bool { return r.stateDiffersAt(ctx, source, before) }
+	r.ranges = 2 * nearRanges
+	for slices.ContainsFunc(r.sources, differs) {
+		if !r.search(ctx, before) {
+			r.setback.Failed()
+			return
+		}
+		// The events that undid it are missing too, so state has borne out nothing.
+		r.history.Compared = min(r.history.Compared, r.history.Last().Pin.Block)
+	}
+}
+
+// stateDiffersAt reports whether an endpoint serves the state at the end of a block, and that has other voters than ours.
+func (r *certifyRound) stateDiffersAt(ctx context.Context, source *chain.Client, height uint64) bool {
+	active, err := source.ActiveValidators(ctx, &height)
+	if err != nil {
+		return false
+	}
+	ours, err := r.history.At(height + 1)
+	return err == nil && !ours.Voters().Equal(active)
+}
+
 // bisectState finds a block before which an endpoint's state has our voters, and after which it has not.
 // Pruned state is taken to agree, which leads to the oldest block that is kept.
-func (r *certifyRound) bisectState(ctx context.Context, source *chain.Client) (height uint64, found bool) {
-	differs := func(height uint64) bool {
-		active, err := source.ActiveValidators(ctx, &height)
-		if err != nil {
-			return false
-		}
-		ours, err := r.history.At(height + 1)
-		return err == nil && !ours.Voters().Equal(active)
-	}
-	low, high := r.history.Last().Pin.Block, r.history.Last().Through
-	if low == high || !differs(high) {
+func (r *certifyRound) bisectState(ctx context.Context, source *chain.Client, top uint64) (height uint64, found bool) {
+	low, high := r.history.Last().Pin.Block, top
+	if low >= high || !r.stateDiffersAt(ctx, source, high) {
 		return 0, false
 	}
 	for low+1 < high {
-		if middle := low + (high-low)/2; differs(middle) {
+		if middle := low + (high-low)/2; r.stateDiffersAt(ctx, source, middle) {
 			high = middle
 		} else {
 			low = middle

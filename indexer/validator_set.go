@@ -27,11 +27,22 @@ func (r *certifyRound) catchUp(ctx context.Context, target uint64) {
 			r.history.Difference = nil
 			return
 		}
+		if r.mayCompareLater() {
+			return
+		}
 		r.compare(ctx)
-		if !r.history.MayHaveMissedEvent() || !r.search(ctx) {
+		if !r.history.MayHaveMissedEvent() || !r.search(ctx, r.history.Last().Through) {
 			return
 		}
 	}
+}
+
+// mayCompareLater spares a settlement the call for the registry's state, where the node's word would settle it anyway.
+// The regular round compares soon after, and withdraws any certificate that a missed event spoils.
+func (r *certifyRound) mayCompareLater() bool {
+	tried := r.triedToCompare.Load()
+	comparedLately := tried > 0 && r.final < tried+validators.RecentBlocks
+	return r.hurried && comparedLately && !r.history.MayHaveMissedEvent()
 }
 
 // follow takes the changes that the logs show, a range at a time. A change costs three calls.
@@ -70,9 +81,6 @@ func (r *certifyRound) noteObstacle(ctx context.Context, height uint64, err erro
 	case !problem.MayBeMissedEvent && !isWrong && !problem.Pruned:
 		r.logger.Warn("the validator set could not be followed for now", "block", height, "error", err)
 	default:
-		if r.history.Obstacle == nil {
-			r.logger.Warn("the validator set cannot be followed further, so later blocks are not certified", "block", height, "error", err)
-		}
 		r.history.Obstacle = problem
 	}
 }
@@ -82,6 +90,9 @@ func (r *certifyRound) noteObstacle(ctx context.Context, height uint64, err erro
 func (r *certifyRound) blocksWithEvents(
 	ctx context.Context, first, last uint64, everySource bool,
 ) (heights []uint64, through uint64, err error) {
+	if heights, known := r.client.SightedValidatorEvents(first, last); known && !everySource {
+		return heights, last, nil
+	}
 	answered := false
 	for _, source := range r.sources {
 		logs, failure := source.ValidatorLogs(ctx, first, last)
@@ -90,11 +101,7 @@ func (r *certifyRound) blocksWithEvents(
 			continue
 		}
 		answered, last = true, logs.Through
-		for i := range logs.Items {
-			if log := &logs.Items[i]; len(validators.EventsIn(log)) > 0 {
-				heights = append(heights, log.BlockNumber)
-			}
-		}
+		heights = append(heights, logs.ValidatorEventBlocks()...)
 		if !everySource {
 			break
 		}

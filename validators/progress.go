@@ -78,8 +78,8 @@ func (h *History) MayHaveMissedEvent() bool {
 	return h.Difference != nil || blocked || refused
 }
 
-// recentBlocks is about ten minutes of Arc's. A ledger that has caught up follows the set more often than that.
-const recentBlocks = 1200
+// RecentBlocks is about ten minutes of Arc's. A ledger that has caught up follows the set more often than that.
+const RecentBlocks = 1200
 
 // Recent is the present set if it is fit to be pinned: in no doubt, and followed to about the final block.
 func (h *History) Recent(final uint64) (*Set, error) {
@@ -92,7 +92,7 @@ func (h *History) Recent(final uint64) (*Set, error) {
 		return nil, err
 	case h.MayHaveMissedEvent():
 		return nil, errors.New("a change of it may have been missed")
-	case through == 0 || h.Obstacle != nil || through+recentBlocks < final:
+	case through == 0 || h.Obstacle != nil || through+RecentBlocks < final:
 		return nil, fmt.Errorf("it has been followed only to block %d", through)
 	}
 	return set, nil
