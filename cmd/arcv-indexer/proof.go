@@ -3,7 +3,10 @@ package main
 import (
 	"encoding/json"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
+	"github.com/arcv-indexer/arcv-indexer/lineage"
+	"github.com/arcv-indexer/arcv-indexer/verifier/proof"
 )
 
 func init() {
@@ -37,10 +40,27 @@ func exportProof(inv *invocation) error {
 		if file.Submission == nil {
 			inv.logger.Warn("the proof is not whole: it lacks the submission's receipt, so it only asserts the digest", "why", file.SubmissionOmitted)
 		}
+		if err := warnOfLackingCertificate(inv, l, id); err != nil {
+			return err
+		}
 		encoder := json.NewEncoder(inv.stdout)
 		if !jsonOption.value(inv) {
 			encoder.SetIndent("", "  ")
 		}
 		return encoder.Encode(file)
+	})
+}
+
+func warnOfLackingCertificate(inv *invocation, l *ledger.Ledger, id lineage.Uint256) error {
+	return l.View(inv.ctx, func(s *ledger.Snapshot) error {
+		decision, err := s.Decision(id)
+		if err != nil {
+			return err
+		}
+		lacking, err := proof.LackingCertificate(s, &decision)
+		if lacking != nil {
+			inv.logger.Warn("the proof lacks a certificate, so checking it takes a node or a block hash", "why", advice.Add(lacking).Error())
+		}
+		return err
 	})
 }

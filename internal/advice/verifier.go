@@ -20,5 +20,7 @@ var verifierRules = []rule{
 	when(proof.ErrNeverKept, "under --no-inclusion, every proof takes `arcv-indexer proof export` with an --rpc that has the block"),
 	when(proof.ErrNotKeptYet, "export it again once `arcv-indexer sync` or `run` has caught up"),
 	when(proof.ErrNotServed, "run `arcv-indexer sync` with an --rpc that keeps old receipts"),
+	when(proof.ErrNotCertified, "if this lasts, `arcv-indexer doctor` says whether the endpoints serve it"),
+	when(proof.ErrBeforeSet, "run `arcv-indexer sync` with an older --validators"),
 	when(proof.ErrWrongNode, "export it with an --rpc that is"),
 }

@@ -104,7 +104,12 @@ func (d *doctor) examineValidators(ctx context.Context) {
 	}
 
 	e := d.endpoints[serving]
-	set, err := d.validatorHistory(ctx, e).Present()
+	history := d.validatorHistory(ctx, e)
+	if first := history.Periods[0].Pin.Block; problem == GradeFail && first > 0 {
+		all.warn("pinned_set", "it certifies only blocks after %d, so a dataset that was submitted by then is never final: "+
+			"if there is one, give an older --validators", first)
+	}
+	set, err := history.Present()
 	if err != nil {
 		all.note(name, problem, "%v: pin the present one with `arcv-indexer validators` and --validators", err)
 		return

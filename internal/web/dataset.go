@@ -25,6 +25,8 @@ type dataset struct {
 	// HasProof is set if the ledger can export a proof. ProofLacks says why there is none, or why it is not whole.
 	HasProof   bool
 	ProofLacks string
+	// CertificateLacks says why a proof that has its receipts cannot be checked by the validators' keys.
+	CertificateLacks string
 }
 
 // explainedCheck is a check with the evidence that it was decided on.
@@ -92,8 +94,13 @@ func (d *dataset) describeProof(s *ledger.Snapshot, decision *lineage.Decision) 
 	d.HasProof = kept.Payment.Lacking == nil
 	if lacking := cmp.Or(kept.Payment.Lacking, kept.Submission.Lacking); lacking != nil {
 		d.ProofLacks = advice.Add(lacking).Error()
+		return nil
 	}
-	return nil
+	lacking, err := proof.LackingCertificate(s, decision)
+	if lacking != nil {
+		d.CertificateLacks = advice.Add(lacking).Error()
+	}
+	return err
 }
 
 // maxShownField bounds one field of an event on the page. The JSON has all of it.

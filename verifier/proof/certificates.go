@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -11,6 +12,12 @@ import (
 
 // maxChanges bounds the work that a file can cause. Arc's testnet has a few changes a month.
 const maxChanges = 2000
+
+// Why a ledger lacks a certificate.
+var (
+	ErrNotCertified = errors.New("has no valid certificate in the ledger")
+	ErrBeforeSet    = errors.New("is no later than the ledger's first validator set, which cannot certify it")
+)
 
 // Certificates tie a file's blocks to the keys of Arc's validators. They hold no set: the checker brings that.
 type Certificates struct {
@@ -49,6 +56,34 @@ func (c *Certificates) checkLimits() error {
 		}
 	}
 	return nil
+}
+
+// LackingCertificate says why a paid dataset's proof cannot be checked by the validators' keys alone.
+// That is nil if it can, or if the ledger follows no validators.
+func LackingCertificate(s *ledger.Snapshot, decision *lineage.Decision) (lacking, err error) {
+	history, err := s.Validators()
+	if err != nil || !history.Pinned() {
+		return nil, err
+	}
+	names := []string{"payment", "submission"}
+	for i, event := range []*lineage.Observation{decision.Payment, decision.Submission} {
+		if event == nil {
+			continue
+		}
+		certificate, err := s.Certificate(event.Block)
+		if err != nil {
+			return nil, err
+		}
+		if certificate != nil {
+			continue
+		}
+		why := ErrNotCertified
+		if event.Block.Number <= history.Periods[0].Pin.Block {
+			why = ErrBeforeSet
+		}
+		return fmt.Errorf("block %d, which holds the %s, %w", event.Block.Number, names[i], why), nil
+	}
+	return nil, nil
 }
 
 // keptCertificates is nil if the ledger has a certificate for neither of a paid dataset's blocks.

@@ -21,6 +21,10 @@ func (c *checker) checkCertificates() {
 		return
 	}
 	certificates := c.file.Certificates
+	lacksPayment := certificates == nil || certificates.Payment == nil
+	if set != nil && lacksPayment && !c.hasOtherAnchor() {
+		c.warn("The file has no certificate of the payment's block, so the validators' keys cannot prove it. --block-hash or --rpc can.")
+	}
 	switch {
 	case certificates == nil:
 	case set == nil:
@@ -64,14 +68,15 @@ func (c *checker) anchorByCertificates(certificates *Certificates, set *validato
 	c.hold("validator_set", "no change of the set was left out", "nothing proves that; if one was, removed validators could have signed")
 }
 
+func (c *checker) hasOtherAnchor() bool { return len(c.trust.PaymentBlock) > 0 || c.trust.Node != nil }
+
 // refuseCertificates fails the file, unless the checker's set may just be the wrong one for it.
 func (c *checker) refuseCertificates(set *validators.Set, err error) {
-	hasOtherAnchor := len(c.trust.PaymentBlock) > 0 || c.trust.Node != nil
 	switch after := c.file.Certificates.ChangesAfter; {
 	case set.Block < after, errors.Is(err, validators.ErrUpgraded):
 		c.warn(fmt.Sprintf("The file's certificates do not follow from the validator set of block %d: %s. "+
 			"Give --validators with a later set that you trust.", set.Block, quoted(err)))
-	case c.trust.Validators == nil && hasOtherAnchor:
+	case c.trust.Validators == nil && c.hasOtherAnchor():
 		c.warn("The file's certificates do not verify under the built-in validator set, and were passed over: " + quoted(err) + ".")
 	default:
 		c.fail("certificates", "signed by the validators", "%v", err)
@@ -115,6 +120,9 @@ func (c *SetChange) events() (events []validators.Event, err error) {
 			return nil, errors.New("its receipts are out of order")
 		}
 		events = append(events, validators.EventsIn(receipt.Logs...)...)
+	}
+	if len(events) == 0 {
+		return nil, errors.New("its receipts show no event of the validator registry")
 	}
 	return events, nil
 }

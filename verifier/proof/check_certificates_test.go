@@ -66,6 +66,7 @@ func TestCertificatesAnchorAFileOnlyUnderTheCheckersSet(t *testing.T) {
 			pinned, func(c *certificates) { c.Changes[0].Certificate = *sign(added.Number, added.Hash, "d") }, proof.Failed,
 		},
 		"a receipt of another block": {pinned, func(c *certificates) { c.Changes[1].Receipts = c.Changes[0].Receipts }, proof.Failed},
+		"a change without receipts":  {pinned, func(c *certificates) { c.Changes[1].Receipts = nil }, proof.Failed},
 		"changes that begin later":   {pinned, func(c *certificates) { c.ChangesAfter, c.Changes = added.Number, nil }, proof.Unanchored},
 	} {
 		file := world.Must(proof.Parse(exported))(t)
@@ -75,6 +76,10 @@ func TestCertificatesAnchorAFileOnlyUnderTheCheckersSet(t *testing.T) {
 		report := proof.Check(file, c.trust)
 		if report.Verdict != c.want {
 			t.Errorf("%s: the verdict is %s, want %s: %+v", name, report.Verdict, c.want, report.Failed)
+		}
+		warnings := strings.Join(report.Warnings, " ")
+		if warned := strings.Contains(warnings, "has no certificate"); warned != (file.Certificates.Payment == nil) {
+			t.Errorf("%s: the warnings are: %s", name, warnings)
 		}
 		asserted := string(world.Must(json.Marshal(report.Asserted))(t))
 		if c.want == proof.Proved && !strings.Contains(asserted, "no change of the set was left out") {
