@@ -143,8 +143,8 @@ func (d *doctor) examineLogs(s *sample, records []rawRecord) bool {
 			s.unknownLogs, s.unknownTopic.TerminalString())
 		return false
 	case s.unknownLogs > 0:
-		d.abi.warn("logs", "%d log(s) decode, and %d are no event of this ABI, such as topic %s: check that --abi is the contract's own",
-			len(s.events), s.unknownLogs, s.unknownTopic.TerminalString())
+		d.abi.warn("logs", "%d log(s) decode, and %d are no event of this ABI, such as topic %s: check that --abi is the contract's own%s",
+			len(s.events), s.unknownLogs, s.unknownTopic.TerminalString(), s.upgradeAdvice())
 	case len(s.events) == 0:
 		d.abi.skip("logs", "the blocks that were sampled hold no bounty or dataset")
 	default:
@@ -196,12 +196,13 @@ func (d *doctor) examineRecords(s *sample, records []rawRecord, err error) bool 
 }
 
 // unloggedChange says how a record shows that the ABI lacks an event, or is empty. Some log must be there to be that event,
-// and none of the contract's newest version may have decoded as it.
+// and none of the version that would have emitted it may have decoded as it.
 func (d *doctor) unloggedChange(s *sample, r *rawRecord) string {
 	enum := d.contract.StatusEnum()
 	calledPaid := int(r.value) < len(enum) && enum[r.value] == string(lineage.RecordPaid)
 	mayHaveOtherName := r.otherEvent != "" && len(s.upgrades) > 0
-	if r.isOpen(s) && calledPaid && (s.unknownLogs > 0 || mayHaveOtherName) && !s.newestVersionEmits(lineage.DatasetPaid) {
+	lacksPayment := r.isOpen(s) && calledPaid && (s.unknownLogs > 0 || mayHaveOtherName)
+	if lacksPayment && (!s.newestVersionEmits(lineage.DatasetPaid) || s.onlyLaterVersionsPay(r.last.Block.Number)) {
 		return fmt.Sprintf("dataset %s is paid in state, and no log of it is this ABI's DatasetPaid", r.id)
 	}
 	first := s.first(lineage.DatasetSubmitted)

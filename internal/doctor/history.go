@@ -35,6 +35,8 @@ type sample struct {
 	unknownSinceUpgrade bool
 	// firstLogBlock is where a proxy names its first implementation, which is no upgrade. It is nil until a log is seen.
 	firstLogBlock *uint64
+	// firstImplementation is that one, or zero.
+	firstImplementation common.Address
 	// undecoded is the first log that has one of our topics and does not decode. unread is why the oldest logs are missing.
 	undecoded, unread error
 }
@@ -86,6 +88,8 @@ func (s *sample) take(contract *bindings.Contract, log lineage.Log) {
 		s.undecoded = cmp.Or(s.undecoded, misfit)
 	case announcesCode && upgrade.Block > *s.firstLogBlock:
 		s.upgrades, s.unknownSinceUpgrade = append(s.upgrades, upgrade), false
+	case announcesCode:
+		s.firstImplementation = upgrade.Implementation
 	case description.DatasetID != nil:
 		s.otherEvents[*description.DatasetID] = description.Name
 	case description.Name == "" && len(log.Content.Topics) > 0:
