@@ -36,6 +36,10 @@ type Event struct {
 	PaidFrom *lineage.Uint256
 	// Rewards are those that this bounty is known to have had, the likeliest at the payment first. Only a fee needs them.
 	Rewards []lineage.Uint256
+	// RewardsInForce are those that it had in the payment's block, where that is known.
+	RewardsInForce []lineage.Uint256
+	// Words are the values in the data of an event that is none of the four. One may be the amount of a top-up or a refund.
+	Words []lineage.Uint256
 }
 
 // isAboutBounty is true of a creation, a top-up, a refund and their like.

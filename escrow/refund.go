@@ -6,32 +6,49 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// refund is one bounty's part of an outflow to its sponsor.
-type refund struct {
-	bounty lineage.Uint256
-	amount lineage.Amount
-}
-
 // refundsOf explains an outflow as the refund of one named bounty, or else of several at once. It is empty if it is neither.
-func (t *transaction) refundsOf(f flow) []refund {
+func (t *transaction) refundsOf(f flow) []bountyPart {
+	if refunds := t.statedRefunds(f); len(refunds) > 0 {
+		return refunds
+	}
 	for i, id := range t.named {
 		bounty := t.books.bounty(id)
 		if bounty.hasSponsor(f.counterparty) && t.books.mayRefund(bounty, f.amount.Amount()) {
 			// It goes last, so that a transaction's refunds pair up with its events in order.
 			t.named = append(slices.Delete(t.named, i, i+1), id)
-			return []refund{{id, f.amount.Amount()}}
+			return []bountyPart{{id, f.amount.Amount()}}
 		}
 	}
 	return t.jointRefunds(f)
 }
 
-// jointRefunds takes an outflow apart only if it is all that the sponsor's named bounties hold. Of less, the parts are not known.
-func (t *transaction) jointRefunds(f flow) (refunds []refund) {
+// statedRefunds takes an outflow apart as the events about its recipient's bounties do, if each of them holds its part.
+func (t *transaction) statedRefunds(f flow) []bountyPart {
+	isAnothers := func(id lineage.Uint256) bool { return !t.books.bounty(id).hasSponsor(f.counterparty) }
+	refunds := t.statedParts(slices.DeleteFunc(slices.Clone(t.named), isAnothers), f.amount.Amount())
+	var untied lineage.Amount
+	for _, refund := range refunds {
+		bounty := t.books.bounty(refund.bounty)
+		if !t.books.mayRefund(bounty, refund.amount) {
+			return nil
+		}
+		if excess := refund.amount.Minus(bounty.held()); excess.Sign() > 0 {
+			untied = untied.Plus(excess)
+		}
+	}
+	if !t.books.untiedCovers(untied) {
+		return nil
+	}
+	return refunds
+}
+
+// jointRefunds takes an outflow apart, whatever the events say, if it is all that the sponsor's named bounties hold.
+func (t *transaction) jointRefunds(f flow) (refunds []bountyPart) {
 	var total, escrow lineage.Amount
 	for _, id := range t.named {
 		bounty := t.books.bounty(id)
 		if bounty.hasSponsor(f.counterparty) && bounty.Escrow() != nil && bounty.own().Sign() > 0 {
-			refunds = append(refunds, refund{id, bounty.own()})
+			refunds = append(refunds, bountyPart{id, bounty.own()})
 			total, escrow = total.Plus(bounty.own()), escrow.Plus(bounty.held())
 		}
 	}

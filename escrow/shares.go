@@ -32,21 +32,24 @@ func (t *transaction) shareOut() {
 	if len(claims) == len(inflows) {
 		// A batch of calls, each of which brought its own value.
 		for i, claim := range claims {
-			t.grant(claim, inflows[i])
+			t.grant(*claim.NamedBounty, inflows[i])
 		}
 		return
 	}
-	var open []*Event
+	var open []lineage.Uint256
 	for _, claim := range claims {
 		if budget := budgetOf(claim); budget.Sign() > 0 && budget.Compare(left) <= 0 {
-			t.grant(claim, budget)
+			t.grant(*claim.NamedBounty, budget)
 			left = left.Minus(budget)
 		} else {
-			open = append(open, claim)
+			open = append(open, *claim.NamedBounty)
 		}
 	}
 	if len(open) == 1 && left.Sign() > 0 {
 		t.grant(open[0], left)
+	}
+	for _, part := range t.statedParts(open, left) {
+		t.grant(part.bounty, part.amount)
 	}
 }
 
@@ -67,10 +70,10 @@ func (t *transaction) fundingEvents() (events []*Event) {
 	return events
 }
 
-func (t *transaction) grant(claim *Event, amount lineage.Amount) {
-	bounty := t.books.bounty(*claim.NamedBounty)
+func (t *transaction) grant(id lineage.Uint256, amount lineage.Amount) {
+	bounty := t.books.bounty(id)
 	bounty.Shares = bounty.Shares.Plus(amount)
-	t.booking.Shares = append(t.booking.Shares, Share{BountyID: *claim.NamedBounty, Block: t.block.Number, Amount: amount})
+	t.booking.Shares = append(t.booking.Shares, Share{BountyID: id, Block: t.block.Number, Amount: amount})
 }
 
 // budgetOf is what a creation's terms cost: the reward times the target. It is zero for any other event.

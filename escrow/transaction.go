@@ -127,7 +127,7 @@ func (t *transaction) bookTransfer(f flow, source Source) {
 }
 
 // postRefunds books an outflow as a movement for each bounty. The first keeps the outflow's id.
-func (t *transaction) postRefunds(outflow Movement, refunds []refund) {
+func (t *transaction) postRefunds(outflow Movement, refunds []bountyPart) {
 	for i, refund := range refunds {
 		movement := outflow
 		movement.Kind, movement.BountyID, movement.Amount = Refund, &refund.bounty, refund.amount

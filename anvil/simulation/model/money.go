@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
 	"slices"
 	"time"
@@ -196,6 +197,19 @@ func (ms Movements) shareOut(transaction []*Event) {
 	}
 	if len(others) == 1 {
 		shares[others[0]] = left
+		return
+	}
+
+	// Several share it by their top-ups, if those are all that is left.
+	toppedUp := map[uint64]*big.Int{}
+	for _, event := range transaction {
+		if event.Kind == TopUp && slices.Contains(others, event.Bounty) {
+			toppedUp[event.Bounty] = plus(cmp.Or(toppedUp[event.Bounty], zero), event.Transfer.Amount)
+			left = minus(left, event.Transfer.Amount)
+		}
+	}
+	if left.Sign() == 0 {
+		maps.Copy(shares, toppedUp)
 	}
 }
 

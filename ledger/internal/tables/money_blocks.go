@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
+
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -67,23 +69,35 @@ func (t Tables) MoneyBlocks(first, last uint64) ([]*escrow.Block, error) {
 
 func (t Tables) moneyEvents(first, last uint64) (events []escrow.Event, err error) {
 	var scanner logScanner
-	columns := scanner.eventColumns()
+	var data sql.RawBytes
+	columns := append(scanner.eventColumns(), &data)
 	err = t.Each(func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
 		events = append(events, escrow.Event{
 			Event: scanner.scanned().Event, NamedBounty: scanner.bountyID.Pointer(), NamesDataset: scanner.datasetID.Pointer() != nil,
+			Words: wordsOf(data),
 		})
 		return nil
 	}, `
-		SELECT `+eventColumns+` FROM ledger_events
+		SELECT `+eventColumns+`, CASE WHEN kind = 'other' AND bounty_id IS NOT NULL THEN data END FROM ledger_events
 		WHERE deployment_id = $1 AND block_number BETWEEN $2 AND $3 AND standing = 'canonical'`, t.ID, first, last)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(events, func(a, b escrow.Event) int { return a.Compare(b.Position) })
 	return events, t.attachPaidFrom(events)
+}
+
+// maxWords bounds what is kept of a log's data, which may be long. An event has few fields.
+const maxWords = 16
+
+func wordsOf(data []byte) (words []lineage.Uint256) {
+	for word := range slices.Chunk(data[:min(len(data), maxWords*common.HashLength)], common.HashLength) {
+		words = append(words, lineage.Uint256FromBytes(word))
+	}
+	return words
 }
 
 // attachPaidFrom gives each payment the bounty of its dataset's first submission, unless that comes in a later block.
