@@ -24,6 +24,14 @@ func paidOf(bounty, n uint64, rewards ...uint64) part {
 	}
 }
 
+// paidUnder is as paidOf, from bounty 1, with the reward that was in force.
+func paidUnder(inForce, n uint64, rewards ...uint64) part {
+	return func(b *Block, tx *uint64) {
+		paidOf(1, n, rewards...)(b, tx)
+		b.Events[len(b.Events)-1].RewardsInForce = []lineage.Uint256{lineage.NewUint256(inForce)}
+	}
+}
+
 func TestAFeeIsOnlyWhatWasWithheld(t *testing.T) {
 	net, gross, sent := paidOf(1, 18, 20), paidOf(1, 20, 20), out(contributor, 18)
 	for name, test := range map[string]struct {
@@ -36,6 +44,11 @@ func TestAFeeIsOnlyWhatWasWithheld(t *testing.T) {
 		"in two parts":       {[]part{net, sent, out(treasury, 1), out(sponsor, 1)}, "payment -18 of 1, fee -1 of 1, fee -1 of 1"},
 		"to the contributor": {[]part{gross, out(contributor, 2), sent}, "fee -2 of 1, payment -18 of 1"},
 		"rounded up":         {[]part{paidOf(1, 18, 21), sent, out(treasury, 3)}, "payment -18 of 1, fee -3 of 1"},
+		"of a reward that rose a little": {
+			[]part{paidUnder(21, 19, 20, 21), out(contributor, 19), out(treasury, 2)}, "payment -19 of 1, fee -2 of 1",
+		},
+		"that leaves another reward":  {[]part{paidUnder(20, 18, 20, 18), sent, out(treasury, 2)}, "payment -18 of 1, fee -2 of 1"},
+		"of the reward at submission": {[]part{paidUnder(40, 18, 40, 20), sent, out(treasury, 2)}, "payment -18 of 1, fee -2 of 1"},
 		"of two bounties": {
 			[]part{net, paidOf(2, 20), sent, sent, out(treasury, 4)}, "payment -18 of 1, payment -18 of 2, fee -4",
 		},
@@ -54,6 +67,7 @@ func TestAFeeIsOnlyWhatWasWithheld(t *testing.T) {
 		"by a new reward": {
 			[]part{paidOf(1, 20, 22, 20), out(contributor, 20), out(thief, 1)}, "payment -20 of 1, unexplained -1",
 		},
+		"by a reward that is gone": {[]part{paidUnder(19, 18, 20, 19), sent, out(thief, 2)}, "payment -18 of 1, unexplained -2"},
 		"by no known reward":       {[]part{paidOf(1, 18), sent, out(thief, 2)}, "payment -18 of 1, unexplained -2"},
 		"above the limit, net":     {[]part{paidOf(1, 17, 20), out(contributor, 17), out(thief, 2)}, "payment -17 of 1, unexplained -2"},
 		"above the limit, gross":   {[]part{examined, gross, out(contributor, 17), out(thief, 2)}, "unexplained -17, unexplained -2"},

@@ -77,13 +77,15 @@ func (t *transaction) deductFees() {
 // reward is what the payment was of. Only a reward that its bounty is known to have had can be more than the event's
 // amount, so that money which leaves beside a payment in full is never a fee.
 func (p *payment) reward(maxFee lineage.Fee) lineage.Uint256 {
-	if slices.Contains(p.Rewards, p.Amount) {
-		return p.Amount
-	}
 	payout := lineage.Payout{Announced: p.Amount, Received: p.flow.amount}
-	for _, reward := range p.Rewards {
-		if payout.Fits(reward, maxFee) {
-			return reward
+	fits := func(reward lineage.Uint256) bool { return payout.Fits(reward, maxFee) }
+	// A registry may pay the reward that a dataset was submitted under, so the one in force need not fit.
+	for _, rewards := range [...][]lineage.Uint256{p.RewardsInForce, p.Rewards} {
+		if slices.Contains(rewards, p.Amount) {
+			return p.Amount
+		}
+		if i := slices.IndexFunc(rewards, fits); i >= 0 {
+			return rewards[i]
 		}
 	}
 	return p.Amount

@@ -29,6 +29,7 @@ func (tx *Tx) noteRewardsOf(task *lineage.ChainTask, evidence *lineage.ChainEvid
 	if !task.NeedsBounty() {
 		return
 	}
+	tx.notePaymentReward(task, evidence)
 	note := func(reward *lineage.Uint256, block uint64) {
 		if task.Bounty == nil || reward != nil && *reward != task.Bounty.Amount {
 			tx.noteReward(task.Submission.BountyID, reward, block)

@@ -26,7 +26,8 @@ type Tx struct {
 	// newDatasets has the canonical events of the datasets that this Tx is the first to hear of.
 	newDatasets map[lineage.Uint256][]lineage.Observation
 	// seenRewards are what state has given in this Tx.
-	seenRewards []tables.SeenReward
+	seenRewards    []tables.SeenReward
+	paymentRewards []paymentReward
 	// decided counts the datasets that it has decided.
 	decided     int
 	comparisons comparisons
@@ -43,6 +44,9 @@ func (l *Ledger) Update(ctx context.Context, write func(*Tx) error) error {
 			return err
 		}
 		if err := tx.saveRewards(); err != nil {
+			return err
+		}
+		if err := tx.savePaymentRewards(); err != nil {
 			return err
 		}
 		if err := tx.decideAffected(); err != nil {

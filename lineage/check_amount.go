@@ -21,6 +21,7 @@ func (d *decider) checkAmount() Check {
 	case Pass:
 		d.recheckRewardOnce()
 		if d.MaxFee > 0 {
+			d.needRewardForFee()
 			return passed("the payment is the bounty's reward, less a fee of at most "+d.MaxFee.String(), d.ChainEvidence.Time)
 		}
 		return passed("the payment is the bounty's reward", d.ChainEvidence.Time)
@@ -58,6 +59,22 @@ func (d *decider) recheckRewardOnce() {
 	d.ShortestChainWait = rewardRecheckAfter
 	if d.ChainEvidence.RewardAtPayment != nil {
 		d.RewardWork = Retry
+	}
+}
+
+// needRewardForFee asks for the reward at the payment's block where the books cannot tell its fee without that.
+// The payment has passed, and does not wait for the answer.
+func (d *decider) needRewardForFee() {
+	evidence := d.ChainEvidence
+	reading := evidence.RewardAtPayment
+	isAnswered := reading != nil && (len(reading.Rewards) > 0 || reading.Unavailable)
+	// An event that gives more than the contributor received gives the reward itself.
+	isGross := d.payout().Received != d.Payment.Amount
+	if isAnswered || isGross || evidence.State == nil {
+		return
+	}
+	if !PaysUnchangedReward(&d.Payment.Event, d.facts.Bounty, evidence.State, d.MaxFee) {
+		d.needRewardAtPayment()
 	}
 }
 

@@ -45,7 +45,7 @@ type ChainEvidence struct {
 	State   *StateReading   `json:"state,omitempty"`
 	// StateObstacle says why State is nil.
 	StateObstacle string `json:"state_obstacle,omitempty"`
-	// RewardAtPayment is read only for a payment that fits neither the created nor the present reward.
+	// RewardAtPayment is read only for a payment that fits neither the created nor the present reward, or whose fee is in doubt.
 	RewardAtPayment *RewardReading `json:"reward_at_payment,omitempty"`
 	// Proved lists the blocks whose receipts the ledger has taken, and Unproved those tried in vain.
 	Proved   []finality.BlockRef `json:"proved,omitempty"`

@@ -68,6 +68,13 @@ func (f Fee) of(amount Uint256) (down, up *big.Int) {
 	return down, new(big.Int).Add(down, big.NewInt(int64(rest.Sign())))
 }
 
+// leaves reports whether just this fee, rounded either way, leaves so much of what is due.
+func (f Fee) leaves(due, received Uint256) bool {
+	withheld := new(big.Int).Sub(due.Big(), received.Big())
+	down, up := f.of(due)
+	return withheld.Cmp(down) == 0 || withheld.Cmp(up) == 0
+}
+
 // FeeTaken is the roundest fee that leaves a contributor this much of what is due. If no fee leaves just that,
 // it is the least that allows it. It reports false if none does.
 func FeeTaken(due, received Uint256) (Fee, bool) {
@@ -79,8 +86,7 @@ func FeeTaken(due, received Uint256) (Fee, bool) {
 	below := Fee(scaled.Quo(scaled, due.Big()).Uint64())
 	for step := Fee(onePercent); step > 0; step /= 10 {
 		for _, fee := range [...]Fee{below / step * step, below/step*step + step} {
-			down, up := fee.of(due)
-			if fee < wholeReward && (down.Cmp(withheld) == 0 || up.Cmp(withheld) == 0) {
+			if fee < wholeReward && fee.leaves(due, received) {
 				return fee, true
 			}
 		}

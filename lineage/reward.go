@@ -25,6 +25,16 @@ func JudgeAmount(paid Payout, rewards Rewards, maxFee Fee) Result {
 	return Pending
 }
 
+// PaysUnchangedReward reports whether a bounty has the reward that it was created with, and a payment announces that reward,
+// in full or less just maxFee. For any other payment, only state at its block shows how much it withheld.
+// The creation and the state may be nil.
+func PaysUnchangedReward(payment, creation *Event, state *StateReading, maxFee Fee) bool {
+	if creation == nil || state == nil || !isAmount(state.Reward, creation.Amount) {
+		return false
+	}
+	return payment.Amount == creation.Amount || maxFee.leaves(creation.Amount, payment.Amount)
+}
+
 func isAmount(known *Uint256, amount Uint256) bool { return known != nil && *known == amount }
 
 // AgreedReward is the reward that more than half of some endpoints' answers give. Nil is a bounty that does not exist.

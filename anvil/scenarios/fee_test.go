@@ -98,6 +98,27 @@ func TestAFeeThatIsRoundedUpFollowsAChangedRewardToEverySurface(t *testing.T) {
 	w.CLI("proof", "check", file, "--max-fee", "1%").Want(3, "reward was 1000001")
 }
 
+func TestAFeeIsOfTheRewardThatWasInForce(t *testing.T) {
+	t.Parallel()
+	w := payingWorld(t, world.Postgres, 0, anvil.Payout{Token: anvil.PlainToken, FeeBasisPoints: 250})
+	w.Config.Token = &w.Registry.Token.Address
+	setMaxFee(t, w, "2.5%")
+	w.Bounty = world.Must(w.Registry.CreateBounty(big.NewInt(1_000_000), 10))(t)
+	w.SubmitAndPay("first")
+	w.Sync()
+	// The first is above the created reward by less than the fee, and the second is what that one left a contributor.
+	for _, reward := range []int64{1_010_000, 975_000, 1_000_000} {
+		world.Must(w.Registry.SetReward(w.Bounty, big.NewInt(reward)))(t)
+		w.SubmitAndPay(big.NewInt(reward).String())
+	}
+	w.Sync()
+	w.WantFindings()
+	if fees := statementOf(t, w.Indexer, ledger.StatementQuery{}).Fees.String(); fees != "99625" {
+		t.Errorf("the fees are %s", fees)
+	}
+	w.WantConsistent()
+}
+
 func TestWithoutTracesAFeeIsNotToldFromOtherMoney(t *testing.T) {
 	t.Parallel()
 	w := payingWorld(t, world.SQLite, 0, anvil.Payout{FeeBasisPoints: 250})

@@ -27,5 +27,15 @@ CREATE TABLE ledger_rewards (
     PRIMARY KEY (deployment_id, bounty_id, reward)
 ) STRICT;
 
+-- A bounty's reward at the end and at the start of a block in which it paid.
+CREATE TABLE ledger_block_rewards (
+    deployment_id integer NOT NULL,
+    block_number  integer NOT NULL,
+    bounty_id     text NOT NULL,
+    at_end        text NOT NULL,
+    at_start      text NOT NULL,
+    PRIMARY KEY (deployment_id, block_number, bounty_id)
+) STRICT;
+
 -- The audit looks among these for events that an upgrade has changed.
 CREATE INDEX other_events ON ledger_events (deployment_id, block_number, log_index) WHERE kind = 'other';

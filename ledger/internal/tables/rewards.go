@@ -54,18 +54,32 @@ func (t Tables) InsertRewards(rewards []SeenReward) error {
 
 // DeleteRewardsFrom drops those that were read of blocks from a height on.
 func (t Tables) DeleteRewardsFrom(first uint64) error {
+	if err := t.Exec(`DELETE FROM ledger_block_rewards WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
+		return err
+	}
 	return t.Exec(`DELETE FROM ledger_rewards WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first)
 }
 
 // AttachRewards gives each payment its bounty's rewards, the likeliest first: the last that was seen before it,
-// then the earlier ones, and then those that were seen only later.
+// then the earlier ones, and then those that were seen only later. It adds those of its own block, if they are known.
 func (t Tables) AttachRewards(blocks []*escrow.Block) error {
 	known, err := t.Rewards(Distinct(escrow.BountyIDs(blocks)))
+	if err != nil {
+		return err
+	}
+	var heights []uint64
+	for _, block := range blocks {
+		heights = append(heights, block.Number)
+	}
+	inForce, err := t.BlockRewards(heights)
 	for _, block := range blocks {
 		for i := range block.Events {
 			payment := &block.Events[i]
 			if payment.PaidFrom == nil {
 				continue
+			}
+			if reward, found := inForce[BountyBlock{*payment.PaidFrom, block.Number}]; found {
+				payment.RewardsInForce = []lineage.Uint256{reward.AtEnd, reward.AtStart}
 			}
 			for _, seen := range known[*payment.PaidFrom] {
 				if seen.Block <= block.Number {
