@@ -93,12 +93,16 @@ func (tx *Tx) forgetMoneyFrom(first uint64) error {
 	if err := tx.db.DeleteTransfers(first, lastHeight); err != nil {
 		return err
 	}
-	if err := tx.db.DeleteRewardsFrom(first); err != nil {
+	hadRewards, err := tx.db.HasRewardsFrom(first)
+	if err != nil {
 		return err
 	}
-	if tx.Rules.MaxFee > 0 {
+	if hadRewards && tx.Rules.MaxFee > 0 {
 		// An earlier payment's fee may rest on one of those rewards.
 		tx.unbookFrom(0)
+	}
+	if err := tx.db.DeleteRewardsFrom(first); err != nil {
+		return err
 	}
 	if err := tx.db.DeleteBalances(first, lastHeight); err != nil {
 		return err

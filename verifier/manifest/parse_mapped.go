@@ -94,12 +94,21 @@ func (f format) pathOf(entryKey string, fields object) string {
 	return cmp.Or(entryKey, name, id)
 }
 
+// missingFieldError is an entry that has none of a field's keys.
+type missingFieldError struct {
+	field lineage.ManifestField
+	keys  string
+}
+
+func (e *missingFieldError) Error() string {
+	return "it has no " + e.keys + ", so it cannot be checked"
+}
+
 // requiredText also takes a list of one text. More locations than one would be parts of a file, with no digest for each.
 func (f format) requiredText(fields object, field lineage.ManifestField) (string, error) {
 	value := f.valueOf(fields, field)
 	if value == nil {
-		return "", fmt.Errorf("it has no %s, so it cannot be checked; --manifest-field %s=KEY names another key",
-			f.quotedKeys(field), field)
+		return "", &missingFieldError{field, f.quotedKeys(field)}
 	}
 	if firstByte(value) == '[' {
 		if items := entriesOf(value); len(items) == 1 {

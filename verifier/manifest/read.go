@@ -64,6 +64,9 @@ func (f format) brokenShard(name string, err error) Contents {
 	if f.name == Format && errors.Is(err, arweave.ErrAlias) {
 		return refuse(lineage.ArtifactNoncanonicalID, "%s: %s", name, err)
 	}
+	if missing, ok := errors.AsType[*missingFieldError](err); ok {
+		return f.broken("%s: %s; --manifest-field %s=KEY names another key", name, err, missing.field)
+	}
 	return f.broken("%s: %s", name, err)
 }
 

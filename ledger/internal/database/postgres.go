@@ -155,6 +155,11 @@ func postgresProblem(err error) error {
 	return ErrStatement
 }
 
+func isDeadlock(err error) bool {
+	refusal, answered := errors.AsType[*pq.Error](err)
+	return answered && refusal.Code.Name() == "deadlock_detected"
+}
+
 func isCertificateError(err error) bool {
 	return errors.As(err, new(*tls.CertificateVerificationError)) ||
 		errors.As(err, new(x509.UnknownAuthorityError)) || errors.As(err, new(x509.CertificateInvalidError))

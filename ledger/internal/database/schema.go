@@ -10,6 +10,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/migrations"
 )
 
+// migrationTries is for a reader that takes the tables' locks in another order. The server then undoes the one migration.
+const migrationTries = 10
+
 // prepareSchema brings the tables up to this release, or without MayMigrate checks that they are.
 func (db *DB) prepareSchema(ctx context.Context, config Config) error {
 	gooseDialect, folder := db.dialect.migrations()
@@ -46,6 +49,9 @@ func (db *DB) prepareSchema(ctx context.Context, config Config) error {
 			return err
 		}
 		_, err = provider.Up(ctx)
+		for try := 1; try < migrationTries && isDeadlock(err); try++ {
+			_, err = provider.Up(ctx)
+		}
 		return db.explain(err)
 	})
 }

@@ -52,6 +52,12 @@ func (t Tables) InsertRewards(rewards []SeenReward) error {
 	}))
 }
 
+// HasRewardsFrom reports whether any bounty's reward was seen in state at or after a height.
+func (t Tables) HasRewardsFrom(first uint64) (found bool, err error) {
+	err = t.Get(&found, `SELECT EXISTS (SELECT 1 FROM ledger_rewards WHERE deployment_id = $1 AND block_number >= $2)`, t.ID, first)
+	return found, err
+}
+
 // DeleteRewardsFrom drops those that were read of blocks from a height on.
 func (t Tables) DeleteRewardsFrom(first uint64) error {
 	if err := t.Exec(`DELETE FROM ledger_block_rewards WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
