@@ -32,7 +32,7 @@ type archive struct {
 	*stage
 	gateway    *gateway.Gateway
 	gatewayURL string
-	bounty uint64
+	bounty     uint64
 	// firstRequest is when the gateway was first asked, since it was last cleared.
 	firstRequest atomic.Pointer[time.Time]
 }

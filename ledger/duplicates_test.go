@@ -17,7 +17,7 @@ import (
 // neighbour is another deployment in the same database, on connections of its own as another process has.
 func (d *testLedger) neighbour(registry byte) *testLedger {
 	other := *d
-	other.binding.Scope.Registry = common.Address{registry}
+	other.binding.Scope.Registry, other.binding.Scope.Genesis = common.Address{registry}, common.Hash{0xa0}
 	s := world.Must(ledger.Open(d.t.Context(), ledger.Config{Location: d.location, Access: ledger.Write}))(d.t)
 	d.t.Cleanup(func() { _ = s.Close() })
 	other.Ledger = world.Must(s.Bind(d.t.Context(), other.binding))(d.t)

@@ -44,7 +44,8 @@ func statementOf(t *testing.T, w *world.World) (escrow.Statement, string) {
 		return s.Statement(ledger.StatementQuery{})
 	}))(t)
 	var figures []string
-	for _, amount := range []lineage.Amount{statement.Funding, statement.Payments, statement.Refunds, statement.Unexplained, statement.Unplaced} {
+	sums := []lineage.Amount{statement.Funding, statement.Payments, statement.Refunds, statement.Unexplained, statement.Unplaced}
+	for _, amount := range sums {
 		figures = append(figures, new(big.Int).Quo(amount.Big(), coins(1)).String())
 	}
 	if balance := world.Must(w.Node.Balance(w.Registry.Address))(t); statement.Closing.Big().Cmp(balance) != 0 {
@@ -123,7 +124,8 @@ func TestPaymentsSettleThoughTheirStateIsPruned(t *testing.T) {
 		id := w.SubmitAndPay("tides")
 		paidAt := hexutil.Uint64(w.Head())
 		w.Mine(geth.KeptStates + 2)
-		if err := w.Node.Call(nil, "eth_getBalance", w.Registry.Address, paidAt); err == nil || !strings.Contains(err.Error(), "available") {
+		err := w.Node.Call(nil, "eth_getBalance", w.Registry.Address, paidAt)
+		if err == nil || !strings.Contains(err.Error(), "available") {
 			t.Fatalf("the payment's state is not refused as pruned: %v", err)
 		}
 		w.Sync()

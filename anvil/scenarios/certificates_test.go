@@ -3,8 +3,6 @@ package scenarios
 import (
 	"encoding/json"
 	"errors"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -356,10 +354,8 @@ func TestAProofIsCheckedOfflineUnderThePinnedSet(t *testing.T) {
 	wantSet(w.CLI("validators", "--rpc", w.Proxy.URL(), "--rpc", withoutStorage.URL(), "--validators", genesis))
 
 	delete(w.Env, "ARCV_RPC")
-	page := world.Must(http.Get(w.Start("serve").URL() + "/datasets"))(t)
-	defer page.Body.Close()
-	if got := strings.Count(string(world.Must(io.ReadAll(page.Body))(t)), "attested by validators"); got != 3 {
-		t.Errorf("the dashboard says of %d payments that validators signed them", got)
+	if page := getPage(t, w.Start("serve").URL()+"/datasets/3"); !strings.Contains(page, `id="attested-by"><code>validators<`) {
+		t.Errorf("the payment's page does not say that validators signed it:\n%s", page)
 	}
 	wantSet(w.CLI("validators"))
 	var exported json.RawMessage

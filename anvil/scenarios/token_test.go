@@ -60,7 +60,7 @@ func savedProof(t *testing.T, w *world.World, id string) string {
 func wantServed(t *testing.T, url string, phrases map[string]string) {
 	t.Helper()
 	for path, want := range phrases {
-		reply := world.Must(http.Get(url + path))(t)
+		reply := world.Must(http.Get(url + path))(t) //nolint:bodyclose // It is, on the next line.
 		body, err := io.ReadAll(reply.Body)
 		if err = errors.Join(err, reply.Body.Close()); err != nil || !strings.Contains(string(body), want) {
 			t.Errorf("%s lacks %s: %v\n%s", path, want, err, body)

@@ -73,7 +73,7 @@ func TestAnArtifactThatTwoRegistriesPayForIsFoundEverywhere(t *testing.T) {
 // fetch follows redirects, and checks the status and that the body holds each phrase.
 func fetch(t *testing.T, address string, status int, phrases ...string) string {
 	t.Helper()
-	response := world.Must(http.DefaultClient.Do(world.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))(t)))(t)
+	response := world.Must(http.Get(address))(t) //nolint:bodyclose // It is, on the next line.
 	defer response.Body.Close()
 	body := string(world.Must(io.ReadAll(response.Body))(t))
 	lacking := slices.ContainsFunc(phrases, func(phrase string) bool { return !strings.Contains(body, phrase) })

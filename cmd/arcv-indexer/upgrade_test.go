@@ -27,7 +27,7 @@ func TestRunGoesOnServingThroughAnUpgradeThatNoABIFits(t *testing.T) {
 		})
 	})
 	w.AwaitStatus(after, lineage.StatusVerifying)
-	response := world.Must(http.Get(run.URL() + "/v1/datasets/1"))(t)
+	response := world.Must(http.Get(run.URL() + "/v1/datasets/1"))(t) //nolint:bodyclose // It is, on the next line.
 	if response.Body.Close(); response.StatusCode != http.StatusOK {
 		t.Errorf("the API answers %s", response.Status)
 	}

@@ -207,7 +207,10 @@ func (a *readAhead) fill(ctx context.Context, offset int64) {
 	if !a.isEmpty() {
 		offset = a.queue[len(a.queue)-1].asked.end
 	}
-	for len(a.queue) < rangesAhead && offset < t.Body.Length && !t.slice.Over() && t.gateway.rangesAhead.TryAcquire(1) {
+	for len(a.queue) < rangesAhead && offset < t.Body.Length {
+		if !t.slice.goesOnAfter(offset-t.Body.Size) || !t.gateway.rangesAhead.TryAcquire(1) {
+			return
+		}
 		ctx, cancel := context.WithCancel(ctx)
 		early := &earlyRequest{asked: t.rangeAt(offset), cancel: cancel, answered: make(chan struct{})}
 		go func() {

@@ -35,6 +35,11 @@ func (s *Slice) Advanced() bool { return s.advanced.Load() }
 // Advance notes such a thing.
 func (s *Slice) Advance() { s.advanced.Store(true) }
 
+// goesOnAfter reports whether the slice has room for more, once so many bytes that were asked for have come.
+func (s *Slice) goesOnAfter(asked int64) bool {
+	return !s.Over() && (s.MostBytes == 0 || s.Fetched()+asked < s.MostBytes)
+}
+
 // Over reports whether the slice has done enough.
 func (s *Slice) Over() bool {
 	fetched := s.Fetched()

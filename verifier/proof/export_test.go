@@ -115,7 +115,7 @@ func TestAProofThatIsNotWholeSaysSoUntilANodeServesItsSubmission(t *testing.T) {
 
 	server := w.Start("serve").URL()
 	get := func(path string) string {
-		reply := world.Must(http.Get(server + path))(t)
+		reply := world.Must(http.Get(server + path))(t) //nolint:bodyclose // It is, on the next line.
 		defer reply.Body.Close()
 		return string(world.Must(io.ReadAll(reply.Body))(t))
 	}
