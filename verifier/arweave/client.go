@@ -40,6 +40,7 @@ func New(config Config) (*Client, error) {
 	}
 	c := &Client{maxSize: cmp.Or(config.MaxSize, DefaultMaxSize), parallelShards: cmp.Or(config.ParallelShards, defaultParallelShards)}
 	rangesAhead := semaphore.NewWeighted(allRangesAhead)
+	concurrentWriters := semaphore.NewWeighted(maxConcurrentWriters)
 	for i, text := range config.Gateways {
 		base, ok := parseGatewayURL(text)
 		if !ok {
@@ -49,7 +50,7 @@ func New(config Config) (*Client, error) {
 			continue
 		}
 		g := newGateway(base, config)
-		g.key, g.rangesAhead = g.name, rangesAhead
+		g.key, g.rangesAhead, g.concurrentWriters = g.name, rangesAhead, concurrentWriters
 		for n := 2; c.byKey(g.key) != nil; n++ {
 			g.key = fmt.Sprint(g.name, " ", n)
 		}

@@ -43,8 +43,8 @@ type gateway struct {
 	guard     *outageGuard
 	observe   func(gateway string, err error)
 	rangeSize rangeSize
-	// rangesAhead is shared by all gateways.
-	rangesAhead *semaphore.Weighted
+	// These two are shared by all gateways.
+	rangesAhead, concurrentWriters *semaphore.Weighted
 	// hasRoutes is set once its status or GraphQL route has answered as only a real gateway's does.
 	hasRoutes atomic.Bool
 }

@@ -225,13 +225,21 @@ func (t *transfer) checkLength(announced int64) error {
 
 // consume reads a reply, which should bring the body up to the offset end, if that is known.
 func (t *transfer) consume(r io.Reader, end int64) error {
+	var digest io.Writer = t.hash
+	if t.Quick && t.gateway.concurrentWriters.TryAcquire(1) {
+		defer t.gateway.concurrentWriters.Release(1)
+		concurrent := newConcurrentWriter(t.hash)
+		defer concurrent.close()
+		digest = concurrent
+	}
 	for {
 		free := t.buffer[t.Body.Size%int64(len(t.buffer)):]
 		n, err := r.Read(free)
 		if end != unknownLength && t.Body.Size+int64(n) > end {
 			return errBadRange
 		}
-		t.write(free[:n])
+		_, _ = digest.Write(free[:n]) // Hashing cannot fail.
+		t.note(free[:n])
 		switch {
 		case end == unknownLength && t.Body.Size > t.blindLimit:
 			return errTooLarge
@@ -245,12 +253,12 @@ func (t *transfer) consume(r io.Reader, end int64) error {
 	}
 }
 
-func (t *transfer) write(p []byte) {
+// note counts bytes that were hashed, and shows them to those who look on.
+func (t *transfer) note(p []byte) {
 	t.Body.Size += int64(len(p))
 	t.slice.fetched.Add(int64(len(p)))
 	t.received.Add(int64(len(p)))
 	t.missing.Store(t.Body.Length - t.Body.Size)
-	t.hash.Write(p)
 	if t.Body.Summary != nil {
 		_, _ = t.Body.Summary.Write(p) // Hashing cannot fail.
 	}
