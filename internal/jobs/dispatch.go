@@ -132,12 +132,24 @@ func (d *dealer) dealBatches(s *ledger.Snapshot) error {
 	}
 	waiting := d.count(func(j queuedJob) bool { return !j.Long && j.waiting })
 	d.addBatches(paid, true)
-	if len(paid) == feedSize || waiting > enough {
+	if waiting > enough || d.hasPaidBacklog() {
 		return nil
 	}
 	others, err := s.DueDownloads(d.dueBy, feedSize, d.taken)
 	d.addBatches(others, false)
 	return err
+}
+
+// hasPaidBacklog reports whether paid downloads are enough to fill a process. Unpaid ones that were dealt then
+// would take places and the gateway's time from the last of them.
+func (d *dealer) hasPaidBacklog() bool {
+	paid := 0
+	for _, j := range d.queued {
+		if j.Paid && !j.Long {
+			paid += len(j.Tickets)
+		}
+	}
+	return paid >= min(d.Places, feedSize)
 }
 
 func (d *dealer) addBatches(due []ledger.Ticket, paid bool) {

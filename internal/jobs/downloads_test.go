@@ -85,6 +85,26 @@ func TestDrippingArtifactsHoldUpNoOthers(t *testing.T) {
 	})
 }
 
+func TestUnpaidDownloadsAreNotDealtBesideABacklogOfPaidOnes(t *testing.T) {
+	onSite(t, func(t *testing.T, s *site) {
+		s.places = 4
+		s.a.SetFault(gateway.All, gateway.Fault{Latency: 100 * time.Millisecond})
+		unpaid := s.submit(s.upload("unpaid", 15))
+		for i := range s.places {
+			s.pay(s.submit(s.upload(fmt.Sprint("paid ", i), 15)))
+		}
+		downloads := s.process()
+		q := downloads.newLocalQueue(t.Context(), s.ledger)
+		added, _, err := downloads.dispatch(t.Context(), s.ledger, q, ledger.Untried)
+		q.close()
+		if err != nil || added != s.places {
+			t.Errorf("%d jobs were dealt (%v), want one for each paid dataset", added, err)
+		}
+		s.sync()
+		s.want(unpaid, lineage.Pass)
+	})
+}
+
 func TestASlowGatewayYieldsToAFasterOne(t *testing.T) {
 	for name, c := range map[string]struct{ first, second gateway.Fault }{
 		"a drip":                         {drip, gateway.Fault{}},
