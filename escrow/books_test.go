@@ -53,7 +53,8 @@ func costing(bounty uint64, by common.Address, budget uint64) part {
 }
 
 func submittedTo(bounty uint64) part {
-	return logged(Event{Event: lineage.Event{Kind: lineage.DatasetSubmitted}, NamedBounty: new(lineage.NewUint256(bounty)), NamesDataset: true})
+	submission := lineage.Event{Kind: lineage.DatasetSubmitted}
+	return logged(Event{Event: submission, NamedBounty: new(lineage.NewUint256(bounty)), NamesDataset: true})
 }
 
 func names(bounty uint64) part {

@@ -171,7 +171,7 @@ func (a *audit) load(s *ledger.Snapshot) error {
 		return err
 	}
 	if a.misfit != nil {
-		return nil
+		return nil //nolint:nilerr // A misfit is something to report, and no failure of the audit.
 	}
 	if kept := a.memory.HeadState; kept != nil && kept.BalanceOnly {
 		a.memory.HeadState = nil

@@ -150,7 +150,7 @@ func (k *bookkeeper) balanceAt(ctx context.Context, height uint64) (blockBalance
 // A bounty's sponsor can explain an outflow, so it reports whether the books must be derived again.
 func (k *bookkeeper) readTerms(ctx context.Context) (changed bool, err error) {
 	if !k.Registry.Contract.Features().Bounties || k.misfit != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // State that does not fit the ABI has no terms to give. The audit reports it.
 	}
 	for {
 		ids, err := ledger.Get(ctx, k.Ledger, func(s *ledger.Snapshot) ([]lineage.Uint256, error) {

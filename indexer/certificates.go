@@ -47,7 +47,8 @@ func (r *certifyRound) store(ctx context.Context) error {
 		r.history.Search = nil
 	}
 	if p := r.history.Obstacle; p != nil && r.stored.Obstacle == nil {
-		r.logger.Warn("the validator set cannot be followed further, so later blocks are not certified", "block", p.Height, "error", p.Detail)
+		r.logger.Warn("the validator set cannot be followed further, so later blocks are not certified",
+			"block", p.Height, "error", p.Detail)
 	}
 	if len(r.verified) == 0 && reflect.DeepEqual(r.history, r.stored) {
 		return ctx.Err()
@@ -89,7 +90,8 @@ func (r *certifyRound) certify(ctx context.Context, heights []uint64) {
 	answers := r.fetch(ctx, heights)
 	if len(answers) == 0 {
 		if len(heights) > 0 {
-			r.warnIfRequired("settlements wait for certificates that no endpoint has served: if this lasts, add an --rpc that keeps them", heights)
+			r.warnIfRequired("settlements wait for certificates that no endpoint has served: if this lasts, add an --rpc that keeps them",
+				heights)
 		}
 		return
 	}

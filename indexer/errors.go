@@ -19,8 +19,9 @@ var (
 	ErrEndpointDown = errors.New("down")
 	// ErrOldLogsUnavailable means that a format 1 ledger cannot be filled in from these endpoints.
 	ErrOldLogsUnavailable = errors.New("every endpoint has pruned their logs, or leaves out some that the ledger holds")
-	// ErrNoValidators and ErrOtherValidators mean that the chain needs a validator set, and has none or was given another chain's.
-	ErrNoValidators    = errors.New("no validator set is known")
+	// ErrNoValidators means that the chain needs a validator set, and has none.
+	ErrNoValidators = errors.New("no validator set is known")
+	// ErrOtherValidators means that the set which was given names another chain ID.
 	ErrOtherValidators = errors.New("the validator set is another chain's")
 	// ErrCertifiedWithoutInclusion means that the options ask for signed blocks, and not for the proof that ties a receipt to one.
 	ErrCertifiedWithoutInclusion = errors.New("a certificate says nothing of receipts that are not proved")

@@ -25,6 +25,7 @@ func (l *Ledger) EndOverlongWaits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return tx.db.Exec(`UPDATE ledger_datasets SET artifact_due = 0 WHERE deployment_id = $1 AND artifact_due > $2`, tx.id, artifactLimit)
+		return tx.db.Exec(`UPDATE ledger_datasets SET artifact_due = 0 WHERE deployment_id = $1 AND artifact_due > $2`,
+			tx.id, artifactLimit)
 	})
 }

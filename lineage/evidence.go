@@ -85,7 +85,7 @@ func (e ChainEvidence) After(prior *ChainEvidence) (merged ChainEvidence, change
 		Canonical:        e.Payment.Canonical.after(prior.Payment.Canonical),
 		Receipt:          e.Payment.Receipt.after(prior.Payment.Receipt),
 		Inclusion:        e.Payment.Inclusion.after(prior.Payment.Inclusion),
-		TransferEvidence: e.Payment.TransferEvidence.after(prior.Payment.TransferEvidence),
+		TransferEvidence: e.Payment.after(prior.Payment.TransferEvidence),
 	}
 	if e.State == nil && prior.State != nil {
 		e.State, e.StateObstacle, e.Rules = prior.State, "", prior.Rules

@@ -122,7 +122,7 @@ func (c *check) sniff(ctx, bounded context.Context) (*lineage.ArtifactEvidence, 
 	sniffer := manifest.NewSniffer(c.slice.Mapping)
 	if c.Stage == stageSecondPass && sniffer.UnmarshalBinary(c.Sniffer) != nil {
 		c.startOver()
-		return nil, nil
+		return nil, nil //nolint:nilerr // A saved state that cannot be read only costs the first pass again.
 	}
 	if evidence, err := c.fetch(bounded, sniffer); evidence != nil || err != nil {
 		return evidence, err

@@ -174,6 +174,7 @@ func (b *Block) validatorStorage() map[common.Hash]common.Hash {
 // RegisterValidator gives a validator the next id. It does not sign until it is activated.
 type RegisterValidator Validator
 
+//nolint:unparam // Every Tx has this signature.
 func (tx RegisterValidator) apply(_ *registry, b *Block) ([]event, error) {
 	validator := Validator(tx)
 	b.seats = append(slices.Clip(b.seats), seat{validator, seatRegistered})
@@ -215,6 +216,7 @@ func (tx SetValidatorPower) apply(_ *registry, b *Block) ([]event, error) {
 // UpgradeValidatorRegistry logs that the registry has new code. The set stays as it is.
 type UpgradeValidatorRegistry struct{}
 
+//nolint:unparam // Every Tx has this signature.
 func (UpgradeValidatorRegistry) apply(*registry, *Block) ([]event, error) {
 	return []event{Emit{*newLog(ValidatorRegistry, nil, keccak("Upgraded(address)"), addressWord(stranger))}}, nil
 }

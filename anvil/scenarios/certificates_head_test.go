@@ -2,8 +2,6 @@ package scenarios
 
 import (
 	"encoding/json"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -106,11 +104,7 @@ func TestAMissingCertificateIsToldWithItsCause(t *testing.T) {
 	wantLogged(w.CLI("proof", "export", "1").Want(0), "no later than the ledger's first validator set")
 
 	server := w.Start("serve").URL()
-	page := func() string {
-		reply := world.Must(http.Get(server + "/datasets/2"))(t)
-		defer reply.Body.Close()
-		return string(world.Must(io.ReadAll(reply.Body))(t))
-	}
+	page := func() string { return getPage(t, server+"/datasets/2") }
 	if text := page(); !strings.Contains(text, "The proof lacks a certificate") || !strings.Contains(text, "which holds the submission") {
 		t.Errorf("the page does not tell of the submission's certificate: %s", text)
 	}

@@ -98,7 +98,9 @@ func TestAFullDatabaseShowsAndIsOutlasted(t *testing.T) {
 
 	makeRoom := refuseEvidence(w)
 	id := w.SubmitAndPay("winds")
-	world.Eventually(t, "the metric shows it", func() bool { return strings.Contains(getPage(t, run.URL()+"/metrics"), "arcv_database_up 0") })
+	world.Eventually(t, "the metric shows it", func() bool {
+		return strings.Contains(getPage(t, run.URL()+"/metrics"), "arcv_database_up 0")
+	})
 	for path, want := range map[string]int{"/readyz": 503, "/healthz": 200, "/v1/datasets/1": 200} {
 		if status := statusOf(run.URL() + path); status != want {
 			t.Errorf("%s answers %d, want %d", path, status, want)

@@ -12,8 +12,8 @@ import (
 
 // maxFee is 2.5%, or one part in feeParts.
 const (
-	maxFee   lineage.Fee = 25_000
-	feeParts             = 40
+	maxFee   = lineage.Fee(25_000)
+	feeParts = 40
 )
 
 var treasury = common.Address{0x7e}

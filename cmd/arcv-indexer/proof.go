@@ -38,7 +38,8 @@ func exportProof(inv *invocation) error {
 			return err
 		}
 		if file.Submission == nil {
-			inv.logger.Warn("the proof is not whole: it lacks the submission's receipt, so it only asserts the digest", "why", file.SubmissionOmitted)
+			inv.logger.Warn("the proof is not whole: it lacks the submission's receipt, so it only asserts the digest",
+				"why", file.SubmissionOmitted)
 		}
 		if err := warnOfLackingCertificate(inv, l, id); err != nil {
 			return err
@@ -59,7 +60,8 @@ func warnOfLackingCertificate(inv *invocation, l *ledger.Ledger, id lineage.Uint
 		}
 		lacking, err := proof.LackingCertificate(s, &decision)
 		if lacking != nil {
-			inv.logger.Warn("the proof lacks a certificate, so checking it takes a node or a block hash", "why", advice.Add(lacking).Error())
+			inv.logger.Warn("the proof lacks a certificate, so checking it takes a node or a block hash",
+				"why", advice.Add(lacking).Error())
 		}
 		return err
 	})

@@ -23,7 +23,9 @@ func heldServer(t *testing.T, size, files int) (url string, pattern func() []byt
 		_, _ = w.Write(body[:100])
 		_, _ = w.Write(body[100:])
 	}))
-	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { held.ServeHTTP(w, withController(w, r)) }))
+	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		held.ServeHTTP(w, withController(w, r))
+	}))
 	t.Cleanup(listening.Close)
 	return listening.URL, pattern
 }

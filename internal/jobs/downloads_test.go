@@ -63,7 +63,7 @@ func TestALargeArtifactVerifiesOnGatewaysAsTheyReallyAre(t *testing.T) {
 }
 
 func TestDrippingArtifactsHoldUpNoOthers(t *testing.T) {
-	onSite(t, func(t *testing.T, s *site) {
+	onSite(t, func(_ *testing.T, s *site) {
 		s.places = 4
 		dripping := make([]lineage.Artifact, 8*s.places)
 		for i := range dripping {

@@ -34,7 +34,8 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp = prometheus.NewDesc("arcv_database_up", "1 if the ledger could be read for this scrape, and this process's writes succeed.", nil, nil)
+	databaseUp = prometheus.NewDesc("arcv_database_up",
+		"1 if the ledger could be read for this scrape, and this process's writes succeed.", nil, nil)
 
 	halted       = describe("arcv_halted", "1 while indexing is halted on a finality violation.")
 	block        = describe("arcv_block", "The heights of the head, indexed, final, complete-through and balance blocks.", "stage")

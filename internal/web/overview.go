@@ -31,7 +31,7 @@ func overviewPage(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	o.LastMonth, o.Chart = sumOfMonth(days, o.LastMonthStart), chartOf(days, chartStart, v.site.Currency)
+	o.LastMonth, o.Chart = sumOfMonth(days, o.LastMonthStart), chartOf(days, chartStart, v.Currency)
 	if o.Findings, err = v.snapshot.Findings(ledger.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
 		return page{}, err
 	}

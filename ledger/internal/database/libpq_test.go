@@ -29,14 +29,14 @@ func clearEnvironment(t *testing.T) {
 func TestWhatPsqlTakesIsTaken(t *testing.T) {
 	clearEnvironment(t)
 	for location, want := range map[string]string{
-		"postgres://me:p%40ss@h/arcv?keepalives=1&keepalives_idle=30&tcp_user_timeout=9":    "me:p@ss@h:5432/arcv  map[]",
-		"postgres://me@h/arcv?channel_binding=prefer&gssencmode=disable&sslcompression=0":   "me:@h:5432/arcv  map[]",
-		"postgres://me@h/arcv?client_encoding=LATIN1&sslmode=require&statement_timeout=900": "me:@h:5432/arcv require map[statement_timeout:900]",
-		"postgres://me@a:1,[::1],c:3/arcv":                                                  "me:@a:1,::1:5432,c:3/arcv  map[]",
-		"postgres://me@%2Frun%2Fpostgresql/arcv":                                            "me:@/run/postgresql:5432/arcv disable map[]",
-		"postgres://me@z/arcv?host=a&port=7":                                                "me:@a:7/arcv  map[]",
-		"postgresql:///my%20books?user=me&host=h":                                           "me:@h:5432/my books  map[]",
-		`host=h user=me password='a \'b\' \\' keepalives=0 dbname=`:                         `me:a 'b' \@h:5432/  map[]`,
+		"postgres://me:p%40ss@h/arcv?keepalives=1&keepalives_idle=30&tcp_user_timeout=9":  "me:p@ss@h:5432/arcv  map[]",
+		"postgres://me@h/arcv?channel_binding=prefer&gssencmode=disable&sslcompression=0": "me:@h:5432/arcv  map[]",
+		"postgres://me@h/arcv?client_encoding=LATIN1&sslmode=require&work_mem=900":        "me:@h:5432/arcv require map[work_mem:900]",
+		"postgres://me@a:1,[::1],c:3/arcv":                                                "me:@a:1,::1:5432,c:3/arcv  map[]",
+		"postgres://me@%2Frun%2Fpostgresql/arcv":                                          "me:@/run/postgresql:5432/arcv disable map[]",
+		"postgres://me@z/arcv?host=a&port=7":                                              "me:@a:7/arcv  map[]",
+		"postgresql:///my%20books?user=me&host=h":                                         "me:@h:5432/my books  map[]",
+		`host=h user=me password='a \'b\' \\' keepalives=0 dbname=`:                       `me:a 'b' \@h:5432/  map[]`,
 	} {
 		if got := describeSettings(t, location); got != want {
 			t.Errorf("%q gives %q, want %q", location, got, want)
@@ -76,7 +76,8 @@ func TestASettingThatCannotBeHonouredIsRefusedByName(t *testing.T) {
 	}
 	for keyword, variable := range map[string]string{
 		"channel_binding": "PGCHANNELBINDING", "gssencmode": "PGGSSENCMODE", "require_auth": "PGREQUIREAUTH", "sslcrl": "PGSSLCRL",
-		"sslcrldir": "PGSSLCRLDIR", "sslcertmode": "PGSSLCERTMODE", "requirepeer": "PGREQUIREPEER", "sslmode": "PGSSLMODE", "port": "PGPORT",
+		"sslcrldir": "PGSSLCRLDIR", "sslcertmode": "PGSSLCERTMODE", "requirepeer": "PGREQUIREPEER",
+		"sslmode": "PGSSLMODE", "port": "PGPORT",
 	} {
 		wantRefusal("postgres://h/arcv?"+keyword+"=c0ffee", keyword)
 		wantRefusal("host=h "+keyword+"=c0ffee", keyword)

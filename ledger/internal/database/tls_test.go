@@ -28,7 +28,9 @@ func must[T any](value T, err error) T {
 // selfSigned makes a certificate for db.test, and a file that holds it.
 func selfSigned(t *testing.T) (certificate tls.Certificate, path string) {
 	key := ed25519.NewKeyFromSeed([]byte(rand.Text() + rand.Text())[:ed25519.SeedSize])
-	template := &x509.Certificate{DNSNames: []string{"db.test"}, NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true}
+	template := &x509.Certificate{
+		DNSNames: []string{"db.test"}, NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+	}
 	der := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
 	path = filepath.Join(t.TempDir(), "root.pem")
 	if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), 0o600); err != nil {

@@ -26,7 +26,8 @@ func (t Tables) DeleteSharesFrom(first uint64) error {
 
 var selectShares = database.Statement{
 	Postgres: `SELECT bounty_id, amount FROM ledger_bounty_shares WHERE deployment_id = $1 AND bounty_id = ANY($2::numeric[])`,
-	SQLite:   `SELECT bounty_id, amount FROM ledger_bounty_shares WHERE deployment_id = $1 AND bounty_id IN (SELECT value FROM json_each($2))`,
+	SQLite: `SELECT bounty_id, amount FROM ledger_bounty_shares
+		WHERE deployment_id = $1 AND bounty_id IN (SELECT value FROM json_each($2))`,
 }
 
 // addShares sums each account's.

@@ -75,7 +75,8 @@ func (t Tables) ReplaceDoubtfulFrom(first uint64, heights []uint64) error {
 	if err := t.Exec(`DELETE FROM ledger_doubtful_blocks WHERE deployment_id = $1 AND block_number >= $2`, t.ID, first); err != nil {
 		return err
 	}
-	return t.Insert(doubtfulTable, database.RowsOf(heights, func(row []any, height uint64) []any { return append(row, t.ID, int64(height)) }))
+	rows := database.RowsOf(heights, func(row []any, height uint64) []any { return append(row, t.ID, int64(height)) })
+	return t.Insert(doubtfulTable, rows)
 }
 
 // ExaminedBetween reads which blocks of a range were examined, and how.
