@@ -159,7 +159,7 @@ func TestWhichFilesANewFormatBearsOn(t *testing.T) {
 func TestTheFindingSuggestsFlagsThatAreSafeToPaste(t *testing.T) {
 	const inGeneral = "; --manifest-format and --manifest-field describe a JSON format,"
 	const parts = `"tags":["a"],"parts":[{"name":"a.csv","tx":"ar://$ID","digest":"sha256:$HEX"}]}`
-	const fields = " --manifest-field shards=parts --manifest-field arweaveTxId=tx --manifest-field sha256=digest would follow it"
+	const fields = " --manifest-field shards=parts --manifest-field arweaveTxId=tx --manifest-field sha256=digest would follow it if added"
 	for file, want := range map[string]string{
 		`{"schema":"batch/2",` + parts:           "; --manifest-format batch/2 --manifest-field format=schema" + fields,
 		`{"$schema":"https://a.test/2",` + parts: "; --manifest-format https://a.test/2 --manifest-field 'format=$schema'" + fields,
@@ -168,6 +168,20 @@ func TestTheFindingSuggestsFlagsThatAreSafeToPaste(t *testing.T) {
 		`{"schema":"none",` + parts:              inGeneral,
 		`{` + parts:                              inGeneral,
 		"$ID $HEX\n":                             inGeneral,
+	} {
+		if got := Read([]byte(fill(file)), lineage.Mapping{}).verdict.Detail; !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestSuggestedFlagsLeaveOutNoListOfShards(t *testing.T) {
+	const list, train = `[{"tx":"ar://$ID","digest":"$HEX"}]`, `{"schema":"batch/2","train":`
+	const both = "shards=train --manifest-field arweaveTxId=tx --manifest-field sha256=digest --manifest-field shards=test would follow"
+	for file, want := range map[string]string{
+		train + list + `,"test":` + list + `}`:            both,
+		train + list + `,"others":{"test":` + list + `}}`: "--manifest-field describe a JSON format",
+		train + list + `,"the test set":` + list + `}`:    "--manifest-field describe a JSON format",
 	} {
 		if got := Read([]byte(fill(file)), lineage.Mapping{}).verdict.Detail; !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", file, got, want)

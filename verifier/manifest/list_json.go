@@ -45,6 +45,10 @@ func (c *container) listKind(outer *container) lineage.ListKind {
 		return lineage.ListUploads
 	case c.mostly(c.ids) && filesKey().Match(outer.key):
 		return lineage.ListUploads
+	case !c.isObject && c.uploads > 0 && filesKey().Match(outer.key): // The others may be globs, or files inside that one.
+		return lineage.ListUploads
+	case !c.isObject && c.ids > 0 && string(outer.key) == "distribution": // Croissant's digests are often placeholders.
+		return lineage.ListUploads
 	case c.mostly(c.checksums) && filesKey().Match(outer.key):
 		return lineage.ListChecksums
 	}

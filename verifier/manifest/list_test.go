@@ -55,6 +55,7 @@ func ListCases() map[string]ListCase {
 	signed := "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n" + lines(1, "$HEX  a") + "-----BEGIN PGP SIGNATURE-----\na\nb\n"
 	one := rows(1, file, "")
 	const webFile = `{"@type":"cr:FileObject","name":"$N.csv","contentUrl":"https://a.test/$N","sha256":"$HEX"}`
+	globs := "," + rows(2, `{"@type":"cr:FileSet","includes":"$N/*"}`, ",") + `],"recordSet":` + array(9, row) + `}`
 	const hashdeep = "%%%% HASHDEEP-1.0\n%%%% size,md5,sha256,filename\n## $ hashdeep\n"
 	const mint = `{"blockHash":"0x$HEX","transactionHash":"0x$HEX","to":"0x$MD5abcdef12","uri":"ar://$ID"}`
 	columns := `{"ids":` + array(3, `"$ID"`) + `,"sha256":` + array(3, `"$HEX"`) + `,"as":` + array(3, `"a"`) + `}`
@@ -63,6 +64,10 @@ func ListCases() map[string]ListCase {
 	return map[string]ListCase{
 		"path manifest in an array": {`[{"manifest":"arweave/paths","paths":` + object(2, `"$N":{"id":"$ID"}`) + `}]`, list},
 		"Croissant on the web":      {`{"name":"Tides","distribution":` + array(2, webFile) + `,"recordSet":` + array(9, row) + `}`, sums},
+		"an archive and its globs":  {`{"name":"Tides","distribution":[` + one + globs, list},
+		"the same with no digest":   {`{"name":"Tides","distribution":[` + rows(1, `{"contentUrl":"ar://$ID"}`, "") + globs, list},
+		"one resource of three":     {`{"name":"Tides","resources":[` + one + globs, list},
+		"one source of three":       {`{"name":"Tides","sources":[` + one + globs, plain},
 		"a Data Package":            {`{"resources":` + array(2, `{"path":"$N.csv","hash":"$MD5","title":"the tides"}`) + `}`, sums},
 		"GNU":                       {lines(3, "$HEX  part $N"), sums},
 		"GNU, one line":             {rows(1, "$HEX *part", ""), sums},

@@ -10,6 +10,9 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/verifier/arweave"
 )
 
+// maxSuggestedLists keeps the flags short enough to read, and within what a mapping allows.
+const maxSuggestedLists = 4
+
 var (
 	// formatKeys are where formats keep their name, the likeliest first.
 	formatKeys = []string{"format", "conformsTo", "dct:conformsTo", "$schema", "schema", "profile", "manifest", "mediaType", "type", "kind"}
@@ -24,15 +27,15 @@ func suggestMapping(text []byte) string {
 		return inGeneral
 	}
 	name, pairs := guessFormat(objectOf(text))
-	pairs = append(pairs, guessShards(entriesOf(text))...)
-	if name == "" || len(pairs) != 4 {
+	shards := guessShards(entriesOf(text))
+	if name == "" || shards == nil {
 		return inGeneral
 	}
 	flags := "--manifest-format " + quoteForShell(name)
-	for _, pair := range pairs {
+	for _, pair := range slices.Concat(pairs, shards) {
 		flags += " --manifest-field " + quoteForShell(pair)
 	}
-	return flags + " would follow it"
+	return flags + " would follow it if added to any such flags that are in use"
 }
 
 func guessFormat(manifest object) (name string, pairs []string) {
@@ -45,23 +48,45 @@ func guessFormat(manifest object) (name string, pairs []string) {
 	return "", nil
 }
 
-// guessShards takes the first member whose first entry has a location and a digest.
+// guessShards maps every member that is a list of shards. It is nil if that would leave out a list of
+// uploads, as the manifest would then pass with those unchecked.
 func guessShards(members []entry) (pairs []string) {
-	isLocation := func(text string) bool { return arweave.CheckID(idInLocation(text)) == nil }
-	isDigest := func(text string) bool { _, ok := parseMappedDigest(text); return ok }
+	lists := 0
 	for _, member := range members {
-		entries := entriesOf(member.value)
-		if len(entries) == 0 || !quotable().MatchString(member.key) {
+		ofList := guessList(member)
+		if ofList == nil {
+			if jsonListKind(member.value) == lineage.ListUploads {
+				return nil
+			}
 			continue
 		}
-		fields := entriesOf(entries[0].value)
-		if location, digest := keyOf(fields, isLocation), keyOf(fields, isDigest); location != "" && digest != "" {
-			return []string{
-				pairOf(lineage.FieldShards, member.key), pairOf(lineage.FieldArweaveTxID, location), pairOf(lineage.FieldSHA256, digest),
+		if lists++; lists > maxSuggestedLists {
+			return nil
+		}
+		for _, pair := range ofList {
+			if !slices.Contains(pairs, pair) {
+				pairs = append(pairs, pair)
 			}
 		}
 	}
-	return nil
+	return pairs
+}
+
+// guessList is nil unless the member's first entry has a location and a digest.
+func guessList(member entry) (pairs []string) {
+	entries := entriesOf(member.value)
+	if len(entries) == 0 || !quotable().MatchString(member.key) {
+		return nil
+	}
+	fields := entriesOf(entries[0].value)
+	location := keyOf(fields, func(text string) bool { return arweave.CheckID(idInLocation(text)) == nil })
+	digest := keyOf(fields, func(text string) bool { _, ok := parseMappedDigest(text); return ok })
+	if location == "" || digest == "" {
+		return nil
+	}
+	return []string{
+		pairOf(lineage.FieldShards, member.key), pairOf(lineage.FieldArweaveTxID, location), pairOf(lineage.FieldSHA256, digest),
+	}
 }
 
 // keyOf is that of the first field whose text fits, or empty.
