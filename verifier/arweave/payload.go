@@ -12,8 +12,8 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 )
 
-// The chunk sizes of arweave-js. An upload that was cut otherwise has another root, and so
-// stays unproven.
+// The chunk sizes of arweave-js. Uploaders may cut the last chunks otherwise: a node never halves them, and an empty one
+// may be left out. An upload that was cut in any other way has another root, and so stays unproven.
 const (
 	maxChunk = 256 << 10
 	minChunk = 32 << 10
@@ -24,6 +24,8 @@ type payload struct {
 	Size     int64    `json:"size"`
 	SHA384   deepHash `json:"sha384"`    // signed by items
 	DataRoot []byte   `json:"data_root"` // signed by transactions
+	// OtherRoot is the data's root with its last chunks cut the other way. Most sizes have none.
+	OtherRoot []byte `json:"other_root,omitempty"`
 }
 
 // subtree is a node of the Merkle tree over a transaction's chunks.
@@ -45,6 +47,8 @@ type payloadProgress struct {
 	Written  int64     `json:"written"`
 	ChunkEnd int64     `json:"chunk_end"`
 	Stack    []subtree `json:"stack"`
+	// Unhalved branches off where the last two chunks are halved, and cuts them whole. Only its root counts.
+	Unhalved *payloadHasher `json:"unhalved,omitempty"`
 }
 
 type savedPayloadHasher struct {
@@ -80,6 +84,8 @@ func (h *payloadHasher) planChunk() {
 		h.ChunkEnd = -1
 	case rest > maxChunk && rest < maxChunk+minChunk:
 		h.ChunkEnd = h.Written + (rest+1)/2
+		branch := payloadProgress{Size: h.Size, Written: h.Written, ChunkEnd: h.Written + maxChunk, Stack: slices.Clone(h.Stack)}
+		h.Unhalved = &payloadHasher{branch, sha512.New384(), sha256.New()}
 	default:
 		h.ChunkEnd = h.Written + maxChunk
 	}
@@ -93,6 +99,9 @@ func (h *payloadHasher) Write(p []byte) (int, error) {
 			n = min(n, h.ChunkEnd-h.Written)
 		}
 		h.chunk.Write(rest[:n])
+		if h.Unhalved != nil {
+			_, _ = h.Unhalved.Write(rest[:n]) // Hashing cannot fail.
+		}
 		if rest, h.Written = rest[n:], h.Written+n; h.Written == h.ChunkEnd {
 			h.closeChunk()
 			h.planChunk()
@@ -105,27 +114,37 @@ func (h *payloadHasher) closeChunk() {
 	h.Stack = append(h.Stack, subtree{ID: hashNode(h.Written, h.chunk.Sum(nil)), End: h.Written})
 	h.chunk.Reset()
 	for n := len(h.Stack); n > 1 && h.Stack[n-2].Height == h.Stack[n-1].Height; n-- {
-		h.joinLastTwo()
+		h.Stack = append(h.Stack[:n-2], join(h.Stack[n-2], h.Stack[n-1]))
 	}
 }
 
-func (h *payloadHasher) joinLastTwo() {
-	n := len(h.Stack)
-	left, right := h.Stack[n-2], h.Stack[n-1]
-	h.Stack = append(h.Stack[:n-2], subtree{hashNode(left.End, left.ID[:], right.ID[:]), right.End, left.Height + 1})
+func join(left, right subtree) subtree {
+	return subtree{hashNode(left.End, left.ID[:], right.ID[:]), right.End, left.Height + 1}
 }
 
 // sum may be called once, after the whole body.
 func (h *payloadHasher) sum() *payload {
 	p := &payload{Size: h.Written, SHA384: deepHash(h.whole.Sum(nil))}
-	if h.Written > 0 {
-		h.closeChunk()
-		for len(h.Stack) > 1 {
-			h.joinLastTwo()
-		}
-		p.DataRoot = h.Stack[0].ID[:]
+	switch {
+	case h.Written == 0:
+		return p
+	case h.Unhalved != nil:
+		p.OtherRoot = h.Unhalved.sum().DataRoot
+	case h.Written%maxChunk == 0:
+		p.OtherRoot = h.root()
 	}
+	h.closeChunk()
+	p.DataRoot = h.root()
 	return p
+}
+
+// root is that of the chunks that have been closed.
+func (h *payloadHasher) root() []byte {
+	tree := h.Stack[len(h.Stack)-1]
+	for _, left := range slices.Backward(h.Stack[:len(h.Stack)-1]) {
+		tree = join(left, tree)
+	}
+	return tree.ID[:]
 }
 
 // hashNode hashes the hashes of the parts and of the offset that labels a node.

@@ -20,7 +20,8 @@ type transaction struct {
 func (tx *transaction) allows(size int64) bool { return size == tx.size }
 
 func (tx *transaction) binds(p *payload) bool {
-	return p.Size == tx.size && bytes.Equal(p.DataRoot, tx.dataRoot)
+	cutOtherwise := p.OtherRoot != nil && bytes.Equal(p.OtherRoot, tx.dataRoot)
+	return p.Size == tx.size && (bytes.Equal(p.DataRoot, tx.dataRoot) || cutOtherwise)
 }
 
 // base64URL is how a transaction's JSON spells bytes.
