@@ -57,7 +57,7 @@ type SliceResult struct {
 	// State is for the next slice or the next attempt. If it is nil, the store's parts are of no more use either.
 	State    []byte
 	Progress lineage.DownloadProgress
-	// Fetched counts the bytes that arrived. Advanced is false if the next slice must do all of this one's work again.
+	// Fetched counts the bytes that arrived. Advanced is false if the next slice must do most of this one's work again.
 	Fetched  int64
 	Advanced bool
 	// ReachedBounds is set if the slice ended by those, and not for lack of time.
@@ -89,13 +89,13 @@ func (a *Artifacts) Continue(ctx context.Context, slice Slice) (SliceResult, err
 	}
 
 	result := SliceResult{Fetched: c.meter.Fetched(), Advanced: c.meter.Advanced(), ReachedBounds: c.meter.Over()}
-	result.Progress, result.Lacking = c.progress()
 	if err == nil {
 		result.Evidence = &evidence
 		if !c.endAttempt(evidence) {
 			return result, nil
 		}
 	}
+	result.Progress, result.Lacking = c.progress()
 	result.State, err = json.Marshal(&c.checkState)
 	return result, err
 }

@@ -48,6 +48,9 @@ func (t *turn) run(ctx context.Context) (*record, error) {
 			return &record{ledger: t.ledger, download: t.download, wait: wait}, nil
 		}
 	}
+	if t.download.Paid {
+		ctx = arweave.AsPaid(ctx)
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	watch := time.AfterFunc(wantedEvery, func() { t.watch(ctx, stop) })

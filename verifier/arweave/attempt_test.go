@@ -2,6 +2,7 @@ package arweave
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -169,6 +170,58 @@ func TestUploadsThatAlwaysFailDoNotMakeAGatewayDead(t *testing.T) {
 		wantOutcome(t, c, failing, data, lineage.ArtifactInconclusive)
 	}
 	wantOutcome(t, c, sound, data, lineage.ArtifactVerified)
+}
+
+func TestASilentGatewayDelaysOnlyTheFirstUploadWithNoHeader(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, asked := local.New(), 0
+		g.SetFault(local.All, local.FileServer)
+		c := inProcess(t, Config{}, g, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			asked++
+			<-r.Context().Done()
+		}))
+		for size := range 5 {
+			upload := Upload{Artifact: lineage.Artifact{ArweaveTxID: g.Put(noise(size + 1))}, NoDigest: true}
+			if result, _, _ := inSlices(t, upload, func(int) *Client { return c }); result.Evidence.UnprovenShards != 1 {
+				t.Fatalf("got %+v", result.Evidence)
+			}
+		}
+		if asked != 1 {
+			t.Errorf("the silent gateway was asked %d times", asked)
+		}
+	})
+}
+
+func TestASliceWhoseBytesAreLostHasNotAdvanced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow, data := local.New(), noise(firstRange)
+		id := slow.Put(data)
+		slow.SetFault(id, local.Fault{IgnoreRange: true, BytesPerSecond: 10 << 10})
+		pipes := local.NewPipes(map[string]http.Handler{"empty.test": local.New(), "slow.test": slow})
+		t.Cleanup(pipes.Close)
+		c := newClient(t, Config{Gateways: []string{"http://empty.test", "http://slow.test"}, Transport: pipes})
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		defer cancel()
+		upload, slice := commitment(id, data), new(Slice)
+		upload.Limit = c.MaxSize()
+		if _, err := c.Continue(ctx, new(Attempt), upload, slice); !errors.Is(err, context.DeadlineExceeded) || slice.Advanced() {
+			t.Errorf("got %v; advanced is %t", err, slice.Advanced())
+		}
+	})
+}
+
+func TestAGatewayThatRefusesRangesIsAskedForTheWhole(t *testing.T) {
+	for _, status := range []int{http.StatusBadRequest, http.StatusRequestedRangeNotSatisfiable, http.StatusNotImplemented} {
+		g, data := local.New(), noise(firstRange+1)
+		c := inProcess(t, Config{}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Range") != "" {
+				w.WriteHeader(status)
+				return
+			}
+			g.ServeHTTP(w, r)
+		}))
+		wantOutcome(t, c, g.Put(data), data, lineage.ArtifactVerified)
+	}
 }
 
 func FuzzContentRange(f *testing.F) {

@@ -22,6 +22,7 @@ const (
 	errPending     failure = "says it is pending (202)"
 	errNotIndexed  failure = "does not list it"
 	errMethod      failure = "does not take this kind of request (405 or 501)"
+	errBadRequest  failure = answeredWith + "400"
 	errThrottled   failure = "is limiting our requests"
 	errStalled     failure = "stalled"
 	errCut         failure = "cut the transfer short"

@@ -34,12 +34,14 @@ const (
 type gateway struct {
 	name string
 	// key names it in saved progress. It is the name, with a number if an earlier gateway has the same.
-	key       string
-	base      *url.URL
-	client    *http.Client
-	stall     time.Duration
-	limiter   *throttle.Limiter
-	cooldown  *throttle.Cooldown
+	key      string
+	base     *url.URL
+	client   *http.Client
+	stall    time.Duration
+	limiter  *throttle.Limiter
+	cooldown *throttle.Cooldown
+	// silence lasts after a question that got no answer. Meanwhile it is asked nothing that an attempt can do without.
+	silence   *throttle.Cooldown
 	guard     *outageGuard
 	observe   func(gateway string, err error)
 	rangeSize rangeSize
@@ -47,6 +49,8 @@ type gateway struct {
 	rangesAhead, concurrentWriters *semaphore.Weighted
 	// hasRoutes is set once its status or GraphQL route has answered as only a real gateway's does.
 	hasRoutes atomic.Bool
+	// lastServed is the id of the last upload that it served rightly, or nil.
+	lastServed atomic.Pointer[string]
 }
 
 func newGateway(base *url.URL, config Config) *gateway {
@@ -54,6 +58,7 @@ func newGateway(base *url.URL, config Config) *gateway {
 	g.client = &http.Client{Transport: config.Transport, CheckRedirect: g.checkRedirect}
 	g.limiter = throttle.NewLimiter(throttle.Config{MaxRate: config.Rate, MaxPauseWait: maxPauseWait})
 	g.cooldown = throttle.NewCooldown(firstCooldown, longestCooldown)
+	g.silence = throttle.NewCooldown(longestCooldown/4, longestCooldown)
 	g.guard = newOutageGuard()
 	return g
 }
@@ -127,7 +132,10 @@ func (g *gateway) send(ctx context.Context, req request) (*reply, error) {
 	}
 	began := time.Now()
 	r, err := g.sendNow(ctx, req)
-	g.guard.record(err, time.Since(began))
+	g.guard.record(ctx, err, time.Since(began))
+	if !strings.HasPrefix(req.path, "/raw/") {
+		g.recordQuestion(err, time.Since(began))
+	}
 	return r, err
 }
 

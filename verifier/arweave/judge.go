@@ -102,10 +102,16 @@ func (s *search) report(d *download) string {
 		return d.Failure.Error()
 	case d.Body.Size == 0:
 		return "served an empty body"
-	case s.upload.NoDigest:
-		return "served bytes that could not be tied to the id"
-	default:
+	case !s.upload.NoDigest:
 		return "served other bytes"
+	case s.headers.found:
+		return "served bytes that the id's signature does not cover"
+	case !s.headers.absentFrom[d.Gateway]:
+		return "served bytes, but failed when asked for their signature"
+	case d.Unframed:
+		return "served bytes with nothing to show where they end"
+	default:
+		return "served another number of bytes than the id is listed with"
 	}
 }
 
@@ -113,6 +119,7 @@ func (s *search) report(d *download) string {
 // signed header can be had, they must be the bytes that it covers. Otherwise a gateway's word must do.
 func (s *search) findByID(ctx context.Context) (result Result, found bool, err error) {
 	signed, headers, err := s.prove(ctx)
+	s.headers = headers
 	switch {
 	case err != nil:
 		return Result{}, false, err

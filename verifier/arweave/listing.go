@@ -47,9 +47,12 @@ func (g *gateway) list(ctx context.Context, id string) (listing, error) {
 	return listing{size: size, mined: found.Block != nil, parent: found.BundledIn.ID}, nil
 }
 
-// listedSize is the largest size that any gateway's index gives an id, or 0.
+// listedSize is the largest size that any gateway's index gives an id, or 0. It does not wait for one that has lately been silent.
 func (c *Client) listedSize(ctx context.Context, id string) (size int64) {
 	for _, g := range c.gateways {
+		if g.silence.Active() {
+			continue
+		}
 		if listing, err := g.list(ctx, id); err == nil {
 			size = max(size, listing.size)
 		}

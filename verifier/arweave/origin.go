@@ -40,9 +40,9 @@ func (s *search) prove(ctx context.Context) (*download, headersSeen, error) {
 		return nil, headersSeen{}, ctx.Err()
 	}
 	seen := headersSeen{absentFrom: map[string]bool{}}
-	for _, source := range s.downloadsInOrder() {
-		if !source.ended() || silent(source.err()) {
-			continue
+	for _, source := range s.headerSources() {
+		if seen.found && !source.ended() {
+			break
 		}
 		h := headerSearch{gateway: s.client.byKey(source.Gateway)}
 		header := h.origin(ctx, s.upload.ArweaveTxID, source.Place)
@@ -64,6 +64,21 @@ func (s *search) prove(ctx context.Context) (*download, headersSeen, error) {
 		}
 	}
 	return nil, seen, ctx.Err()
+}
+
+// headerSources are the downloads whose gateways are asked for the header. Those that have not ended come last, and only
+// for an upload with no digest: one gateway's word must not pass for bytes that another could refute.
+func (s *search) headerSources() []*download {
+	var ended, others []*download
+	for _, g := range s.client.gateways {
+		switch d := s.of(g); {
+		case d.ended() && !silent(d.err()):
+			ended = append(ended, d)
+		case s.upload.NoDigest && !d.ended() && !g.silence.Active():
+			others = append(others, d)
+		}
+	}
+	return append(ended, others...)
 }
 
 // summarize sets a download's Payload if it can. That takes a long body a second download, through the hashes

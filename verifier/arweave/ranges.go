@@ -91,6 +91,9 @@ func (t *transfer) fetchRest(ctx context.Context) error {
 		if err != nil {
 			t.Quick = false
 			t.learnFromFailure(asked, err, time.Since(began))
+			if errors.Is(err, errBadRequest) || errors.Is(err, errMethod) {
+				return errBadRange // It may be the Range header that it refuses.
+			}
 			return err
 		}
 		if r.StatusCode != http.StatusPartialContent {

@@ -21,6 +21,8 @@ const (
 	// A gateway that fails is asked last for a time that doubles with each failure in a row.
 	firstCooldown   = 5 * time.Second
 	longestCooldown = 10 * time.Minute
+	// longSilence is how long a small question must have waited, when it is given up, to count as unanswered.
+	longSilence = 10 * time.Second
 )
 
 // waitForRate returns when a request may be sent, or with errThrottled if that is too far off.
@@ -68,5 +70,19 @@ func (g *gateway) recordDownload(err error) {
 	}
 }
 
-// unhealthy reports whether the gateway has lately failed or refused our rate.
-func (g *gateway) unhealthy() bool { return g.cooldown.Active() || g.limiter.Paused() }
+// recordQuestion notes whether the gateway answered a request that was not for data. Those take no time to assemble.
+func (g *gateway) recordQuestion(err error, waited time.Duration) {
+	_, failed := errors.AsType[failure](err)
+	gaveUp := err != nil && !failed
+	switch {
+	case errors.Is(err, errStalled), gaveUp && waited >= longSilence:
+		g.silence.Failed()
+	case answered(err):
+		g.silence.Reset()
+	}
+}
+
+// unhealthy reports whether the gateway has lately failed, been silent or refused our rate.
+func (g *gateway) unhealthy() bool {
+	return g.cooldown.Active() || g.silence.Active() || g.limiter.Paused()
+}

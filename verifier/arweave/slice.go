@@ -22,15 +22,17 @@ type Bounds struct {
 type Slice struct {
 	Bounds
 
-	fetched  atomic.Int64
-	advanced atomic.Bool
+	// lost is the part of fetched that must come again, since the deadline cut a body that was sent whole.
+	fetched, lost atomic.Int64
+	advanced      atomic.Bool
 }
 
 // Fetched counts all the bytes of bodies that arrived, right or wrong.
 func (s *Slice) Fetched() int64 { return s.fetched.Load() }
 
-// Advanced reports whether the slice did anything that the next need not do again.
-func (s *Slice) Advanced() bool { return s.advanced.Load() }
+// Advanced reports whether the slice did anything that the next need not do again, and kept at least half of its bytes.
+// Otherwise a little from one gateway would hide that another, which ignores ranges, needs more time.
+func (s *Slice) Advanced() bool { return s.advanced.Load() && 2*s.lost.Load() <= s.Fetched() }
 
 // Advance notes such a thing.
 func (s *Slice) Advance() { s.advanced.Store(true) }

@@ -176,7 +176,11 @@ func (t *transfer) takeWhole(r *reply) error {
 	t.restart(r.ContentLength)
 	t.Place = placeFrom(r.Header)
 	t.Unframed = r.ContentLength < 0 && r.Close && len(r.TransferEncoding) == 0
-	return t.consume(r, r.ContentLength)
+	err := t.consume(r, r.ContentLength)
+	if errors.Is(err, context.DeadlineExceeded) {
+		t.slice.lost.Add(t.Body.Size)
+	}
+	return err
 }
 
 // takeRange reads a 206.

@@ -79,6 +79,8 @@ type search struct {
 	upload Upload
 	slice  *Slice
 	buffer []byte
+	// headers is what findByID last saw.
+	headers headersSeen
 }
 
 func (s *search) run(ctx context.Context) (Result, error) {
@@ -248,6 +250,7 @@ func (s *search) verified(d *download) Result {
 			g.cooldown.Failed()
 		}
 	}
+	s.client.byKey(d.Gateway).lastServed.Store(new(s.upload.ArweaveTxID))
 	names := withName(d.Body.Others, nameOfKey(d.Gateway))
 	return Result{
 		Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactVerified, Gateways: names, Size: d.Body.Size},
