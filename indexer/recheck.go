@@ -38,7 +38,7 @@ func (a *audit) recheckRejections(ctx context.Context) (withdrew bool, err error
 
 // nextRejections lists the newest rejections, and the next page of the older ones.
 func (a *audit) nextRejections(s *ledger.Snapshot) ([]lineage.Uint256, error) {
-	query := ledger.DatasetQuery{Status: lineage.StatusRejected, Descending: true}
+	query := ledger.DatasetQuery{Statuses: []lineage.Status{lineage.StatusRejected}, Descending: true}
 	switch {
 	case a.memory.Version < auditVersion:
 		// Earlier audits believed a single answer.

@@ -94,6 +94,8 @@ func (c *checker) compareRows(stored, want *plan.Row, decision *lineage.Decision
 		c.differ("dataset %s is stored with other payments than its events have", want.ID)
 	case stored.Checks != want.Checks || stored.Waivers != want.Waivers || !sameArchived:
 		c.differ("dataset %s is stored with other check results than its evidence gives", want.ID)
+	case stored.Payable != want.Payable:
+		c.differ("dataset %s is stored as payable %q, and its facts give %q", want.ID, stored.Payable, want.Payable)
 	case stored.Content != want.Content:
 		c.differ("dataset %s is stored with another kind or size of artifact than its evidence gives", want.ID)
 	case chainForgotten || artifactForgotten:
@@ -149,6 +151,8 @@ func (c *checker) checkTotals() error {
 			got, sum := tables.JSON(totals), tables.JSON(want)
 			if got != sum || totals.Submissions != want.Submissions || totals.ExtraPayments != want.ExtraPayments {
 				c.differ("the totals of %s %s are stored as %s, and add up to %s", dimension, totals.Key, got, sum)
+			} else if totals.Payable != want.Payable || totals.Unpayable != want.Unpayable {
+				c.differ("the totals of %s %s miscount the datasets that may be paid", dimension, totals.Key)
 			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(unmatched)) {

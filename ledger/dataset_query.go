@@ -3,6 +3,7 @@ package ledger
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -14,7 +15,10 @@ import (
 
 // DatasetQuery chooses a page of datasets, in the order of their ids. Zero fields do not filter.
 type DatasetQuery struct {
-	Status   lineage.Status
+	// Statuses finds the datasets that have any of them.
+	Statuses []lineage.Status
+	// Payable finds the pending datasets for which the ledger has this answer.
+	Payable  lineage.Answer
 	BountyID *lineage.Uint256
 	// Contributor also finds what was paid to that address for another's dataset.
 	Contributor *common.Address
@@ -29,6 +33,10 @@ type DatasetQuery struct {
 }
 
 func (q *DatasetQuery) hasPeriod() bool { return !q.PaidFrom.IsZero() || !q.PaidBefore.IsZero() }
+
+func (q *DatasetQuery) admits(status lineage.Status) bool {
+	return len(q.Statuses) == 0 || slices.Contains(q.Statuses, status)
+}
 
 // paidSeconds is the period's first and last block time.
 func (q *DatasetQuery) paidSeconds() (first, last int64) {
@@ -69,14 +77,19 @@ func (s *Snapshot) DatasetIDs(q DatasetQuery) ([]lineage.Uint256, error) {
 	if err != nil || len(more) == 0 {
 		return ids, err
 	}
-	ids = tables.Distinct(append(ids, more...))
+	return q.firstPage(append(ids, more...)), nil
+}
+
+// firstPage merges pages that were read for parts of the query.
+func (q *DatasetQuery) firstPage(ids []lineage.Uint256) []lineage.Uint256 {
+	ids = tables.Distinct(ids)
 	if q.Descending {
 		slices.Reverse(ids)
 	}
 	if q.Limit > 0 && len(ids) > q.Limit {
 		ids = ids[:q.Limit]
 	}
-	return ids, nil
+	return ids
 }
 
 // eachPageOfIDs visits all listed datasets, a batch at a time.
@@ -94,20 +107,36 @@ func (s *Snapshot) eachPageOfIDs(visit func([]lineage.Uint256) error) error {
 	}
 }
 
-func (s *Snapshot) idsByOwnColumns(q DatasetQuery) ([]lineage.Uint256, error) {
+func (s *Snapshot) idsByOwnColumns(q DatasetQuery) (ids []lineage.Uint256, err error) {
 	filters := s.indexedFilters(q)
-	rarest, someFit, err := s.rarestFilter(filters, q.Status)
+	rarest, someFit, err := s.rarestFilter(filters, q)
 	if err != nil || !someFit {
 		return nil, err
 	}
-	query := s.selectFrom(`SELECT dataset_id FROM ledger_datasets`)
-	for i, filter := range filters {
-		if i == rarest {
-			query.where(filter.column+" = ?", filter.value)
-		} else {
-			// No index serves text that is made from a column. BenchmarkPlannerHints shows the need.
-			query.where(filter.column+" || '' = ?", filter.value)
+	// A status with no payment in the period would be read to its end again for every page.
+	if rarest == nil || len(rarest.values) > 1 && q.hasPeriod() {
+		return s.idsWhere(s.selectIDs(), filters, q)
+	}
+	others := slices.DeleteFunc(slices.Clone(filters), func(f indexedFilter) bool { return f.column == rarest.column })
+	// An index is in the order of ids for one value at a time. Asked for several at once, a database would sort all their rows.
+	for _, value := range rarest.values {
+		query := s.selectIDs()
+		query.where(rarest.column+" = ?", value)
+		page, err := s.idsWhere(query, others, q)
+		if err != nil || len(rarest.values) == 1 {
+			return page, err
 		}
+		ids = append(ids, page...)
+	}
+	return q.firstPage(ids), nil
+}
+
+func (s *Snapshot) selectIDs() *query { return s.selectFrom(`SELECT dataset_id FROM ledger_datasets`) }
+
+// idsWhere ends a query with filters that must not use their indexes, and with q's period, search and page.
+func (s *Snapshot) idsWhere(query *query, filters []indexedFilter, q DatasetQuery) ([]lineage.Uint256, error) {
+	for _, filter := range filters {
+		filter.addUnindexed(query)
 	}
 	if q.hasPeriod() {
 		first, last := q.paidSeconds()
@@ -122,48 +151,59 @@ func (s *Snapshot) idsByOwnColumns(q DatasetQuery) ([]lineage.Uint256, error) {
 	return s.db.IDs(query.sql, query.args...)
 }
 
-// indexedFilter is a condition that has an index, with the group of totals that counts the rows which meet it.
+// indexedFilter is a column that has an index, the values that it may have, and the group of totals that counts its rows.
 type indexedFilter struct {
-	column, value string
-	dimension     lineage.Dimension
-	key           string
+	column    string
+	values    []any
+	dimension lineage.Dimension
+	key       string
 }
 
+// addUnindexed compares text that is made from the column, which no index serves. BenchmarkPlannerHints shows the need.
+func (f *indexedFilter) addUnindexed(query *query) {
+	query.where(f.column+" || '' IN (?"+strings.Repeat(", ?", len(f.values)-1)+")", f.values...)
+}
+
+// indexedFilters has the answer before the statuses, so that it wins a tie: it never has more rows than they do.
 func (s *Snapshot) indexedFilters(q DatasetQuery) (filters []indexedFilter) {
-	if q.Status != "" {
-		filters = append(filters, indexedFilter{"status", string(q.Status), lineage.Overall, ""})
+	if q.Payable != "" {
+		filters = append(filters, indexedFilter{"payable", []any{string(q.Payable)}, lineage.Overall, ""})
+	}
+	if len(q.Statuses) > 0 {
+		statuses := make([]any, len(q.Statuses))
+		for i, status := range q.Statuses {
+			statuses[i] = string(status)
+		}
+		filters = append(filters, indexedFilter{"status", statuses, lineage.Overall, ""})
 	}
 	if q.BountyID != nil {
-		filters = append(filters, indexedFilter{"bounty_id", s.db.Key(*q.BountyID), lineage.ByBounty, q.BountyID.String()})
+		filters = append(filters, indexedFilter{"bounty_id", []any{s.db.Key(*q.BountyID)}, lineage.ByBounty, q.BountyID.String()})
 	}
 	if q.Contributor != nil {
 		address := hexutil.Encode(q.Contributor[:])
-		filters = append(filters, indexedFilter{"contributor", address, lineage.ByContributor, address})
+		filters = append(filters, indexedFilter{"contributor", []any{address}, lineage.ByContributor, address})
 	}
 	return filters
 }
 
 // rarestFilter chooses the one filter that may use its index: the totals know exactly which is best, and no planner does.
-// It reports false if they show that nothing fits.
-func (s *Snapshot) rarestFilter(filters []indexedFilter, status lineage.Status) (rarest int, someFit bool, err error) {
-	if len(filters) <= 1 {
-		return 0, true, nil
+// It is nil if there is none. It reports false if the totals show that nothing fits.
+func (s *Snapshot) rarestFilter(filters []indexedFilter, q DatasetQuery) (rarest *indexedFilter, someFit bool, err error) {
+	if len(filters) == 1 {
+		return &filters[0], true, nil
 	}
 	fewest := int64(math.MaxInt64)
 	for i, filter := range filters {
 		totals, err := s.TotalsOf(filter.dimension, filter.key)
-		if err != nil || totals == nil {
-			return 0, false, err
-		}
-		if status != "" && *totals.Counts.Of(status) == 0 {
-			return 0, false, nil
+		if err != nil || totals == nil || q.countIn(totals) == 0 {
+			return nil, false, err
 		}
 		rows := totals.Datasets()
 		if filter.dimension == lineage.Overall {
-			rows = *totals.Counts.Of(status)
+			rows = q.countIn(totals)
 		}
 		if rows < fewest {
-			rarest, fewest = i, rows
+			rarest, fewest = &filters[i], rows
 		}
 	}
 	return rarest, true, nil
@@ -180,11 +220,8 @@ func (s *Snapshot) irregularlyPaidIDs(q DatasetQuery) ([]lineage.Uint256, error)
 	// Comparing text made from a column keeps the planner off that column's index, and on the small one of these datasets.
 	query := s.selectFrom(`SELECT dataset_id FROM ledger_datasets d`)
 	query.where("(recipient IS NOT NULL OR has_extra_payments)")
-	if q.Status != "" {
-		query.where("status || '' = ?", string(q.Status))
-	}
-	if q.BountyID != nil {
-		query.where("bounty_id || '' = ?", s.db.Key(*q.BountyID))
+	for _, filter := range s.indexedFilters(DatasetQuery{Statuses: q.Statuses, Payable: q.Payable, BountyID: q.BountyID}) {
+		filter.addUnindexed(query)
 	}
 	for _, address := range addresses {
 		query.where(`(contributor || '' = ? OR recipient = ? OR EXISTS (

@@ -143,7 +143,7 @@ type FinalArtifact struct {
 
 // FinalArtifacts pages through the final datasets in the order of their ids.
 func (s *Snapshot) FinalArtifacts(after *lineage.Uint256, limit int) (artifacts []FinalArtifact, err error) {
-	ids, err := s.DatasetIDs(DatasetQuery{Status: lineage.StatusFinal, After: after, Limit: limit})
+	ids, err := s.DatasetIDs(DatasetQuery{Statuses: []lineage.Status{lineage.StatusFinal}, After: after, Limit: limit})
 	if err != nil {
 		return nil, err
 	}

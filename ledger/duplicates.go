@@ -22,7 +22,7 @@ type comparisons struct {
 	due, queued bool
 }
 
-// notePayments takes from a plan the datasets whose payment it adds, changes or withdraws.
+// notePayments takes from a plan the datasets whose submission or payment it adds, changes or withdraws.
 func (c *comparisons) notePayments(datasets []*plan.Stored, writes *plan.Plan) {
 	rewritten := make(map[lineage.Uint256]*plan.Row, len(writes.Inserted))
 	for _, whole := range writes.Inserted {
@@ -34,7 +34,7 @@ func (c *comparisons) notePayments(datasets []*plan.Stored, writes *plan.Plan) {
 			continue // At most its verdict has changed.
 		}
 		wasPaid, isPaid := old != nil && old.Amount.Valid, row != nil && row.Amount.Valid
-		if wasPaid || isPaid {
+		if wasPaid || row != nil {
 			c.changed = append(c.changed, dataset.DatasetID)
 		}
 		if wasPaid {
@@ -62,11 +62,11 @@ func (tx *Tx) reportDuplicates() error {
 		}
 	}
 	for ids := range slices.Chunk(tx.comparisons.changed, batchSize) {
-		matches, err := tx.compare(ids, others)
+		compared, err := tx.compare(ids, others)
 		if err != nil {
 			return err
 		}
-		if err := tx.queueMatches(matches, others); err != nil {
+		if err := tx.queueMatches(compared, others); err != nil {
 			return err
 		}
 	}
@@ -82,41 +82,55 @@ func (tx *Tx) reportDuplicates() error {
 	return nil
 }
 
-// compare brings the findings of some datasets up to date, and returns what other deployments have of the same artifacts.
-func (tx *Tx) compare(ids []lineage.Uint256, others []Deployment) ([]lineage.Listing, error) {
-	writes, matches, err := tx.planDuplicates(tx.planBasis(), ids, others)
+// comparison is some of a deployment's datasets, with what other deployments have of the same artifacts.
+type comparison struct {
+	ids []lineage.Uint256
+	// own are in the order of their ids.
+	own, matches []lineage.Listing
+}
+
+func (s *Snapshot) loadComparison(ids []lineage.Uint256, others []Deployment) (*comparison, error) {
+	own, err := s.listings(s.db.Tx, ids)
 	if err != nil {
 		return nil, err
 	}
-	return matches, tx.apply(writes)
-}
-
-func (s *Snapshot) planDuplicates(basis plan.Basis, ids []lineage.Uint256, others []Deployment) (*plan.Plan, []lineage.Listing, error) {
-	own, err := s.listings(s.db.Tx, ids)
-	if err != nil {
-		return nil, nil, err
-	}
-	var artifacts []lineage.Artifact
-	for _, listing := range own {
-		if listing.Payment != nil {
-			artifacts = append(artifacts, listing.Artifact())
-		}
+	artifacts := make([]lineage.Artifact, len(own))
+	for i, listing := range own {
+		artifacts[i] = listing.Artifact()
 	}
 	matches, err := listingsWith(s.db.Tx, others, artifacts)
-	if err != nil {
-		return nil, nil, err
-	}
-	open, err := s.db.OpenDuplicateFindingsOf(ids)
-	return plan.Findings(basis, plan.SourceDuplicate, open, lineage.DuplicateCauses(own, matches)), matches, err
+	return &comparison{ids, own, matches}, err
 }
 
-// queueMatches queues the paid ones among other deployments' listings, since ours may have been paid before them.
-func (tx *Tx) queueMatches(matches []lineage.Listing, others []Deployment) error {
+// compare brings up to date the findings of those datasets that are paid, and the marks of those that are not.
+func (tx *Tx) compare(ids []lineage.Uint256, others []Deployment) (*comparison, error) {
+	compared, err := tx.loadComparison(ids, others)
+	if err != nil {
+		return nil, err
+	}
+	writes, err := tx.planDuplicates(tx.planBasis(), compared)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.apply(writes); err != nil {
+		return nil, err
+	}
+	return compared, tx.markPaidElsewhere(compared)
+}
+
+func (s *Snapshot) planDuplicates(basis plan.Basis, c *comparison) (*plan.Plan, error) {
+	open, err := s.db.OpenDuplicateFindingsOf(c.ids)
+	return plan.Findings(basis, plan.SourceDuplicate, open, lineage.DuplicateCauses(c.own, c.matches)), err
+}
+
+// queueMatches queues the other deployments' datasets whose artifact we have paid for.
+func (tx *Tx) queueMatches(c *comparison, others []Deployment) error {
+	ourPayments := lineage.NewFirstPayments(c.own)
 	for i := range others {
 		other := &others[i]
 		var ids []lineage.Uint256
-		for _, match := range matches {
-			if match.Payment != nil && other.Is(match.ChainID, match.Registry) {
+		for _, match := range c.matches {
+			if other.Is(match.ChainID, match.Registry) && ourPayments.For(match.Artifact()) != nil {
 				ids = append(ids, match.DatasetID)
 			}
 		}
@@ -127,7 +141,7 @@ func (tx *Tx) queueMatches(matches []lineage.Listing, others []Deployment) error
 	return nil
 }
 
-// queueKnownDuplicates queues every dataset that has the finding, since its cause may be the payment that was withdrawn.
+// queueKnownDuplicates queues every dataset that has the finding or the mark, since its cause may be the payment that was withdrawn.
 func (tx *Tx) queueKnownDuplicates(others []Deployment) error {
 	for i := range others {
 		ids, err := others[i].tables(tx.db.Tx).Duplicates()
@@ -174,9 +188,18 @@ func (c *checker) checkDuplicates() error {
 		return found
 	}
 	return c.eachPageOfIDs(func(ids []lineage.Uint256) error {
-		missed, _, err := c.planDuplicates(*c.basis(), slices.DeleteFunc(ids, isDue), others)
-		if err == nil {
-			c.compareFindings(missed)
+		compared, err := c.loadComparison(slices.DeleteFunc(ids, isDue), others)
+		if err != nil {
+			return err
+		}
+		missed, err := c.planDuplicates(*c.basis(), compared)
+		if err != nil {
+			return err
+		}
+		c.compareFindings(missed)
+		wrong, err := c.wronglyMarked(compared)
+		for _, id := range wrong {
+			c.differ("dataset %s is stored wrongly as to whether another registry has paid for its artifact", id)
 		}
 		return err
 	})

@@ -27,6 +27,12 @@ const (
 	ArtifactTooLarge            ArtifactOutcome = "too_large"
 )
 
+// ArtifactOutcomes lists them all.
+var ArtifactOutcomes = [...]ArtifactOutcome{
+	ArtifactInconclusive, ArtifactVerified, ArtifactMismatchProven, ArtifactMismatchUnproven,
+	ArtifactNoncanonicalID, ArtifactManifestInvalid, ArtifactManifestUnsupported, ArtifactTooLarge,
+}
+
 // ListKind is a form in which other tools list files.
 type ListKind string
 

@@ -25,6 +25,8 @@ type Dataset struct {
 	FinalizedAt *time.Time      `json:"finalized_at"`
 	Submission  *LogRef         `json:"submission"`
 	Payment     *PaymentRef     `json:"payment"`
+	// Payable is left out unless the dataset is pending.
+	Payable *Payable `json:"payable,omitempty"`
 	ArtifactSummary
 	// Download is null unless a long download has begun, and has not ended. Webhooks leave it null.
 	Download *DownloadProgress `json:"download"`

@@ -11,6 +11,7 @@
 //   - Is the dataset final, and if not, why? decide.go, and the check_*.go files.
 //   - When does a final settlement stay final though a check has not passed again? was_final.go: in a halt,
 //     while its amount is first checked, and while its artifact waits to be read again.
+//   - May a pending dataset be paid? payable.go, and payable_by_ledger.go.
 //   - When is work tried again? schedule.go.
 //   - Is a log missing? The audit_*.go files.
 //
@@ -31,6 +32,8 @@ type Decision struct {
 	Reason Reason
 	Checks Checks
 	Causes []Cause
+	// Payable is nil unless the dataset is pending.
+	Payable *Payable
 
 	// Submission, Payment and Rejection are the first canonical event of each kind, or nil.
 	Submission, Payment, Rejection *Observation
@@ -103,6 +106,7 @@ func decide(facts *Facts, rules Rules, horizon finality.Horizon, now time.Time) 
 	d.Checks.Artifact = d.run(CheckArtifact, d.checkArtifact)
 	d.Status, d.Reason = d.status()
 	d.ChainWork, d.ArtifactWork = d.chainWork(), d.artifactWork()
+	d.Payable = d.payable()
 	d.noticeStalls()
 	return d.Decision
 }

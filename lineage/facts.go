@@ -16,6 +16,8 @@ type Observation struct {
 // Facts is all that is known about one dataset.
 type Facts struct {
 	DatasetID Uint256
+	// PaidElsewhere is set if it is unpaid, and another deployment has paid for its digest or its Arweave id.
+	PaidElsewhere bool
 	// Events are the dataset's canonical events, in chain order.
 	Events []Observation
 	// Twins are canonical submissions of other datasets with this digest or storage id.

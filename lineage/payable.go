@@ -40,8 +40,8 @@ type SimilarDataset struct {
 // Payability says whether a validator may pay a dataset.
 type Payability struct {
 	Answer Answer
-	// Reason is a fixed code, and empty for a yes.
-	Reason, Detail string
+	Reason PayableReason
+	Detail string
 	// Artifact is nil if the answer did not depend on it.
 	Artifact *ArtifactEvidence
 	// Waiver is set if the answer passes over an unsupported manifest, because a person has waived it.
@@ -59,16 +59,16 @@ func (r Record) Artifact() Artifact {
 // and which the registry is able to pay.
 func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 	if facts.Record.Status == RecordNone {
-		return payability(Unknown, "unknown_dataset",
+		return payability(Unknown, PayableUnknownDataset,
 			"the contract has no such dataset as of block %d: check the id, or wait for its submission", facts.Block)
 	}
 	if status := facts.Record.Status; status != RecordPending {
-		return payability(No, status, "it is already %s", status)
+		return payability(No, PayableReason(status), "it is already %s", status)
 	}
 	if objection, found := facts.ledgerObjection(); found {
 		return objection
 	}
-	result := payableByArtifact(facts.Evidence(rules).Under(rules), facts.manifestWaiver())
+	result := payableByArtifact(facts.bestEvidence(rules), facts.manifestWaiver())
 	result.AwaitsArtifact = result.Answer == Unknown
 	if objection, found := facts.registryObjection(rules.Currency); found && result.Answer == Yes {
 		objection.Artifact = result.Artifact
@@ -81,49 +81,60 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 func (f *PayableFacts) registryObjection(currency Currency) (objection Payability, found bool) {
 	switch {
 	case f.Balance == nil:
-		return payability(Unknown, "balance_unknown",
+		return payability(Unknown, PayableBalanceUnknown,
 			"the node would not give the registry's balance: add an --rpc endpoint that does"), true
 	case f.Reward == nil && f.Balance.Sign() == 0:
-		return payability(Unknown, "insufficient_balance", "the registry holds nothing: its owner or a sponsor must fund it"), true
+		return payability(Unknown, PayableInsufficientBalance, "the registry holds nothing: its owner or a sponsor must fund it"), true
 	case f.Reward != nil && f.Balance.Compare(f.Reward.Amount()) < 0:
-		return payability(Unknown, "insufficient_balance",
+		return payability(Unknown, PayableInsufficientBalance,
 			"the registry holds %s, and the reward is %s: its owner or a sponsor must fund it",
 			currency.describe(f.Balance.Big()), currency.describe(f.Reward.Big())), true
 	case f.Revert != nil:
-		return payability(Unknown, "would_revert",
+		return payability(Unknown, PayableWouldRevert,
 			"the payment would revert with %s: check that --sender is a validator, and that the registry is not paused",
 			cmp.Or(*f.Revert, "no reason")), true
 	}
 	return Payability{}, false
 }
 
-func payability[Code ~string](answer Answer, reason Code, format string, args ...any) Payability {
-	return Payability{Answer: answer, Reason: string(reason), Detail: fmt.Sprintf(format, args...)}
+func payability(answer Answer, reason PayableReason, format string, args ...any) Payability {
+	return Payability{Answer: answer, Reason: reason, Detail: fmt.Sprintf(format, args...)}
 }
 
 func (f *PayableFacts) ledgerObjection() (objection Payability, found bool) {
 	for _, other := range f.Similar {
 		if other.Record.DataSHA256 == f.Record.DataSHA256 || other.Record.ArweaveTxID == f.Record.ArweaveTxID {
-			return payability(No, FindingLineageConflict, "dataset %s has the same digest or Arweave id", other.ID), true
+			return sameArtifactAs(other.ID), true
 		}
 	}
 	if first := NewFirstPayments(f.Elsewhere).For(f.Record.Artifact()); first != nil {
-		return payability(No, FindingDuplicateElsewhere, "%s", first.describePaymentFor(f.Record.Artifact())), true
+		return payability(No, PayableDuplicateElsewhere, "%s", first.describePaymentFor(f.Record.Artifact())), true
 	}
-	checks := &f.Decision.Checks
-	if checks.Lineage.Result == Fail {
-		return payability(No, FindingLineageConflict, "%s", checks.Lineage.Detail), true
-	}
-	if checks.State.Result == Fail {
-		return payability(No, FindingStateMismatch, "%s", checks.State.Detail), true
+	if objection, found := f.Decision.Checks.objection(); found {
+		return objection, true
 	}
 	canonical := slices.DeleteFunc(slices.Clone(f.History), func(e HistoryEntry) bool { return e.Orphaned })
 	closed := f.Decision.Payment != nil || f.Decision.Rejection != nil
 	if closed || len(canonical) > 1 {
 		last := canonical[len(canonical)-1]
-		return payability(Unknown, "ledger_disagrees",
+		return payability(Unknown, PayableLedgerDisagrees,
 			"the contract says pending as of block %d, but the ledger also has it %s in block %d: the node or the ledger may be behind",
 			f.Block, last.Event, last.BlockNumber), true
+	}
+	return Payability{}, false
+}
+
+func sameArtifactAs(other Uint256) Payability {
+	return payability(No, PayableLineageConflict, "dataset %s has the same digest or Arweave id", other)
+}
+
+// objection is that of a failed check of the dataset's events.
+func (c *Checks) objection() (objection Payability, found bool) {
+	switch {
+	case c.Lineage.Result == Fail:
+		return payability(No, PayableLineageConflict, "%s", c.Lineage.Detail), true
+	case c.State.Result == Fail:
+		return payability(No, PayableStateMismatch, "%s", c.State.Detail), true
 	}
 	return Payability{}, false
 }
@@ -154,18 +165,26 @@ func (f *PayableFacts) Evidence(rules Rules) *ArtifactEvidence {
 	return held
 }
 
+// bestEvidence is what was fetched, or else what the ledger last found of the same artifact. It may be nil.
+func (f *PayableFacts) bestEvidence(rules Rules) *ArtifactEvidence {
+	if f.Fetched != nil || !f.ledgerHasSameArtifact() {
+		return f.Fetched.Under(rules)
+	}
+	return f.Decision.ArtifactEvidence.Under(rules).asItStands()
+}
+
 func payableByArtifact(evidence *ArtifactEvidence, waiver *Waiver) (result Payability) {
 	if evidence == nil {
-		return payability(Unknown, ReasonArtifactPending, "its artifact is not downloaded yet")
+		return payability(Unknown, PayableArtifactPending, "its artifact is not downloaded yet")
 	}
 	if evidence.Outcome != ArtifactManifestUnsupported {
 		waiver = nil
 	}
 	switch {
 	case evidence.Outcome != ArtifactVerified && waiver == nil:
-		result = payability(evidence.Outcome.Answer(), evidence.Outcome.Reason(), "%s", evidence.Detail)
+		result = payability(evidence.Outcome.Answer(), PayableReason(evidence.Outcome.Reason()), "%s", evidence.Detail)
 	case !evidence.IsArchived():
-		result = payability(Unknown, ReasonNotArchived, "its artifact has the committed digest, but Arweave has not confirmed it yet")
+		result = payability(Unknown, PayableNotArchived, "its artifact has the committed digest, but Arweave has not confirmed it yet")
 	case waiver != nil:
 		result = payability(Yes, "", "it is pending, and its artifact has its digest and is archived; the files that it lists "+
 			"were not checked, which %s waived: %s", waiver.By, waiver.Reason)

@@ -48,7 +48,7 @@ func TestJudgePayable(t *testing.T) {
 	for name, c := range map[string]struct {
 		changes []change
 		answer  Answer
-		reason  string
+		reason  PayableReason
 		awaits  bool
 	}{
 		"sound":     {nil, Yes, "", false},
@@ -93,9 +93,9 @@ func TestJudgePayable(t *testing.T) {
 
 		"held pass":             {[]change{heldVerified}, Yes, "", false},
 		"held failure":          {[]change{held(ArtifactManifestInvalid)}, No, "manifest_invalid", false},
-		"held, inconclusive":    {[]change{held(ArtifactTooLarge)}, Unknown, "artifact_pending", true},
+		"held, inconclusive":    {[]change{held(ArtifactTooLarge)}, Unknown, "artifact_too_large", true},
 		"held another artifact": {[]change{heldVerified, reorged}, Unknown, "artifact_pending", true},
-		"held, since missed":    {[]change{heldVerified, missed}, Unknown, "artifact_pending", true},
+		"held, since missed":    {[]change{heldVerified, missed}, Unknown, "artifact_unavailable", true},
 		"held, outdated":        {[]change{heldVerified, outdated}, Unknown, "artifact_pending", true},
 	} {
 		facts := PayableFacts{

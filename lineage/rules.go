@@ -8,7 +8,7 @@ import (
 
 // RulesVersion rises whenever the same facts could give another decision. A ledger that was decided under
 // a lower version is decided again. The first release stored none, so its rules and its evidence read as 0.
-const RulesVersion = 3
+const RulesVersion = 4
 
 // Rules are the settings that a decision depends on. When they change, every dataset is decided again.
 type Rules struct {

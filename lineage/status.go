@@ -31,6 +31,23 @@ func ParseStatus(text string) (Status, error) {
 	return status, nil
 }
 
+// ParseStatuses reads the values of a repeated parameter, each of which may be a list with commas. It passes over empty ones.
+func ParseStatuses(values []string) (statuses []Status, err error) {
+	for name := range strings.SplitSeq(strings.Join(values, ","), ",") {
+		if strings.TrimSpace(name) == "" {
+			continue
+		}
+		status, err := ParseStatus(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(statuses, status) {
+			statuses = append(statuses, status)
+		}
+	}
+	return statuses, nil
+}
+
 // Reason is a fixed code for why a dataset is not final. A disputed dataset's reason is the kind of its finding.
 type Reason string
 

@@ -116,8 +116,22 @@ type Totals struct {
 	Payments    int64  `json:"payments"`
 	// ExtraPayments is the part of Payments that came after a dataset's first.
 	ExtraPayments int64 `json:"-"`
+	// Payable and Unpayable count the pending datasets for which the ledger's answer is yes, and no.
+	Payable   int64 `json:"-"`
+	Unpayable int64 `json:"-"`
 	Counts
 	Money
+}
+
+// PendingWith counts the pending datasets for which the ledger has this answer.
+func (t *Totals) PendingWith(answer Answer) int64 {
+	switch answer {
+	case Yes:
+		return t.Payable
+	case No:
+		return t.Unpayable
+	}
+	return t.Pending - t.Payable - t.Unpayable
 }
 
 // Add adds other totals to these.
@@ -125,6 +139,8 @@ func (t *Totals) Add(other *Totals) {
 	t.Submissions += other.Submissions
 	t.Payments += other.Payments
 	t.ExtraPayments += other.ExtraPayments
+	t.Payable += other.Payable
+	t.Unpayable += other.Unpayable
 	for _, status := range Statuses {
 		*t.Counts.Of(status) += *other.Counts.Of(status)
 	}

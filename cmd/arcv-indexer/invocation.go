@@ -85,6 +85,8 @@ func lookUp(parsed *cli.Context, file *configFile, spec *optionSpec) (texts []st
 		return []string{strconv.FormatBool(parsed.Bool(spec.name))}, "--" + spec.name
 	case parsed.IsSet(spec.name) && spec.repeatable:
 		return splitLists(spec, *parsed.Generic(spec.name).(*collected)...), "--" + spec.name
+	case parsed.IsSet(spec.name) && spec.isFilter:
+		return *parsed.Generic(spec.name).(*collected), "--" + spec.name
 	case parsed.IsSet(spec.name):
 		// As is usual, the last of a repeated flag wins.
 		given := *parsed.Generic(spec.name).(*collected)

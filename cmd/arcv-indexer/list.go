@@ -16,24 +16,29 @@ import (
 
 var (
 	statusOption = &option[lineage.Status]{optionSpec{
-		name: "status", placeholder: "STATUS",
+		name: "status", placeholder: "STATUS", repeatable: true,
 		usage: "only this STATUS: pending, confirming, verifying, final, disputed or rejected",
 	}, lineage.ParseStatus}
+	payableOption = &option[lineage.Answer]{optionSpec{
+		name: "payable", placeholder: "ANSWER", isFilter: true,
+		usage: "only pending datasets for which the ledger's ANSWER is yes (ready to pay), no or unknown",
+	}, lineage.ParseAnswer}
 	bountyOption = &option[lineage.Uint256]{optionSpec{
-		name: "bounty", placeholder: "ID",
+		name: "bounty", placeholder: "ID", isFilter: true,
 		usage: "the bounty's ID",
 	}, lineage.ParseUint256}
 	contributorOption = &option[common.Address]{optionSpec{
-		name: "contributor", placeholder: "ADDRESS",
+		name: "contributor", placeholder: "ADDRESS", isFilter: true,
 		usage: "the contributor's ADDRESS",
 	}, lineage.ParseAddress}
 
-	filterOptions = []anyOption{statusOption, bountyOption, contributorOption}
+	filterOptions = []anyOption{statusOption, payableOption, bountyOption, contributorOption}
 )
 
 func (inv *invocation) datasetQuery() ledger.DatasetQuery {
 	return ledger.DatasetQuery{
-		Status: statusOption.value(inv), BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv),
+		Statuses: statusOption.all(inv), Payable: payableOption.value(inv),
+		BountyID: bountyOption.given(inv), Contributor: contributorOption.given(inv),
 	}
 }
 
@@ -42,7 +47,7 @@ func init() {
 	register(&command{
 		name: "list", group: groupRead, summary: "list datasets",
 		about:    "With --json it prints one dataset a line.",
-		examples: []string{"list --status disputed", "list --bounty 7 --json"},
+		examples: []string{"list --status pending --status disputed", "list --payable yes", "list --bounty 7 --json"},
 		options:  options(filterOptions, []anyOption{limit}, ledgerOptions),
 		run: func(inv *invocation) error {
 			query := inv.datasetQuery()
@@ -74,6 +79,16 @@ func (inv *invocation) list(s *ledger.Snapshot, query ledger.DatasetQuery) error
 	return errors.Join(err, out.Flush())
 }
 
+func describePayable(p *lineage.Payable) string {
+	switch p.Answer {
+	case lineage.Yes:
+		return "ready to pay"
+	case lineage.No:
+		return "do not pay: " + string(p.Reason)
+	}
+	return "not ready: " + string(p.Reason)
+}
+
 func writeListRow(w io.Writer, d *lineage.Dataset) error {
 	bounty, contributor, paid, reason := "-", "-", "-", "-"
 	if d.BountyID != nil {
@@ -87,6 +102,9 @@ func writeListRow(w io.Writer, d *lineage.Dataset) error {
 	}
 	if d.Reason != "" {
 		reason = string(d.Reason)
+	}
+	if d.Payable != nil {
+		reason += " (" + describePayable(d.Payable) + ")"
 	}
 	_, err := fmt.Fprintf(w, listRow, d.DatasetID, d.Status, bounty, contributor, paid, reason)
 	return err

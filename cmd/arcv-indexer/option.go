@@ -16,6 +16,8 @@ type optionSpec struct {
 	// shownDefault is the default as help words it.
 	shownDefault string
 	repeatable   bool
+	// isFilter refuses a second value on the command line. Keeping only the last would give a wrong answer that looks right.
+	isFilter bool
 	// isPath makes a relative value in the config file relative to that file.
 	isPath bool
 	// isPair makes spaces around an = part of one value. In others, such as base64, an = may end a value.

@@ -25,7 +25,7 @@ var exitOfAnswer = map[lineage.Answer]int{lineage.Yes: 0, lineage.No: 3, lineage
 func wantPayability(t *testing.T, result world.Result, answer lineage.Answer, reason string) (p payable.Result) {
 	t.Helper()
 	result.Want(exitOfAnswer[answer]).JSON(&p)
-	if p.Answer != answer || p.Reason != reason {
+	if p.Answer != answer || string(p.Reason) != reason {
 		t.Fatalf("want %s (%s), got %s", answer, reason, result.Stdout)
 	}
 	return p

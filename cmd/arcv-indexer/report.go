@@ -16,13 +16,16 @@ import (
 )
 
 var (
-	monthOption = &option[string]{optionSpec{name: "month", placeholder: "YYYY-MM", usage: "only the month YYYY-MM"}, parseText}
-	fromOption  = &option[string]{optionSpec{
-		name: "from", placeholder: "DATE",
+	monthOption = &option[string]{optionSpec{
+		name: "month", placeholder: "YYYY-MM", isFilter: true,
+		usage: "only the month YYYY-MM",
+	}, parseText}
+	fromOption = &option[string]{optionSpec{
+		name: "from", placeholder: "DATE", isFilter: true,
 		usage: "from this DATE or RFC 3339 time on",
 	}, parseText}
 	toOption = &option[string]{optionSpec{
-		name: "to", placeholder: "DATE",
+		name: "to", placeholder: "DATE", isFilter: true,
 		usage: "before this DATE or RFC 3339 time, which is left out",
 	}, parseText}
 	tzOption = &option[string]{optionSpec{

@@ -17,16 +17,22 @@ import (
 
 // Filter is the parameters that choose datasets.
 type Filter struct {
-	Status      string `query:"status" doc:"pending, confirming, verifying, final, disputed or rejected."`
-	BountyID    string `query:"bounty_id"`
-	Contributor string `query:"contributor" doc:"An address, in any letter case."`
-	Search      string `query:"q" doc:"A whole dataset id, digest, Arweave id, transaction hash or contributor."`
+	Statuses    []string `query:"status,explode" doc:"Repeat it for the datasets that have any of several."`
+	Payable     string   `query:"payable" doc:"Only the pending datasets for which the ledger has this answer. yes is ready to pay."`
+	BountyID    string   `query:"bounty_id"`
+	Contributor string   `query:"contributor" doc:"An address, in any letter case."`
+	Search      string   `query:"q" doc:"A whole dataset id, digest, Arweave id, transaction hash or contributor."`
 	Period
 }
 
 func (f *Filter) query(bad *badParameters) ledger.DatasetQuery {
+	statuses, err := lineage.ParseStatuses(f.Statuses)
+	if err != nil {
+		bad.add("status", err.Error())
+	}
 	query := ledger.DatasetQuery{
-		Status:      orZero(optional(bad, "status", f.Status, lineage.ParseStatus)),
+		Statuses:    statuses,
+		Payable:     orZero(optional(bad, "payable", f.Payable, lineage.ParseAnswer)),
 		BountyID:    optional(bad, "bounty_id", f.BountyID, lineage.ParseUint256),
 		Contributor: optional(bad, "contributor", f.Contributor, lineage.ParseAddress),
 		Search:      f.Search,

@@ -3,6 +3,7 @@ package api
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +46,7 @@ func orZero[T any](value *T) (zero T) {
 	return *value
 }
 
+// checkQuery refuses a pair that cannot be read, and a second value of any parameter but status.
 func checkQuery(raw string) huma.StatusError {
 	var bad badParameters
 	for pair := range strings.SplitSeq(raw, "&") {
@@ -58,11 +60,20 @@ func checkQuery(raw string) huma.StatusError {
 		return badRequest(err)
 	}
 	for name, values := range query {
-		if len(values) > 1 {
+		if len(values) > 1 && name != "status" {
 			bad.add(name, "it is given more than once, and takes one value")
 		}
 	}
 	return bad.err()
+}
+
+// dropEmptyStatuses makes an empty status count as absent. The library would take one for the absence of all that follow it.
+func dropEmptyStatuses(address *url.URL) {
+	query := address.Query()
+	if len(query["status"]) > 1 {
+		query["status"] = slices.DeleteFunc(query["status"], func(value string) bool { return value == "" })
+		address.RawQuery = query.Encode()
+	}
 }
 
 // Paging is the parameters of every list. A thousand datasets are about two megabytes.

@@ -53,6 +53,7 @@ func strictly(routes *http.ServeMux) http.Handler {
 			if err := checkQuery(r.URL.RawQuery); err != nil {
 				writeProblem(w, err)
 			} else {
+				dropEmptyStatuses(r.URL)
 				routes.ServeHTTP(w, r)
 			}
 			return

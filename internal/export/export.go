@@ -4,6 +4,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -75,6 +76,7 @@ var header = []string{
 	"data_sha256", "arweave_tx_id", "archived", "finalized_at", "skipped_checks",
 	"recipient", "waivers", "artifact_kind", "artifact_size", "artifact_shards",
 	"download_bytes", "download_total_bytes", "download_shards", "download_total_shards",
+	"payable", "payable_reason",
 }
 
 // line is one row of the CSV: a dataset with one of its payments, or with none.
@@ -140,7 +142,9 @@ func row(d line) []string {
 	cells = appendLog(appendLog(cells, d.Payment), d.Submission)
 	cells = append(cells, digest, arweaveID, archived, finalizedAt, strings.Join(skipped, ","), recipient, waiversCell(&d.Checks))
 	cells = append(cells, cellOf(d.ArtifactKind), cellOf(d.ArtifactSize), cellOf(d.ArtifactShards))
-	return appendDownload(cells, d.Download)
+	cells = appendDownload(cells, d.Download)
+	payable := cmp.Or(d.Payable, &lineage.Payable{})
+	return append(cells, string(payable.Answer), string(payable.Reason))
 }
 
 func appendDownload(cells []string, p *lineage.DownloadProgress) []string {

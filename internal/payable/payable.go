@@ -51,13 +51,12 @@ type Simulation struct {
 
 // Result is a lineage.Payability with its question, as the command prints it.
 type Result struct {
-	ChainID   uint64          `json:"chain_id"`
-	Registry  common.Address  `json:"registry"`
-	DatasetID lineage.Uint256 `json:"dataset_id"`
-	Answer    lineage.Answer  `json:"answer"`
-	// Reason is a fixed code, and empty for a yes.
-	Reason string `json:"reason"`
-	Detail string `json:"detail"`
+	ChainID   uint64                `json:"chain_id"`
+	Registry  common.Address        `json:"registry"`
+	DatasetID lineage.Uint256       `json:"dataset_id"`
+	Answer    lineage.Answer        `json:"answer"`
+	Reason    lineage.PayableReason `json:"reason"`
+	Detail    string                `json:"detail"`
 	// State is the contract's record at Block. Both are nil if no node answered in time.
 	Block *finality.BlockRef `json:"block"`
 	State *lineage.Record    `json:"state"`
@@ -76,7 +75,7 @@ type Result struct {
 // until the answer is yes or no. If ctx's deadline passes first, the answer is Unknown.
 func (c *Checker) Check(ctx context.Context, id lineage.Uint256, wait bool) (Result, error) {
 	q := &question{Checker: c, id: id, state: contractstate.NewReader(c.Registry, c.Ledger)}
-	last := q.unknown("timeout", "the checks did not end in time")
+	last := q.unknown(lineage.PayableTimeout, "the checks did not end in time")
 	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, Multiplier: 2, MaxInterval: longestPause}
 	for {
 		result, err := q.ask(ctx)
@@ -124,7 +123,7 @@ func (q *question) result(judged lineage.Payability) Result {
 	}
 }
 
-func (q *question) unknown(reason, detail string) Result {
+func (q *question) unknown(reason lineage.PayableReason, detail string) Result {
 	return q.result(lineage.Payability{Answer: lineage.Unknown, Reason: reason, Detail: detail})
 }
 
@@ -133,7 +132,7 @@ func (q *question) ask(ctx context.Context) (Result, error) {
 	for askedGateways := false; ; askedGateways = true {
 		record, head, err := q.state.Record(ctx, q.id)
 		if errors.Is(err, indexer.ErrEndpointsDisagree) {
-			return q.unknown(string(lineage.FindingEndpointsDisagree), advice.Add(err).Error()), nil
+			return q.unknown(lineage.PayableEndpointsDisagree, advice.Add(err).Error()), nil
 		} else if err != nil {
 			return Result{}, err
 		}

@@ -39,14 +39,10 @@ func bountyPage(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	books, err := v.snapshot.MoneySummary()
-	if err != nil {
+	b := &bounty{Bounty: found}
+	if b.Shortfall, err = shortfall(v); err != nil {
 		return page{}, err
 	}
-	b := &bounty{Bounty: found}
-	if shortfall := books.Totals.Escrow.Minus(books.Totals.Balance()); shortfall.Sign() > 0 {
-		b.Shortfall = &shortfall
-	}
-	b.List, err = listDatasets(v, ledger.DatasetQuery{BountyID: &id}, &b.Totals.Counts)
+	b.List, err = listDatasets(v, ledger.DatasetQuery{BountyID: &id})
 	return page{Title: "Bounty " + short(id), Template: "bounty", Data: b}, err
 }

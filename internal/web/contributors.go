@@ -34,6 +34,6 @@ func contributorPage(v *visit) (page, error) {
 	if totals == nil {
 		totals = &lineage.Totals{Key: plain(address)}
 	}
-	list, err := listDatasets(v, ledger.DatasetQuery{Contributor: &address}, &totals.Counts)
+	list, err := listDatasets(v, ledger.DatasetQuery{Contributor: &address})
 	return page{Title: "Contributor " + short(address), Template: "contributor", Data: &contributor{totals, list}}, err
 }

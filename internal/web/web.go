@@ -98,8 +98,12 @@ func (d *dashboard) serve(read func(*visit) (page, error)) http.HandlerFunc {
 
 func (d *dashboard) answer(read func(*visit) (page, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{request: r, query: r.URL.Query(), now: d.Store.Now().UTC(), site: site{gateway: d.Gateway}}
-		p, err := read(v)
+		query, err := readQuery(r.URL.RawQuery)
+		v := &visit{request: r, query: query, now: d.Store.Now().UTC(), site: site{gateway: d.Gateway}}
+		var p page
+		if err == nil {
+			p, err = read(v)
+		}
 		if err != nil {
 			p = d.explain(r.Context(), err)
 		}

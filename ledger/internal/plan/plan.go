@@ -140,7 +140,7 @@ func (p *planner) book(old, row *Row, decision *lineage.Decision) {
 		// Reports need the correction, and webhooks do not.
 		p.recount(old, row)
 		p.Changes = append(p.Changes, statusChange(row))
-	case !slices.Equal(old.ExtraPayments, row.ExtraPayments):
+	case !slices.Equal(old.ExtraPayments, row.ExtraPayments), old.Payable != row.Payable:
 		p.recount(old, row)
 	}
 }

@@ -65,6 +65,10 @@ type Verdict struct {
 	Status   lineage.Status
 	Reason   lineage.Reason
 	StatusAt time.Time
+	// Payable is empty unless the dataset is pending.
+	Payable lineage.Answer
+	// PaidElsewhere is the one fact that only the row holds. Comparing deployments keeps it.
+	PaidElsewhere bool
 	// Checks are in the order of lineage.CheckNames.
 	Checks                  [len(lineage.CheckNames)]lineage.Result
 	Archived, ArchivedKnown bool
@@ -117,6 +121,10 @@ func deriveVerdict(facts *lineage.Facts, d *lineage.Decision) Verdict {
 		HasTwin:          len(facts.Twins) > 0,
 		HasFindings:      len(d.Causes) > 0,
 		HasExtraPayments: len(d.ExtraPayments) > 0,
+		PaidElsewhere:    facts.PaidElsewhere && d.Submission != nil && d.Payment == nil,
+	}
+	if d.Payable != nil {
+		v.Payable = d.Payable.Answer
 	}
 	for i, check := range d.Checks.InOrder() {
 		v.Checks[i] = check.Result

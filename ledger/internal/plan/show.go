@@ -47,6 +47,10 @@ func (b *Basis) Show(row *Row, d *lineage.Decision) lineage.Dataset {
 		shown := lineage.ExtraPayment{LogRef: extra.Ref(), Recipient: extra.Account, Amount: extra.Amount}
 		dataset.ExtraPayments = append(dataset.ExtraPayments, shown)
 	}
+	if d.Payable != nil {
+		dataset.Payable = new(*d.Payable)
+		dataset.Payable.Detail = text.Printable(d.Payable.Detail, MaxDetail)
+	}
 	if row.ArchivedKnown {
 		dataset.Archived = new(row.Archived)
 	}

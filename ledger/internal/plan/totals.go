@@ -50,6 +50,12 @@ func (t Tally) count(row *Row, sign int64) {
 		if row.Bounty.Valid {
 			group.Submissions += sign
 		}
+		switch row.Payable {
+		case lineage.Yes:
+			group.Payable += sign
+		case lineage.No:
+			group.Unpayable += sign
+		}
 	}
 }
 

@@ -42,11 +42,20 @@ func (t Tables) TakeDueComparisons() ([]lineage.Uint256, error) {
 	return t.IDs(`DELETE FROM ledger_due_comparisons WHERE deployment_id = $1 RETURNING dataset_id`, t.ID)
 }
 
-// Duplicates lists the datasets with an open finding about another deployment's payment.
+// Duplicates lists the datasets with an open finding about another deployment's payment, or that are marked for one.
 func (t Tables) Duplicates() ([]lineage.Uint256, error) {
 	return t.IDs(`
 		SELECT dataset_id FROM ledger_findings
-		WHERE deployment_id = $1 AND source = 'duplicate' AND resolved_at IS NULL`, t.ID)
+		WHERE deployment_id = $1 AND source = 'duplicate' AND resolved_at IS NULL
+		UNION ALL
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND paid_elsewhere`, t.ID)
+}
+
+// PaidElsewhereBetween lists the marked datasets from one id to another, in rising order.
+func (t Tables) PaidElsewhereBetween(first, last lineage.Uint256) ([]lineage.Uint256, error) {
+	return t.IDs(`
+		SELECT dataset_id FROM ledger_datasets WHERE deployment_id = $1 AND paid_elsewhere AND dataset_id BETWEEN $2 AND $3
+		ORDER BY dataset_id`, t.ID, t.Key(first), t.Key(last))
 }
 
 // OpenDuplicateFindingsOf reads those findings of some datasets, the oldest first.

@@ -14,7 +14,7 @@ const rowColumns = `dataset_id, events_tag, artifact_tag, bounty_id, amount, con
 	status, reason, status_at, archived, waivers, has_twin, has_findings, has_extra_payments,
 	chain_priority, chain_due, chain_tries, chain_again, artifact_priority, artifact_due, artifact_tries, artifact_again,
 	lineage_check, finality_check, receipt_check, inclusion_check, state_check, transfer_check, amount_check, artifact_check,
-	artifact_kind, artifact_size, artifact_shards`
+	artifact_kind, artifact_size, artifact_shards, payable, paid_elsewhere`
 
 var selectRows = database.Statement{
 	Postgres: `
@@ -35,7 +35,7 @@ type rowScanner struct {
 	contributor, recipient, waivers sql.NullString
 	paymentBlock, paymentTime       sql.NullInt64
 	archived                        sql.NullBool
-	kind                            sql.NullString
+	kind, payable                   sql.NullString
 	size, shards                    sql.NullInt64
 	chain, artifact                 scheduleColumns
 }
@@ -52,7 +52,7 @@ func (s *rowScanner) columns() []any {
 	for i := range r.Checks {
 		columns = append(columns, (*result)(&r.Checks[i]))
 	}
-	return append(columns, &s.kind, &s.size, &s.shards)
+	return append(columns, &s.kind, &s.size, &s.shards, &s.payable, &r.PaidElsewhere)
 }
 
 // scanned copies the row that was last scanned.
@@ -62,6 +62,7 @@ func (s *rowScanner) scanned() *plan.Row {
 	r.PaymentBlock, r.PaymentTime = s.paymentBlock.Int64, s.paymentTime.Int64
 	r.Status, r.Reason, r.StatusAt = lineage.Status(s.status), lineage.Reason(s.reason), time.UnixMicro(s.statusAt).UTC()
 	r.Archived, r.ArchivedKnown, r.Waivers = s.archived.Bool, s.archived.Valid, s.waivers.String
+	r.Payable = lineage.Answer(s.payable.String)
 	r.Content = plan.ArtifactColumns{
 		Kind: lineage.ArtifactKind(s.kind.String),
 		Size: s.size.Int64, HasSize: s.size.Valid,
@@ -81,6 +82,7 @@ func (t Tables) attachRows(keys any, datasets datasetsByID) error {
 		row := scanner.scanned()
 		dataset := datasets[row.ID]
 		dataset.Row, dataset.Was, dataset.Since = row, row.Status, plan.ShownTime(row.StatusAt)
+		dataset.PaidElsewhere = row.PaidElsewhere
 		return nil
 	}, t.SQL(selectRows), t.ID, keys)
 }

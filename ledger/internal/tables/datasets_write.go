@@ -28,19 +28,20 @@ var updateVerdicts = database.Statement{
 			lineage_check = new.lineage_check, finality_check = new.finality_check, receipt_check = new.receipt_check,
 			inclusion_check = new.inclusion_check, state_check = new.state_check, transfer_check = new.transfer_check,
 			amount_check = new.amount_check, artifact_check = new.artifact_check,
-			artifact_kind = new.artifact_kind, artifact_size = new.artifact_size, artifact_shards = new.artifact_shards
+			artifact_kind = new.artifact_kind, artifact_size = new.artifact_size, artifact_shards = new.artifact_shards,
+			payable = new.payable, paid_elsewhere = new.paid_elsewhere
 		FROM unnest(
 			$1::integer[], $2::numeric[],
 			$3::text[], $4::text[], $5::bigint[], $6::boolean[], $7::text[], $8::boolean[], $9::boolean[], $10::boolean[],
 			$11::bigint[], $12::bigint[], $13::integer[], $14::boolean[], $15::bigint[], $16::bigint[], $17::integer[], $18::boolean[],
 			$19::text[], $20::text[], $21::text[], $22::text[], $23::text[], $24::text[], $25::text[], $26::text[],
-			$27::text[], $28::bigint[], $29::bigint[]
+			$27::text[], $28::bigint[], $29::bigint[], $30::text[], $31::boolean[]
 		) AS new(
 			deployment_id, dataset_id,
 			status, reason, status_at, archived, waivers, has_twin, has_findings, has_extra_payments,
 			chain_priority, chain_due, chain_tries, chain_again, artifact_priority, artifact_due, artifact_tries, artifact_again,
 			lineage_check, finality_check, receipt_check, inclusion_check, state_check, transfer_check, amount_check, artifact_check,
-			artifact_kind, artifact_size, artifact_shards
+			artifact_kind, artifact_size, artifact_shards, payable, paid_elsewhere
 		), LATERAL (
 			SELECT ctid FROM ledger_datasets WHERE deployment_id = new.deployment_id AND dataset_id = new.dataset_id OFFSET 0
 		) AS found
@@ -53,7 +54,7 @@ var updateVerdicts = database.Statement{
 			artifact_priority = ?15, artifact_due = ?16, artifact_tries = ?17, artifact_again = ?18,
 			lineage_check = ?19, finality_check = ?20, receipt_check = ?21, inclusion_check = ?22,
 			state_check = ?23, transfer_check = ?24, amount_check = ?25, artifact_check = ?26,
-			artifact_kind = ?27, artifact_size = ?28, artifact_shards = ?29
+			artifact_kind = ?27, artifact_size = ?28, artifact_shards = ?29, payable = ?30, paid_elsewhere = ?31
 		WHERE deployment_id = ?1 AND dataset_id = ?2`,
 }
 
@@ -63,7 +64,7 @@ var datasetsTable = database.Table{Name: "ledger_datasets", Columns: []string{
 	"chain_priority", "chain_due", "chain_tries", "chain_again", "artifact_priority", "artifact_due", "artifact_tries", "artifact_again",
 	"lineage_check", "finality_check", "receipt_check", "inclusion_check",
 	"state_check", "transfer_check", "amount_check", "artifact_check",
-	"artifact_kind", "artifact_size", "artifact_shards",
+	"artifact_kind", "artifact_size", "artifact_shards", "payable", "paid_elsewhere",
 	"events_tag", "artifact_tag", "bounty_id", "contributor", "recipient", "amount", "data_sha256", "arweave_tx_id",
 	"submission_block", "submission_block_hash", "submission_tx_hash", "submission_log_index", "submission_time",
 	"payment_block", "payment_block_hash", "payment_tx_hash", "payment_log_index", "payment_time",
@@ -95,7 +96,8 @@ func (t Tables) appendVerdict(row []any, r *plan.Row) []any {
 	for _, check := range r.Checks {
 		row = append(row, check.String())
 	}
-	return appendArtifact(row, r.Content)
+	row = appendArtifact(row, r.Content)
+	return append(row, optionalText(string(r.Payable)), r.PaidElsewhere)
 }
 
 func appendArtifact(row []any, columns plan.ArtifactColumns) []any {

@@ -12,7 +12,7 @@ import (
 
 // Totals are kept by Go with big integers, since SQLite's overflow at 9.22 USDC.
 const totalsColumns = `key, submissions, payments, extra_payments, pending, confirming, verifying, final, disputed, rejected,
-	final_amount, unresolved_amount, disputed_amount`
+	final_amount, unresolved_amount, disputed_amount, payable, unpayable`
 
 // groupKey is a group's key as it is stored. Bounties sort as numbers.
 func groupKey(dimension lineage.Dimension, key string) string {
@@ -39,7 +39,8 @@ func (t Tables) totals(dimension lineage.Dimension, query string, args ...any) (
 		var group lineage.Totals
 		err := rows.Scan(&group.Key, &group.Submissions, &group.Payments, &group.ExtraPayments,
 			&group.Pending, &group.Confirming, &group.Verifying, &group.Final, &group.Disputed, &group.Rejected,
-			(*Amount)(&group.FinalAmount), (*Amount)(&group.UnresolvedAmount), (*Amount)(&group.DisputedAmount))
+			(*Amount)(&group.FinalAmount), (*Amount)(&group.UnresolvedAmount), (*Amount)(&group.DisputedAmount),
+			&group.Payable, &group.Unpayable)
 		if dimension == lineage.ByBounty {
 			group.Key = digitsOf(group.Key)
 		}
@@ -90,6 +91,7 @@ var (
 	totalsTable = database.Table{Name: "ledger_totals", Columns: []string{
 		"deployment_id", "dimension", "key", "submissions", "payments", "extra_payments",
 		"pending", "confirming", "verifying", "final", "disputed", "rejected", "final_amount", "unresolved_amount", "disputed_amount",
+		"payable", "unpayable",
 	}}
 	updateTotals = database.Statement{
 		Postgres: `
@@ -97,14 +99,16 @@ var (
 				submissions = new.submissions, payments = new.payments, extra_payments = new.extra_payments,
 				pending = new.pending, confirming = new.confirming, verifying = new.verifying,
 				final = new.final, disputed = new.disputed, rejected = new.rejected,
-				final_amount = new.final_amount, unresolved_amount = new.unresolved_amount, disputed_amount = new.disputed_amount
+				final_amount = new.final_amount, unresolved_amount = new.unresolved_amount, disputed_amount = new.disputed_amount,
+				payable = new.payable, unpayable = new.unpayable
 			FROM unnest(
 				$1::integer[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[],
 				$7::bigint[], $8::bigint[], $9::bigint[], $10::bigint[], $11::bigint[], $12::bigint[],
-				$13::numeric[], $14::numeric[], $15::numeric[]
+				$13::numeric[], $14::numeric[], $15::numeric[], $16::bigint[], $17::bigint[]
 			) AS new(
 				deployment_id, dimension, key, submissions, payments, extra_payments,
-				pending, confirming, verifying, final, disputed, rejected, final_amount, unresolved_amount, disputed_amount
+				pending, confirming, verifying, final, disputed, rejected, final_amount, unresolved_amount, disputed_amount,
+				payable, unpayable
 			), LATERAL (
 				SELECT ctid FROM ledger_totals
 				WHERE deployment_id = new.deployment_id AND dimension = new.dimension AND key = new.key OFFSET 0
@@ -114,7 +118,7 @@ var (
 			UPDATE ledger_totals SET
 				submissions = ?4, payments = ?5, extra_payments = ?6,
 				pending = ?7, confirming = ?8, verifying = ?9, final = ?10, disputed = ?11, rejected = ?12,
-				final_amount = ?13, unresolved_amount = ?14, disputed_amount = ?15
+				final_amount = ?13, unresolved_amount = ?14, disputed_amount = ?15, payable = ?16, unpayable = ?17
 			WHERE deployment_id = ?1 AND dimension = ?2 AND key = ?3`,
 	}
 )
@@ -149,7 +153,8 @@ func (t Tables) addToDimension(dimension lineage.Dimension, changes map[string]*
 	appendTotals := func(row []any, group *lineage.Totals) []any {
 		row = append(row, t.ID, string(dimension), groupKey(dimension, group.Key), group.Submissions, group.Payments, group.ExtraPayments)
 		row = append(row, group.Pending, group.Confirming, group.Verifying, group.Final, group.Disputed, group.Rejected)
-		return append(row, group.FinalAmount.String(), group.UnresolvedAmount.String(), group.DisputedAmount.String())
+		row = append(row, group.FinalAmount.String(), group.UnresolvedAmount.String(), group.DisputedAmount.String())
+		return append(row, group.Payable, group.Unpayable)
 	}
 	if err := t.Update(updateTotals, database.RowsOf(changed, appendTotals)); err != nil {
 		return err
