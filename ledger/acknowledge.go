@@ -17,7 +17,10 @@ func (tx *Tx) Acknowledge(id uint64, by, note string) (lineage.Finding, error) {
 		return lineage.Finding{}, fmt.Errorf("%w: finding %d was already acknowledged by %s", ErrRefused, id, finding.AcknowledgedBy)
 	}
 	writes, acknowledged := plan.Acknowledgement(tx.planBasis(), *finding, by, note)
-	return acknowledged, tx.apply(writes)
+	if err := tx.apply(writes); err != nil {
+		return lineage.Finding{}, err
+	}
+	return tx.showFinding(acknowledged)
 }
 
 // Waive acknowledges a finding, also one that was acknowledged before, and skips the check that it holds back.
@@ -41,7 +44,10 @@ func (tx *Tx) Waive(id uint64, by, note string) (lineage.Finding, error) {
 		Fingerprint: lineage.WaiverFingerprint(finding.Kind, finding.CauseKey()),
 		Evidence:    lineage.Waiver{FindingID: id, By: waived.AcknowledgedBy, Reason: waived.Note, Time: *waived.AcknowledgedAt},
 	})
-	return waived, tx.apply(writes)
+	if err := tx.apply(writes); err != nil {
+		return lineage.Finding{}, err
+	}
+	return tx.showFinding(waived)
 }
 
 func (tx *Tx) openFinding(id uint64) (*plan.Finding, error) {

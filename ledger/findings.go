@@ -37,7 +37,34 @@ func (s *Snapshot) Finding(id uint64) (lineage.Finding, error) {
 	if err != nil {
 		return lineage.Finding{}, err
 	}
-	return s.basis().ShowFinding(stored), nil
+	return s.showFinding(stored)
+}
+
+func (s *Snapshot) showFinding(stored *plan.Finding) (lineage.Finding, error) {
+	shown, err := s.showFindings([]*plan.Finding{stored})
+	if err != nil {
+		return lineage.Finding{}, err
+	}
+	return shown[0], nil
+}
+
+// showFindings reads the datasets' statuses, since a next step differs between a paid dataset and an unpaid one.
+func (s *Snapshot) showFindings(stored []*plan.Finding) ([]lineage.Finding, error) {
+	var ids []lineage.Uint256
+	for _, finding := range stored {
+		if finding.DatasetID != nil {
+			ids = append(ids, *finding.DatasetID)
+		}
+	}
+	statuses, err := s.db.Statuses(ids)
+	if err != nil {
+		return nil, err
+	}
+	findings := make([]lineage.Finding, len(stored))
+	for i, finding := range stored {
+		findings[i] = s.basis().ShowFinding(finding, statuses[plan.NumberOf(finding.DatasetID)])
+	}
+	return findings, nil
 }
 
 // FindingQuery chooses a page of findings, in the order in which they were opened. Its zero value asks for all open ones.
@@ -76,11 +103,10 @@ func (s *Snapshot) Findings(q FindingQuery) ([]lineage.Finding, error) {
 	query.page("id", after, q.Descending, q.Limit)
 
 	stored, err := s.db.Findings(query.sql, query.args...)
-	findings := make([]lineage.Finding, len(stored))
-	for i, finding := range stored {
-		findings[i] = s.basis().ShowFinding(finding)
+	if err != nil {
+		return nil, err
 	}
-	return findings, err
+	return s.showFindings(stored)
 }
 
 // OpenFindings counts, by kind, the findings that are neither resolved nor acknowledged.

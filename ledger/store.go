@@ -82,6 +82,11 @@ func IsPostgres(location string) bool { return database.IsPostgres(location) }
 // IsPath reports whether a location names a SQLite file. A location may be neither that nor PostgreSQL.
 func IsPath(location string) bool { return database.IsPath(location) }
 
+// WithoutPassword names the same PostgreSQL database for a command that others will see.
+func WithoutPassword(location string) (shown string, hadPassword bool) {
+	return database.WithoutPassword(location)
+}
+
 // Store is an open database, which any number of deployments share.
 type Store struct {
 	db  *database.DB

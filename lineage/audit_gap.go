@@ -121,11 +121,13 @@ func (g *Gap) cause(fromBlock uint64) Cause {
 	case g.PredatesStart:
 		cause.Kind = FindingHistoryUnavailable
 		cause.Detail = fmt.Sprintf("%s cannot be found from block %d on: --from-block is too late, so lower it", g.Subject(), fromBlock)
+		cause.Evidence["from_block"] = strconv.FormatUint(fromBlock, 10)
 	case g.Pruned != nil:
 		cause.Kind = FindingHistoryUnavailable
 		cause.Detail = fmt.Sprintf("no endpoint keeps %s: %v", g.Subject(), g.Pruned)
 	case g.Unlogged:
 		cause.Detail += fmt.Sprintf("; the state changed in block %d, whose receipts have no such log: check --status-enum", *g.Located)
+		cause.Evidence["unlogged_block"] = strconv.FormatUint(*g.Located, 10)
 	case g.Located != nil:
 		cause.Detail += fmt.Sprintf("; the state changed in block %d", *g.Located)
 	}

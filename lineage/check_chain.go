@@ -79,6 +79,7 @@ func (d *decider) fromBlock(check blockCheck) Check {
 	case Fail:
 		evidence := map[string]string{
 			"tx_hash": d.Payment.TxHash.Hex(), "block_hash": d.Payment.Block.Hash.Hex(), "endpoint": d.ChainEvidence.Endpoint,
+			"block_number": strconv.FormatUint(d.Payment.Block.Number, 10),
 		}
 		return d.contradiction(Cause{Kind: check.failure, Detail: outcome.Detail, Evidence: evidence}, at)
 	default:

@@ -20,6 +20,7 @@ type Dataset struct {
 	ArweaveTxID *string         `json:"arweave_tx_id"`
 	Status      Status          `json:"status"`
 	Reason      Reason          `json:"reason"`
+	NextStep    string          `json:"next_step"`
 	Amount      *Uint256        `json:"amount"`
 	Archived    *bool           `json:"archived"`
 	FinalizedAt *time.Time      `json:"finalized_at"`

@@ -165,9 +165,10 @@ func TestSpoilingOneThing(t *testing.T) {
 			if s.finding != "" {
 				want = append(want, s.finding)
 			}
-			if d.Status != s.status || d.Reason != s.reason || !slices.Equal(kindsOf(d.Causes), want) || d.Reason.Advice() == "" {
+			if d.Status != s.status || d.Reason != s.reason || !slices.Equal(kindsOf(d.Causes), want) {
 				t.Fatalf("got %s (%s) with %v", d.Status, d.Reason, kindsOf(d.Causes))
 			}
+			wantOneCase(t, d.Reason, d.NextStep())
 		})
 	}
 }

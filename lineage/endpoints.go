@@ -122,24 +122,22 @@ func NoEndpointFits(names []string, reason string) Cause {
 	return Cause{Kind: FindingEndpointSetAside, Key: "all", Detail: detail, Evidence: map[string]string{"endpoint": all}}
 }
 
+// chainLacksBlock is the evidence "chain" of a cursor_ahead finding whose block cannot exist.
+const chainLacksBlock = "has no such block"
+
 // CursorAhead is the finding for a final block that lies beyond the head of every endpoint.
 // rewindTo is the last block that the nodes have too, or nil if the ledger has verified later ones.
 func CursorAhead(final finality.BlockRef, impossible bool, rewindTo *uint64) Cause {
+	evidence := map[string]string{"block_number": strconv.FormatUint(final.Number, 10), "held_hash": final.Hash.Hex()}
 	problem := "far beyond the head of every endpoint"
 	if impossible {
-		problem = "and the chain has no such block"
+		problem, evidence["chain"] = "and the chain has no such block", chainLacksBlock
 	}
-	var advice string
-	if rewindTo == nil {
-		advice = "it has verified blocks that the endpoints lack or do not call final, " +
-			"so let them sync, or add an --rpc that is up to date"
-	} else {
-		advice = fmt.Sprintf("`arcv-indexer rewind --to %d` goes on from there, and loses nothing", *rewindTo)
-		if !impossible {
-			advice = "if the nodes are still syncing, wait; if not, " + advice
-		}
+	shared := "it has verified blocks that the endpoints lack or do not call final"
+	if rewindTo != nil {
+		shared = fmt.Sprintf("block %d is the last that the nodes have too", *rewindTo)
+		evidence["rewind_to"] = strconv.FormatUint(*rewindTo, 10)
 	}
-	detail := fmt.Sprintf("the ledger holds block %d to be final, %s, so nothing is being indexed; %s", final.Number, problem, advice)
-	evidence := map[string]string{"block_number": strconv.FormatUint(final.Number, 10), "held_hash": final.Hash.Hex()}
+	detail := fmt.Sprintf("the ledger holds block %d to be final, %s, so nothing is being indexed; %s", final.Number, problem, shared)
 	return Cause{Kind: FindingCursorAhead, Key: final.Hash.Hex(), Detail: detail, Evidence: evidence}
 }

@@ -57,6 +57,12 @@ func NewMisfit(block uint64, symptom string, upgrades Upgrades) *Misfit {
 // FollowsUpgrade reports whether the code that does not fit came with the upgrade.
 func (m *Misfit) FollowsUpgrade() bool { return m.Upgrade != nil && m.Upgrade.Block <= m.Block }
 
+// The values of the finding's evidence "missing_abi".
+const (
+	abiAfterUpgrade  = "after the upgrade"
+	abiBeforeUpgrade = "before the upgrade"
+)
+
 // Cause is the contract_upgraded finding.
 func (m *Misfit) Cause() Cause {
 	cause := Cause{Kind: FindingContractUpgraded}
@@ -66,13 +72,13 @@ func (m *Misfit) Cause() Cause {
 		return cause
 	}
 	block, implementation := strconv.FormatUint(m.Upgrade.Block, 10), hexutil.Encode(m.Upgrade.Implementation[:])
-	remedy := "which no ABI fits: add its ABI with another --abi, after the earlier ones"
+	missing, remedy := abiAfterUpgrade, "which no ABI fits: add its ABI with another --abi, after the earlier ones"
 	if !m.FollowsUpgrade() {
-		remedy = "and no ABI fits the one before: give that one's ABI as the first --abi"
+		missing, remedy = abiBeforeUpgrade, "and no ABI fits the one before: give that one's ABI as the first --abi"
 	}
 	cause.Key = block
 	cause.Detail = fmt.Sprintf("the registry was upgraded in block %s to the implementation %s, %s. What does not fit: %s",
 		block, implementation, remedy, m.Symptom)
-	cause.Evidence = map[string]string{"block_number": block, "implementation": implementation}
+	cause.Evidence = map[string]string{"block_number": block, "implementation": implementation, "missing_abi": missing}
 	return cause
 }

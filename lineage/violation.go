@@ -12,7 +12,7 @@ func ViolationCause(violation finality.Violation) Cause {
 	return Cause{
 		Kind: FindingFinalityViolation,
 		Detail: fmt.Sprintf("block %d was held final and has been replaced, so indexing is halted; "+
-			"`arcv-indexer rewind --to %d` accepts the new chain", violation.Replaced.Number, violation.LastAgreed()),
+			"block %d is the last that both chains are known to share", violation.Replaced.Number, violation.LastAgreed()),
 		Evidence: map[string]string{
 			"block_number": strconv.FormatUint(violation.Replaced.Number, 10),
 			"held_hash":    violation.Replaced.Hash.Hex(),

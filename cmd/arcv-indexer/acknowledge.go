@@ -55,6 +55,7 @@ func init() {
 			}); err != nil {
 				return err
 			}
+			finding.NextStep = inv.commandsFor(insiders).Complete(finding.NextStep)
 			return inv.say(finding, "Finding %d (%s) is %s by %s.", finding.ID, finding.Kind, outcome, finding.AcknowledgedBy)
 		},
 	})

@@ -42,12 +42,21 @@ func (inv *invocation) listFindings(s *ledger.Snapshot, query ledger.FindingQuer
 			}
 			return err
 		}
+		inv.completeCommands(page)
 		for i := range page {
 			if err := inv.print(&page[i], func(w io.Writer) { writeFinding(w, &page[i]); fmt.Fprintln(w) }); err != nil {
 				return err
 			}
 		}
 		query.After = page[len(page)-1].ID
+	}
+}
+
+// completeCommands lets the commands in each next step run as they are printed.
+func (inv *invocation) completeCommands(findings []lineage.Finding) {
+	commands := inv.commandsFor(insiders)
+	for i := range findings {
+		findings[i].NextStep = commands.Complete(findings[i].NextStep)
 	}
 }
 

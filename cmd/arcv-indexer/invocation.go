@@ -29,6 +29,8 @@ type invocation struct {
 	texts  map[anyOption][]string
 	// flags is the command line alone, without the environment and the config file.
 	flags *cli.Context
+	// file is nil without --config.
+	file *configFile
 	// Results go to stdout. Logs and progress go to stderr.
 	stdout, stderr io.Writer
 	logger         *slog.Logger
@@ -39,15 +41,14 @@ func newInvocation(parsed *cli.Context, c *command, stdout, stderr io.Writer) (*
 		ctx: parsed.Context, arguments: parsed.Args().Slice(), values: map[anyOption][]any{}, texts: map[anyOption][]string{},
 		flags: parsed, stdout: stdout, stderr: stderr,
 	}
-	var file *configFile
 	if paths, _ := lookUp(parsed, nil, configOption.spec()); len(paths) > 0 && !c.writesConfig {
 		var err error
-		if file, err = readConfigFile(paths[len(paths)-1]); err != nil {
+		if inv.file, err = readConfigFile(paths[len(paths)-1]); err != nil {
 			return nil, err
 		}
 	}
 	for _, option := range c.allOptions() {
-		texts, source := lookUp(parsed, file, option.spec())
+		texts, source := lookUp(parsed, inv.file, option.spec())
 		if err := inv.set(option, source, texts...); err != nil {
 			return nil, err
 		}

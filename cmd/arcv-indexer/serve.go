@@ -79,6 +79,10 @@ func (inv *invocation) apiConfig() api.Config {
 		Token: apiTokenOption.value(inv), Public: publicOption.value(inv), CORSOrigins: corsOriginOption.all(inv),
 		Calls: operator.Limits{Budget: callBudgetOption.value(inv), Retention: callRetentionOption.value(inv)},
 	}
+	c.Commands = inv.commandsFor(insiders)
+	if c.Public && c.Token == "" {
+		c.Commands = inv.commandsFor(outsiders)
+	}
 	listenOption.into(inv, &c.Listen)
 	readyWithinOption.into(inv, &c.ReadyWithin)
 	return c

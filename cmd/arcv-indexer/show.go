@@ -78,6 +78,7 @@ func (inv *invocation) showEach(s *ledger.Snapshot, query ledger.DatasetQuery) e
 		if err != nil {
 			return err
 		}
+		inv.completeCommands(findings)
 		return inv.print(d, func(w io.Writer) { writeDataset(w, d, findings) })
 	})
 }
@@ -127,7 +128,7 @@ func writeDataset(w io.Writer, d *lineage.Dataset, findings []lineage.Finding) {
 	} else {
 		fmt.Fprintf(w, "Dataset %s has no payment on record, and is %s.\n", d.DatasetID, d.Status)
 	}
-	fmt.Fprintln(w, d.Reason.Advice())
+	fmt.Fprintln(w, d.NextStep)
 	if d.NextTryAt != nil {
 		fmt.Fprintf(w, "We try again at %s.\n", d.NextTryAt.Format(time.RFC3339))
 	}

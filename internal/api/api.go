@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
@@ -31,6 +32,8 @@ type Config struct {
 	NodeMissingAt time.Time
 	Version       string
 	Calls         operator.Limits
+	// Commands completes those in next steps, for whoever may read.
+	Commands advice.Commands
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
 	Store *ledger.Store

@@ -35,6 +35,9 @@ func (s *server) routeFindings() {
 			}
 			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[lineage.Finding], error) {
 				findings, err := snapshot.Findings(query)
+				for i := range findings {
+					findings[i].NextStep = s.Commands.Complete(findings[i].NextStep)
+				}
 				return pageOf(findings, in.Limit, func(f *lineage.Finding) string { return strconv.FormatUint(f.ID, 10) }), err
 			})
 		})

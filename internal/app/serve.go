@@ -48,6 +48,7 @@ func (s *server) serve(ctx context.Context, config *Config, database ledger.Conf
 	s.Logger = config.Logger
 	s.Dashboard = web.New(web.Config{
 		Store: s.Store, Gateway: publicGateway(config.Gateways.Gateways), ReadyWithin: s.ReadyWithin, Logger: s.Logger,
+		Commands: s.Commands,
 	})
 	s.Metrics = metrics.Handler(s.Store, s.Watched, s.requests, s.Logger)
 	return api.Serve(ctx, s.listener, s.Config)

@@ -54,17 +54,15 @@ func onChain(d *lineage.Dataset, result lineage.Result) bool {
 	})
 }
 
-// Advice is the reason's own, unless that would deny a payment or hide a waiver.
+// Advice is the dataset's next step, unless the contract's record tells of a payment that no log does.
 func (d *dataset) Advice() string {
 	switch {
-	case d.Status == lineage.StatusRejected && d.Standing != noPayment:
+	case d.Status == lineage.StatusRejected && d.Standing == unlogged:
 		return "It was also rejected, which the contract's rules forbid. The registry's owner should explain it."
 	case d.Status == lineage.StatusPending && d.Standing == unlogged:
-		return "The log may be in a block that is not indexed yet. If not, the audit will look for it."
-	case d.Status == lineage.StatusFinal && d.Checks.Waivers() != nil:
-		return "It is final, in part on a person's word."
+		return "The log may be in a block that is not indexed yet, and the audit will look for it. Nobody needs to act yet."
 	}
-	return d.Reason.Advice()
+	return d.NextStep
 }
 
 // Payments are the dataset's canonical payments. A sound contract makes at most one.

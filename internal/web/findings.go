@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -88,5 +89,18 @@ func findingPage(v *visit) (page, error) {
 	if errors.Is(err, ledger.ErrNotFound) {
 		err = &problem{http.StatusNotFound, "No such finding", fmt.Sprintf("This deployment has no finding %d.", id)}
 	}
-	return page{Title: fmt.Sprint("Finding ", id), Template: "finding", Data: &finding}, err
+	return page{Title: fmt.Sprint("Finding ", id), Template: "finding", Data: &findingDetail{finding}}, err
+}
+
+type findingDetail struct{ lineage.Finding }
+
+// Acknowledgement says how to take an open finding out of alerts, unless its next step already does.
+func (f *findingDetail) Acknowledgement() string {
+	if f.ResolvedAt != nil || f.AcknowledgedAt != nil {
+		return ""
+	}
+	if strings.Contains(f.NextStep, fmt.Sprintf("acknowledge %d --reason", f.ID)) {
+		return ""
+	}
+	return "To take it out of alerts, the operator runs " + f.AcknowledgeCommand() + ", with the true reason."
 }

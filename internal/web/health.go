@@ -115,7 +115,7 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 	case s.IndexedBlock == nil:
 		return health{
 			Mark: "pending", Headline: "Waiting for the first block", Everywhere: true,
-			Detail: "Nothing has been read from the chain yet. If this lasts, the operator should run `arcv-indexer doctor`.",
+			Detail: "Nothing has been read from the chain yet. If this lasts, the operator should check the --rpc endpoints.",
 		}
 	case notReady != "" && s.Progress().Lag() > 0 && s.ProgressedAt != nil && now.Sub(*s.ProgressedAt) <= within:
 		return catchingUp(s)
@@ -123,7 +123,7 @@ func progressOf(s *ledger.Status, now time.Time, within time.Duration) health {
 		return health{
 			Mark: "attention", Headline: "The indexer has gone quiet", Everywhere: true,
 			Detail: sentence(notReady) + " Later payments are not shown. " +
-				"The operator should check that `arcv-indexer run` is running, and that its node is.",
+				"The operator should check that the indexer is running, and that its node is.",
 		}
 	case s.OpenFindings > 0:
 		return health{

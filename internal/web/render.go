@@ -66,6 +66,7 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"exact":    func(amount lineage.Amount) string { return s.Currency.Format(amount.Big()) },
 		"units":    parseAmount,
 		"code":     code,
+		"runnable": d.Commands.Complete,
 		"moment":   moment,
 		"plain":    plain,
 		"short":    short,

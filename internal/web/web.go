@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
@@ -33,6 +34,8 @@ type Config struct {
 	Logger  *slog.Logger
 	// ReadyWithin is how long indexing may stand still and count as healthy.
 	ReadyWithin time.Duration
+	// Commands completes those in next steps, for whoever may read.
+	Commands advice.Commands
 }
 
 type dashboard struct {

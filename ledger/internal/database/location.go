@@ -2,6 +2,7 @@ package database
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 )
@@ -51,3 +52,36 @@ func IsPath(location string) bool {
 
 // badLocation never holds the location or a parser's error, since either may repeat the password.
 func badLocation(why string) error { return fmt.Errorf("%w: %s", ErrMalformedLocation, why) }
+
+func isSecretKeyword(keyword string) bool {
+	return strings.Contains(keyword, "password") || strings.Contains(keyword, "secret") || strings.HasPrefix(keyword, "scram_")
+}
+
+// WithoutPassword names the same PostgreSQL database for a command that others will see. A location that cannot be read gives "".
+func WithoutPassword(location string) (shown string, hadPassword bool) {
+	location = strings.TrimSpace(location)
+	given, server, err := readLocation(location)
+	if err != nil {
+		return "", true
+	}
+	query := url.Values{}
+	for keyword, value := range given {
+		if isSecretKeyword(keyword) {
+			hadPassword = true
+			continue
+		}
+		query.Set(keyword, value)
+	}
+	// What the URL's hosts and path already say is not repeated.
+	said, _, _ := readURL(server)
+	for keyword, value := range said {
+		if given[keyword] == value {
+			query.Del(keyword)
+		}
+	}
+	if user := given["user"]; user != "" {
+		server = url.User(user).String() + "@" + server
+		query.Del("user")
+	}
+	return strings.TrimSuffix("postgres://"+server+"?"+query.Encode(), "?"), hadPassword
+}

@@ -62,7 +62,7 @@ func (p *planner) announceDataset(change Change, old, row *Row, decision *lineag
 func (p *planner) announceFinding(kind lineage.ChangeType, finding *Finding) {
 	change := Change{Type: kind, Dataset: NumberOf(finding.DatasetID), Finding: finding.ID}
 	if p.HasWebhook && kind.Notifies() {
-		change.Message = p.ShowFinding(finding)
+		change.Message = p.ShowFinding(finding, p.statuses[change.Dataset])
 	}
 	p.Changes = append(p.Changes, change)
 }

@@ -49,12 +49,12 @@ func CauseID(cause lineage.Cause) string {
 // CauseKey is the key of the finding's cause.
 func (f *Finding) CauseKey() string { return strings.SplitN(f.Cause, " ", 3)[2] }
 
-// ShowFinding completes a stored finding.
-func (b *Basis) ShowFinding(stored *Finding) lineage.Finding {
+// ShowFinding completes a stored finding. status is that of its dataset, or empty.
+func (b *Basis) ShowFinding(stored *Finding, status lineage.Status) lineage.Finding {
 	finding := stored.Finding
 	finding.ChainID = b.ChainID
 	finding.Registry = hexutil.Encode(b.Registry[:])
-	finding.NextStep = finding.Kind.NextStep()
+	finding.NextStep = lineage.NextStepFor(&finding, lineage.Circumstances{Key: stored.CauseKey(), Status: status, Violation: b.Horizon.Violation})
 	return finding
 }
 
@@ -65,14 +65,14 @@ func Findings(basis Basis, source Source, open []*Finding, causes []lineage.Caus
 	return p.Plan
 }
 
-// Acknowledgement records who has taken note of a finding, and why. It also returns the finding as it is then shown.
-func Acknowledgement(basis Basis, finding Finding, by, note string) (*Plan, lineage.Finding) {
+// Acknowledgement records who has taken note of a finding, and why. It also returns the finding as it is then stored.
+func Acknowledgement(basis Basis, finding Finding, by, note string) (*Plan, *Finding) {
 	finding.AcknowledgedAt = new(ShownTime(basis.Now))
 	finding.AcknowledgedBy = text.Printable(by, MaxShownID)
 	finding.Note = text.Printable(note, MaxDetail)
 	p := &planner{Plan: &Plan{ChangedFindings: []*Finding{&finding}}, Basis: basis}
 	p.announceFinding(lineage.ChangeFindingAcknowledged, &finding)
-	return p.Plan, p.ShowFinding(&finding)
+	return p.Plan, &finding
 }
 
 func (p *planner) reconcileFindings(source Source, open []*Finding, causes []lineage.Cause) {

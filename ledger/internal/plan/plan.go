@@ -61,11 +61,13 @@ type planner struct {
 	*Plan
 	Basis
 	causes []lineage.Cause
+	// statuses are those of the datasets that have a cause. No other source's findings depend on a status.
+	statuses map[Number]lineage.Status
 }
 
 // Datasets decides each dataset again, with any evidence that is offered for it. open are their open findings.
 func Datasets(basis Basis, datasets []*Stored, offers map[lineage.Uint256]*lineage.Offer, open []*Finding) *Plan {
-	p := &planner{Plan: &Plan{Totals: Tally{}}, Basis: basis}
+	p := &planner{Plan: &Plan{Totals: Tally{}}, Basis: basis, statuses: map[Number]lineage.Status{}}
 	for _, dataset := range datasets {
 		offer := offers[dataset.DatasetID]
 		if offer == nil {
@@ -97,6 +99,9 @@ func (p *planner) decide(dataset *Stored, offer *lineage.Offer) {
 	decision := lineage.Decide(&facts, p.Rules, p.Horizon, p.Now)
 	p.keepEvidence(dataset, accepted.Evidence)
 	p.causes = append(p.causes, decision.Causes...)
+	if len(decision.Causes) > 0 {
+		p.statuses[Some(dataset.DatasetID)] = decision.Status
+	}
 
 	old, row := dataset.Row, Derive(&facts, &decision)
 	rescheduling := lineage.Rescheduling{

@@ -27,6 +27,7 @@ func (b *Basis) Show(row *Row, d *lineage.Decision) lineage.Dataset {
 		Contributor: contributorOf(d),
 		Status:      row.Status,
 		Reason:      row.Reason,
+		NextStep:    d.NextStep(),
 		Amount:      row.Amount.Pointer(),
 		Currency:    b.Rules.Currency,
 		Checks:      d.Checks,

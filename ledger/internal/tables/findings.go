@@ -104,3 +104,27 @@ func (t Tables) appendFindingState(row []any, f *plan.Finding) []any {
 	row = append(row, t.ID, int64(f.ID), f.Detail, JSON(f.Evidence), OptionalMicros(f.ResolvedAt))
 	return append(row, OptionalMicros(f.AcknowledgedAt), f.AcknowledgedBy, f.Note, f.Waived)
 }
+
+var selectStatuses = database.Statement{
+	Postgres: `
+		SELECT found.* FROM unnest($2::numeric[]) AS wanted(id), LATERAL (
+			SELECT dataset_id, status FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id = wanted.id OFFSET 0
+		) AS found`,
+	SQLite: `
+		SELECT dataset_id, status FROM ledger_datasets WHERE deployment_id = $1 AND dataset_id IN (SELECT value FROM json_each($2))`,
+}
+
+// Statuses reads the statuses of the datasets that some findings are about.
+func (t Tables) Statuses(ids []lineage.Uint256) (map[plan.Number]lineage.Status, error) {
+	statuses := map[plan.Number]lineage.Status{}
+	if len(ids) == 0 {
+		return statuses, nil
+	}
+	return statuses, t.Each(func(rows *sql.Rows) error {
+		var id Number
+		var status lineage.Status
+		err := rows.Scan(&id, &status)
+		statuses[plan.Number(id)] = status
+		return err
+	}, t.SQL(selectStatuses), t.ID, t.Keys(ids))
+}
