@@ -23,24 +23,37 @@ type Notice struct {
 	Subject json.RawMessage
 }
 
-// NextNotice is the first that a webhook has not been sent, or nil. cursor is where the webhook stands.
-func (s *Snapshot) NextNotice(name string) (notice *Notice, cursor uint64, err error) {
+// noticeTypes has the types of change that are sent under their own names. Any other with a message is a withdrawal.
+const noticeTypes = `'artifact.verified', 'settlement.final', 'settlement.disputed', 'finding.opened', 'finding.resolved'`
+
+const selectNotices = `
+	SELECT position, type, changed_at, snapshot FROM (
+		SELECT position, CASE WHEN type IN (` + noticeTypes + `) THEN type ELSE 'settlement.withdrawn' END AS type, changed_at, snapshot
+		FROM ledger_changes WHERE deployment_id = $1 AND position > $2 AND snapshot IS NOT NULL
+	) AS notices`
+
+var selectNextNotice = database.Statement{
+	Postgres: selectNotices + ` WHERE type = ANY($3::text[]) ORDER BY position LIMIT 1`,
+	SQLite:   selectNotices + ` WHERE type IN (SELECT value FROM json_each($3)) ORDER BY position LIMIT 1`,
+}
+
+// NextNotice is the first of some types that a webhook has not been sent, or nil. cursor is where the webhook stands.
+func (s *Snapshot) NextNotice(name string, types []lineage.ChangeType) (notice *Notice, cursor uint64, err error) {
 	err = s.db.Get(&cursor, `SELECT position FROM ledger_webhooks WHERE deployment_id = $1 AND name = $2`, s.id, name)
 	if err != nil || cursor == s.FeedPosition {
 		return nil, cursor, webhookError(name, err)
+	}
+	wanted := make([]string, len(types))
+	for i, name := range types {
+		wanted[i] = string(name)
 	}
 	err = s.db.Each(func(rows *sql.Rows) error {
 		var changedAt int64
 		notice = &Notice{}
 		err := rows.Scan(&notice.Position, &notice.Type, &changedAt, (*[]byte)(&notice.Subject))
 		notice.ChangedAt = time.UnixMicro(changedAt).UTC()
-		if !notice.Type.Notifies() {
-			notice.Type = NoticeSettlementWithdrawn
-		}
 		return err
-	}, `
-		SELECT position, type, changed_at, snapshot FROM ledger_changes
-		WHERE deployment_id = $1 AND position > $2 AND snapshot IS NOT NULL ORDER BY position LIMIT 1`, s.id, cursor)
+	}, s.db.SQL(selectNextNotice), s.id, cursor, database.List(s.db.Tx, wanted))
 	return notice, cursor, err
 }
 

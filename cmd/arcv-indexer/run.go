@@ -14,6 +14,7 @@ func init() {
 		examples: []string{
 			"run --network arc --registry 0x5FbDB2315678afecb367f032d93F642f64180aa3",
 			"run --config arcv.toml --db postgres://arcv@db.internal/arcv",
+			"run --config arcv.toml --webhook 'https://hooks.slack.com/services/T…/B…/…#events=alerts,settlement.final'",
 		},
 		options: options(indexingOptions, servingOptions, webhookOptions, []anyOption{
 			leaseOption, refetchBudgetOption, refetchEveryOption,

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
@@ -10,22 +11,29 @@ import (
 )
 
 var (
-	webhookOption = &option[string]{optionSpec{
+	webhookOption = &option[webhook.Target]{optionSpec{
 		name: "webhook", placeholder: "URL", repeatable: true,
-		usage: "send settlements and findings to this URL",
-	}, urlParser("http", "https")}
+		usage: "send settlements and findings to this URL, which may end in #format=slack&events=TYPE,TYPE; " +
+			"a Slack URL needs neither, and gets alerts",
+	}, webhook.ParseTarget}
 	webhookSecretOption = &option[webhook.Secret]{optionSpec{
 		name: "webhook-secret", placeholder: "SECRET", repeatable: true,
-		usage: "sign every webhook with this whsec_… SECRET",
+		usage: "sign each webhook in the standard format with this whsec_… SECRET",
 	}, webhook.ParseSecret}
 
 	webhookOptions = []anyOption{webhookOption, webhookSecretOption}
 )
 
 func (inv *invocation) webhooks() (config webhook.Config, err error) {
-	config = webhook.Config{URLs: webhookOption.all(inv), Secrets: webhookSecretOption.all(inv)}
-	if len(config.URLs) > 0 {
-		_, err = webhookSecretOption.required(inv)
+	config = webhook.Config{Targets: webhookOption.all(inv), Secrets: webhookSecretOption.all(inv), Commands: inv.commandsFor(outsiders)}
+	for i, target := range config.Targets {
+		first := slices.IndexFunc(config.Targets, func(other webhook.Target) bool { return other.URL == target.URL })
+		if !target.Equal(config.Targets[first]) {
+			return config, usagef("--webhook number %d and %d are one URL with different options: give it once", first+1, i+1)
+		}
+		if target.Format == webhook.Standard {
+			_, err = webhookSecretOption.required(inv)
+		}
 	}
 	return config, err
 }

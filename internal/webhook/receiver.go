@@ -23,7 +23,7 @@ const (
 	minSecret = 24
 	// replyTimeout is the longest that the specification advises a sender to wait.
 	replyTimeout = 30 * time.Second
-	// maxReply is read so that the connection can be used again. Only the status counts.
+	// maxReply is read so that the connection can be used again. Only the status decides.
 	maxReply = 64 << 10
 )
 
@@ -47,12 +47,12 @@ var client = &http.Client{
 }
 
 type receiver struct {
-	url     string
+	Target
 	secrets []Secret
 }
 
 func (r *receiver) host() string {
-	parsed, err := url.Parse(r.url)
+	parsed, err := url.Parse(r.URL)
 	if err != nil {
 		return ""
 	}
@@ -63,21 +63,27 @@ func (r *receiver) host() string {
 type refusal struct {
 	status     int
 	retryAfter time.Duration
+	// explanation follows the status, and is empty unless the reply is one of Slack's.
+	explanation string
 }
 
 func (r *refusal) Error() string {
 	if r.status/100 == 3 {
 		return fmt.Sprintf("the receiver answered %d, and redirects are not followed: give --webhook the final URL", r.status)
 	}
-	return fmt.Sprintf("the receiver answered %d", r.status)
+	return fmt.Sprintf("the receiver answered %d%s", r.status, r.explanation)
 }
 
-// post signs afresh, since receivers refuse an old timestamp.
-func (r *receiver) post(ctx context.Context, m *message) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(m.body))
-	if err != nil {
-		return withoutURL(err)
+// pause is the least time between two messages.
+func (r *receiver) pause() time.Duration {
+	if r.Format == Slack {
+		return slackPause
 	}
+	return 0
+}
+
+// sign is done afresh for each try, since receivers refuse an old timestamp.
+func (r *receiver) sign(header http.Header, m *message) (err error) {
 	now := time.Now()
 	signatures := make([]string, len(r.secrets))
 	for i, secret := range r.secrets {
@@ -85,22 +91,35 @@ func (r *receiver) post(ctx context.Context, m *message) error {
 			return err
 		}
 	}
+	header.Set(standardwebhooks.HeaderWebhookID, m.id)
+	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	header.Set(standardwebhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
+	return nil
+}
+
+func (r *receiver) post(ctx context.Context, m *message) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.URL, bytes.NewReader(m.body))
+	if err != nil {
+		return withoutURL(err)
+	}
+	if r.Format == Standard {
+		if err := r.sign(request.Header, m); err != nil {
+			return err
+		}
+	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "arcv-indexer")
-	request.Header.Set(standardwebhooks.HeaderWebhookID, m.id)
-	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	request.Header.Set(standardwebhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
 	reply, err := client.Do(request)
 	if err != nil {
 		return withoutURL(err)
 	}
 	defer reply.Body.Close()
-	_, _ = io.CopyN(io.Discard, reply.Body, maxReply)
+	body, _ := io.ReadAll(io.LimitReader(reply.Body, maxReply))
 	if reply.StatusCode/100 == 2 {
 		return nil
 	}
 	seconds, _ := strconv.ParseUint(reply.Header.Get("Retry-After"), 10, 32)
-	return &refusal{reply.StatusCode, time.Duration(seconds) * time.Second}
+	return &refusal{reply.StatusCode, time.Duration(seconds) * time.Second, explainSlackRefusal(body, r.Format)}
 }
 
 // withoutURL keeps only causes that name no more than a host. Others quote the URL, or a reply that may repeat it.

@@ -1,4 +1,4 @@
-// Package webhook sends the change feed to receivers, as the Standard Webhooks specification says.
+// Package webhook sends the change feed to receivers, as the Standard Webhooks specification says or as text for Slack.
 //
 // Each receiver gets its messages in order and at least once, under ids that no retry or restart
 // changes, and holds up nothing but itself. A settlement.final is sent only while its dataset is final,
@@ -7,6 +7,7 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -33,24 +35,27 @@ const (
 	longestRetry = 5 * time.Minute
 )
 
-// Config says where messages go. Each is signed with every secret.
+// Config says where messages go. Each in the standard format is signed with every secret.
 type Config struct {
-	URLs    []string
+	Targets []Target
 	Secrets []Secret
+	// Commands completes those in a finding's next step.
+	Commands advice.Commands
 }
 
 // Sender serves one deployment's webhooks. Only its one indexer may use it.
 type Sender struct {
 	ledger    *ledger.Ledger
 	receivers map[string]*receiver
+	commands  advice.Commands
 	logger    *slog.Logger
 }
 
 // NewSender contacts nothing yet.
 func NewSender(config Config, ledger *ledger.Ledger, logger *slog.Logger) *Sender {
-	s := &Sender{ledger: ledger, receivers: map[string]*receiver{}, logger: logger}
-	for _, url := range config.URLs {
-		s.receivers[Name(url)] = &receiver{url, config.Secrets}
+	s := &Sender{ledger: ledger, receivers: map[string]*receiver{}, commands: config.Commands, logger: logger}
+	for _, target := range config.Targets {
+		s.receivers[Name(target.URL)] = &receiver{target, config.Secrets}
 	}
 	return s
 }
@@ -85,25 +90,28 @@ func (s *Sender) Run(ctx context.Context) error {
 
 func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
 	logger := s.logger.With("webhook", name, "host", to.host())
-	logger.Info("sending webhooks")
+	logger.Info("sending webhooks", "format", to.Format, "events", to.Events)
 	retry := &backoff.ExponentialBackOff{InitialInterval: firstRetry, MaxInterval: longestRetry, Multiplier: 2, RandomizationFactor: 0.2}
 	for ctx.Err() == nil {
 		woken, wait := s.ledger.Updated(), idlePoll
-		busy, err := s.step(ctx, name, to)
+		busy, sent, err := s.step(ctx, name, to)
 		switch {
 		case ctx.Err() != nil:
 		case errors.Is(err, ledger.ErrNotFound):
 			logger.Warn("the webhook was forgotten, so nothing more is sent to it until a restart")
 			return
 		case err != nil:
-			woken, wait = nil, retry.NextBackOff()
+			woken, wait = nil, max(retry.NextBackOff(), to.pause())
 			if refusal, ok := errors.AsType[*refusal](err); ok {
 				wait = max(wait, min(refusal.retryAfter, longestRetry))
 			}
 			logger.Warn("a webhook was not delivered; trying again", "error", err, "in", wait.Round(time.Millisecond))
 		case busy:
 			retry.Reset()
-			continue
+			woken, wait = nil, 0
+			if sent {
+				wait = to.pause()
+			}
 		}
 		select {
 		case <-ctx.Done():
@@ -114,7 +122,7 @@ func (s *Sender) serve(ctx context.Context, name string, to *receiver) {
 }
 
 // step tries the next message once. Repeating it after any failure is safe.
-func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool, err error) {
+func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy, sent bool, err error) {
 	var due *message
 	var cursor, next uint64
 	var seen ledger.FeedCursor
@@ -123,21 +131,21 @@ func (s *Sender) step(ctx context.Context, name string, to *receiver) (busy bool
 			return err
 		}
 		var notice *ledger.Notice
-		if notice, cursor, err = snapshot.NextNotice(name); notice == nil || err != nil {
+		if notice, cursor, err = snapshot.NextNotice(name, to.Events); notice == nil || err != nil {
 			next = snapshot.FeedPosition
 			return err
 		}
 		next = notice.Position
-		due, err = compose(snapshot, notice)
+		due, err = s.compose(snapshot, notice, to)
 		return err
 	})
 	if err == nil && due != nil {
 		err = to.post(ctx, due)
 	}
 	if err != nil || next <= cursor {
-		return false, err
+		return false, false, err
 	}
-	return true, s.ledger.AdvanceWebhook(ctx, name, cursor, next, seen)
+	return true, due != nil, s.ledger.AdvanceWebhook(ctx, name, cursor, next, seen)
 }
 
 // message is the same on every try.
@@ -147,25 +155,59 @@ type message struct {
 }
 
 // compose returns nil for a notice that must no longer be sent.
-func compose(s *ledger.Snapshot, notice *ledger.Notice) (*message, error) {
-	if current, err := isCurrent(s, notice); err != nil || !current {
+func (s *Sender) compose(snapshot *ledger.Snapshot, notice *ledger.Notice, to *receiver) (m *message, err error) {
+	if current, err := isCurrent(snapshot, notice, to.Events); err != nil || !current {
 		return nil, err
 	}
-	body, err := json.Marshal(struct {
+	if err := s.completeCommands(notice); err != nil {
+		return nil, err
+	}
+	// A restored database gives out positions a second time, but not at the same moments.
+	identity := fmt.Appendf(nil, "%d %s %d %d", snapshot.ChainID, snapshot.RegistryHex(), notice.Position, notice.ChangedAt.UnixMicro())
+	m = &message{id: fmt.Sprintf("msg_%.16x", sha256.Sum256(identity))}
+	if to.Format == Slack {
+		m.body, err = slackBody(&snapshot.Deployment, notice)
+	} else {
+		m.body, err = standardBody(notice)
+	}
+	return m, err
+}
+
+func standardBody(notice *ledger.Notice) ([]byte, error) {
+	return json.Marshal(struct {
 		Type      lineage.ChangeType `json:"type"`
 		Timestamp time.Time          `json:"timestamp"`
 		Data      json.RawMessage    `json:"data"`
 	}{notice.Type, notice.ChangedAt.Truncate(time.Second), notice.Subject})
-	// A restored database gives out positions a second time, but not at the same moments.
-	identity := fmt.Appendf(nil, "%d %s %d %d", s.ChainID, s.RegistryHex(), notice.Position, notice.ChangedAt.UnixMicro())
-	return &message{fmt.Sprintf("msg_%.16x", sha256.Sum256(identity)), body}, err
+}
+
+func isOfFinding(notice *ledger.Notice) bool {
+	return notice.Type == lineage.ChangeFindingOpened || notice.Type == lineage.ChangeFindingResolved
+}
+
+// completeCommands changes a finding's next step, and keeps every other byte of it as it was stored.
+func (s *Sender) completeCommands(notice *ledger.Notice) error {
+	if !isOfFinding(notice) {
+		return nil
+	}
+	var finding lineage.Finding
+	if err := json.Unmarshal(notice.Subject, &finding); err != nil {
+		return err
+	}
+	field := func(step string) []byte {
+		// A string always marshals.
+		value, _ := json.Marshal(step)
+		return append([]byte(`"next_step":`), value...)
+	}
+	notice.Subject = bytes.Replace(notice.Subject, field(finding.NextStep), field(s.commands.Complete(finding.NextStep)), 1)
+	return nil
 }
 
 // isCurrent is false for a message that says a dataset is final, or no longer is, once that is out of date.
 //
 // Such a message is passed over, not waited for: waiting would also hold back the messages that say why.
 // Nothing is lost, since the change that made it out of date has a message of its own.
-func isCurrent(s *ledger.Snapshot, notice *ledger.Notice) (bool, error) {
+func isCurrent(s *ledger.Snapshot, notice *ledger.Notice, events []lineage.ChangeType) (bool, error) {
 	if notice.Type != lineage.ChangeSettlementFinal && notice.Type != ledger.NoticeSettlementWithdrawn {
 		return true, nil
 	}
@@ -178,7 +220,9 @@ func isCurrent(s *ledger.Snapshot, notice *ledger.Notice) (bool, error) {
 		return false, err
 	}
 	if notice.Type == ledger.NoticeSettlementWithdrawn {
-		return now.Status != lineage.StatusFinal && now.Status != lineage.StatusDisputed, nil
+		// A dispute stands in for the withdrawal only with a receiver that is told of disputes.
+		hearsOfDispute := now.Status == lineage.StatusDisputed && slices.Contains(events, lineage.ChangeSettlementDisputed)
+		return now.Status != lineage.StatusFinal && !hearsOfDispute, nil
 	}
 	return lineage.SameSettlement(announced, now), nil
 }

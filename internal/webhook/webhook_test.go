@@ -106,6 +106,7 @@ func (r *receiver) want(t *testing.T, prefix string, want ...string) {
 
 func awaitDelivery(t *testing.T, w *world.Indexer, url string) {
 	t.Helper()
+	url, _, _ = strings.Cut(url, "#")
 	world.Eventually(t, "nothing waits for the webhook", func() bool {
 		return slices.ContainsFunc(webhooks(t, w), func(hook ledger.Webhook) bool {
 			return hook.Name == webhook.Name(url) && hook.Undelivered == 0
@@ -119,7 +120,10 @@ func webhooks(t *testing.T, w *world.Indexer) []ledger.Webhook {
 
 // register is what run does before it indexes.
 func register(t *testing.T, w *world.Indexer, urls ...string) *webhook.Sender {
-	config := webhook.Config{URLs: urls, Secrets: []webhook.Secret{world.Must(webhook.ParseSecret(secret))(t)}}
+	config := webhook.Config{Secrets: []webhook.Secret{world.Must(webhook.ParseSecret(secret))(t)}}
+	for _, url := range urls {
+		config.Targets = append(config.Targets, world.Must(webhook.ParseTarget(url))(t))
+	}
 	sender := webhook.NewSender(config, w.Ledger(), w.Config.Logger)
 	w.Do(sender.Register(t.Context()))
 	return sender
