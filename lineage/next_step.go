@@ -94,7 +94,18 @@ func (d *Decision) stepWhenUnpaid() string {
 			return d.actionFor(kind)
 		}
 	}
-	return "It waits for a validator to pay or reject it."
+	const waitsForValidator = "It waits for a validator to pay or reject it."
+	switch p := d.Payable; {
+	case p == nil, p.Answer == Yes:
+		return waitsForValidator
+	case p.Reason == PayableDuplicateElsewhere:
+		return "Another registry has already paid for the same digest or Arweave id. Validators should not pay it."
+	case p.Answer == No:
+		return "It breaks the registry's rules. Validators should not pay it."
+	case p.Reason == PayableLedgerDisagrees:
+		return "Something does not agree, and the receipts that settle it are not proved yet. Validators should not pay it until they are."
+	}
+	return waitsForValidator + " Its artifact is not verified and archived yet, so validators should wait for that."
 }
 
 // cause is the decision's first of a kind, or nil.

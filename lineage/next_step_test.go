@@ -114,3 +114,18 @@ func TestNoNextStepOffersACommandThatWouldBeRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnpaidDatasetsNextStepAgreesWithWhetherItIsPayable(t *testing.T) {
+	for payable, want := range map[Payable]string{
+		{Answer: Yes}: "to pay or reject it.",
+		{Answer: No, Reason: PayableDuplicateElsewhere}:   "Validators should not pay it.",
+		{Answer: No, Reason: PayableLineageConflict}:      "Validators should not pay it.",
+		{Answer: Unknown, Reason: PayableLedgerDisagrees}: "until they are.",
+		{Answer: Unknown, Reason: PayableNotArchived}:     "validators should wait for that.",
+	} {
+		d := Decision{Status: StatusPending, Payable: &payable}
+		if !strings.HasSuffix(d.NextStep(), want) {
+			t.Errorf("%+v: %s", payable, d.NextStep())
+		}
+	}
+}
