@@ -37,31 +37,36 @@ type released struct {
 func onReleased(t *testing.T, story string, test func(t *testing.T, r *released)) {
 	t.Helper()
 	world.EachDatabase(t, func(t *testing.T, database world.Database) {
-		driver := "sqlite"
-		if database == world.Postgres {
-			driver = "postgres"
-		}
-		location := database.Location(t)
-		r := &released{t: t, folder: filepath.Join("testdata", "format1", story)}
-		r.env = map[string]string{
-			"ARCV_DB": location, "ARCV_REGISTRY": registry.Hex(), "ARCV_LISTEN": "127.0.0.1:0",
-			// The ledgers grow older, and no result may depend on their age.
-			"ARCV_STALLED_AFTER": "36500d", "ARCV_REFETCH_BUDGET": "0",
-		}
-		r.printed = txtar.Parse(r.read(driver + ".txtar")).Files
-
-		// A dump changes its session's settings, so it has a connection of its own.
-		loader := sqlx.MustOpen(driver, location)
-		world.Must(loader.Exec(string(r.read(driver + ".sql"))))(t)
-		r.do(loader.Close())
-		if database == world.SQLite {
-			// A dump does not hold the journal mode.
-			location += "?_pragma=busy_timeout(60000)&_pragma=journal_mode(wal)"
-		}
-		r.db = world.Must(sqlx.Connect(driver, location))(t)
-		t.Cleanup(func() { _ = r.db.Close() })
-		test(t, r)
+		test(t, loadReleased(t, story, database))
 	})
+}
+
+func loadReleased(t *testing.T, story string, database world.Database) *released {
+	driver := "sqlite"
+	if database == world.Postgres {
+		driver = "postgres"
+	}
+	location := database.Location(t)
+	r := &released{t: t, folder: filepath.Join("testdata", "format1", story)}
+	r.env = map[string]string{
+		"ARCV_DB": location, "ARCV_REGISTRY": registry.Hex(), "ARCV_LISTEN": "127.0.0.1:0",
+		// The ledgers grow older, and no result may depend on their age.
+		"ARCV_STALLED_AFTER": "36500d", "ARCV_REFETCH_BUDGET": "0",
+	}
+	r.printed = txtar.Parse(r.read(driver + ".txtar")).Files
+
+	// A dump changes its session's settings, so it has a connection of its own.
+	loader := sqlx.MustOpen(driver, location)
+	world.Must(loader.Exec(string(r.read(driver + ".sql"))))(t)
+	r.do(loader.Close())
+	if database == world.SQLite {
+		// A dump does not hold the journal mode.
+		location += "?_pragma=busy_timeout(60000)&_pragma=journal_mode(wal)"
+	}
+	db := world.Must(sqlx.Connect(driver, location))(t)
+	t.Cleanup(func() { _ = db.Close() })
+	r.db = db
+	return r
 }
 
 func (r *released) do(err error) {

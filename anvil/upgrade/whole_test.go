@@ -35,30 +35,35 @@ func get(t *testing.T, url string) string {
 func TestAMigratedLedgerShowsAllThatTheReleaseShowed(t *testing.T) {
 	onReleased(t, "sound", func(t *testing.T, r *released) {
 		r.cli("migrate").Want(0)
-		r.cli("check").Want(0, "All 9 datasets")
-		api := r.start("serve").URL()
-		for _, section := range r.printed {
-			var now string
-			switch kind, rest, _ := strings.Cut(section.Name, " "); {
-			case strings.HasPrefix(rest, "proof export"):
-				// It needs the chain, and has a test of its own.
-				continue
-			case kind == "arcv-indexer":
-				now = r.cli(strings.Fields(rest)...).Stdout
-			case kind == "GET":
-				now = get(t, api+rest)
-			case kind == "SELECT":
-				now = r.queryAsJSON(section.Name)
-			default:
-				continue
-			}
-			wantKept(t, section.Name, string(section.Data), now)
-		}
-		wantKept(t, "export", csvAsJSON(t, r.section("export.csv")), csvAsJSON(t, r.cli("export").Want(0).Stdout))
-
-		r.wantCursorsToResume(api)
-		r.wantRetriedCallToGetItsReceipt(api)
+		r.wantAllThatWasShown()
 	})
+}
+
+func (r *released) wantAllThatWasShown() {
+	t := r.t
+	r.cli("check").Want(0, "All 9 datasets")
+	api := r.start("serve").URL()
+	for _, section := range r.printed {
+		var now string
+		switch kind, rest, _ := strings.Cut(section.Name, " "); {
+		case strings.HasPrefix(rest, "proof export"):
+			// It needs the chain, and has a test of its own.
+			continue
+		case kind == "arcv-indexer":
+			now = r.cli(strings.Fields(rest)...).Stdout
+		case kind == "GET":
+			now = get(t, api+rest)
+		case kind == "SELECT" && r.db != nil:
+			now = r.queryAsJSON(section.Name)
+		default:
+			continue
+		}
+		wantKept(t, section.Name, string(section.Data), now)
+	}
+	wantKept(t, "export", csvAsJSON(t, r.section("export.csv")), csvAsJSON(t, r.cli("export").Want(0).Stdout))
+
+	r.wantCursorsToResume(api)
+	r.wantRetriedCallToGetItsReceipt(api)
 }
 
 func (r *released) wantCursorsToResume(api string) {

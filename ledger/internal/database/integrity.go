@@ -25,6 +25,11 @@ func FindDamage(ctx context.Context, config Config) (damage []string, err error)
 		return nil, err
 	}
 	defer db.Close()
+	return db.FindDamage(ctx)
+}
+
+// FindDamage is that of the package, for a SQLite file that is open.
+func (db *DB) FindDamage(ctx context.Context) (damage []string, err error) {
 	err = db.Read(ctx, func(tx *Tx) (err error) {
 		if damage, err = tx.brokenPages(); err == nil && len(damage) == 0 {
 			damage, err = tx.brokenValues()

@@ -56,6 +56,9 @@ func (db *DB) prepareSchema(ctx context.Context, config Config) error {
 	})
 }
 
+// CheckSchema refuses a database whose schema is not this release's, and changes nothing.
+func (db *DB) CheckSchema(ctx context.Context) error { return db.prepareSchema(ctx, Config{}) }
+
 var countVersionTables = Statement{
 	Postgres: `SELECT count(to_regclass('ledger_migrations'))`,
 	SQLite:   `SELECT count(*) FROM sqlite_master WHERE name = 'ledger_migrations'`,

@@ -62,6 +62,30 @@ func openSQLite(config Config) (*DB, error) {
 	}, nil
 }
 
+// OpenImmutable reads a file that has no log and that nobody writes to. SQLite then takes no lock and makes no file beside it.
+// It has one connection, which outlasts the file's name, and does not look at the schema.
+func OpenImmutable(config Config) (*DB, error) {
+	path, err := filepath.Abs(config.Location)
+	if err != nil {
+		return nil, err
+	}
+	file := &sqlite{label: config.Location, path: path}
+	pool := file.pool(1, config.Timeout, url.Values{"mode": {"ro"}, "immutable": {"1"}})
+	return &DB{dialect: file, reader: pool, writer: pool, health: &WriteHealth{}}, nil
+}
+
+// Checkpoint moves all of a SQLite file's log into the file itself.
+func (db *DB) Checkpoint(ctx context.Context) error {
+	var busy, logged, moved int
+	if err := db.writer.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &moved); err != nil {
+		return db.explain(err)
+	}
+	if busy != 0 {
+		return &Error{Database: db.Name(), Problem: ErrBusy, Cause: ErrBusy}
+	}
+	return nil
+}
+
 func (s *sqlite) pool(size int, timeout time.Duration, settings url.Values) *sqlx.DB {
 	busyTimeout := fmt.Sprintf("busy_timeout(%d)", timeout.Milliseconds())
 	settings["_pragma"] = append([]string{busyTimeout}, settings["_pragma"]...)

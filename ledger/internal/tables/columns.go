@@ -17,8 +17,8 @@ func sortableKey(digits string) string {
 	return string(length) + digits
 }
 
-// digitsOf undoes sortableKey, and leaves plain digits as they are.
-func digitsOf(key string) string { return key[strings.IndexByte(key, ':')+1:] }
+// DigitsOf undoes sortableKey, and leaves plain digits as they are.
+func DigitsOf(key string) string { return key[strings.IndexByte(key, ':')+1:] }
 
 // Number scans an id or an amount from either database.
 type Number plan.Number
@@ -27,7 +27,7 @@ type Number plan.Number
 func (n *Number) Scan(value any) (err error) {
 	*n = Number{Valid: value != nil}
 	if n.Valid {
-		n.Uint256, err = lineage.ParseUint256(digitsOf(textOf(value)))
+		n.Uint256, err = lineage.ParseUint256(DigitsOf(textOf(value)))
 	}
 	return err
 }

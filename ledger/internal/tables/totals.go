@@ -42,7 +42,7 @@ func (t Tables) totals(dimension lineage.Dimension, query string, args ...any) (
 			(*Amount)(&group.FinalAmount), (*Amount)(&group.UnresolvedAmount), (*Amount)(&group.DisputedAmount),
 			&group.Payable, &group.Unpayable)
 		if dimension == lineage.ByBounty {
-			group.Key = digitsOf(group.Key)
+			group.Key = DigitsOf(group.Key)
 		}
 		found = append(found, group)
 		return err

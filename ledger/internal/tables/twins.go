@@ -15,6 +15,12 @@ import (
 // searchTag is the index entry for a value that outsiders choose, and so could make share a prefix.
 func (t Tables) searchTag(value []byte) int64 { return plan.Tag(sha256.Sum256(value)) ^ t.ID }
 
+// SearchTagColumns are those of ledger_events that hold a searchTag.
+var SearchTagColumns = []string{"digest_tag", "arweave_tag"}
+
+// MoveSearchTag gives the tag that a value has once its deployment has another id.
+func MoveSearchTag(tag, fromID, toID int64) int64 { return tag ^ fromID ^ toID }
+
 func (t Tables) digestTag(submission *lineage.Event) int64 {
 	return t.searchTag(submission.DataSHA256[:])
 }
