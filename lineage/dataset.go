@@ -20,7 +20,6 @@ type Dataset struct {
 	ArweaveTxID *string         `json:"arweave_tx_id"`
 	Status      Status          `json:"status"`
 	Reason      Reason          `json:"reason"`
-	NextStep    string          `json:"next_step"`
 	Amount      *Uint256        `json:"amount"`
 	Archived    *bool           `json:"archived"`
 	FinalizedAt *time.Time      `json:"finalized_at"`
@@ -36,6 +35,8 @@ type Dataset struct {
 	// ExtraPayments are those after the first, of a dataset that was paid more than once.
 	ExtraPayments []ExtraPayment `json:"extra_payments,omitempty"`
 	Checks        Checks         `json:"checks"`
+	// NextStep says what it waits for, and who acts.
+	NextStep string `json:"next_step"`
 	// NextTryAt is when an unfinished check is tried again. It is null if none is waiting for its turn.
 	NextTryAt *time.Time `json:"next_try_at"`
 	// Currency is that of its amounts.
