@@ -162,7 +162,7 @@ func (e *endpoint) send(ctx context.Context, batch []*call) int {
 	for _, c := range batch {
 		c.err = nil
 	}
-	if err := e.limiter.Wait(ctx, int(priorityOf(ctx)), len(batch)); err != nil {
+	if err := e.limiter.Wait(ctx, int(e.config.priorityOf(ctx)), len(batch)); err != nil {
 		failRest(batch, func(*call) error { return err })
 		return 0
 	}

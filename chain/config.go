@@ -45,6 +45,9 @@ type Config struct {
 	// Rate is the most calls a second for each endpoint. Zero means 2 on Arc's public hosts,
 	// and elsewhere no limit until the endpoint refuses.
 	Rate float64
+	// Host, if set, is a client whose rate this one draws on, at the lowest priority, wherever both have the same endpoint.
+	// They share nothing else, so neither's votes or failures change which endpoints the other asks.
+	Host *Client
 	// Timeout bounds one request. Zero means 15 seconds.
 	Timeout time.Duration
 	// Patience is how long a call keeps trying without progress. Zero means 10 seconds.

@@ -120,6 +120,13 @@ func newEndpoint(rawURL string, config *Config) (*endpoint, error) {
 		rate = arcPublicRate
 	}
 	e.limiter = throttle.NewLimiter(throttle.Config{MaxRate: rate, Shares: shares})
+	if config.Host != nil {
+		for _, shared := range config.Host.all {
+			if shared.address == e.address {
+				e.limiter = shared.limiter
+			}
+		}
+	}
 	return e, nil
 }
 

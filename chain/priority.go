@@ -9,13 +9,15 @@ type Priority int
 
 // The priorities, lowest first. A context without one has PriorityVerify.
 const (
-	PriorityAudit Priority = iota
+	// PriorityGuest is that of every call of a client with a Config.Host.
+	PriorityGuest Priority = iota
+	PriorityAudit
 	PriorityVerify
 	PriorityHead
 )
 
 // shares are the parts of the rate that each priority gets while all of them are waiting.
-var shares = []float64{PriorityAudit: 1, PriorityVerify: 3, PriorityHead: 6}
+var shares = []float64{PriorityGuest: 1, PriorityAudit: 1, PriorityVerify: 3, PriorityHead: 6}
 
 type priorityKey struct{}
 
@@ -24,7 +26,10 @@ func WithPriority(ctx context.Context, p Priority) context.Context {
 	return context.WithValue(ctx, priorityKey{}, p)
 }
 
-func priorityOf(ctx context.Context) Priority {
+func (c *Config) priorityOf(ctx context.Context) Priority {
+	if c.Host != nil {
+		return PriorityGuest
+	}
 	if p, ok := ctx.Value(priorityKey{}).(Priority); ok {
 		return p
 	}

@@ -31,7 +31,7 @@ func TestPriorities(t *testing.T) {
 			crowd(ctx, l, Priority(p), &callers, &served[p])
 		}
 		callers.Wait()
-		for p, want := range []int64{20, 60, 120} {
+		for p, want := range []int64{18, 18, 55, 109} {
 			if got := served[p].Load(); got < want-2 || got > want+2 {
 				t.Errorf("priority %d made %d calls, want %d", p, got, want)
 			}
@@ -51,6 +51,35 @@ func TestPriorities(t *testing.T) {
 			if err := l.Wait(ctx, int(PriorityHead), 1); err != nil || time.Since(start) > time.Second {
 				t.Fatalf("waited %v: %v", time.Since(start), err)
 			}
+		}
+	})
+}
+
+func TestAGuestDrawsOnItsHostsRateBehindTheHostsOwnCalls(t *testing.T) {
+	scenario(t, "both without pause", func(t *testing.T) {
+		config := Config{URLs: []string{"http://node.test"}, Transport: proxy.New(busyChain(100)), Rate: 2}
+		host := must(Dial(t.Context(), config))
+		defer host.Close()
+		config.Host = host
+		guest := must(Dial(t.Context(), config))
+		defer guest.Close()
+
+		ctx, cancel := context.WithTimeout(WithPriority(t.Context(), PriorityHead), 70*time.Second)
+		defer cancel()
+		var callers sync.WaitGroup
+		var served [2]atomic.Int64
+		for i := range 20 {
+			callers.Go(func() {
+				for ctx.Err() == nil {
+					if _, err := []*Client{host, guest}[i%2].Headers(ctx, []uint64{1}); err == nil {
+						served[i%2].Add(1)
+					}
+				}
+			})
+		}
+		callers.Wait()
+		if ofHost, ofGuest := served[0].Load(), served[1].Load(); ofHost < 115 || ofGuest < 15 || ofHost+ofGuest > 141 {
+			t.Errorf("of 140 calls, the host made %d and the guest %d", ofHost, ofGuest)
 		}
 	})
 }

@@ -4,7 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
 )
+
+// maxNodeLag is how far a backend may plausibly trail the final blocks that others have served. State that is older is a stuck node's.
+const maxNodeLag = 128
 
 // PayableFacts are what is known of a dataset that a validator may be about to pay.
 type PayableFacts struct {
@@ -24,6 +29,8 @@ type PayableFacts struct {
 	// Decision and History are the ledger's. They are empty if there is none, or it lacks the dataset.
 	Decision Decision
 	History  []HistoryEntry
+	// LedgerFinal is the ledger's final block, or nil.
+	LedgerFinal *finality.BlockRef
 
 	// Fetched is what a download of the record's artifact showed, or nil.
 	Fetched *ArtifactEvidence
@@ -80,6 +87,10 @@ func JudgePayable(facts *PayableFacts, rules Rules) Payability {
 // registryObjection is never a no: the dataset is not at fault, and the registry may yet be topped up or unpaused.
 func (f *PayableFacts) registryObjection(currency Currency) (objection Payability, found bool) {
 	switch {
+	case f.LedgerFinal != nil && f.LedgerFinal.Number > f.Block+maxNodeLag:
+		return payability(Unknown, PayableLedgerDisagrees,
+			"the node's newest state is of block %d, and the ledger is final up to block %d: use a node that is in sync",
+			f.Block, f.LedgerFinal.Number), true
 	case f.Balance == nil:
 		return payability(Unknown, PayableBalanceUnknown,
 			"the node would not give the registry's balance: add an --rpc endpoint that does"), true

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
 func TestJudgePayable(t *testing.T) {
@@ -26,6 +28,9 @@ func TestJudgePayable(t *testing.T) {
 	}
 	funds := func(balance uint64, reward *Uint256) change {
 		return func(f *PayableFacts, _ *Rules) { f.Balance, f.Reward = new(NewUint256(balance).Amount()), reward }
+	}
+	ahead := func(blocks uint64) change {
+		return func(f *PayableFacts, _ *Rules) { f.LedgerFinal = &finality.BlockRef{Number: f.Block + blocks} }
 	}
 	reward := new(NewUint256(25))
 	var (
@@ -64,6 +69,9 @@ func TestJudgePayable(t *testing.T) {
 		"state fails":          {[]change{badState}, No, "state_mismatch", false},
 		"ledger has a payment": {[]change{later(HistoryEntry{Event: DatasetPaid})}, Unknown, "ledger_disagrees", false},
 		"orphaned payment":     {[]change{later(HistoryEntry{Event: DatasetPaid, Orphaned: true})}, Yes, "", false},
+
+		"node lags":     {[]change{ahead(maxNodeLag)}, Yes, "", false},
+		"node is stuck": {[]change{ahead(maxNodeLag + 1)}, Unknown, "ledger_disagrees", false},
 
 		"paid elsewhere":    {[]change{elsewhere(Listing{ArweaveTxID: "a", Payment: &ListedPayment{}})}, No, "duplicate_elsewhere", false},
 		"pending elsewhere": {[]change{elsewhere(Listing{ArweaveTxID: "a"})}, Yes, "", false},

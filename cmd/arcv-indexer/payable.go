@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -48,15 +49,10 @@ func init() {
 				checker := payable.Checker{
 					Registry: c.Registry, Artifacts: c.Artifacts, Store: c.Store, Ledger: c.Ledger, Rules: c.Rules, Logger: inv.logger,
 				}
-				if from := sender.given(inv); from != nil {
-					calldata, err := c.Registry.Contract.PayCall(id)
-					if err != nil {
-						return usagef("--sender: %w", err)
-					}
-					checker.Simulation = &payable.Simulation{Sender: *from, Calldata: calldata}
-				}
-				p, err := checker.Check(ctx, id, wait.value(inv))
-				if err != nil {
+				p, err := checker.Check(ctx, payable.NewQuestion(id, sender.given(inv)), wait.value(inv))
+				if errors.Is(err, payable.ErrNoSimulation) {
+					return usagef("--sender: %w", err)
+				} else if err != nil {
 					return err
 				}
 				return inv.answer(p.Answer, p, func(w io.Writer) { writePayability(w, &p) })

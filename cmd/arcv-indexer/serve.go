@@ -48,8 +48,15 @@ var (
 		shownDefault: "7d",
 	}, parseRetention}
 
+	payableRateOption = &option[float64]{optionSpec{
+		name: "payable-rate", placeholder: "N",
+		usage:        "let the API spend N RPC calls a second on answering payable",
+		shownDefault: "a quarter of the endpoint's rate, at most 20",
+	}, parseRate}
+
 	servingOptions = []anyOption{
 		listenOption, apiTokenOption, publicOption, corsOriginOption, readyWithinOption, callBudgetOption, callRetentionOption,
+		payableRateOption,
 	}
 )
 
@@ -58,7 +65,7 @@ func init() {
 		name: "serve", group: groupIndex, summary: "only serve the API and dashboard",
 		about: "Serves every deployment in the database, which only operator calls change. " +
 			"--registry and --chain-id choose those that /readyz and /metrics speak for. " +
-			"--gateway is used for links alone, and no node is asked.",
+			"--gateway is used for links alone. A node is asked only to answer payable, and only with --rpc or --network.",
 		examples: []string{"serve", "serve --db postgres://arcv@db.internal/arcv --listen 0.0.0.0:8080 --public"},
 		options:  options(servingOptions, ledgerOptions, endpointOptions, []anyOption{gatewayOption}),
 		run: func(inv *invocation) error {

@@ -191,6 +191,7 @@ func (inv *invocation) config() (app.Config, error) {
 	dbConnectionsOption.into(inv, &c.Store.Connections)
 	registryOption.into(inv, &c.Registry)
 	rpcRateOption.into(inv, &c.RPC.Rate)
+	payableRateOption.into(inv, &c.PayableRate)
 	rpcTimeoutOption.into(inv, &c.RPC.Timeout)
 	gatewayRateOption.into(inv, &c.Gateways.Rate)
 	maxSizeOption.into(inv, &c.Gateways.MaxSize)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/operator"
+	"github.com/arcv-indexer/arcv-indexer/internal/payable"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -37,6 +38,8 @@ type Config struct {
 
 	// Store is the API's own, so that its clients never hold a connection that indexing waits for.
 	Store *ledger.Store
+	// Payable answers whether datasets may be paid. It is nil if there is no node to ask.
+	Payable *payable.Queue
 	// Watched chooses the deployments that /readyz speaks for.
 	Watched            ledger.Selector
 	Dashboard, Metrics http.Handler

@@ -12,6 +12,7 @@ func (s *server) routes() {
 	s.routeStatus()
 	s.routeDatasets()
 	s.routeProof()
+	s.routePayable()
 	s.routeBounties()
 	s.routeContributors()
 	s.routeFindings()

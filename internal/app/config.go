@@ -64,6 +64,9 @@ type Config struct {
 	RefetchBudget int64
 	RefetchEvery  time.Duration
 
+	// PayableRate is the RPC calls a second that the API may spend on payable, or 0 for a part of the endpoint's rate.
+	PayableRate float64
+
 	Logger *slog.Logger
 	// AdjustRules lets the simulation switch off a check, to show that it notices. It is nil in the binary.
 	AdjustRules func(*lineage.Rules)

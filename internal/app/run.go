@@ -7,9 +7,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/jobs"
+	"github.com/arcv-indexer/arcv-indexer/internal/payable"
 	"github.com/arcv-indexer/arcv-indexer/internal/webhook"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
@@ -126,8 +128,10 @@ func Run(
 		return err
 	}
 	server.Watched = starter.selector()
+	server.Payable = payable.NewQueue(config.PayableRate, config.Logger)
 	if engine != nil {
 		server.Watched.ChainID = new(engine.node.Identity().ChainID)
+		server.Payable.Use(engine.guestRPC())
 	} else {
 		server.NodeMissingAt = time.Now()
 	}
@@ -139,6 +143,7 @@ func Run(
 			if engine, err = starter.awaitNode(ctx); err != nil {
 				return err
 			}
+			server.Payable.Use(engine.guestRPC())
 		}
 		defer engine.Close()
 		return engine.run(ctx, webhooks, watch)
@@ -156,6 +161,13 @@ func (e *Engine) run(ctx context.Context, webhooks webhook.Config, watch func(co
 		return nil
 	}}
 	return e.follow(ctx, sender.Register, tasks)
+}
+
+// guestRPC reaches the engine's chain within the engine's rate, behind all its own calls.
+func (e *Engine) guestRPC() chain.Config {
+	rpc := e.config.RPC
+	rpc.Host, rpc.Chain = e.node.Client, new(e.node.Identity())
+	return rpc
 }
 
 func (e *Engine) endpointWatch() jobs.EndpointWatch {

@@ -6,20 +6,27 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/api"
 	"github.com/arcv-indexer/arcv-indexer/internal/metrics"
+	"github.com/arcv-indexer/arcv-indexer/internal/payable"
 	"github.com/arcv-indexer/arcv-indexer/internal/web"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
-// Serve answers from the database until ctx ends. It needs no node, and only operator calls change anything.
+// Serve answers from the database until ctx ends. Only operator calls change anything, and only payable needs a node.
 func Serve(ctx context.Context, config Config, settings api.Config) error {
 	server, err := listen(settings)
 	if err != nil {
 		return err
 	}
 	defer server.listener.Close()
+	if len(config.RPC.URLs) > 0 {
+		config.RPC.Observe = server.requests.ObserveRPC
+		server.Payable = payable.NewQueue(config.PayableRate, config.Logger)
+		server.Payable.Use(config.RPC)
+	}
 	return server.serve(ctx, &config, config.Store)
 }
 
@@ -51,6 +58,13 @@ func (s *server) serve(ctx context.Context, config *Config, database ledger.Conf
 		Commands: s.Commands,
 	})
 	s.Metrics = metrics.Handler(s.Store, s.Watched, s.requests, s.Logger)
+	if s.Payable != nil {
+		ctx, cancel := context.WithCancel(ctx)
+		var answering sync.WaitGroup
+		defer answering.Wait()
+		defer cancel()
+		answering.Go(func() { s.Payable.Run(ctx) })
+	}
 	return api.Serve(ctx, s.listener, s.Config)
 }
 

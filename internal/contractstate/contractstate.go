@@ -4,6 +4,7 @@ package contractstate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
@@ -23,6 +24,12 @@ type Reader struct {
 // NewReader returns a reader that also avoids the forks that a ledger has seen. The ledger may be nil.
 func NewReader(registry chain.Registry, l *ledger.Ledger) *Reader {
 	return &Reader{registry: registry, ledger: l, poller: indexer.NewPoller(registry.Client, finality.AtHead(), 0)}
+}
+
+// For is a reader of a registry on the same client, to be used in turn with this one. They share one poller,
+// since each poller goes on asking an endpoint that is down for as long as the client lasts.
+func (r *Reader) For(registry chain.Registry, l *ledger.Ledger) *Reader {
+	return &Reader{registry: registry, ledger: l, poller: r.poller}
 }
 
 // ExcludeForks keeps the registry's later calls from any endpoint on a minority fork.
@@ -51,33 +58,60 @@ func (r *Reader) compareHeads(ctx context.Context) (newest, agreed *chain.Client
 	return result.Readers()
 }
 
-// Record reads a dataset from the newest state. Blocks that most endpoints lack may be a fork's,
-// so what they change does not count until the others have them too.
-func (r *Reader) Record(ctx context.Context, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
-	newest, agreed, err := r.compareHeads(ctx)
-	if err != nil {
-		return lineage.Record{}, finality.BlockRef{}, err
-	}
-	if newest == nil {
-		return latestRecord(ctx, r.registry, id)
-	}
-	shared, sharedBlock, err := latestRecord(ctx, r.registry.On(agreed), id)
-	if err != nil || shared.Status != lineage.RecordPending {
-		return shared, sharedBlock, err
-	}
-	record, block, err := latestRecord(ctx, r.registry.On(newest), id)
-	if err == nil && record != shared {
-		err = fmt.Errorf("%w: %s has it as %s in block %d, and %s, at block %d, as pending",
-			indexer.ErrEndpointsDisagree, newest.Name(), record.Status, block.Number, agreed.Name(), sharedBlock.Number)
-	}
-	return record, block, err
+// Reading is the newest state. Only Record says which of its datasets' records count.
+type Reading struct {
+	chain.Reading
+	// shared is the state that most endpoints have, if that is older. The two names are of the endpoints that gave each.
+	shared         *chain.Reading
+	newest, agreed string
 }
 
-func latestRecord(ctx context.Context, registry chain.Registry, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
+// Read reads the newest state, and where only a few endpoints have that, the records that most have too.
+func (r *Reader) Read(ctx context.Context, query chain.StateQuery) (*Reading, error) {
 	// The count is asked for since a getter that the contract lacks reverts, just as one for an unused id may.
-	state, err := registry.Latest(ctx, chain.StateQuery{Datasets: []lineage.Uint256{id}, Count: true})
+	query.Count = true
+	newest, agreed, err := r.compareHeads(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if newest == nil {
+		state, err := r.registry.Latest(ctx, query)
+		return &Reading{Reading: state}, err
+	}
+	shared, err := r.registry.On(agreed).Latest(ctx, chain.StateQuery{Datasets: query.Datasets, Count: true})
+	if err != nil {
+		return nil, err
+	}
+	isPending := func(id lineage.Uint256) bool { return shared.Datasets[id].Status == lineage.RecordPending }
+	if !slices.ContainsFunc(query.Datasets, isPending) {
+		return &Reading{Reading: shared}, nil
+	}
+	state, err := r.registry.On(newest).Latest(ctx, query)
+	return &Reading{Reading: state, shared: &shared, newest: newest.Name(), agreed: agreed.Name()}, err
+}
+
+// Record is a dataset that was read, with its block. Blocks that most endpoints lack may be a fork's,
+// so what they change does not count until the others have them too. Its only error is indexer.ErrEndpointsDisagree.
+func (r *Reading) Record(id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
+	record := r.Datasets[id]
+	if r.shared == nil {
+		return record, r.Block.BlockRef, nil
+	}
+	switch shared := r.shared.Datasets[id]; {
+	case shared.Status != lineage.RecordPending:
+		return shared, r.shared.Block.BlockRef, nil
+	case record != shared:
+		return record, r.Block.BlockRef, fmt.Errorf("%w: %s has it as %s in block %d, and %s, at block %d, as pending",
+			indexer.ErrEndpointsDisagree, r.newest, record.Status, r.Block.Number, r.agreed, r.shared.Block.Number)
+	}
+	return record, r.Block.BlockRef, nil
+}
+
+// Record reads one dataset.
+func (r *Reader) Record(ctx context.Context, id lineage.Uint256) (lineage.Record, finality.BlockRef, error) {
+	reading, err := r.Read(ctx, chain.StateQuery{Datasets: []lineage.Uint256{id}})
 	if err != nil {
 		return lineage.Record{}, finality.BlockRef{}, err
 	}
-	return state.Datasets[id], state.Block.BlockRef, nil
+	return reading.Record(id)
 }
