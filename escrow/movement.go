@@ -43,6 +43,9 @@ const (
 	Out Direction = "out"
 )
 
+// Directions lists them all.
+var Directions = [...]Direction{In, Out}
+
 // Source is what a movement is known from.
 type Source string
 
@@ -56,6 +59,9 @@ const (
 	FromEvent   Source = "event"
 	FromBalance Source = "balance"
 )
+
+// Sources lists them all.
+var Sources = [...]Source{FromLog, FromReceipt, FromTrace, FromEvent, FromBalance}
 
 // Movement is value that entered or left the registry in a final block, as the CLI and the API show it.
 type Movement struct {

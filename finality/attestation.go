@@ -13,6 +13,9 @@ const (
 	ByNode Attester = "node"
 )
 
+// Attesters lists them all.
+var Attesters = [...]Attester{ByValidators, ByEndpoints, ByNode}
+
 // Meaning explains the attester to a reader.
 func (a Attester) Meaning() string {
 	switch a {

@@ -42,6 +42,9 @@ const (
 	ListUploads   ListKind = "uploads"
 )
 
+// ListKinds lists them all.
+var ListKinds = [...]ListKind{ListChecksums, ListUploads}
+
 // PlainFileDetail is the detail of a verified artifact that is not a manifest.
 const PlainFileDetail = "plain file with the committed digest"
 

@@ -15,6 +15,9 @@ const (
 	KindManifest ArtifactKind = "manifest"
 )
 
+// ArtifactKinds lists them all.
+var ArtifactKinds = [...]ArtifactKind{KindFile, KindManifest}
+
 // ArtifactSummary is what a dataset shows of its artifact. Each field is null while it is unknown.
 type ArtifactSummary struct {
 	ArtifactKind *ArtifactKind `json:"artifact_kind"`

@@ -25,6 +25,14 @@ const (
 	ChangeFindingAcknowledged  ChangeType = "finding.acknowledged"
 )
 
+// ChangeTypes lists them all.
+var ChangeTypes = [...]ChangeType{
+	ChangeDatasetPending, ChangeDatasetConfirming, ChangeDatasetVerifying, ChangeDatasetRejected, ChangeSettlementFinal,
+	ChangeSettlementDisputed, ChangeDatasetRemoved, ChangePaymentOrphaned, ChangeExtraPaymentCounted,
+	ChangeExtraPaymentOrphaned, ChangeArtifactVerified, ChangeFindingOpened, ChangeFindingResolved,
+	ChangeFindingAcknowledged,
+}
+
 var statusChanges = map[Status]ChangeType{
 	StatusPending:    ChangeDatasetPending,
 	StatusConfirming: ChangeDatasetConfirming,

@@ -17,6 +17,9 @@ const (
 	Skipped // does not apply here
 )
 
+// Results lists them all.
+var Results = [...]Result{Pending, Pass, Fail, Skipped}
+
 var resultNames = []string{"pending", "pass", "fail", "skipped"}
 
 func (r Result) String() string { return resultNames[r] }

@@ -22,6 +22,9 @@ const (
 	OtherEvent EventKind = "other"
 )
 
+// EventKinds lists them all.
+var EventKinds = [...]EventKind{BountyCreated, DatasetSubmitted, DatasetPaid, DatasetRejected, OtherEvent}
+
 // OfDataset reports whether events of this kind decide a dataset's status.
 func (k EventKind) OfDataset() bool {
 	return k == DatasetSubmitted || k == DatasetPaid || k == DatasetRejected

@@ -14,6 +14,9 @@ const (
 	RecordRejected RecordStatus = "rejected"
 )
 
+// RecordStatuses lists them all.
+var RecordStatuses = [...]RecordStatus{RecordNone, RecordPending, RecordPaid, RecordRejected}
+
 // Record is what the contract's datasets(id) returns.
 type Record struct {
 	Status      RecordStatus   `json:"status"`

@@ -21,6 +21,9 @@ const (
 	Refuted Standing = "refuted"
 )
 
+// Standings lists them all.
+var Standings = [...]Standing{Canonical, Orphaned, Conflicting, Refuted}
+
 // KnownBlock is a block whose hash the ledger holds.
 type KnownBlock struct {
 	Hash common.Hash

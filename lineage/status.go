@@ -76,3 +76,19 @@ const (
 	ReasonManifestUnsupported Reason = Reason(FindingManifestUnsupported)
 	ReasonNotArchived         Reason = "not_archived"
 )
+
+// Reasons lists every reason: none for a final dataset, those above, and the kinds of finding, by which one is disputed.
+func Reasons() []Reason {
+	reasons := []Reason{
+		"",
+		ReasonRejected, ReasonAwaitingPayment, ReasonAwaitingFinality, ReasonHalted, ReasonPaymentLogMissing,
+		ReasonSubmissionMissing, ReasonAwaitingProof, ReasonFinalityPending, ReasonCertificatePending, ReasonCertificateConflict,
+		ReasonReceiptPending, ReasonInclusionPending, ReasonStatePending, ReasonTransferPending, ReasonAmountPending,
+		ReasonAmountUnknown, ReasonArtifactPending, ReasonArtifactUnavailable, ReasonArtifactUnproven, ReasonArtifactTooLarge,
+		ReasonManifestUnsupported, ReasonNotArchived,
+	}
+	for _, kind := range FindingKinds {
+		reasons = append(reasons, Reason(kind))
+	}
+	return reasons
+}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/arcv-indexer/arcv-indexer/internal/advice"
@@ -63,9 +62,7 @@ func New(config Config) http.Handler {
 		replyFiles: make(places, maxReplyFiles), replyMemory: semaphore.NewWeighted(replyMemory),
 	}
 	routes := http.NewServeMux()
-	s.api = humago.New(routes, openAPIConfig(&config))
-	s.routes()
-	correctSchemas(s.api.OpenAPI().Components.Schemas)
+	s.describe(routes)
 	routes.Handle("GET /metrics", config.Metrics)
 
 	api, all := strictly(routes), http.NewServeMux()

@@ -44,7 +44,7 @@ type callRequest struct {
 // refusedCall is problem details with the refusal's code.
 type refusedCall struct {
 	huma.ErrorModel
-	Code string `json:"code,omitempty" doc:"Why the call was refused, if it got as far as being judged."`
+	Code operator.Code `json:"code,omitempty" doc:"Why the call was refused, if it got as far as being judged."`
 }
 
 func (s *server) routeCalls() {

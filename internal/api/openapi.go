@@ -2,11 +2,21 @@ package api
 
 import (
 	"encoding/json"
+	"net/http"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
+
+// describe registers the routes, and completes the document that the library makes of them.
+func (s *server) describe(routes *http.ServeMux) {
+	s.api = humago.New(routes, openAPIConfig(&s.Config))
+	s.routes()
+	correctSchemas(s.api.OpenAPI().Components.Schemas)
+	publishParameterEnums(s.api.OpenAPI())
+}
 
 func openAPIConfig(config *Config) huma.Config {
 	c := huma.DefaultConfig("arcv-indexer", config.Version)
@@ -22,7 +32,7 @@ func openAPIConfig(config *Config) huma.Config {
 }
 
 // correctSchemas adds what encoding/json does and the library overlooks: a nil pointer of any type
-// is null, the string option quotes a number, and raw JSON is an event's fields.
+// is null, the string option quotes a number, raw JSON is an event's fields, and some strings are of a closed set.
 func correctSchemas(registry huma.Registry) {
 	for name, schema := range registry.Map() {
 		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
@@ -44,6 +54,7 @@ func correctSchemas(registry huma.Registry) {
 			default:
 				property.Nullable = true
 			}
+			publishFieldEnum(name, key, field.Type, property)
 		}
 	}
 }

@@ -155,6 +155,8 @@ func checkBadInput(_ *testing.T, c client, _ *world.Arc) {
 }
 
 func checkOpenAPI(t *testing.T, c client, _ *world.Arc) {
+	c.get("/openapi.json").want(http.StatusOK, `"status":{"enum":["pending","confirming",`, `"reason":{"enum":["","rejected",`,
+		`"items":{"enum":["pending",`, `"attested_by":{"enum":["validators","endpoints","node",null]`)
 	wantSchemasFit(t, c, map[string]string{
 		"/v1/deployments": "", "/v1/status": "", "/v1/datasets": "", "/v1/datasets/{id}": "/v1/datasets/11",
 		"/v1/bounties": "", "/v1/contributors": "",
@@ -199,6 +201,9 @@ func mismatch(schemas map[string]map[string]any, schema map[string]any, value an
 	}[fmt.Sprintf("%T", value)]
 	if !strings.Contains(fmt.Sprint(schema["type"]), kind) {
 		return fmt.Sprintf("%v is not %v", value, schema["type"])
+	}
+	if values, closed := schema["enum"].([]any); closed && !slices.Contains(values, value) {
+		return fmt.Sprintf("%v is none of %v", value, values)
 	}
 	items, _ := value.([]any)
 	for _, item := range items {

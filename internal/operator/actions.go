@@ -3,7 +3,9 @@ package operator
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -53,24 +55,31 @@ func reworded(err, kind error, detail string) error {
 	return err
 }
 
+// actionKind makes an action's empty params, and has an example of them.
+type actionKind struct {
+	empty   func() action
+	example string
+}
+
+var actionKinds = map[string]actionKind{
+	"reverify":    {func() action { return &Reverify{} }, `{"dataset_id":"42"}`},
+	"rescan":      {func() action { return &Rescan{} }, `{"from_block":1200000,"to_block":1250000}`},
+	"acknowledge": {func() action { return &Acknowledge{} }, `{"finding_id":"3","reason":"the sponsor has been told"}`},
+	"rewind":      {func() action { return &Rewind{} }, `{"to_block":1199990}`},
+}
+
+// Actions names them all.
+func Actions() []string { return slices.Sorted(maps.Keys(actionKinds)) }
+
 // parseAction's errors quote nothing of the params, since they end up in a receipt.
 func parseAction(name, params string) (action, error) {
-	var parsed action
-	var example string
-	switch name {
-	case "reverify":
-		parsed, example = &Reverify{}, `{"dataset_id":"42"}`
-	case "rescan":
-		parsed, example = &Rescan{}, `{"from_block":1200000,"to_block":1250000}`
-	case "acknowledge":
-		parsed, example = &Acknowledge{}, `{"finding_id":"3","reason":"the sponsor has been told"}`
-	case "rewind":
-		parsed, example = &Rewind{}, `{"to_block":1199990}`
-	default:
+	kind, known := actionKinds[name]
+	if !known {
 		return nil, fmt.Errorf("%w: the actions are reverify, rescan, acknowledge and rewind", errInvalid)
 	}
+	parsed := kind.empty()
 	if text.UnmarshalStrictJSON([]byte(params), parsed) != nil || !parsed.complete() {
-		return nil, fmt.Errorf("%w: the params of %s are JSON text such as %s", errInvalid, name, example)
+		return nil, fmt.Errorf("%w: the params of %s are JSON text such as %s", errInvalid, name, kind.example)
 	}
 	return parsed, nil
 }

@@ -76,7 +76,7 @@ func (c *Client) deliver(ctx context.Context, call Call) (*Done, error) {
 		return &done, nil
 	case reply.StatusCode/100 == 4 && decoder.Decode(&refusal) == nil && refusal.Detail != "":
 		return nil, backoff.Permanent(&Refusal{
-			reply.StatusCode, text.Printable(refusal.Code, maxAction), text.Printable(refusal.Detail, maxDetail),
+			reply.StatusCode, Code(text.Printable(string(refusal.Code), maxAction)), text.Printable(refusal.Detail, maxDetail),
 		})
 	}
 	return nil, fmt.Errorf("%s answered %d, with nothing about the call", request.URL.Host, reply.StatusCode)

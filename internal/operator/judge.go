@@ -50,11 +50,11 @@ type Done struct {
 // Refusal is the answer to a call that had no effect.
 type Refusal struct {
 	Status int    `json:"status"`
-	Code   string `json:"code"`
+	Code   Code   `json:"code"`
 	Detail string `json:"detail"`
 }
 
-func (r *Refusal) Error() string { return r.Code + ": " + r.Detail }
+func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }
 
 // answer has one of its fields set. A receipt holds it.
 type answer struct {
@@ -62,7 +62,7 @@ type answer struct {
 	Refusal *Refusal `json:"refusal,omitempty"`
 }
 
-func refuse(status int, code, format string, args ...any) *Refusal {
+func refuse(status int, code Code, format string, args ...any) *Refusal {
 	return &Refusal{status, code, fmt.Sprintf(format, args...)}
 }
 
@@ -90,11 +90,11 @@ func Judge(ctx context.Context, l *ledger.Ledger, call *Call, limits Limits) (*D
 func (c *Call) screen(s *ledger.Snapshot) (common.Address, error) {
 	address, err := c.signer(Domain{s.ChainID, s.Registry})
 	if err != nil {
-		return address, refuse(http.StatusUnauthorized, "unknown_key", "%v", advice.Add(err))
+		return address, refuse(http.StatusUnauthorized, CodeUnknownKey, "%v", advice.Add(err))
 	}
 	key, err := s.OperatorKey(address)
 	if errors.Is(err, ledger.ErrNotFound) {
-		return address, refuse(http.StatusUnauthorized, "unknown_key",
+		return address, refuse(http.StatusUnauthorized, CodeUnknownKey,
 			"the signature is not an enrolled key's for %s: sign exactly these fields for that deployment, "+
 				"or enrol the key with `arcv-indexer operator add`", &s.Deployment)
 	} else if err != nil || key.RevokedAt != nil {
@@ -114,7 +114,7 @@ func (c *Call) freshAt(now time.Time) bool {
 }
 
 func stale(now time.Time) *Refusal {
-	return refuse(http.StatusUnauthorized, "stale_call",
+	return refuse(http.StatusUnauthorized, CodeStaleCall,
 		"issued_at is more than %s from the database's clock, which says %d in Unix seconds: sign again, with the same call id",
 		freshness, now.Unix())
 }
@@ -130,11 +130,11 @@ func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (dec
 	if record.At, err = tx.Clock(); err != nil {
 		return decided, err
 	}
-	audited := func(code, detail string) (answer, error) {
-		return answer{Refusal: &Refusal{http.StatusForbidden, code, detail}}, tx.RefuseCall(record, code)
+	audited := func(code Code, detail string) (answer, error) {
+		return answer{Refusal: &Refusal{http.StatusForbidden, code, detail}}, tx.RefuseCall(record, string(code))
 	}
 	if record.Key.RevokedAt != nil {
-		return audited("revoked_key", "the key that signed this call has been revoked: sign a new call with another key")
+		return audited(CodeRevokedKey, "the key that signed this call has been revoked: sign a new call with another key")
 	}
 	// The wait for the locks may have outlasted the call's freshness, and with it its receipt.
 	if !c.freshAt(record.At) {
@@ -145,17 +145,17 @@ func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (dec
 	case err != nil:
 		return decided, err
 	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return !r.SameCall }):
-		refusal := refuse(http.StatusConflict, "idempotency_conflict",
+		refusal := refuse(http.StatusConflict, CodeIdempotencyConflict,
 			"this call id or nonce was used for another action, other params or another deployment: give a new call a new id")
 		return answer{Refusal: refusal}, nil
 	case slices.ContainsFunc(receipts, func(r ledger.CallReceipt) bool { return r.KeyRevoked }):
-		return audited("revoked_identity",
+		return audited(CodeRevokedIdentity,
 			"this call was first made with a key that has since been revoked, and what it did stands: to act again, use a new call id")
 	case len(receipts) > 0:
 		err = json.Unmarshal(receipts[0].Answer, &decided)
 		return decided, err
 	case record.Key.CallsToday >= int64(budget):
-		refusal := refuse(http.StatusTooManyRequests, "budget_exhausted",
+		refusal := refuse(http.StatusTooManyRequests, CodeBudgetExhausted,
 			"%s has made its %d calls for today: try again after 00:00 UTC, or raise --call-budget", record.Key.Operator, budget)
 		return answer{Refusal: refusal}, nil
 	}
@@ -164,7 +164,7 @@ func (c *Call) decide(tx *ledger.Tx, address common.Address, limits Limits) (dec
 	}
 	outcome := "done"
 	if decided.Refusal != nil {
-		outcome = decided.Refusal.Code
+		outcome = string(decided.Refusal.Code)
 	}
 	return decided, tx.AcceptCall(record, outcome, decided, max(cmp.Or(limits.Retention, defaultRetention), MinRetention))
 }
@@ -178,11 +178,11 @@ func (c *Call) perform(tx *ledger.Tx, record *ledger.Call) (answer, error) {
 	}
 	switch {
 	case errors.Is(err, errInvalid):
-		return answer{Refusal: refuse(http.StatusBadRequest, "invalid_call", "%v", advice.Add(err))}, nil
+		return answer{Refusal: refuse(http.StatusBadRequest, CodeInvalidCall, "%v", advice.Add(err))}, nil
 	case errors.Is(err, ledger.ErrNotFound):
-		return answer{Refusal: refuse(http.StatusNotFound, "not_found", "%v", advice.Add(err))}, nil
+		return answer{Refusal: refuse(http.StatusNotFound, CodeNotFound, "%v", advice.Add(err))}, nil
 	case errors.Is(err, ledger.ErrRefused):
-		return answer{Refusal: refuse(http.StatusUnprocessableEntity, "action_refused", "%v", advice.Add(err))}, nil
+		return answer{Refusal: refuse(http.StatusUnprocessableEntity, CodeActionRefused, "%v", advice.Add(err))}, nil
 	case err != nil:
 		return answer{}, err
 	}
