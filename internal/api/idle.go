@@ -2,6 +2,9 @@ package api
 
 import (
 	"container/list"
+	"context"
+	"errors"
+	"io"
 	"net"
 	"net/http"
 	"sync"
@@ -49,4 +52,37 @@ func (c *idleConnections) forget(connection net.Conn) {
 		c.waiting.Remove(place)
 	}
 	delete(c.open, connection)
+}
+
+type connectionKey struct{}
+
+func withConnection(ctx context.Context, connection net.Conn) context.Context {
+	return context.WithValue(ctx, connectionKey{}, connection)
+}
+
+// untilWholeRequest counts a connection as idle while its request's body is outstanding, which the library does not.
+func (c *idleConnections) untilWholeRequest(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength != 0 {
+			connection := r.Context().Value(connectionKey{}).(net.Conn)
+			c.note(connection, http.StateIdle)
+			// The library tells by the type of its own request's body how to finish the reply.
+			r = r.WithContext(r.Context())
+			r.Body = awaitedBody{r.Body, func() { c.note(connection, http.StateActive) }}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+type awaitedBody struct {
+	io.ReadCloser
+	arrived func()
+}
+
+func (b awaitedBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into)
+	if errors.Is(err, io.EOF) {
+		b.arrived()
+	}
+	return n, err
 }

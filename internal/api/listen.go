@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -46,15 +47,22 @@ func Listen(config *Config) (net.Listener, error) {
 
 // Serve answers requests until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	idle := newIdleConnections()
 	server := &http.Server{
-		Handler: New(config), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: idle.untilWholeRequest(New(config)), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadTimeout: requestTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
-		ConnState: newIdleConnections().note,
-		ErrorLog:  slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		ConnContext: withConnection,
+		ConnState: func(connection net.Conn, state http.ConnState) {
+			idle.note(connection, state)
+			if state == http.StateIdle || state == http.StateClosed {
+				connection.(*meteredConnection).endRequest()
+			}
+		},
+		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(meteredListener{listener, semaphore.NewWeighted(requestMemory)}) }()
 	config.Logger.Info("serving", "url", "http://"+listener.Addr().String())
 	select {
 	case err := <-failed:

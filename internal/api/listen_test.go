@@ -16,11 +16,13 @@ import (
 const maxConnections, maxStreams = 2048, 1024
 
 // ask opens a connection of its own, and sends a request on it.
-func (c client) ask() net.Conn {
+func (c client) ask() net.Conn { return c.send("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n") }
+
+func (c client) send(request string) net.Conn {
 	c.t.Helper()
 	connection := world.Must(net.Dial("tcp", strings.TrimPrefix(c.url, "http://")))(c.t)
 	c.t.Cleanup(func() { _ = connection.Close() })
-	world.Must(connection.Write([]byte("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")))(c.t)
+	world.Must(connection.Write([]byte(request)))(c.t)
 	return connection
 }
 
@@ -49,6 +51,33 @@ func TestIdleConnectionsMakeRoomForAProbe(t *testing.T) {
 	}
 	if _, err := io.Copy(io.Discard, first); err != nil {
 		t.Errorf("the connection that was idle for longest is still open: %v", err)
+	}
+}
+
+func TestRequestsWhoseBodiesNeverComeMakeRoomForAProbe(t *testing.T) {
+	for _, route := range []string{"POST /v1/calls", "GET /healthz"} {
+		c := serveWith(t, emptyLedger(t))
+		var stalled []net.Conn
+		for range maxConnections + 50 {
+			stalled = append(stalled, c.send(route+" HTTP/1.1\r\nHost: localhost\r\nContent-Length: 500\r\n\r\n{"))
+		}
+		c.get("/healthz").want(http.StatusOK)
+		// A request that has run out of time is answered. One that has made room is not.
+		if err := awaitAnswer(stalled[0], 15*time.Second); err == nil {
+			t.Errorf("%s: the probe has waited for the oldest request to run out of time", route)
+		}
+		for _, connection := range stalled {
+			_ = connection.Close()
+		}
+	}
+}
+
+func TestLongRequestsGiveBackTheirMemory(t *testing.T) {
+	c := serveWith(t, emptyLedger(t))
+	cookie := strings.Repeat("a", 60<<10)
+	for range 200 {
+		c.do(http.MethodGet, "/healthz", "Cookie", cookie).want(http.StatusOK)
+		c.do(http.MethodGet, "/healthz", "Cookie", cookie, "Connection", "close").want(http.StatusOK)
 	}
 }
 
