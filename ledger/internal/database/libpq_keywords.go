@@ -79,19 +79,22 @@ func readURL(text string) (k keywords, shown string, ok bool) {
 	password, _ := parsed.User.Password()
 	k.set("user", parsed.User.Username())
 	k.set("password", password)
-	k.set("dbname", strings.TrimPrefix(parsed.Path, "/"))
 
-	// Query would drop a malformed setting in silence.
-	query, err := url.ParseQuery(parsed.RawQuery)
-	if err != nil {
+	// To libpq a # begins no fragment and a + is no space. Query would also drop a malformed setting in silence.
+	path, rawQuery, _ := strings.Cut(text[len(authority[0]):], "?")
+	query, err := url.ParseQuery(strings.ReplaceAll(rawQuery, "+", "%2B"))
+	if err != nil || strings.Contains(path, "#") {
 		return nil, "", false
 	}
+	k.set("dbname", strings.TrimPrefix(parsed.Path, "/"))
 	for keyword, values := range query {
 		if !keywordName.MatchString(keyword) {
 			return nil, "", false
 		}
 		k.set(keyword, values[len(values)-1])
 	}
+	// Many libraries write the spaces in this one as +, and the server takes no such option.
+	k.set("options", strings.ReplaceAll(k["options"], "+", " "))
 	if k["ssl"] == "true" {
 		// JDBC's spelling, which libpq takes too.
 		delete(k, "ssl")

@@ -123,12 +123,13 @@ func parsePostgres(location string) (settings pq.Config, label string, err error
 		return settings, "", err
 	}
 
-	host := settings.Host
-	if settings.Hostaddr.IsValid() {
-		host = settings.Hostaddr.String()
+	host := addressOf(settings.Host, settings.Hostaddr)
+	allLoopback := isLoopback(host)
+	for _, other := range settings.Multi {
+		allLoopback = allLoopback && isLoopback(addressOf(other.Host, other.Hostaddr))
 	}
 	asksForTLS := settings.SSLMode != "" || settings.SSLRootCert != "" || settings.SSLNegotiation == pq.SSLNegotiationDirect
-	if !asksForTLS && len(settings.Multi) == 0 && isLoopback(host) {
+	if !asksForTLS && allLoopback {
 		// This is libpq's default. The driver's, which insists on TLS, stays for every other host.
 		settings.SSLMode = pq.SSLModePrefer
 	}
@@ -242,6 +243,13 @@ func hideVariables(prefix string) (restore func()) {
 			_ = os.Setenv(name, value) // it was a valid variable a moment ago
 		}
 	}
+}
+
+func addressOf(host string, hostaddr netip.Addr) string {
+	if hostaddr.IsValid() {
+		return hostaddr.String()
+	}
+	return host
 }
 
 func isLoopback(host string) bool {

@@ -34,6 +34,9 @@ func TestWhatPsqlTakesIsTaken(t *testing.T) {
 		"postgres://me@h/arcv?client_encoding=LATIN1&sslmode=require&work_mem=900":        "me:@h:5432/arcv require map[work_mem:900]",
 		"postgres://me@a:1,[::1],c:3/arcv":                                                "me:@a:1,::1:5432,c:3/arcv  map[]",
 		"postgres://me@%2Frun%2Fpostgresql/arcv":                                          "me:@/run/postgresql:5432/arcv disable map[]",
+		"postgres://me@h/arcv?password=a+b#c&sslmode=verify-full":                         "me:a+b#c@h:5432/arcv verify-full map[]",
+		"postgres://me@127.0.0.1:1,localhost:2/arcv":                                      "me:@127.0.0.1:1,localhost:2/arcv prefer map[]",
+		"postgres://me@localhost:1,c:3/arcv":                                              "me:@localhost:1,c:3/arcv  map[]",
 		"postgres://me@z/arcv?host=a&port=7":                                              "me:@a:7/arcv  map[]",
 		"postgresql:///my%20books?user=me&host=h":                                         "me:@h:5432/my books  map[]",
 		`host=h user=me password='a \'b\' \\' keepalives=0 dbname=`:                       `me:a 'b' \@h:5432/  map[]`,
@@ -41,6 +44,14 @@ func TestWhatPsqlTakesIsTaken(t *testing.T) {
 		if got := describeSettings(t, location); got != want {
 			t.Errorf("%q gives %q, want %q", location, got, want)
 		}
+	}
+}
+
+func TestAPlusPartsOptions(t *testing.T) {
+	clearEnvironment(t)
+	settings, _, err := parsePostgres("postgres://h/arcv?options=-c+search_path%3Dbooks")
+	if err != nil || settings.Options != "-c search_path=books" {
+		t.Errorf("the options are %q: %v", settings.Options, err)
 	}
 }
 
@@ -87,5 +98,6 @@ func TestASettingThatCannotBeHonouredIsRefusedByName(t *testing.T) {
 	}
 	wantRefusal("postgres://h/arcv?sslpassword=c0ffee", "sslpassword")
 	wantRefusal("postgres://h/arcv?keepalives=1;sslmode=verify-full", "URL")
+	wantRefusal("postgres://h/arcv#c0ffee?sslmode=verify-full", "URL")
 	wantRefusal("service=c0ffee", "service file")
 }
