@@ -66,10 +66,12 @@ func New(config Config) http.Handler {
 	routes.Handle("GET /metrics", config.Metrics)
 
 	api, all := strictly(routes), http.NewServeMux()
-	for _, pattern := range []string{"/v1/", "/openapi.json", "/metrics", "/healthz", "/readyz"} {
+	for _, pattern := range []string{"/v1/calls", "/v1/changes", "/v1/export", "/v1/journal", "/openapi.json", "/metrics", "/healthz", "/readyz"} {
 		all.Handle(pattern, api)
 	}
-	all.Handle("/v1/report", inTurn("reports", api))
+	// A page is encoded after its connection is given back, so the pool alone does not bound how many are in memory.
+	all.Handle("/v1/", inTurn(config.Store.Readers(), "pages", api))
+	all.Handle("/v1/report", inTurn(1, "reports", api))
 	all.Handle("/", config.Dashboard)
 	return config.guard(s.holdReplies(all))
 }

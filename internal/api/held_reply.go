@@ -116,9 +116,9 @@ func (h *heldReply) send() {
 	download(h.ctx, h.ResponseWriter, body)
 }
 
-// inTurn serves one request at a time. It is for a reply that takes much memory to make.
-func inTurn(what string, next http.Handler) http.Handler {
-	turn := make(places, 1)
+// inTurn serves so many requests at a time. It is for replies that take much memory to make.
+func inTurn(atOnce int, what string, next http.Handler) http.Handler {
+	turn := make(places, atOnce)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if turn.take(r.Context(), readTimeout, what) != nil {
 			w.Header().Set("Retry-After", retryAfter)
