@@ -3,6 +3,7 @@ package chain
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,9 +15,10 @@ import (
 )
 
 const (
-	// maxLogs bounds one reply, and so one database transaction. A block of 30 million gas holds at
-	// most 80,000 logs.
+	// maxLogs bounds the reply for one block. A block of 30 million gas holds at most 80,000 logs.
 	maxLogs = 100_000
+	// maxRangeLogs bounds the reply for several, which can be asked for in parts. Storing a log takes some 2 KiB of memory.
+	maxRangeLogs = 2 * ampleLogs
 	// ampleLogs is the count from which a wider range gains nothing.
 	ampleLogs = 20_000
 	// busyLogs is the count from which replies say something about how dense the logs are.
@@ -25,7 +27,7 @@ const (
 	maxTopics = 4
 )
 
-var errLogCount = fmt.Errorf("more than %d logs", maxLogs)
+var errLogCount = errors.New("too many logs")
 
 // Logs is one node's answer for a range of blocks. It may be short, and nothing in it is proved.
 type Logs struct {
@@ -182,8 +184,8 @@ func (l *logList) call(params string) *call {
 }
 
 func (l *logList) take(index int, item *fastjson.Value) error {
-	if index == maxLogs {
-		return errLogCount
+	if index == maxLogs || index == maxRangeLogs && l.from < l.to {
+		return fmt.Errorf("%w: more than %d", errLogCount, index)
 	}
 	f := fields{object: item}
 	log := decodeLogContent(&f)

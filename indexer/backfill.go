@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"context"
+	"iter"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,8 @@ const (
 // batch is the logs of one range, or of several in a row.
 type batch struct {
 	reading
+	// last is the last block that was asked for. The reading ends before it if the range has many logs.
+	last uint64
 	// end is the header of its last block. It is set once the batch is ready to commit.
 	end chain.Header
 	err error
@@ -90,9 +93,7 @@ func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<
 		case <-ctx.Done():
 			return
 		}
-		// The first range must reach beyond the overlap, or the cursor would not move.
-		width := max(min(p.span.Load(), p.node.LogSpan()), 2*overlap)
-		from, to := first, min(last, first+width-1)
+		from, to := first, min(last, first+p.rangeWidth()-1)
 		first = to + 1
 		running.Go(func() {
 			b := p.fetchRange(ctx, from, to, to == last)
@@ -102,6 +103,26 @@ func (p *pass) fetchRanges(ctx context.Context, first, last uint64, ranges chan<
 			result <- b
 			<-inFlight
 		})
+	}
+}
+
+func (p *pass) rangeWidth() uint64 { return max(min(p.span.Load(), p.node.LogSpan()), leastSpan) }
+
+// inParts gives the ranges in order, and fetches the rest of any that was read only in part. It ends with the first failure.
+func (p *pass) inParts(ctx context.Context, ranges <-chan chan batch) iter.Seq[batch] {
+	return func(yield func(batch) bool) {
+		for result := range ranges {
+			part := <-result
+			for last := part.last; ; {
+				if !yield(part) || part.err != nil {
+					return
+				}
+				if part.through == last {
+					break
+				}
+				part = p.fetchRange(ctx, part.through+1, min(last, part.through+p.rangeWidth()), false)
+			}
+		}
 	}
 }
 
@@ -117,7 +138,7 @@ func (p *pass) fetchRange(ctx context.Context, first, last uint64, isLast bool) 
 	if err == nil {
 		err = p.fillTimesFromAny(ctx, logs.events)
 	}
-	return batch{reading: logs, err: err}
+	return batch{reading: logs, last: last, err: err}
 }
 
 // fillTimesFromAny asks the other endpoints for the headers that the pass's node has pruned.
@@ -151,8 +172,7 @@ func (p *pass) joinRanges(
 			return false
 		}
 	}
-	for result := range ranges {
-		next := <-result
+	for next := range p.inParts(ctx, ranges) {
 		if next.err != nil {
 			// What was read before the failure is kept.
 			if open == nil || send(*open) {

@@ -18,6 +18,8 @@ const (
 	rangeLogs = 8000
 	// firstSpan is the range asked for before anything is known of the registry's traffic.
 	firstSpan = 2000
+	// leastSpan takes a pass's first range beyond the overlap, without which the cursor would not move.
+	leastSpan = 2 * overlap
 	// lastTimestamp is the end of year 9999. A later block time is a node's mistake, and no date for SQL.
 	lastTimestamp = 253402300799
 )
@@ -31,13 +33,24 @@ type reading struct {
 
 // readAll reads a whole range, in as many calls as the endpoint needs.
 func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	return ix.readUntil(ctx, node, first, last, func(reading) bool { return false })
+}
+
+// readStart reads a range until it has enough logs for a commit, so that a burst of them is never in memory at once.
+func (ix *Indexer) readStart(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+	return ix.readUntil(ctx, node, first, last, func(r reading) bool {
+		return len(r.events) >= rangeLogs && r.through-first+1 >= leastSpan
+	})
+}
+
+func (ix *Indexer) readUntil(ctx context.Context, node *chain.Client, first, last uint64, enough func(reading) bool) (reading, error) {
 	all := reading{from: first, through: last, endpoint: node.Name()}
-	for first <= last {
+	for first <= last && !enough(all) {
 		part, err := ix.read(ctx, node, first, last)
 		if err != nil {
 			return reading{}, err
 		}
-		all.events = append(all.events, part.events...)
+		all.events, all.through = append(all.events, part.events...), part.through
 		first = part.through + 1
 	}
 	return all, nil

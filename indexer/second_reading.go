@@ -165,7 +165,12 @@ func (r *secondReading) step(ctx context.Context, retry bool) (more bool, err er
 		return false, nil
 	}
 
-	last := min(final.Number, r.state.Next+r.span.Load()-1)
+	last, err := ledger.Get(ctx, r.Ledger, func(s *ledger.Snapshot) (uint64, error) {
+		return s.Shorten(r.state.Next, min(final.Number, r.state.Next+r.span.Load()-1), 2*rangeLogs)
+	})
+	if err != nil {
+		return false, err
+	}
 	differences, err := r.compare(ctx, r.state.Next, last)
 	if err != nil {
 		return false, err

@@ -26,10 +26,10 @@ func (ix *Indexer) indexOneWayOrAnother(ctx context.Context, vote *VoteResult, c
 	return ix.index(ctx, vote, cursor, err)
 }
 
-// readLogs reads a whole range from the pass's node.
+// readLogs reads a range from the pass's node, or its start if it has many logs.
 func (p *pass) readLogs(ctx context.Context, first, last uint64) (reading, error) {
 	if p.logsFailure == nil {
-		return p.readAll(ctx, p.node, first, last)
+		return p.readStart(ctx, p.node, first, last)
 	}
 	headers, err := p.node.Headers(ctx, heightsBetween(first, last))
 	if err != nil {

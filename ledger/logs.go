@@ -256,6 +256,15 @@ func (s *Snapshot) CanonicalLogs(first, last uint64) (logs []lineage.Log, err er
 	return logs, err
 }
 
+// Shorten returns the last block of a range, or an earlier one if by then the range has had so many logs.
+func (s *Snapshot) Shorten(first, last uint64, logs int) (uint64, error) {
+	end, count, err := s.db.EndOfLogs(first, logs)
+	if count < logs {
+		return last, err
+	}
+	return min(last, end), err
+}
+
 // ConflictedBlocks lists the final heights at which one log was seen with two contents.
 func (s *Snapshot) ConflictedBlocks() (heights []uint64, err error) {
 	conflicting, err := s.db.ConflictingLogs()

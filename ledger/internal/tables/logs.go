@@ -114,15 +114,24 @@ func (t Tables) LogsAt(heights []uint64) ([]*lineage.HeldLog, error) {
 
 // LogsAfter reads about limit observations, in whole blocks, from a height on. It reads none once there are no more.
 func (t Tables) LogsAfter(first uint64, limit int) ([]*lineage.HeldLog, error) {
-	var last sql.NullInt64
-	err := t.Get(&last, `
-		SELECT max(block_number) FROM (
-			SELECT block_number FROM ledger_events WHERE deployment_id = $1 AND block_number >= $2 ORDER BY block_number LIMIT $3
-		) AS page`, t.ID, first, limit)
-	if err != nil || !last.Valid {
+	last, count, err := t.EndOfLogs(first, limit)
+	if err != nil || count == 0 {
 		return nil, err
 	}
-	return t.LogsBetween(first, uint64(last.Int64))
+	return t.LogsBetween(first, last)
+}
+
+// EndOfLogs counts up to limit observations from a height on, and gives the height of the last.
+func (t Tables) EndOfLogs(first uint64, limit int) (last uint64, count int, err error) {
+	var page struct {
+		Height uint64 `db:"height"`
+		Logs   int    `db:"logs"`
+	}
+	err = t.Get(&page, `
+		SELECT coalesce(max(block_number), 0) AS height, count(*) AS logs FROM (
+			SELECT block_number FROM ledger_events WHERE deployment_id = $1 AND block_number >= $2 ORDER BY block_number LIMIT $3
+		) AS page`, t.ID, first, limit)
+	return page.Height, page.Logs, err
 }
 
 // CanonicalEventsBetween reads the settlement events that count in a range of blocks, up to those of a given scan.
