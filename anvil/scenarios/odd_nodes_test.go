@@ -181,7 +181,7 @@ func TestASecondEndpointMakesUpForPrunedHeaders(t *testing.T) {
 
 func TestFloodsAreRefusedUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	const memoryCap, size = 384, 8 << 20
+	const floodCap, size = 384, 8 << 20
 	zeros := proxy.Flood("0", size)
 	for _, socket := range []bool{false, true} {
 		w := world.NewArc(t, world.SQLite, genchain.Config{})
@@ -199,8 +199,8 @@ func TestFloodsAreRefusedUnderAMemoryCap(t *testing.T) {
 			flood([]byte(`"0x`+strings.Repeat("00", 3*size)+`"`), "eth_call"),
 			flood(bytes.Repeat([]byte(" "), 9*size), "eth_getCode"),
 		)
-		w.StartCapped(memoryCap, "sync").Wait().Want(1, "larger than 64 MiB")
-		w.StartCapped(memoryCap, "sync").Wait().Want(0)
+		w.StartCapped(floodCap, "sync").Wait().Want(1, "larger than 64 MiB")
+		w.StartCapped(floodCap, "sync").Wait().Want(0)
 		w.WantStatus(id, lineage.StatusFinal)
 	}
 }

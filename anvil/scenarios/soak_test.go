@@ -106,16 +106,28 @@ func (d *badDay) endure() {
 	})
 }
 
+func metricOf(t *testing.T, run *world.Process, name string) float64 {
+	t.Helper()
+	line := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(getPage(t, run.URL()+"/metrics"))
+	return world.Must(strconv.ParseFloat(line[1], 64))(t)
+}
+
+// measure takes the lowest of several readings, since work that is under way would hide a slow leak.
 func (d *badDay) measure() map[string]float64 {
-	page := getPage(d.t, d.run.URL()+"/metrics")
-	figures := map[string]float64{}
-	for _, name := range []string{"process_resident_memory_bytes", "go_goroutines", "process_open_fds"} {
-		line := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(page)
-		figures[name] = world.Must(strconv.ParseFloat(line[1], 64))(d.t)
+	readings := map[string][]float64{}
+	for range 10 {
+		time.Sleep(200 * time.Millisecond)
+		for _, name := range []string{"process_resident_memory_bytes", "go_goroutines", "process_open_fds"} {
+			readings[name] = append(readings[name], metricOf(d.t, d.run, name))
+		}
+		var connections float64
+		d.Do(d.SQL().Get(&connections, `SELECT count(*) `+ofTheProcess))
+		readings["connections"] = append(readings["connections"], connections)
 	}
-	var connections float64
-	d.Do(d.SQL().Get(&connections, `SELECT count(*) `+ofTheProcess))
-	figures["connections"] = connections
+	figures := map[string]float64{}
+	for name, values := range readings {
+		figures[name] = slices.Min(values)
+	}
 	return figures
 }
 
@@ -149,4 +161,18 @@ func TestABadDayEndsWithTheRightLedgerAndNoGrowth(t *testing.T) {
 	wantStatement(t, d.Indexer, fmt.Sprintf("0, funding 25000000, payments %d = %d", payments, 25_000_000-payments))
 	wantComplete(t, d.Indexer)
 	d.WantFindings()
+}
+
+func TestTheWorstCasesOfAllBudgetsFitUnderOneMemoryCap(t *testing.T) {
+	c := newCapped(t, 1024)
+	release := c.stallBodies()
+	manifestsAreRead := c.payForLargestManifests()
+	c.fillConnections()
+	for range 3 {
+		c.floodReplies()
+		c.holdReplies()
+		release() // the manifests wait for the stalled downloads' places
+	}
+	c.await("the manifests are read", manifestsAreRead)
+	c.wantStillWorking()
 }
