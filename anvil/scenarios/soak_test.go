@@ -128,6 +128,8 @@ func (d *badDay) measure() map[string]float64 {
 	for name, values := range readings {
 		figures[name] = slices.Min(values)
 	}
+	// Idle connections to the node and the gateway come and go, with two goroutines each.
+	figures["other goroutines"] = figures["go_goroutines"] - 2*figures["process_open_fds"]
 	return figures
 }
 
