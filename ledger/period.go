@@ -3,7 +3,6 @@ package ledger
 import (
 	"fmt"
 	"time"
-	_ "time/tzdata" // A container or a Windows machine has no zone files.
 )
 
 // Period is a span of payment times as people write it: a month, or either bound, in a time zone.
@@ -12,7 +11,7 @@ type Period struct {
 	Month string
 	// From is included and To is not. Each is a date, which means its start in Zone, or an RFC 3339 time.
 	From, To string
-	// Zone is an IANA name. Empty is UTC.
+	// Zone is an IANA name in any letter case. Empty is UTC.
 	Zone string
 }
 
@@ -46,11 +45,9 @@ func (p Period) ClosedOrAllTime() (from, to time.Time, err error) {
 
 // Bounds reads the period, or returns a *PeriodError. A bound that is not given is the zero time.
 func (p Period) Bounds() (from, to time.Time, err error) {
-	zone, err := time.LoadLocation(p.Zone)
-	// Local would make one command line mean different periods on different machines.
-	if err != nil || p.Zone == "Local" {
-		problem := fmt.Sprintf("%.60q is not a time zone: give an IANA name, such as UTC or America/New_York", p.Zone)
-		return from, to, &PeriodError{"tz", problem}
+	zone, err := ParseZone(p.Zone)
+	if err != nil {
+		return from, to, &PeriodError{"tz", err.Error()}
 	}
 	if p.Month != "" {
 		first, err := time.Parse("2006-01", p.Month)

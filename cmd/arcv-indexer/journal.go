@@ -68,7 +68,7 @@ func (inv *invocation) journalOptions() (chosen journal.Options, err error) {
 	if chosen.From, chosen.To, err = period.Bounds(); err != nil {
 		return chosen, usagef("--%w", err)
 	}
-	if chosen.Zone, err = time.LoadLocation(period.Zone); err != nil {
+	if chosen.Zone, err = ledger.ParseZone(period.Zone); err != nil {
 		return chosen, usagef("--tz: %w", err)
 	}
 	chosen.Format = journalFormatOption.value(inv)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -35,7 +34,7 @@ func (in *journalRequest) options(bad *badParameters) (options journal.Options) 
 	options.Format = cmp.Or(orZero(optional(bad, "format", in.Format, journal.ParseFormat)), journal.CSV)
 	options.From, options.To = in.read(bad, ledger.Period.ClosedOrAllTime)
 	// Reading the period has refused a wrong zone.
-	options.Zone, _ = time.LoadLocation(in.Zone)
+	options.Zone, _ = ledger.ParseZone(in.Zone)
 
 	account := func(name, text string) string { return orZero(optional(bad, name, text, journal.ParseAccount)) }
 	options.Accounts = journal.Accounts{
