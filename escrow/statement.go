@@ -6,7 +6,6 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
-	"github.com/arcv-indexer/arcv-indexer/finality"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -26,8 +25,8 @@ type Statement struct {
 	BountyID *lineage.Uint256 `json:"bounty_id,omitempty"`
 	// Reconciled says that the books equalled the chain's balance at or after the period's end, with nothing unplaced in it.
 	Reconciled bool `json:"reconciled"`
-	// Misfit says that it is not reconciled because the contract no longer fits its ABI. The finding tells the rest.
-	Misfit bool `json:"-"`
+	// Obstacle says why it is not reconciled.
+	Obstacle *lineage.Obstacle `json:"obstacle,omitempty"`
 	// AuditedBlock is the last block whose balance the books were compared with, or null.
 	AuditedBlock *uint64 `json:"audited_block"`
 	// ExactFromBlock is the first block from which every movement is known. Before it, some are unplaced or pruned.
@@ -135,14 +134,6 @@ func accountOf(moved Flows, opening, closing *lineage.Amount) Account {
 	return Account{
 		Opening: opening, Funding: moved.Funding, Payments: moved.Payments, Fees: moved.Fees, Refunds: moved.Refunds, Closing: closing,
 	}
-}
-
-// Reconciled says whether a period that ends before end is. A zero end is the audited block. audited may be nil.
-func Reconciled(audited *finality.TimedBlock, end time.Time, hasUnplaced, halted bool) bool {
-	if audited == nil || hasUnplaced || halted {
-		return false
-	}
-	return end.IsZero() || audited.Timestamp >= end.Unix()
 }
 
 // NoteOutflow takes an unexplained or unplaced movement of the period into the statement.

@@ -20,7 +20,7 @@ type ReportQuery struct {
 	AsOfTime *time.Time
 }
 
-// Report is what was paid in a period. All but Complete and UnexplainedMoney follows from the period and AsOf alone.
+// Report is what was paid in a period. All but Complete, Obstacle and UnexplainedMoney follows from the period and AsOf alone.
 type Report struct {
 	ChainID  uint64           `json:"chain_id"`
 	Registry common.Address   `json:"registry"`
@@ -34,6 +34,8 @@ type Report struct {
 	AsOfCursor string `json:"as_of_cursor"`
 	// Complete means that the audit has passed the period's end, and the period still has exactly these payments.
 	Complete bool `json:"complete"`
+	// Obstacle says why it is not complete. It tells of the present, so the JSON, which must be repeatable, leaves it out.
+	Obstacle *lineage.Obstacle `json:"-"`
 	// FirstBlock and LastBlock hold the period's first and last payment. They are nil if it has none.
 	FirstBlock *uint64 `json:"first_block"`
 	LastBlock  *uint64 `json:"last_block"`
@@ -93,16 +95,17 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 	if r.AsOf > 0 {
 		r.AsOfTime = new(tables.Time(cursor.changedAt))
 	}
-	until := s.CompleteUntil()
-	r.Complete = until != nil && !until.Before(q.To) && !s.Halted()
+	if r.Obstacle, err = s.reportObstacle(q.To); err != nil {
+		return Report{}, err
+	}
 	if r.UnexplainedMoney, err = s.unexplainedMoney(q.From, q.To); err != nil {
 		return Report{}, err
 	}
 
 	bounties, contributors := map[tables.Number]*Sum{}, map[string]*Sum{}
 	err = s.eachPayment(q, r.AsOf, func(then, now *reportedPayment) {
-		if !then.countsAs(now) {
-			r.Complete = false
+		if !then.countsAs(now) && r.Obstacle == nil {
+			r.Obstacle = lineage.PaymentsChanged()
 		}
 		if !then.counts() {
 			return
@@ -115,6 +118,7 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		}
 		*r.FirstBlock, *r.LastBlock = min(*r.FirstBlock, then.block), max(*r.LastBlock, then.block)
 	})
+	r.Complete = r.Obstacle == nil
 	r.Bounties, r.Contributors = []BountySum{}, []ContributorSum{}
 	for _, id := range slices.SortedFunc(maps.Keys(bounties), missingLast) {
 		r.Bounties = append(r.Bounties, BountySum{id.Pointer(), *bounties[id]})

@@ -46,12 +46,10 @@ func (s *Snapshot) Statement(q StatementQuery) (escrow.Statement, error) {
 	if err != nil {
 		return statement, err
 	}
-	fits, err := s.fitsUntil(q.To)
-	if err != nil {
+	if statement.Obstacle, err = s.statementObstacle(q.To, &summary, hasUnplaced); err != nil {
 		return statement, err
 	}
-	statement.Misfit = !fits
-	statement.Reconciled = fits && escrow.Reconciled(summary.Audited, q.To, hasUnplaced, s.Halted())
+	statement.Reconciled = statement.Obstacle == nil
 	statement.ExactFromBlock = max(s.FromBlock, keeping.PrunedTo, exactFrom)
 	if statement.HasOverdraft() {
 		// Such payments are a theft if other bounties' money paid them.

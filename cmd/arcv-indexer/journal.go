@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/journal"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
@@ -100,8 +101,8 @@ func (inv *invocation) warnIfUnreconciled(s *ledger.Snapshot, from, to time.Time
 	}
 	statement, err := s.Statement(ledger.StatementQuery{From: from, To: to})
 	if err == nil && !statement.Reconciled {
-		fmt.Fprintln(inv.stderr, "arcv-indexer: the period is not reconciled, so entries may yet be added or replaced: "+
-			"see `arcv-indexer statement`")
+		fmt.Fprintln(inv.stderr, "arcv-indexer: the period is not reconciled, so entries may yet be added or replaced:",
+			advice.ToClose(statement.Obstacle))
 	}
 	return err
 }

@@ -69,7 +69,7 @@ func TestStatementNeedsAttentionUntilEachOutflowHasANote(t *testing.T) {
 			"- unexplained 0 USDC", "Closing 24999975 USDC", "2 0 USDC 90 USDC 0 USDC 0 USDC 90 USDC 0 USDC")
 
 		february := w.CLI("statement", "--month", "2026-02").Want(3, "NOT RECONCILED")
-		wantStderr(t, february, "audited only up to 2026-02-01T00:00:0")
+		wantStderr(t, february, "has seen was made at 2026-02-01T00:00:0")
 		wantLines(t, february.Stdout, "Opening 24999975 USDC", "- unexplained 625 USDC", "Closing 24999325 USDC")
 
 		allTime := w.CLI("statement").Want(3, "reconciled: the books equal", "625 USDC to "+hexutil.Encode(thief[:]))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common/hexutil"
 
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/internal/export"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -71,7 +72,7 @@ func init() {
 	register(&command{
 		name: "report", group: groupRead, summary: "sum what was paid in a period, by bounty and contributor",
 		about: "Paid = final + unresolved + disputed, cut on the payment's block time. " +
-			"Exits 3 if the audit has not reached the period's end.",
+			"Exits 3, and says why, if the period is not closed yet.",
 		examples: []string{
 			"report --month 2026-03 --tz America/New_York",
 			"report --month 2026-03 --format csv > march.csv",
@@ -92,7 +93,8 @@ func init() {
 				if err != nil || report.Complete {
 					return err
 				}
-				fmt.Fprintln(inv.stderr, "arcv-indexer:", whyIncomplete(&s.Deployment, to))
+				// This tells of the present, and the report itself must be repeatable.
+				fmt.Fprintln(inv.stderr, "arcv-indexer: not closed yet:", advice.ToClose(report.Obstacle))
 				return exitFindings
 			})
 		},
@@ -111,20 +113,6 @@ func (inv *invocation) printReport(format reportFormat, r *ledger.Report, from, 
 		return inv.printText(forPeople)
 	}
 	return inv.print(r, forPeople)
-}
-
-// whyIncomplete goes to stderr: it tells of the present, and the report itself must be repeatable.
-func whyIncomplete(d *ledger.Deployment, end time.Time) string {
-	switch until := d.CompleteUntil(); {
-	case d.Halted():
-		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
-	case until == nil:
-		return "the audit has not held yet: run `arcv-indexer sync`, and see `arcv-indexer findings`"
-	case until.Before(end):
-		return "the audit has reached only " + until.Format(time.RFC3339) +
-			": once the period is over, run `arcv-indexer sync`, and see `arcv-indexer findings`"
-	}
-	return "the period's payments have changed since that position: leave out --as-of to see them"
 }
 
 func unexplainedInWords(r *ledger.Report) string {

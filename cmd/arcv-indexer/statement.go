@@ -3,9 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/escrow"
+	"github.com/arcv-indexer/arcv-indexer/internal/advice"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
@@ -47,35 +47,12 @@ func (inv *invocation) printStatement(s *ledger.Snapshot, query ledger.Statement
 	}
 
 	if !statement.Reconciled {
-		summary, err := s.MoneySummary()
-		if err != nil {
-			return err
-		}
-		fmt.Fprintln(inv.stderr, "arcv-indexer: not reconciled:", whyUnreconciled(s.Halted(), statement.Misfit, summary, query.To))
+		fmt.Fprintln(inv.stderr, "arcv-indexer: not reconciled:", advice.ToClose(statement.Obstacle))
 	}
 	if statement.Unacknowledged > 0 {
 		fmt.Fprintln(inv.stderr, "arcv-indexer:", whatIsUnacknowledged(&statement))
 	}
 	return exitFindings
-}
-
-// whyUnreconciled takes the period's end, which is zero for all time.
-func whyUnreconciled(halted, misfit bool, summary ledger.MoneySummary, end time.Time) string {
-	switch {
-	case halted:
-		return "indexing is halted on a finality violation: see `arcv-indexer findings`"
-	case misfit:
-		return "the contract no longer fits its ABI, as after an upgrade: see `arcv-indexer findings`, and add the new one with --abi"
-	case summary.Audited == nil:
-		return "the books have not been compared with the registry's balance yet: " +
-			"run `arcv-indexer sync`, again if it says that its audit is unfinished, " +
-			"with an --rpc that serves eth_getBalance"
-	case !escrow.Reconciled(summary.Audited, end, false, false):
-		reached := time.Unix(summary.Audited.Timestamp, 0).UTC().Format(time.RFC3339)
-		return "the balance is audited only up to " + reached + ": once the period is over, run `arcv-indexer sync`"
-	}
-	return "the balance changed in a way that no endpoint could place, in blocks that overlap the period: " +
-		"add an --rpc that keeps old state and logs, and traces off Arc, then run `arcv-indexer sync`"
 }
 
 func whatIsUnacknowledged(statement *escrow.Statement) string {

@@ -22,9 +22,6 @@ type money struct {
 	escrow.Statement
 	// Chosen is the period as it was asked for.
 	Chosen ledger.Period
-	Halted bool
-	// PastAudit is set if the period ends after the last audited block.
-	PastAudit bool
 	// Doubtful has the newest unexplained and unplaced movements. MoreDoubtful leads to each kind that has more.
 	Doubtful     []escrow.Movement
 	MoreDoubtful []tab
@@ -38,7 +35,7 @@ type money struct {
 }
 
 func moneyPage(v *visit) (page, error) {
-	m := &money{Halted: v.status.Halted}
+	m := &money{}
 	m.Chosen = ledger.Period{Month: v.param("month"), From: v.param("from"), To: v.param("to"), Zone: v.param("tz")}
 	from, to, err := m.Chosen.ClosedOrAllTime()
 	if wrong, ok := errors.AsType[*ledger.PeriodError](err); ok {
@@ -140,7 +137,6 @@ func (m *money) readChart(v *visit, q ledger.MovementQuery) error {
 		return err
 	}
 	start, end := q.From, time.Unix(books.Audited.Timestamp+1, 0)
-	m.PastAudit = q.To.Unix() > books.Audited.Timestamp
 	if !q.To.IsZero() && q.To.Before(end) {
 		end = q.To
 	}
