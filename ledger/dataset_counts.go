@@ -23,7 +23,12 @@ func (s *Snapshot) CountDatasets(q DatasetQuery) (DatasetCount, error) {
 	hasBothGroups := q.BountyID != nil && q.Contributor != nil
 	if !hasBothGroups && q.Search == "" && !q.hasPeriod() {
 		totals, err := s.TotalsOf(q.group())
-		return DatasetCount{Datasets: q.countIn(cmp.Or(totals, &lineage.Totals{}))}, err
+		if err != nil {
+			return DatasetCount{}, err
+		}
+		q.After, q.Limit = nil, 0
+		rejected, err := s.paidRejectionIDs(q)
+		return DatasetCount{Datasets: q.countIn(cmp.Or(totals, &lineage.Totals{})) + int64(len(rejected))}, err
 	}
 	q.After, q.Limit = nil, MaxCounted+1
 	ids, err := s.DatasetIDs(q)

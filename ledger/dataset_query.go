@@ -17,6 +17,8 @@ import (
 type DatasetQuery struct {
 	// Statuses finds the datasets that have any of them.
 	Statuses []lineage.Status
+	// PaidRejections adds to those the datasets that were rejected and paid all the same, whose money counts as disputed.
+	PaidRejections bool
 	// Payable finds the pending datasets for which the ledger has this answer.
 	Payable  lineage.Answer
 	BountyID *lineage.Uint256
@@ -24,12 +26,15 @@ type DatasetQuery struct {
 	Contributor *common.Address
 	// PaidFrom is inclusive and PaidBefore exclusive, on the block time of any of its payments.
 	PaidFrom, PaidBefore time.Time
-	// Search is a dataset id, digest, Arweave id, transaction hash or contributor.
+	// Search is a dataset id, digest, Arweave id, transaction hash or contributor, as lineage.FindIdentifier reads one.
 	Search string
 	// After is the last id of the page before.
 	After      *lineage.Uint256
 	Descending bool
 	Limit      int
+
+	// among confines the query to some ids, unless it is nil.
+	among []lineage.Uint256
 }
 
 func (q *DatasetQuery) hasPeriod() bool { return !q.PaidFrom.IsZero() || !q.PaidBefore.IsZero() }
@@ -61,7 +66,7 @@ func (q *DatasetQuery) addresses() (addresses []string) {
 	if q.Contributor != nil {
 		addresses = append(addresses, hexutil.Encode(q.Contributor[:]))
 	}
-	if address, err := lineage.ParseAddress(q.Search); err == nil {
+	if address := searchedAddress(q.Search); address != nil {
 		addresses = append(addresses, hexutil.Encode(address[:]))
 	}
 	return addresses
@@ -74,10 +79,14 @@ func (s *Snapshot) DatasetIDs(q DatasetQuery) ([]lineage.Uint256, error) {
 		return nil, err
 	}
 	more, err := s.irregularlyPaidIDs(q)
-	if err != nil || len(more) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	rejected, err := s.paidRejectionIDs(q)
+	if err != nil || len(more)+len(rejected) == 0 {
 		return ids, err
 	}
-	return q.firstPage(append(ids, more...)), nil
+	return q.firstPage(slices.Concat(ids, more, rejected)), nil
 }
 
 // firstPage merges pages that were read for parts of the query.
@@ -147,6 +156,7 @@ func (s *Snapshot) idsWhere(query *query, filters []indexedFilter, q DatasetQuer
 			return nil, err
 		}
 	}
+	s.narrowToAmong(query, q)
 	query.page("dataset_id", s.db.OptionalKey(q.After), q.Descending, q.Limit)
 	return s.db.IDs(query.sql, query.args...)
 }
@@ -235,11 +245,12 @@ func (s *Snapshot) irregularlyPaidIDs(q DatasetQuery) ([]lineage.Uint256, error)
 			WHERE p.deployment_id = d.deployment_id AND p.dataset_id = d.dataset_id AND p.payment_time BETWEEN ? AND ?))`,
 			first, last, first, last)
 	}
-	if _, err := lineage.ParseAddress(q.Search); q.Search != "" && err != nil {
+	if q.Search != "" && searchedAddress(q.Search) == nil {
 		if err := s.search(query, q.Search); err != nil {
 			return nil, err
 		}
 	}
+	s.narrowToAmong(query, q)
 	query.page("dataset_id", s.db.OptionalKey(q.After), q.Descending, q.Limit)
 	return s.db.IDs(query.sql, query.args...)
 }

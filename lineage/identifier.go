@@ -48,15 +48,24 @@ type Identifier struct {
 	Registry *common.Address
 }
 
-func (id Identifier) String() string { return string(id.Kind) + " " + id.Value }
+// String gives only the start of a long value, since what looks like a hash in a URL may be its key.
+func (id Identifier) String() string {
+	if id.Kind.isNumber() {
+		return string(id.Kind) + " " + id.Value
+	}
+	return fmt.Sprintf("%s %.8s…", id.Kind, id.Value)
+}
 
 // Is reports whether the identifier is of a kind, or a number that could be.
 func (id Identifier) Is(kind IdentifierKind) bool {
 	return id.Kind == kind || id.Kind == AnyNumber && kind.isNumber()
 }
 
+// IsUnsearchable reports whether it is the number of something other than a dataset.
+func (id Identifier) IsUnsearchable() bool { return id.Kind.isNumber() && !id.Is(DatasetNumber) }
+
 func (k IdentifierKind) isNumber() bool {
-	return k != HashIdentifier && k != AddressIdentifier && k != ArweaveIdentifier
+	return slices.Contains([]IdentifierKind{AnyNumber, DatasetNumber, BountyNumber, FindingNumber, BlockNumber}, k)
 }
 
 // FindIdentifier finds the one identifier in what a person has typed or pasted: a bare value, a link, the output of
@@ -102,14 +111,14 @@ func ambiguous(found []Identifier) error {
 	return fmt.Errorf("the text holds %d identifiers (%s): give one of them", len(found), strings.Join(names, ", "))
 }
 
-// CheckSearch refuses a search for several things at once, for a block or a finding, and one that is too long.
+// CheckSearch refuses a search for several things at once, for a bounty, a finding or a block, and one that is too long.
 // A text with no identifier passes, since a contract may take any text as an Arweave id.
 func CheckSearch(pasted string) error {
 	id, err := FindIdentifier(pasted)
 	switch {
 	case errors.Is(err, ErrNoIdentifier):
 		return nil
-	case id.Kind == BlockNumber || id.Kind == FindingNumber || id.Kind == BountyNumber:
+	case id.IsUnsearchable():
 		return fmt.Errorf("that names %s: give a dataset id, digest, Arweave id, transaction hash or address", id)
 	}
 	return err
@@ -147,10 +156,13 @@ func FindValue[T any](pasted string, kind IdentifierKind, parse func(string) (T,
 		return value, malformed
 	case err != nil:
 		return value, err
+	case id.ChainID != nil || id.Registry != nil:
+		// Another deployment has other things under the same numbers.
+		return value, fmt.Errorf("that link names a deployment as well as %s: choose the deployment, and give the number alone", id)
 	case id.Is(kind):
 		return parse(id.Value)
 	case id.Kind == AnyNumber:
 		return value, malformed
 	}
-	return value, fmt.Errorf("%w; it names %s", malformed, id)
+	return value, fmt.Errorf("that names %s, which is no %s", id, kind)
 }

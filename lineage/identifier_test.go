@@ -130,7 +130,7 @@ func TestNoIdentifierIsGuessed(t *testing.T) {
 		t.Errorf("a shortened hash gives %v", err)
 	}
 	for pasted, want := range map[string]string{
-		"to " + pastedAddress + " in " + pastedHash:            "2 identifiers (address " + pastedAddress + ", hash " + pastedHash + ")",
+		"to " + pastedAddress + " in " + pastedHash:            "2 identifiers (address 0x709979…, hash 0x5c504e…)",
 		pastedDigest + "  a.csv " + pastedHash[2:] + "  b.csv": "2 identifiers",
 		"ar://" + pastedArweave + ",ar://" + otherArweave:      "2 identifiers",
 		"dataset 1, bounty 1":                                  "(dataset 1, bounty 1)",
@@ -146,12 +146,15 @@ func TestNoIdentifierIsGuessed(t *testing.T) {
 
 func TestAFieldTakesOnlyItsOwnKind(t *testing.T) {
 	long := strings.Repeat("1", 64)
-	for pasted, want := range map[string]string{"#7": "7", "“Bounty 7”": "7", long: long, "dataset 7": "0", pastedHash: "0"} {
+	for pasted, want := range map[string]string{
+		"#7": "7", "“Bounty 7”": "7", long: long, "dataset 7": "0", pastedHash: "0",
+		"arcv.example/bounties/7": "7", "arcv.example/bounties/7?chain_id=5": "0",
+	} {
 		if id, err := FindBountyID(pasted); id.String() != want || (err != nil) != (want == "0") {
 			t.Errorf("%q gives bounty %s, %v", pasted, id, err)
 		}
 	}
-	if _, err := FindAddress("https://scan.example/tx/" + pastedHash); err == nil || !strings.Contains(err.Error(), "it names hash") {
+	if _, err := FindAddress("https://scan.example/tx/" + pastedHash); err == nil || !strings.Contains(err.Error(), "which is no address") {
 		t.Errorf("a transaction's link gives %v as an address", err)
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os/user"
-	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
@@ -30,7 +29,7 @@ func init() {
 		},
 		options: options([]anyOption{reasonOption, by, waiveOption}, ledgerOptions),
 		run: func(inv *invocation) error {
-			id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
+			id, err := lineage.FindValue(inv.arguments[0], lineage.FindingNumber, parseNumber)
 			if err != nil {
 				return usagef("%w; `arcv-indexer findings` lists the ids", err)
 			}

@@ -72,7 +72,7 @@ func reverifyParams(inv *invocation) (any, error) {
 }
 
 func acknowledgeParams(inv *invocation) (any, error) {
-	id, err := parseNumber(strings.TrimPrefix(inv.arguments[0], "#"))
+	id, err := lineage.FindValue(inv.arguments[0], lineage.FindingNumber, parseNumber)
 	if err != nil {
 		return nil, usagef("%w; /v1/findings lists the ids", err)
 	}

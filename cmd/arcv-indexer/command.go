@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/arcv-indexer/arcv-indexer/lineage"
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
@@ -126,7 +128,7 @@ func (c *command) build(path string, stdout, stderr io.Writer) *cli.Command {
 		case len(given) != len(c.arguments):
 			// The arguments are not repeated: one may be a URL that lost its flag.
 			return usagef("%s takes %d argument(s), and got %d: the usage is `%s`", c.name, len(c.arguments), len(given), built.UsageText)
-		case slices.ContainsFunc(given, urlLike.MatchString):
+		case slices.ContainsFunc(given, c.isStrayURL):
 			return usagef("%s takes no URL as an argument: the usage is `%s`", c.name, built.UsageText)
 		}
 		inv, err := newInvocation(parsed, c, stdout, stderr)
@@ -193,4 +195,11 @@ func (c *command) flagNamed(word string) *optionSpec {
 		}
 	}
 	return nil
+}
+
+// isStrayURL reports whether an argument may be a URL that lost its flag. A link to what the command is about is none.
+func (c *command) isStrayURL(argument string) bool {
+	_, err := lineage.FindIdentifier(argument)
+	takesIdentifier := slices.Equal(c.arguments, []string{"ID"}) || slices.Equal(c.arguments, []string{"FINDING"})
+	return urlLike.MatchString(argument) && (!takesIdentifier || errors.Is(err, lineage.ErrNoIdentifier))
 }

@@ -63,7 +63,7 @@ func (inv *invocation) update(write func(*ledger.Tx) error) error {
 
 // datasetID reads the command's first argument.
 func (inv *invocation) datasetID() (lineage.Uint256, error) {
-	id, err := lineage.ParseUint256(strings.TrimSpace(inv.arguments[0]))
+	id, err := lineage.FindDatasetID(strings.TrimSpace(inv.arguments[0]))
 	if err != nil {
 		return id, usagef("%w: give a dataset id", err)
 	}

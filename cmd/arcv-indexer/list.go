@@ -26,11 +26,11 @@ var (
 	bountyOption = &option[lineage.Uint256]{optionSpec{
 		name: "bounty", placeholder: "ID", isFilter: true,
 		usage: "the bounty's ID",
-	}, lineage.ParseUint256}
+	}, lineage.FindBountyID}
 	contributorOption = &option[common.Address]{optionSpec{
 		name: "contributor", placeholder: "ADDRESS", isFilter: true,
 		usage: "the contributor's ADDRESS",
-	}, lineage.ParseAddress}
+	}, lineage.FindAddress}
 
 	filterOptions = []anyOption{statusOption, payableOption, bountyOption, contributorOption}
 )

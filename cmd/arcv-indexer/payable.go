@@ -25,7 +25,7 @@ func init() {
 	sender := &option[common.Address]{optionSpec{
 		name: "sender", placeholder: "ADDRESS", flagOnly: true,
 		usage: "the validator's ADDRESS; with it, the payment itself is simulated",
-	}, lineage.ParseAddress}
+	}, lineage.FindAddress}
 	register(&command{
 		name: "payable", group: groupVerify, summary: "for validators: may this dataset be paid?", arguments: []string{"ID"},
 		about: "Yes (exit 0) takes a Pending record in the newest state, an artifact that is verified and archived, " +

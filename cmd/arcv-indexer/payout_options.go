@@ -30,7 +30,7 @@ func parseToken(text string) (common.Address, error) {
 	if strings.EqualFold(text, "none") {
 		return common.Address{}, nil
 	}
-	token, err := lineage.ParseAddress(text)
+	token, err := lineage.FindAddress(text)
 	if err != nil {
 		return token, fmt.Errorf("%w, or none", err)
 	}

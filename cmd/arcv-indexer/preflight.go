@@ -23,7 +23,7 @@ func init() {
 	sender := &option[common.Address]{optionSpec{
 		name: "sender", placeholder: "ADDRESS",
 		usage: "the bundler's ADDRESS; with it, the contract itself is run",
-	}, lineage.ParseAddress}
+	}, lineage.FindAddress}
 	register(&command{
 		name: "preflight", group: groupVerify, summary: "for bundlers: would this submission revert, and is the artifact there?",
 		about: "Sends no transaction. Exits 0 if it is safe to submit, 3 if it is not, and 1 if that is not known yet.",

@@ -20,11 +20,11 @@ var (
 	blockHashOption = &option[common.Hash]{optionSpec{
 		name: "block-hash", placeholder: "HASH",
 		usage: "the HASH of the payment's block, from a source that you trust",
-	}, lineage.ParseHash}
+	}, lineage.FindHash}
 	submissionHashOption = &option[common.Hash]{optionSpec{
 		name: "submission-block-hash", placeholder: "HASH",
 		usage: "the HASH of the submission's block, from such a source",
-	}, lineage.ParseHash}
+	}, lineage.FindHash}
 	artifactOption = &option[string]{optionSpec{
 		name: "artifact", placeholder: "FILE", isPath: true,
 		usage: "your copy of the artifact, a FILE to hash; a manifest's shards lie beside it",

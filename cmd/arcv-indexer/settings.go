@@ -34,7 +34,7 @@ var (
 	registryOption = &option[common.Address]{optionSpec{
 		name: "registry", placeholder: "ADDRESS",
 		usage: "the registry contract's ADDRESS",
-	}, lineage.ParseAddress}
+	}, lineage.FindAddress}
 	chainIDOption = &option[uint64]{optionSpec{name: "chain-id", placeholder: "ID", usage: "the ID of the registry's chain"}, parseNumber}
 	networkOption = &option[chain.Network]{optionSpec{
 		name: "network", placeholder: "NAME",

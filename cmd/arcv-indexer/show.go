@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,8 @@ func init() {
 	register(&command{
 		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act",
 		arguments: []string{"ID"},
-		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor. " +
+		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor, or a link or a checksum line that holds one. " +
+			"An event that a reorg undid is explained first. " +
 			"Every deployment is searched unless the flags choose one. Several matches are listed, or with --json printed one a line.",
 		examples: []string{"show 42", "show 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
 		options:  ledgerOptions,
@@ -27,6 +29,9 @@ func init() {
 			term := strings.TrimSpace(inv.arguments[0])
 			if term == "" {
 				return usagef("show needs a dataset id, digest, Arweave id, transaction hash or contributor")
+			}
+			if err := lineage.CheckSearch(term); err != nil {
+				return usagef("%w", err)
 			}
 			return inv.withStore(ledger.Read, func(store *ledger.Store) error { return inv.show(store, term) })
 		},
@@ -43,8 +48,18 @@ func (inv *invocation) show(store *ledger.Store, term string) error {
 	if err != nil {
 		return err
 	}
-	if len(matches) == 0 {
+	events, err := store.FindEvents(inv.ctx, fitting, term)
+	switch {
+	case err != nil:
+		return err
+	case len(matches) == 0 && len(events) > 0:
+		return errors.New("no dataset on the chain matches, but the ledger holds this:\n" + strings.TrimSpace(describeEvents(events)))
+	case len(matches) == 0:
 		return inv.explainNoMatch(store, fitting, term)
+	case jsonOption.value(inv):
+		fmt.Fprint(inv.stderr, describeEvents(events))
+	default:
+		fmt.Fprint(inv.stdout, describeEvents(events))
 	}
 	query, asList := ledger.DatasetQuery{Search: term}, len(matches) > 1 && !jsonOption.value(inv)
 	for i := range fitting {
@@ -67,6 +82,15 @@ func (inv *invocation) show(store *ledger.Store, term string) error {
 		}
 	}
 	return nil
+}
+
+func describeEvents(events []lineage.FoundEvent) string {
+	var described strings.Builder
+	for _, e := range events {
+		fmt.Fprintf(&described, "%s. %s\nIts transaction is %s, on chain %d, registry %s.\n\n",
+			text.Printable(e.Headline, maxShownField), e.Explanation, e.TxHash, e.ChainID, hexutil.Encode(e.Registry[:]))
+	}
+	return described.String()
 }
 
 func (inv *invocation) showEach(s *ledger.Snapshot, query ledger.DatasetQuery) error {
@@ -110,14 +134,15 @@ func noMatch(s *ledger.Snapshot, term string) error {
 	if s.Cursor != nil {
 		indexed = fmt.Sprintf("the ledger is indexed through block %d", s.Cursor.Number)
 	}
-	if id, err := lineage.ParseUint256(term); err == nil {
-		history, err := s.History(id)
-		if len(history) > 0 || err != nil {
-			orphaned := fmt.Errorf("dataset %s is not on the canonical chain: its %d event(s) were orphaned, and %s",
-				id, len(history), indexed)
-			return errors.Join(err, orphaned)
-		}
+	named, err := lineage.FindIdentifier(term)
+	if errors.Is(err, lineage.ErrShortened) {
+		return err
 	}
+	if urlLike.MatchString(term) {
+		// What looks like a hash in a URL may be its key.
+		return fmt.Errorf("no dataset has the %s in that link; %s", named.Kind, indexed)
+	}
+	term = cmp.Or(named.Value, term)
 	return fmt.Errorf("no dataset has %.80q as its id, digest, Arweave id, transaction or contributor; %s", term, indexed)
 }
 

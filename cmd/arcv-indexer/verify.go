@@ -17,7 +17,7 @@ import (
 var sha256Option = &option[common.Hash]{optionSpec{
 	name: "sha256", placeholder: "HEX",
 	usage: "the artifact's SHA-256, as HEX",
-}, lineage.ParseHash}
+}, lineage.FindHash}
 
 var matchWords = map[lineage.Answer]string{
 	lineage.Yes:     "Matches",
@@ -29,7 +29,7 @@ func init() {
 	dataset := &option[lineage.Uint256]{optionSpec{
 		name: "dataset", placeholder: "ID",
 		usage: "the ID of the dataset whose digest the file must have",
-	}, lineage.ParseUint256}
+	}, lineage.FindDatasetID}
 	shards := &option[string]{optionSpec{
 		name: "shards", placeholder: "DIR", isPath: true,
 		usage:        "the DIR with a manifest's shards",

@@ -31,7 +31,7 @@ func (s *server) routeBounties() {
 	operation := huma.Operation{OperationID: "list-bounties", Path: "/v1/bounties", Summary: "List bounties, with terms, escrow and totals"}
 	get(s, operation, func(ctx context.Context, in *bountiesRequest) (*reply[Page[Bounty]], error) {
 		var bad badParameters
-		only := optional(&bad, "bounty_id", in.BountyID, lineage.ParseUint256)
+		only := optional(&bad, "bounty_id", in.BountyID, lineage.FindBountyID)
 		after := optional(&bad, "cursor", in.Cursor, lineage.ParseUint256)
 		return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[Bounty], error) {
 			found, err := readBounties(snapshot, only, after, in.Limit+1)

@@ -17,11 +17,12 @@ import (
 
 // Filter is the parameters that choose datasets.
 type Filter struct {
-	Statuses    []string `query:"status,explode" doc:"Repeat it for the datasets that have any of several."`
-	Payable     string   `query:"payable" doc:"Only the pending datasets for which the ledger has this answer. yes is ready to pay."`
-	BountyID    string   `query:"bounty_id"`
-	Contributor string   `query:"contributor" doc:"An address, in any letter case."`
-	Search      string   `query:"q" doc:"A whole dataset id, digest, Arweave id, transaction hash or contributor."`
+	Statuses       []string `query:"status,explode" doc:"Repeat it for the datasets that have any of several."`
+	PaidRejections bool     `query:"paid_rejections" doc:"With status, adds the datasets that were rejected and paid all the same."`
+	Payable        string   `query:"payable" doc:"Only the pending datasets for which the ledger has this answer. yes is ready to pay."`
+	BountyID       string   `query:"bounty_id"`
+	Contributor    string   `query:"contributor" doc:"An address, in any letter case."`
+	Search         string   `query:"q" doc:"A dataset id, digest, Arweave id, transaction hash or contributor, or text with one."`
 	Period
 }
 
@@ -30,12 +31,16 @@ func (f *Filter) query(bad *badParameters) ledger.DatasetQuery {
 	if err != nil {
 		bad.add("status", err.Error())
 	}
+	if err := lineage.CheckSearch(f.Search); err != nil {
+		bad.add("q", err.Error())
+	}
 	query := ledger.DatasetQuery{
-		Statuses:    statuses,
-		Payable:     orZero(optional(bad, "payable", f.Payable, lineage.ParseAnswer)),
-		BountyID:    optional(bad, "bounty_id", f.BountyID, lineage.ParseUint256),
-		Contributor: optional(bad, "contributor", f.Contributor, lineage.ParseAddress),
-		Search:      f.Search,
+		Statuses:       statuses,
+		PaidRejections: f.PaidRejections,
+		Payable:        orZero(optional(bad, "payable", f.Payable, lineage.ParseAnswer)),
+		BountyID:       optional(bad, "bounty_id", f.BountyID, lineage.FindBountyID),
+		Contributor:    optional(bad, "contributor", f.Contributor, lineage.FindAddress),
+		Search:         f.Search,
 	}
 	query.PaidFrom, query.PaidBefore = f.read(bad, ledger.Period.Bounds)
 	return query
@@ -48,7 +53,7 @@ type OneDataset struct {
 }
 
 func (in *OneDataset) id(bad *badParameters) lineage.Uint256 {
-	id, err := lineage.ParseUint256(in.ID)
+	id, err := lineage.FindDatasetID(in.ID)
 	if err != nil {
 		*bad = append(*bad, &huma.ErrorDetail{Location: "path.id", Message: err.Error()})
 	}
@@ -60,6 +65,12 @@ type datasetsRequest struct {
 	Ordering
 	Paging
 	Choice
+}
+
+// PageDataset is a page of datasets, with the events that a search names and the datasets do not show.
+type PageDataset struct {
+	Page[lineage.Dataset]
+	Events []lineage.FoundEvent `json:"events,omitempty" nullable:"false" doc:"Orphaned and other events that q names. First page only."`
 }
 
 func (s *server) routeDatasets() {
@@ -75,7 +86,7 @@ func (s *server) routeDatasets() {
 		})
 }
 
-func (s *server) listDatasets(ctx context.Context, in *datasetsRequest) (*reply[Page[lineage.Dataset]], error) {
+func (s *server) listDatasets(ctx context.Context, in *datasetsRequest) (*reply[PageDataset], error) {
 	var bad badParameters
 	query := in.query(&bad)
 	query.Descending, query.Limit = in.descending(), in.Limit+1
@@ -105,12 +116,19 @@ func (s *server) listDatasets(ctx context.Context, in *datasetsRequest) (*reply[
 		query.After = &after.id
 	}
 	datasets, err := s.datasetsOf(ctx, fitting, query)
-	return &reply[Page[lineage.Dataset]]{pageOf(datasets, in.Limit, func(d *lineage.Dataset) string {
+	if err != nil {
+		return nil, err
+	}
+	page := PageDataset{Page: pageOf(datasets, in.Limit, func(d *lineage.Dataset) string {
 		if several {
 			return fmt.Sprintf("%d-%s-%s", d.ChainID, hexutil.Encode(d.Registry[:]), d.DatasetID)
 		}
 		return d.DatasetID.String()
-	})}, err
+	})}
+	if after == nil && query.Search != "" {
+		page.Events, err = s.Store.FindEvents(ctx, fitting, query.Search)
+	}
+	return &reply[PageDataset]{page}, err
 }
 
 // datasetsOf fills one page from each deployment in turn. The query's After is an id of the first.

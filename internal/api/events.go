@@ -28,8 +28,8 @@ func (s *server) routeEvents() {
 		var bad badParameters
 		query := ledger.EventQuery{
 			Name:      orZero(optional(&bad, "name", in.Name, parseEventName)),
-			DatasetID: optional(&bad, "dataset_id", in.DatasetID, lineage.ParseUint256),
-			BountyID:  optional(&bad, "bounty_id", in.BountyID, lineage.ParseUint256),
+			DatasetID: optional(&bad, "dataset_id", in.DatasetID, lineage.FindDatasetID),
+			BountyID:  optional(&bad, "bounty_id", in.BountyID, lineage.FindBountyID),
 			After:     optional(&bad, "cursor", in.Cursor, ledger.ParseEventCursor),
 			Limit:     in.Limit,
 		}

@@ -30,7 +30,7 @@ func (s *server) routeFindings() {
 			query := ledger.FindingQuery{
 				Resolved: in.State == "all", Unacknowledged: in.State == "unacknowledged",
 				Kind:    orZero(optional(&bad, "kind", in.Kind, parseKind)),
-				Dataset: optional(&bad, "dataset_id", in.DatasetID, lineage.ParseUint256),
+				Dataset: optional(&bad, "dataset_id", in.DatasetID, lineage.FindDatasetID),
 				After:   orZero(optional(&bad, "cursor", in.Cursor, text.ParseNumber)), Descending: in.descending(), Limit: in.Limit + 1,
 			}
 			return view(ctx, s, in.Choice, bad, func(snapshot *ledger.Snapshot) (Page[lineage.Finding], error) {

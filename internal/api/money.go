@@ -32,8 +32,8 @@ func (s *server) routeStatement() {
 		var query ledger.StatementQuery
 		query.From, query.To = in.read(&bad, ledger.Period.ClosedOrAllTime)
 		query.BountyID = cmp.Or(
-			optional(&bad, "bounty", in.Bounty, lineage.ParseUint256),
-			optional(&bad, "bounty_id", in.BountyID, lineage.ParseUint256),
+			optional(&bad, "bounty", in.Bounty, lineage.FindBountyID),
+			optional(&bad, "bounty_id", in.BountyID, lineage.FindBountyID),
 		)
 		if in.Bounty != "" && in.BountyID != "" {
 			bad.add("bounty_id", "give it or bounty, not both")
@@ -64,8 +64,8 @@ func (s *server) routeMovements() {
 		var bad badParameters
 		query := ledger.MovementQuery{
 			Kind:       orZero(optional(&bad, "kind", in.Kind, escrow.ParseKind)),
-			BountyID:   optional(&bad, "bounty_id", in.BountyID, lineage.ParseUint256),
-			DatasetID:  optional(&bad, "dataset_id", in.DatasetID, lineage.ParseUint256),
+			BountyID:   optional(&bad, "bounty_id", in.BountyID, lineage.FindBountyID),
+			DatasetID:  optional(&bad, "dataset_id", in.DatasetID, lineage.FindDatasetID),
 			Descending: in.Order == "desc",
 			Limit:      in.Limit + 1,
 		}

@@ -27,7 +27,7 @@ type Choice struct {
 func (c Choice) selector(bad *badParameters) ledger.Selector {
 	return ledger.Selector{
 		ChainID:  optional(bad, "chain_id", c.ChainID, text.ParseNumber),
-		Registry: optional(bad, "registry", c.Registry, lineage.ParseAddress),
+		Registry: optional(bad, "registry", c.Registry, lineage.FindAddress),
 	}
 }
 

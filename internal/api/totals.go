@@ -54,7 +54,7 @@ func (s *server) routeContributors() {
 }
 
 func contributorKey(text string) (string, error) {
-	address, err := lineage.ParseAddress(text)
+	address, err := lineage.FindAddress(text)
 	return hexutil.Encode(address[:]), err
 }
 

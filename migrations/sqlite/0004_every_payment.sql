@@ -100,6 +100,8 @@ CREATE INDEX artifact_work ON ledger_datasets (deployment_id, artifact_due) WHER
 CREATE INDEX chain_first_tries ON ledger_datasets (deployment_id, chain_priority) WHERE chain_priority IS NOT NULL;
 CREATE INDEX artifact_first_tries ON ledger_datasets (deployment_id, artifact_priority) WHERE artifact_priority IS NOT NULL;
 CREATE INDEX irregularly_paid_datasets ON ledger_datasets (deployment_id, dataset_id) WHERE recipient IS NOT NULL OR has_extra_payments;
+-- The status is compared as text made from it, which no other index serves.
+CREATE INDEX paid_rejections ON ledger_datasets (deployment_id, dataset_id) WHERE status || '' = 'rejected' AND payment_time IS NOT NULL;
 
 -- A dataset's payments after its first, numbered from 1. Derived from its events, as its row is.
 CREATE TABLE ledger_extra_payments (

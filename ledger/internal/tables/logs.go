@@ -7,7 +7,6 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
-	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
@@ -154,15 +153,6 @@ func (t Tables) HasCanonicalLog(first, below uint64) (found bool, err error) {
 // ConflictingLogs reads those that have a canonical log's position.
 func (t Tables) ConflictingLogs() ([]*lineage.HeldLog, error) {
 	return t.events(`SELECT `+eventColumns+` FROM ledger_events WHERE deployment_id = $1 AND standing = 'conflicting'`, t.ID)
-}
-
-// EventsOfTransaction reads the canonical events that a transaction emitted.
-func (t Tables) EventsOfTransaction(hash common.Hash) ([]*lineage.HeldLog, error) {
-	// The deployment is compared in a form that no index serves, which leaves the planner only the tag's.
-	tagged, err := t.events(`
-		SELECT `+eventColumns+` FROM ledger_events WHERE tx_tag = $2 AND deployment_id + 0 = $1 AND standing = 'canonical'`,
-		t.ID, plan.Tag(hash))
-	return slices.DeleteFunc(tagged, func(log *lineage.HeldLog) bool { return log.TxHash != hash }), err
 }
 
 var selectBountyCreations = database.Statement{

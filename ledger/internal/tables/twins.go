@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/crypto"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/plan"
@@ -59,19 +58,6 @@ var selectTaggedSubmissions = database.Statement{
 // submissionsTagged finds the canonical submissions that have one of these tags.
 func (t Tables) submissionsTagged(digests, arweaveIDs []int64) ([]*lineage.HeldLog, error) {
 	return t.events(t.SQL(selectTaggedSubmissions), t.ID, t.numbers(digests), t.numbers(arweaveIDs))
-}
-
-// SubmissionsWithDigest finds the canonical submissions of a digest.
-func (t Tables) SubmissionsWithDigest(digest common.Hash) ([]*lineage.HeldLog, error) {
-	tagged, err := t.submissionsTagged([]int64{t.searchTag(digest[:])}, nil)
-	return slices.DeleteFunc(tagged, func(log *lineage.HeldLog) bool { return log.DataSHA256 != digest }), err
-}
-
-// SubmissionsWithArweaveID finds the canonical submissions of a storage id, whether the ABI logs the id or its hash.
-func (t Tables) SubmissionsWithArweaveID(id string) ([]*lineage.HeldLog, error) {
-	hash := crypto.Keccak256Hash([]byte(id))
-	tagged, err := t.submissionsTagged(nil, []int64{t.searchTag([]byte(id)), t.searchTag(hash[:])})
-	return slices.DeleteFunc(tagged, func(log *lineage.HeldLog) bool { return log.ArweaveTxID != id && log.ArweaveTxIDHash != hash }), err
 }
 
 var selectSharedTags = database.Statement{
