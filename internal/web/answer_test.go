@@ -69,6 +69,15 @@ func TestOnlyAPaymentThatTheChainBearsOutWasPaid(t *testing.T) {
 	r.want(fmt.Sprint("/datasets/", diverted), 200, "UTC, and is disputed")
 	r.want(fmt.Sprint("/datasets/", honest), 200, "By the registry's record, 25 ETH was paid", "Amount Pass")
 
+	// Every tile sums the datasets of its tabs.
+	for _, path := range []string{"/datasets", "/bounties/1", "/contributors/" + w.Contributor.Hex()} {
+		r.want(path, 200, "All 8 Pending 0 Confirming 1 Verifying 0 Final 1 Disputed 5 Rejected 2")
+	}
+	r.want("/", 200, "Final 25 ETH", "Unresolved 25 ETH", "Disputed 150 ETH", "Final 1 Disputed 5 Rejected 2")
+	r.want("/bounties", 200, "Payments Paid Final", "Bounty 1 8 0 8 200 ETH 25 ETH 25 ETH 150 ETH")
+	r.want("/contributors", 200, "Payments Paid Final", "8 0 6 150 ETH 25 ETH 25 ETH 100 ETH", "2 0 2 50 ETH 0 ETH 0 ETH 50 ETH")
+	r.want("/contributors/"+w.Contributor.Hex(), 200, "went to another address")
+
 	recipient := strings.ToLower(other.Hex())
 	shown := recipient[:8] + "…" + recipient[len(recipient)-6:]
 	r.want(fmt.Sprint("/datasets/", diverted), 200, shown+" Not the contributor 25 ETH")

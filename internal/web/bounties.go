@@ -28,7 +28,7 @@ type bounty struct {
 }
 
 func bountyPage(v *visit) (page, error) {
-	id := required(v, "id", lineage.ParseUint256)
+	id := required(v, "id", lineage.FindBountyID)
 	if v.err != nil {
 		return page{}, v.err
 	}

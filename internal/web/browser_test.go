@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -137,18 +139,56 @@ func (b *browser) search(term string) {
 	b.do(chromedp.KeyEvent(term + "\r"))
 }
 
-// wantFit opens a page, and checks that nothing sticks out of it on a phone, a tablet or a desk.
+// screenshots names a folder in which wantFit leaves a picture of each page at each width, for a person to look at.
+const screenshots = "ARCV_TEST_SCREENSHOTS"
+
+// brokenNumbers lists the amounts, and the long numbers in any text, that are drawn on more than one line.
+const brokenNumbers = `(() => {
+	const broken = [], texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+	while (texts.nextNode()) {
+		const text = texts.currentNode, isAmount = text.parentElement.closest(".amount");
+		for (const number of text.data.matchAll(isAmount ? /[−\d,.]+/g : /\b\d+[\d,.]{4,}\d\b/g)) {
+			const range = new Range();
+			range.setStart(text, number.index);
+			range.setEnd(text, number.index + number[0].length);
+			const lines = new Set([...range.getClientRects()].map(box => Math.round(box.top)));
+			if (lines.size > 1 && !text.parentElement.closest("h1")) broken.push(number[0]);
+		}
+	}
+	return broken;
+})()`
+
+// clippedNumbers lists those that must be scrolled to be read, though they are short enough for a phone.
+const clippedNumbers = `[...document.querySelectorAll(".digits:not(.huge)")]
+	.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)`
+
+// wantFit opens a page, and checks on a phone, a tablet and a desk that nothing sticks out of it, and that no number is broken.
 func (b *browser) wantFit(path string) {
 	b.t.Helper()
 	// A card clips what overflows it, so the page's own width would not tell.
 	const stickingOut = `[...document.querySelectorAll("main *, header *")].filter(e => e.checkVisibility() && !e.closest(".unseen") &&
-		e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right + 1)
-		.map(e => e.outerHTML.slice(0, 60))`
+		e.getBoundingClientRect().right > (e.parentElement.closest("td:not(.rest), .card") ?? document.body).getBoundingClientRect().right + 1)
+		.map(e => e.outerHTML.slice(0, 60)).slice(0, 3)`
 	b.open(path)
 	b.eval(`document.querySelectorAll("details").forEach(details => details.open = true)`)
 	for _, width := range []int64{320, 860, 1200} {
 		b.do(chromedp.EmulateViewport(width, 600))
 		b.want(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`, "true")
-		b.want(stickingOut, "")
+		if faults := b.eval(stickingOut + `.concat(` + brokenNumbers + `)`); faults != "" {
+			b.t.Errorf("on %s at %d pixels, these stick out or break: %s", path, width, faults)
+		}
+		b.want(clippedNumbers, "")
+		b.photograph(fmt.Sprintf("%s %d %.60s", b.t.Name(), width, path))
+	}
+}
+
+func (b *browser) photograph(name string) {
+	b.t.Helper()
+	if folder := os.Getenv(screenshots); folder != "" {
+		picture := world.Must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))(b.t)
+		file := regexp.MustCompile(`\W+`).ReplaceAllString(name, "-") + ".png"
+		if err := os.WriteFile(filepath.Join(folder, file), picture, 0o600); err != nil {
+			b.t.Fatal(err)
+		}
 	}
 }

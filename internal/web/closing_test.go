@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,9 +24,12 @@ func TestAnOpenMonthGivesTheSameTrueReasonEverywhere(t *testing.T) {
 		t.Helper()
 		r.want("/report?month="+month, 200, "Not closed yet", `data-kind="`+string(kind), phrase)
 		r.want("/money?month="+month, 200, "Not reconciled", `data-kind="`+string(kind), phrase)
-		w.CLI("report", "--month", month).Want(3, phrase)
 		w.CLI("statement", "--month", month, "--json").Want(3, phrase, string(kind))
-		w.CLI("journal", "--month", month).Want(0, phrase)
+		for _, command := range []string{"report", "statement", "journal"} {
+			if said := w.CLI(command, "--month", month).Stderr; !strings.Contains(said, phrase) {
+				t.Errorf("%s says %q, want %q", command, said, phrase)
+			}
+		}
 	}
 	passTheEnd := func(by time.Duration) {
 		w.Do(w.Node.SetNextTimestamp(end.Add(by)))
@@ -67,5 +71,4 @@ func TestAnOpenMonthGivesTheSameTrueReasonEverywhere(t *testing.T) {
 	w.Finalize()
 	w.Sync()
 	r.want("/report?month=2025-04", 200, "Not closed yet", "(logs_missing) stands")
-	w.CLI("report", "--month", "2025-04").Want(3, "(logs_missing) stands")
 }

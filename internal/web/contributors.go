@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"github.com/arcv-indexer/arcv-indexer/ledger"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -24,9 +26,17 @@ type contributor struct {
 	List datasetList
 }
 
+// Diverted reports whether a payment in the list went to another address, and so is not in the totals.
+func (c *contributor) Diverted() bool {
+	return slices.ContainsFunc(c.List.Rows, func(d lineage.Dataset) bool {
+		toAnother := func(extra lineage.ExtraPayment) bool { return plain(extra.Recipient) != c.Key }
+		return d.Recipient != nil && plain(d.Recipient) != c.Key || slices.ContainsFunc(d.ExtraPayments, toAnother)
+	})
+}
+
 // contributorPage exists for any address, so that a contributor can open it and watch a first submission arrive.
 func contributorPage(v *visit) (page, error) {
-	address := required(v, "address", lineage.ParseAddress)
+	address := required(v, "address", lineage.FindAddress)
 	totals, err := v.snapshot.TotalsOf(lineage.ByContributor, plain(address))
 	if err != nil {
 		return page{}, err

@@ -46,7 +46,7 @@ type absentDataset struct {
 }
 
 func datasetPage(v *visit) (page, error) {
-	id := required(v, "id", lineage.ParseUint256)
+	id := required(v, "id", lineage.FindDatasetID)
 	if v.err != nil {
 		return page{}, v.err
 	}

@@ -38,6 +38,7 @@ func listDatasets(v *visit, q ledger.DatasetQuery) (list datasetList, err error)
 	if q.Statuses, err = lineage.ParseStatuses(v.query["status"]); err != nil {
 		return list, badParameter("status", err)
 	}
+	q.PaidRejections = slices.Contains(q.Statuses, lineage.StatusDisputed)
 	if answer := optional(v, "payable", lineage.ParseAnswer); answer != nil {
 		q.Payable = *answer
 	}
@@ -104,6 +105,8 @@ func datasetTabs(v *visit, shown ledger.DatasetQuery) (tabs []tab, err error) {
 		if view.status != "" {
 			q.Statuses = []lineage.Status{view.status}
 		}
+		// The tab holds all that the tile of the same name sums.
+		q.PaidRejections = view.status == lineage.StatusDisputed
 		count, err := v.snapshot.CountDatasets(q)
 		if err != nil {
 			return nil, err
@@ -123,11 +126,20 @@ func datasetTabs(v *visit, shown ledger.DatasetQuery) (tabs []tab, err error) {
 // Has reports whether the list was asked for this status by name.
 func (l datasetList) Has(status lineage.Status) bool { return slices.Contains(l.Statuses, status) }
 
+// HasPaidRejection reports whether a rejected dataset is on the page only because its money is disputed.
+func (l datasetList) HasPaidRejection() bool {
+	isRejected := func(d lineage.Dataset) bool { return d.Status == lineage.StatusRejected }
+	return l.Has(lineage.StatusDisputed) && !l.Has(lineage.StatusRejected) && slices.ContainsFunc(l.Rows, isRejected)
+}
+
 // exportLink is made from the query that drew the list, so that the two cannot differ.
 func exportLink(v *visit, q ledger.DatasetQuery) string {
 	query := url.Values{"q": {q.Search}, "payable": {string(q.Payable)}}
 	for _, status := range q.Statuses {
 		query.Add("status", string(status))
+	}
+	if q.PaidRejections {
+		query.Set("paid_rejections", "true")
 	}
 	if q.BountyID != nil {
 		query.Set("bounty_id", q.BountyID.String())
@@ -142,17 +154,24 @@ type datasets struct {
 	List         datasetList
 	Query        ledger.DatasetQuery
 	IndexedBlock *uint64
+	Form         form
+	Found        *searchResult
 }
 
 func datasetsPage(v *visit) (page, error) {
 	q := ledger.DatasetQuery{
-		Search:      v.param("q"),
-		BountyID:    optional(v, "bounty_id", lineage.ParseUint256),
-		Contributor: optional(v, "contributor", lineage.ParseAddress),
+		Search:      required(v, "q", parseSearch),
+		BountyID:    optional(v, "bounty_id", lineage.FindBountyID),
+		Contributor: optional(v, "contributor", lineage.FindAddress),
 	}
 	list, err := listDatasets(v, q)
+	if err != nil {
+		return page{}, err
+	}
+	found := newSearchResult(q.Search)
+	found.Events, err = v.snapshot.FindEvents(q.Search)
 	list.Filtered = list.Filtered || q.Search != "" || q.BountyID != nil || q.Contributor != nil
 	return page{Title: "Datasets", Template: "datasets", Data: &datasets{
-		List: list, Query: q, IndexedBlock: v.status.IndexedBlock,
+		List: list, Query: q, IndexedBlock: v.status.IndexedBlock, Form: v.form(), Found: found,
 	}}, err
 }

@@ -15,21 +15,46 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
 
-// longAmount is the length from which an amount is set smaller and may wrap.
-const longAmount = 12
+const (
+	// longAmount is the length above which an amount is set smaller, and its table needs more room.
+	longAmount = 14
+	// hugeAmount is the most that fits across a phone. A longer number scrolls in its place.
+	hugeAmount = 28
+)
 
 // amount writes money exactly. It takes any type that prints itself in base units.
 func (s site) amount(baseUnits fmt.Stringer) template.HTML {
 	value, _ := new(big.Int).SetString(baseUnits.String(), 10)
-	class := "amount"
+	digits, class := coins(value, s.Currency), "amount"
 	if value.Sign() == 0 {
 		class += " zero"
-	} else if len(coins(value, s.Currency)) > longAmount {
-		class += " long"
 	}
 	return template.HTML(fmt.Sprintf(`<data class="%s" value="%d">%s <small>%s</small></data>`,
-		class, value, coins(value, s.Currency), template.HTMLEscapeString(s.Currency.Symbol)))
+		class, value, unbroken(digits), template.HTMLEscapeString(s.Currency.Symbol)))
 }
+
+// unbroken keeps a number on one line, since its halves would read as two numbers.
+func unbroken(digits string) string {
+	if len(digits) > hugeAmount {
+		return `<span class="digits long huge" tabindex="0" title="` + digits + `">` + digits + `</span>`
+	}
+	if len(digits) > longAmount {
+		return `<span class="digits long">` + digits + `</span>`
+	}
+	return `<span class="digits">` + digits + `</span>`
+}
+
+// figures keeps each long number in a sentence on one line.
+func figures(prose string) template.HTML {
+	return template.HTML(longNumber.ReplaceAllStringFunc(template.HTMLEscapeString(prose), func(number string) string {
+		if len(number) <= longAmount {
+			return number
+		}
+		return unbroken(number)
+	}))
+}
+
+var longNumber = regexp.MustCompile(`\b\d+(?:\.\d+)?\b`)
 
 // parseAmount reads an amount from a finding's evidence.
 func parseAmount(digits string) (amount lineage.Amount, err error) {
@@ -92,7 +117,12 @@ func words(code any) string { return capitalized(spelling.Replace(plain(code))) 
 var spelling = strings.NewReplacer("_", " ", "sha256", "SHA-256", "arweave_tx", "Arweave", "tx_", "transaction ")
 
 // sentence finishes a detail from the ledger, which has neither capital nor full stop.
-func sentence(detail string) string { return capitalized(strings.TrimSuffix(detail, ".")) + "." }
+func sentence(detail string) string {
+	if strings.HasSuffix(detail, "?") {
+		return capitalized(detail)
+	}
+	return capitalized(strings.TrimSuffix(detail, ".")) + "."
+}
 
 // capitalized leaves alone a text that starts with a host, an id or anything else but a word.
 func capitalized(text string) string {
@@ -118,4 +148,8 @@ func ago(then, now time.Time) string {
 	return humanize.RelTime(then, now, "ago", "from now")
 }
 
-func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }
+func moment(t time.Time) string { return zoned(t, time.UTC) }
+
+func zoned(t time.Time, zone *time.Location) string {
+	return t.In(zone).Format("2 Jan 2006, 15:04:05 ") + zone.String()
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -51,6 +52,34 @@ func TestADownloadHoldsTheRowsOfItsView(t *testing.T) {
 		b.await(`window.ids !== undefined`)
 		b.want(`window.ids`, want)
 	}
+}
+
+func TestTheDisputedTabHoldsAllThatItsTileSums(t *testing.T) {
+	world.OnBoth(t, world.Options{Variant: anvil.Faulty}, func(t *testing.T, w *world.World) {
+		w.Pay(submitAltered(w))
+		w.Reject(w.Submit("rejected"))
+		both := w.Submit("rejected and paid")
+		w.Reject(both)
+		payment := anvil.Mispayment{DatasetID: both, Recipient: w.Contributor, Amount: world.Reward, Send: true, Announce: true}
+		world.Must(w.Registry.Mispay(payment))(t)
+		w.Sync()
+		r, origin := newReader(t, w.Indexer), w.Start("serve").URL()
+		r.want("/bounties/1", 200, "Disputed 50 ETH")
+		for _, path := range []string{
+			"/datasets?", "/bounties/1?", "/contributors/" + w.Contributor.Hex() + "?", "/datasets?bounty_id=1&q=" + w.Contributor.Hex() + "&",
+		} {
+			source := r.want(path+"status=disputed", 200, "Disputed 2 Rejected 2", "as well as under Rejected")
+			csv := download(t, origin+matches(source, `href="(/v1/export.*?)"`)[0], 200)
+			shown, exported := matches(source, `<tr id="dataset-(\d+)"`), matches(csv, `(?m)^\d+,\w+,(\d+),`)
+			if fmt.Sprint(shown, exported) != "[3 1] [1 3]" {
+				t.Errorf("%s shows %v, and downloads %v", path, shown, exported)
+			}
+		}
+		r.want("/datasets?status=disputed&bounty_id=2", 200, "Disputed 0", "No dataset fits")
+		if byStatus := download(t, origin+"/v1/datasets?status=disputed", 200); strings.Contains(byStatus, `"status":"rejected"`) {
+			t.Errorf("the API gives a rejected dataset unasked: %s", byStatus)
+		}
+	})
 }
 
 func TestAReportsLinkRefusesALedgerWithoutItsChange(t *testing.T) {

@@ -22,6 +22,8 @@ type money struct {
 	escrow.Statement
 	// Chosen is the period as it was asked for.
 	Chosen ledger.Period
+	Zone   *time.Location
+	Form   form
 	// Doubtful has the newest unexplained and unplaced movements. MoreDoubtful leads to each kind that has more.
 	Doubtful     []escrow.Movement
 	MoreDoubtful []tab
@@ -35,13 +37,13 @@ type money struct {
 }
 
 func moneyPage(v *visit) (page, error) {
-	m := &money{}
-	m.Chosen = ledger.Period{Month: v.param("month"), From: v.param("from"), To: v.param("to"), Zone: v.param("tz")}
-	from, to, err := m.Chosen.ClosedOrAllTime()
-	if wrong, ok := errors.AsType[*ledger.PeriodError](err); ok {
-		return page{}, badParameter(wrong.Part, errors.New(wrong.Problem))
+	if shortcut := v.shortcut(); shortcut != "" {
+		return page{redirect: shortcut}, nil
 	}
-	chosen := ledger.MovementQuery{From: from, To: to, BountyID: optional(v, "bounty_id", lineage.ParseUint256), Descending: true}
+	m := &money{Zone: v.zone(), Form: v.form()}
+	m.Chosen = ledger.Period{Month: v.param("month"), From: v.param("from"), To: v.param("to"), Zone: v.param("tz")}
+	chosen := ledger.MovementQuery{BountyID: optional(v, "bounty_id", lineage.FindBountyID), Descending: true}
+	chosen.From, chosen.To = v.bounds(m.Chosen)
 	if err := m.readMovements(v, chosen); err != nil {
 		return page{}, err
 	}
@@ -99,8 +101,8 @@ func kindLink(v *visit, kind escrow.Kind) string { return v.with("kind", string(
 func (m *money) readStatement(v *visit, q ledger.MovementQuery) (err error) {
 	m.Statement, err = v.snapshot.Statement(ledger.StatementQuery{From: q.From, To: q.To, BountyID: q.BountyID})
 	if errors.Is(err, ledger.ErrNotFound) {
-		detail := fmt.Sprintf("The books have no bounty %s by the end of that period.", q.BountyID)
-		return &problem{http.StatusNotFound, "No such bounty in the books", detail}
+		v.refuse("bounty_id", fmt.Errorf("the books have no bounty %s by the end of that period", q.BountyID))
+		return &problem{http.StatusNotFound, "No such bounty in the books", v.problems["bounty_id"]}
 	}
 	if m.Cut = len(m.Bounties) > pageSize; m.Cut {
 		// The last line stays, since it may be that of the money of no bounty.

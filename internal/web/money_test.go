@@ -45,7 +45,7 @@ func TestTheMoneyPageAccountsForEveryUnit(t *testing.T) {
 		r.want("/money", 200, "Reconciled The books equal", "Closing balance 25,000,085 USDC", "Dataset 1 Bounty 1",
 			"/tx/"+w.Dataset(1).Payment.TxHash.Hex(), `href="/datasets/1"`)
 		r.want("/bounties/2", 200, "for up to 11", "In escrow 110 USDC", "No datasets yet")
-		r.want("/bounties", 200, "Bounty 2 0 0 0 0 USDC 0 USDC 0 USDC 110 USDC")
+		r.want("/bounties", 200, "Bounty 2 0 0 0 0 USDC 0 USDC 0 USDC 0 USDC 110 USDC")
 
 		w.Mine(genchain.Refund{Bounty: 2})
 		w.Mine(genchain.Sweep{To: sweeper, Amount: wholeCoins(625)})
@@ -72,9 +72,7 @@ func TestTheMoneyPageAccountsForEveryUnit(t *testing.T) {
 		w.Sync()
 		r.want("/money", 200, "Not reconciled", "0.000000000000000003 USDC arrived in block", "+ Unplaced 0.000000000000000003 USDC")
 
-		for query, name := range map[string]string{
-			"month=x": "month", "from=2026-01-01": "to", "tz=Mars": "tz", "bounty_id=x": "bounty_id", "kind=x": "kind", "after=7": "after",
-		} {
+		for query, name := range map[string]string{"kind=x": "kind", "after=7": "after"} {
 			r.want("/money?"+query, http.StatusBadRequest, "“"+name+"”")
 		}
 		r.want("/money?bounty_id=9", http.StatusNotFound, "no bounty 9")

@@ -14,6 +14,8 @@ const previewSize = 5
 type overview struct {
 	Status *ledger.Status
 	Health health
+	// Counts are those of the tabs that they lead to.
+	Counts *lineage.Counts
 	// LastMonth sums the payments of the month that begins at LastMonthStart, in UTC.
 	LastMonth      lineage.Totals
 	LastMonthStart time.Time
@@ -23,7 +25,7 @@ type overview struct {
 }
 
 func overviewPage(v *visit) (page, error) {
-	o := &overview{Status: v.status, Health: v.health, LastMonthStart: lastMonth(v.now)}
+	o := &overview{Status: v.status, Health: v.health, LastMonthStart: monthBefore(v.now, 1)}
 	chartStart := v.now.AddDate(0, 0, 1-chartDays)
 	// Two months hold 62 days at most, and the chart may begin two days before a February.
 	before := slices.MinFunc([]time.Time{o.LastMonthStart, chartStart}, time.Time.Compare).AddDate(0, 0, -1)
@@ -35,13 +37,14 @@ func overviewPage(v *visit) (page, error) {
 	if o.Findings, err = v.snapshot.Findings(ledger.FindingQuery{Unacknowledged: true, Descending: true, Limit: previewSize}); err != nil {
 		return page{}, err
 	}
+	disputed, err := v.snapshot.CountDatasets(ledger.DatasetQuery{Statuses: []lineage.Status{lineage.StatusDisputed}, PaidRejections: true})
+	if err != nil {
+		return page{}, err
+	}
+	o.Counts = new(v.status.Counts)
+	o.Counts.Disputed = disputed.Datasets
 	o.Latest, err = v.snapshot.Datasets(ledger.DatasetQuery{Descending: true, Limit: previewSize})
 	return page{Title: "Overview", Template: "overview", Data: o}, err
-}
-
-// lastMonth is the start of the month before this one.
-func lastMonth(now time.Time) time.Time {
-	return time.Date(now.Year(), now.Month()-1, 1, 0, 0, 0, 0, time.UTC)
 }
 
 func sumOfMonth(days []lineage.Totals, month time.Time) (sum lineage.Totals) {

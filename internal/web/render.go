@@ -18,7 +18,9 @@ type frame struct {
 	page
 	Site    site
 	Section string
-	Search  string
+	Search  field
+	// Zone is the time zone that the page was asked for, which the links to other periods keep.
+	Zone    string
 	Content template.HTML
 	// These are zero where no deployment is chosen.
 	Status  *ledger.Status
@@ -34,8 +36,11 @@ func (d *dashboard) render(w http.ResponseWriter, v *visit, p page) error {
 	}
 	section, _, _ := strings.Cut(v.request.URL.Path[1:], "/")
 	f := frame{
-		page: p, Site: v.site, Section: section, Search: v.param("q"), Content: template.HTML(content.String()),
+		page: p, Site: v.site, Section: section, Search: v.form().Field("q"), Content: template.HTML(content.String()),
 		Status: v.status, Health: v.health, Changes: v.changes,
+	}
+	if v.problems["tz"] == "" {
+		f.Zone = v.param("tz")
 	}
 	if err := templates.ExecuteTemplate(&whole, "layout", f); err != nil {
 		return err
@@ -57,6 +62,10 @@ func (d *dashboard) templatesOf(s site) *template.Template {
 		"within":   func(to url.URL) string { return s.within(to.Path, to.Query()) },
 		"linkTo":   func(section string, key any) string { return s.link("/" + section + "/" + plain(key)) },
 		"anywhere": linkAnywhere,
+		"ofEvent":  linkFromEvent,
+		"zones":    offeredZones,
+		"zoned":    zoned,
+		"figures":  figures,
 		"network":  func(chainID uint64) string { return site{ChainID: chainID}.Network() },
 		"explorer": s.explorer,
 		"artifact": s.artifact,

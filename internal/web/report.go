@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	monthLayout = "2006-01"
 	// reportRows is more than anyone reads in a browser. The page links to the whole report.
 	reportRows = 500
 	reportGone = "This ledger does not hold the change at which the report was made. It is another deployment's, " +
@@ -21,6 +20,7 @@ type report struct {
 	ledger.Report
 	Month time.Time
 	Zone  string
+	Form  form
 	// Pinned is set if the request named an earlier report, and Bare if it did so by a position alone.
 	Pinned, Bare bool
 	// Cut is set if some bounties or contributors are not shown.
@@ -31,14 +31,14 @@ type report struct {
 }
 
 func reportPage(v *visit) (page, error) {
-	month, zone := cmp.Or(v.param("month"), lastMonth(v.now).Format(monthLayout)), cmp.Or(v.param("tz"), "UTC")
-	from, to, err := ledger.Period{Month: month, Zone: zone}.Closed()
-	if wrong, ok := errors.AsType[*ledger.PeriodError](err); ok {
-		err = badParameter(wrong.Part, errors.New(wrong.Problem))
+	if shortcut := v.shortcut(); shortcut != "" {
+		return page{redirect: shortcut}, nil
 	}
+	month, zone := cmp.Or(v.param("month"), monthBefore(v.now.In(v.zone()), 1).Format(monthLayout)), v.zone().String()
+	from, to := v.bounds(ledger.Period{Month: month})
 	asOf := cmp.Or(optional(v, "as_of", ledger.ParseAsOf), &ledger.AsOf{})
-	if err := cmp.Or(err, v.err); err != nil {
-		return page{}, err
+	if v.err != nil {
+		return page{}, v.err
 	}
 	sums, err := v.snapshot.Report(ledger.ReportQuery{From: from, To: to, AsOf: asOf.Position, AsOfTime: asOf.Time})
 	if errors.Is(err, ledger.ErrReportGone) {
@@ -48,18 +48,15 @@ func reportPage(v *visit) (page, error) {
 		return page{}, badParameter("as_of", err)
 	}
 	first := time.Date(from.Year(), from.Month(), 1, 0, 0, 0, 0, time.UTC)
-	// A link that is kept must name its deployment even while the database has no other.
-	lasting := v.site
-	lasting.Several = true
 	r := &report{
-		Report: sums, Month: first, Zone: zone,
+		Report: sums, Month: first, Zone: zone, Form: v.form().with("month", month),
 		Pinned: asOf.Position != nil, Bare: asOf.Time == nil && sums.AsOf > 0 && asOf.Position != nil,
 		Cut:       max(len(sums.Bounties), len(sums.Contributors)) > reportRows,
 		Earlier:   v.link("/report", "month", first.AddDate(0, -1, 0).Format(monthLayout), "tz", v.param("tz")),
 		Later:     v.link("/report", "month", first.AddDate(0, 1, 0).Format(monthLayout), "tz", v.param("tz")),
 		Present:   v.link("/report", "month", month, "tz", zone),
-		Permalink: lasting.link("/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
-		JSON:      lasting.link("/v1/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
+		Permalink: v.link("/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
+		JSON:      v.link("/v1/report", "month", month, "tz", zone, "as_of", sums.AsOfCursor),
 		Statement: v.link("/money", "month", month, "tz", zone),
 		CSV:       v.link("/v1/export", "month", month, "tz", zone),
 	}

@@ -1,7 +1,9 @@
 package web
 
 import (
-	"strings"
+	"errors"
+	"net/http"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -10,58 +12,100 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
-// search looks in every deployment. Within one, a dataset id or an address means that deployment's own.
+// sections has the kinds of identifier that have a page of their own in each deployment.
+var sections = map[lineage.IdentifierKind]string{
+	lineage.AnyNumber: "/datasets/", lineage.DatasetNumber: "/datasets/", lineage.BountyNumber: "/bounties/",
+	lineage.FindingNumber: "/findings/", lineage.AddressIdentifier: "/contributors/",
+}
+
+// searchResult is what a search has found. Matches has the newest of each deployment, up to Limit.
+type searchResult struct {
+	// Term is the identifier that was found in the text, or else the text.
+	Term      string
+	Shortened bool
+	Matches   []lineage.Dataset
+	Events    []lineage.FoundEvent
+	Limit     int
+}
+
+func newSearchResult(pasted string) *searchResult {
+	named, err := lineage.FindIdentifier(pasted)
+	if err != nil {
+		return &searchResult{Term: text.Printable(pasted, maxShownText), Shortened: errors.Is(err, lineage.ErrShortened), Limit: pageSize}
+	}
+	return &searchResult{Term: named.Value, Limit: pageSize}
+}
+
+func parseSearch(pasted string) (string, error) { return pasted, lineage.CheckSearch(pasted) }
+
+// search looks in every deployment. Within one, an id or an address means that deployment's own.
 func (d *dashboard) search(v *visit) (page, error) {
-	ctx, term := v.request.Context(), v.param("q")
+	ctx, pasted := v.request.Context(), v.param("q")
 	all, err := d.Store.Deployments(ctx)
 	if err != nil {
 		return page{}, err
 	}
-	_, notAnID := text.ParseNumber(strings.TrimPrefix(term, "#"))
-	_, notAnAddress := lineage.ParseAddress(term)
-	withinOne := v.param("registry") != "" || v.param("chain_id") != ""
-	meansOwn := withinOne && (notAnID == nil || notAnAddress == nil)
-	if len(all) < 2 || term == "" || meansOwn {
-		return d.read(v, searchPage)
+	withinOne := len(all) < 2 || v.param("registry") != "" || v.param("chain_id") != ""
+	named, _ := lineage.FindIdentifier(pasted)
+	section, hasPage := sections[named.Kind]
+	switch {
+	case named.ChainID != nil && named.Registry != nil && hasPage:
+		return page{redirect: site{ChainID: *named.ChainID, Registry: plain(named.Registry)}.link(section + named.Value)}, nil
+	case hasPage && (withinOne || named.IsUnsearchable()):
+		// A dataset's page also tells whether a reorg took it away.
+		return d.read(v, redirectTo(section+named.Value))
+	case pasted == "":
+		return d.read(v, redirectTo("/datasets"))
 	}
 
-	matches, err := d.Store.Search(ctx, all, ledger.DatasetQuery{Search: term, Descending: true, Limit: pageSize})
+	p, err := d.searchEverywhere(v, all, withinOne)
+	if err != nil || !withinOne || p.redirect != "" {
+		return p, err
+	}
+	return d.read(v, func(*visit) (page, error) { return p, nil })
+}
+
+func (d *dashboard) searchEverywhere(v *visit, all []ledger.Deployment, withinOne bool) (p page, err error) {
+	ctx, pasted := v.request.Context(), required(v, "q", parseSearch)
+	if v.err != nil {
+		// The page is the answer to this error, which must not stop it from being drawn.
+		v.err = nil
+		return page{Title: "Search", Template: "wrong-search", Still: true, code: http.StatusBadRequest}, nil
+	}
+	found := newSearchResult(pasted)
+	found.Matches, err = d.Store.Search(ctx, all, ledger.DatasetQuery{Search: pasted, Descending: true, Limit: pageSize})
+	if err != nil {
+		return page{}, err
+	}
+	found.Events, err = d.Store.FindEvents(ctx, all, pasted)
 	switch {
 	case err != nil:
 		return page{}, err
-	case len(matches) == 0 && withinOne:
-		return d.read(v, searchPage)
-	case len(matches) == 1:
-		return page{redirect: linkAnywhere(matches[0].ChainID, matches[0].Registry, matches[0].DatasetID)}, nil
+	case found.isOneDataset():
+		return page{redirect: linkAnywhere(found.Matches[0].ChainID, found.Matches[0].Registry, found.Matches[0].DatasetID)}, nil
+	case len(all) < 2 || withinOne && len(found.Matches)+len(found.Events) == 0:
+		return d.read(v, redirectTo("/datasets", "q", pasted))
 	}
-	return page{Title: "Search", Template: "matches", Still: true, Data: &searchResult{term, matches, pageSize}}, nil
+	return page{Title: "Search", Template: "matches", Still: true, Data: found}, nil
 }
 
-// searchResult has the newest matches of each deployment, up to Limit.
-type searchResult struct {
-	Term    string
-	Matches []lineage.Dataset
-	Limit   int
+// isOneDataset reports whether a dataset's own page tells it all, as it does of a transaction that a reorg only moved.
+func (r *searchResult) isOneDataset() bool {
+	return len(r.Matches) == 1 && !slices.ContainsFunc(r.Events, func(e lineage.FoundEvent) bool {
+		return e.MinedAgainIn == nil || e.DatasetID == nil || *e.DatasetID != r.Matches[0].DatasetID
+	})
+}
+
+func redirectTo(path string, parameters ...any) func(*visit) (page, error) {
+	return func(v *visit) (page, error) { return page{redirect: v.link(path, parameters...)}, nil }
 }
 
 // linkAnywhere is the address of a dataset of any deployment.
 func linkAnywhere(chainID uint64, registry common.Address, id lineage.Uint256) string {
-	return site{ChainID: chainID, Registry: plain(registry), Several: true}.link("/datasets/" + id.String())
+	return site{ChainID: chainID, Registry: plain(registry)}.link("/datasets/" + id.String())
 }
 
-// searchPage leads to the one page that a term names, or else to the list of what it matches.
-func searchPage(v *visit) (page, error) {
-	term := v.param("q")
-	if contributor, err := lineage.ParseAddress(term); err == nil {
-		return page{redirect: v.link("/contributors/" + plain(contributor))}, nil
-	}
-	matches, err := v.snapshot.Datasets(ledger.DatasetQuery{Search: term, Limit: 2})
-	if len(matches) == 1 && term != "" {
-		return page{redirect: v.link("/datasets/" + matches[0].DatasetID.String())}, err
-	}
-	if id, notAnID := text.ParseNumber(term); notAnID == nil {
-		// Its page tells whether a reorg took it away.
-		return page{redirect: v.link("/datasets/" + plain(id))}, err
-	}
-	return page{redirect: v.link("/datasets", "q", term)}, err
+// linkFromEvent is the address of a page of an event's own deployment.
+func linkFromEvent(event lineage.FoundEvent, section string, id lineage.Uint256) string {
+	return site{ChainID: event.ChainID, Registry: plain(event.Registry)}.link("/" + section + "/" + id.String())
 }

@@ -18,7 +18,7 @@ type site struct {
 	ChainID  uint64
 	Registry string
 	Currency lineage.Currency
-	// Several is set if the database holds other deployments, so that links must name this one.
+	// Several is set if the database holds other deployments.
 	Several bool
 	gateway string
 }
@@ -48,11 +48,16 @@ func (s site) link(path string, parameters ...any) string {
 }
 
 func (s site) within(path string, query url.Values) string {
-	if s.Several {
+	s.nameIn(query)
+	return address(path, query)
+}
+
+// nameIn names the deployment even while it is the only one, since a link may be followed after another has appeared.
+func (s site) nameIn(query url.Values) {
+	if s.Registry != "" {
 		query.Set("chain_id", strconv.FormatUint(s.ChainID, 10))
 		query.Set("registry", s.Registry)
 	}
-	return address(path, query)
 }
 
 // explorer is the block explorer's page for a "tx", "block" or "address", or "" on a chain whose explorer we do not know.

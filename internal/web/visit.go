@@ -32,8 +32,9 @@ type visit struct {
 	// changes is the address of the feed of all that happens after this snapshot.
 	changes string
 
-	// err is the first parameter that could not be read.
-	err error
+	// err is the first parameter that could not be read, and problems says what is wrong with each, by name.
+	err      error
+	problems map[string]string
 }
 
 // param is a part of the path or the query, without the spaces that pasting brings.
@@ -47,10 +48,21 @@ func (v *visit) param(name string) string {
 // required reads a parameter, and leaves a failure in v.err.
 func required[T any](v *visit, name string, parse func(string) (T, error)) T {
 	value, err := parse(v.param(name))
-	if err != nil && v.err == nil {
-		v.err = badParameter(name, err)
+	if err != nil {
+		v.refuse(name, err)
 	}
 	return value
+}
+
+// refuse notes what is wrong with a parameter.
+func (v *visit) refuse(name string, err error) {
+	if v.err == nil {
+		v.err = badParameter(name, err)
+	}
+	if v.problems == nil {
+		v.problems = map[string]string{}
+	}
+	v.problems[name] = text.Printable(err.Error(), maxShownText)
 }
 
 // optional is nil for a parameter that is absent or empty.

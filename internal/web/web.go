@@ -51,16 +51,16 @@ func New(config Config) http.Handler {
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
 	mux.Handle("GET /{$}", d.serve(overviewPage))
 	mux.Handle("GET /search", d.answer(d.search))
-	mux.Handle("GET /datasets", d.serve(datasetsPage))
+	mux.Handle("GET /datasets", d.serve(withForm("Datasets", "wrong-datasets", datasetsPage, "bounty_id", "contributor", "q")))
 	mux.Handle("GET /datasets/{id}", d.serve(datasetPage))
-	mux.Handle("GET /money", d.serve(moneyPage))
+	mux.Handle("GET /money", d.serve(withForm("Money", "wrong-money", moneyPage, "month", "from", "to", "tz", "bounty_id")))
 	mux.Handle("GET /bounties", d.serve(bountiesPage))
 	mux.Handle("GET /bounties/{id}", d.serve(bountyPage))
 	mux.Handle("GET /contributors", d.serve(contributorsPage))
 	mux.Handle("GET /contributors/{address}", d.serve(contributorPage))
 	mux.Handle("GET /findings", d.serve(findingsPage))
 	mux.Handle("GET /findings/{id}", d.serve(findingPage))
-	mux.Handle("GET /report", inTurn(d.serve(reportPage)))
+	mux.Handle("GET /report", inTurn(d.serve(withForm("Report", "wrong-report", reportPage, "month", "tz"))))
 	mux.Handle("GET /deployments", d.serve(nil))
 	mux.Handle("GET /", d.serve(func(*visit) (page, error) {
 		return page{}, &problem{http.StatusNotFound, "No such page", "Nothing is at this address."}
@@ -123,7 +123,7 @@ func (d *dashboard) answer(read func(*visit) (page, error)) http.HandlerFunc {
 
 func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error) {
 	ctx := v.request.Context()
-	selector := ledger.Selector{ChainID: optional(v, "chain_id", text.ParseNumber), Registry: optional(v, "registry", lineage.ParseAddress)}
+	selector := ledger.Selector{ChainID: optional(v, "chain_id", text.ParseNumber), Registry: optional(v, "registry", lineage.FindAddress)}
 	if v.err != nil {
 		return page{}, v.err
 	}
@@ -136,6 +136,7 @@ func (d *dashboard) read(v *visit, read func(*visit) (page, error)) (page, error
 		return d.deploymentsPage(v, all, len(fitting))
 	}
 	v.site = d.siteOf(&fitting[0], len(all) > 1)
+	v.nameIn(v.query)
 	return ledger.Get(ctx, d.Store.Ledger(&fitting[0]), func(s *ledger.Snapshot) (page, error) {
 		status, health, err := d.readHealth(s, v.now)
 		if err != nil {

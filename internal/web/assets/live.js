@@ -58,6 +58,16 @@ function patch(shown, fresh) {
  */
 const same = (a, b) => a.nodeName === b.nodeName && idOf(a) === idOf(b);
 
+/** Names the page's deployment in its address, so that fetching or reloading it gives the same one after another has appeared. */
+function keepDeployment() {
+  const { chain, registry } = page.dataset;
+  const query = new URLSearchParams(location.search);
+  if (!chain || !registry || (query.get("chain_id") && query.get("registry"))) return;
+  query.set("chain_id", chain);
+  query.set("registry", registry);
+  history.replaceState(null, "", `?${query}${location.hash}`);
+}
+
 /** @returns {Promise<boolean>} whether the server answered with a page of the ledger */
 async function refresh() {
   try {
@@ -65,6 +75,7 @@ async function refresh() {
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("page");
     if (!fresh || reply.status >= 500) return false;
     patch(page, fresh);
+    keepDeployment();
     return true;
   } catch {
     return false;
@@ -108,4 +119,5 @@ document.addEventListener("keydown", (event) => {
   /** @type {HTMLInputElement} */ (document.querySelector("#search input")).select();
 });
 
+keepDeployment();
 if (!("still" in page.dataset)) follow();
