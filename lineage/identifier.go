@@ -164,5 +164,6 @@ func FindValue[T any](pasted string, kind IdentifierKind, parse func(string) (T,
 	case id.Kind == AnyNumber:
 		return value, malformed
 	}
-	return value, fmt.Errorf("that names %s, which is no %s", id, kind)
+	// The value is not repeated: a hash where an address belongs may be a private key.
+	return value, fmt.Errorf("that is the wrong kind of identifier: got %s, want %s", id.Kind, kind)
 }

@@ -154,7 +154,7 @@ func TestAFieldTakesOnlyItsOwnKind(t *testing.T) {
 			t.Errorf("%q gives bounty %s, %v", pasted, id, err)
 		}
 	}
-	if _, err := FindAddress("https://scan.example/tx/" + pastedHash); err == nil || !strings.Contains(err.Error(), "which is no address") {
+	if _, err := FindAddress("https://scan.example/tx/" + pastedHash); err == nil || !strings.Contains(err.Error(), "got hash, want address") {
 		t.Errorf("a transaction's link gives %v as an address", err)
 	}
 }

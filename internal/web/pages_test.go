@@ -177,7 +177,7 @@ func TestTheMonthsPaymentsAddUp(t *testing.T) {
 		payAt(thisMonth, w.Submit("the next month"))
 		w.Sync()
 
-		r.want("/", 200, lastMonth.Format("Paid in January 2006")+" UTC 75 ETH 25 ETH of it is final")
+		r.want("/", 200, lastMonth.Format("Paid in January 2006")+" (UTC) 75 ETH 25 ETH of it is final")
 		figures := []string{"No payment is missing", "Paid 75 ETH 3 payments", "Bounty 1 3 75 ETH 25 ETH 25 ETH 25 ETH"}
 		permalink := matches(r.want("/report", 200, figures...), `id="permalink" href="(.*?)"`)[0]
 		r.want("/report?tz=Asia/Tokyo&month="+lastMonth.Format("2006-01"), 200, lastMonth.Format("Report for January 2006"), "Paid 100 ETH")
