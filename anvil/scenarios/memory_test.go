@@ -133,10 +133,12 @@ func (c *capped) holdReplies() {
 	}
 	statuses := map[string]int{}
 	for _, client := range clients {
-		defer client.Close()
 		status := make([]byte, len("HTTP/1.1 200"))
 		world.Must(io.ReadFull(client, status))(c.t)
 		statuses[string(status)]++
+	}
+	for _, client := range clients {
+		c.Do(client.Close())
 	}
 	if statuses["HTTP/1.1 200"] == 0 || statuses["HTTP/1.1 503"] == 0 {
 		c.t.Errorf("the replies have not filled their budget: %v", statuses)

@@ -66,7 +66,8 @@ func New(config Config) http.Handler {
 	routes.Handle("GET /metrics", config.Metrics)
 
 	api, all := strictly(routes), http.NewServeMux()
-	for _, pattern := range []string{"/v1/calls", "/v1/changes", "/v1/export", "/v1/journal", "/openapi.json", "/metrics", "/healthz", "/readyz"} {
+	unqueued := []string{"/v1/calls", "/v1/changes", "/v1/export", "/v1/journal", "/openapi.json", "/metrics", "/healthz", "/readyz"}
+	for _, pattern := range unqueued {
 		all.Handle(pattern, api)
 	}
 	// A page is encoded after its connection is given back, so the pool alone does not bound how many are in memory.
