@@ -1,8 +1,11 @@
 package web_test
 
 import (
+	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
@@ -63,4 +66,20 @@ func TestAValidatorsLists(t *testing.T) {
 	}
 	r.want("/datasets?status=final&status=paid", 400, "is not a status")
 	r.want("/datasets?status=final;status=pending", 400, "semicolon")
+}
+
+func TestAValidatorChoosesSeveralStatusesOnAPhone(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(newReader(t, validatorsDesk(t).Indexer).handler)
+	t.Cleanup(server.Close)
+	b := newBrowser(t, server.URL)
+	b.do(chromedp.EmulateViewport(360, 800))
+	b.open("/datasets")
+	b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	b.want(`new Set([2, 3, 4, 5].map(id => getComputedStyle(document.querySelector("#dataset-" + id + " .reason")).color)).size`, "4")
+
+	b.eval(`document.querySelectorAll("[name=status]:is([value=final], [value=rejected])").forEach(box => box.click())`)
+	b.open("/datasets?" + b.eval(`new URLSearchParams(new FormData(document.querySelector("#filters")))`))
+	b.want(`[...document.querySelectorAll("#datasets tbody tr")].map(row => row.id)`, "dataset-6,dataset-1")
+	b.want(`document.querySelectorAll("[name=status]:checked").length`, "2")
 }
