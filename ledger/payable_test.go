@@ -64,7 +64,7 @@ func (d *testLedger) wantAnswers(want string) {
 }
 
 func TestWhatIsReadyToPayFollowsEvidencePaymentsAndReorgs(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, d *testLedger) {
+	onBothDatabases(t, func(_ *testing.T, d *testLedger) {
 		d.advance(1, submissionsAt(1, 1, 2, 3, 4)...)
 		d.wantAnswers("[] [] [1 2 3 4]")
 		d.publish(lineage.ArtifactVerified, 1, 2)
@@ -79,6 +79,10 @@ func TestWhatIsReadyToPayFollowsEvidencePaymentsAndReorgs(t *testing.T) {
 		d.reorg(2, 1)
 		d.wantAnswers("[1 2] [3] [4]")
 
+		d.advance(2)
+		d.advance(3, paidAt(3, 2, 10)[1])
+		d.wantAnswers("[1] [3] [4]")
+		d.reorg(3, 2)
 		d.publish(lineage.ArtifactInconclusive, 2)
 		d.wantAnswers("[1] [3] [2 4]")
 	})
@@ -189,7 +193,7 @@ func TestOnlyACountThatTheTotalsLackStopsAtItsLimit(t *testing.T) {
 	d.advance(1, events...)
 	whole := d.count(ledger.DatasetQuery{BountyID: &bounty})
 	cut := d.count(ledger.DatasetQuery{BountyID: &bounty, Contributor: &common.Address{}})
-	if whole != (ledger.DatasetCount{Datasets: ledger.MaxCounted + 1}) || cut != (ledger.DatasetCount{Datasets: ledger.MaxCounted, More: true}) {
+	if whole.Datasets != ledger.MaxCounted+1 || whole.More || cut.Datasets != ledger.MaxCounted || !cut.More {
 		t.Fatalf("the counts are %+v and %+v", whole, cut)
 	}
 }

@@ -90,8 +90,9 @@ func TestEveryClosedSetInTheDocumentIsAnEnum(t *testing.T) {
 			t.Errorf("the parameter %v has no enum", place)
 		}
 	}
+	checks := schemas.Map()["Checks"]
 	for _, check := range lineage.CheckNames {
-		if checks := schemas.Map()["Checks"]; !slices.Contains(checks.Required, string(check)) || len(checks.Properties) != len(lineage.CheckNames) {
+		if !slices.Contains(checks.Required, string(check)) || len(checks.Properties) != len(lineage.CheckNames) {
 			t.Errorf("the checks are %v, and should have %s", checks.Required, check)
 		}
 	}

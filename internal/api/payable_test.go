@@ -94,7 +94,8 @@ func TestTheRouteTheCommandAndTheListAgreeOnWhatIsPayable(t *testing.T) {
 			}
 			wantSchemasFit(t, c, map[string]string{"/v1/datasets/{id}/payable": payablePath(id)})
 		}
-		w.CLI("list", "--status", "pending", "--status", "rejected").Want(0, "(ready to pay)", "(do not pay: artifact_mismatch)", "rejected")
+		w.CLI("list", "--status", "pending", "--status", "rejected").
+			Want(0, "(ready to pay)", "(do not pay: artifact_mismatch)", "rejected")
 		w.CLI("export", "--payable", "no").Want(0, c.get("/v1/export?payable=no").want(http.StatusOK, ",no,lineage_conflict\n").body)
 		w.CLI("list", "--bounty", "1", "--bounty", "2").Want(2, "--bounty takes one value")
 	})

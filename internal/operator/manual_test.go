@@ -41,7 +41,8 @@ func TestWalletsCanSignTheManualsTypedData(t *testing.T) {
 		for wallet, sign := range map[string]func(data []byte) []byte{
 			// cast works out the domain's type for itself.
 			"cast": func(data []byte) []byte {
-				return hexutil.MustDecode(cast(t, "wallet", "sign", "--private-key", fmt.Sprintf("%x", crypto.FromECDSA(key)), "--data", string(data)))
+				secret := fmt.Sprintf("%x", crypto.FromECDSA(key))
+				return hexutil.MustDecode(cast(t, "wallet", "sign", "--private-key", secret, "--data", string(data)))
 			},
 			// Like MetaMask, go-ethereum hashes the domain by the type that the JSON gives it.
 			"go-ethereum": func(data []byte) []byte {
