@@ -66,8 +66,11 @@ func New(config Config) http.Handler {
 	routes.Handle("GET /metrics", config.Metrics)
 
 	api, all := strictly(routes), http.NewServeMux()
-	unqueued := []string{"/v1/calls", "/v1/changes", "/v1/export", "/v1/journal", "/openapi.json", "/metrics", "/healthz", "/readyz"}
-	for _, pattern := range unqueued {
+	// These have limits of their own, or need none. Some wait for long, and must not hold a page's turn meanwhile.
+	for _, pattern := range []string{
+		"/v1/calls", "/v1/changes", "/v1/export", "/v1/journal", "/v1/datasets/{id}/payable",
+		"/openapi.json", "/metrics", "/healthz", "/readyz",
+	} {
 		all.Handle(pattern, api)
 	}
 	// A page is encoded after its connection is given back, so the pool alone does not bound how many are in memory.

@@ -42,7 +42,7 @@ var typeEnums = []enum{
 	enumOf(lineage.ChangeTypes[:]), enumOf(lineage.EventKinds[:]), enumOf(lineage.Standings[:]),
 	enumOf(lineage.ArtifactOutcomes[:]), enumOf(lineage.ArtifactKinds[:]), enumOf(lineage.ListKinds[:]),
 	enumOf(escrow.Kinds[:]), enumOf(escrow.Directions[:]), enumOf(escrow.Sources[:]),
-	enumOf(finality.Attesters[:]), enumOf(operator.Codes[:]),
+	enumOf(finality.Attesters[:]), enumOf(lineage.ObstacleKinds[:]), enumOf(operator.Codes[:]),
 }
 
 // fieldEnums are for the fields that are plain strings in Go, by schema and field.

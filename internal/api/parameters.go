@@ -108,7 +108,7 @@ type Period struct {
 	Month string `query:"month" example:"2026-03" doc:"A month, as YYYY-MM."`
 	From  string `query:"from" doc:"The period's start: a date or an RFC 3339 time."`
 	To    string `query:"to" doc:"The first date or time that is left out."`
-	Zone  string `query:"tz" example:"America/New_York" doc:"The IANA time zone of a month or date, in any letter case. The default is UTC."`
+	Zone  string `query:"tz" example:"America/New_York" doc:"The IANA time zone of a month or date, in any case. The default is UTC."`
 }
 
 func (p Period) read(bad *badParameters, bounds func(ledger.Period) (from, to time.Time, err error)) (from, to time.Time) {

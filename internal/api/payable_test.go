@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -226,5 +228,36 @@ func TestManyCallersShareAFewCalls(t *testing.T) {
 	})
 	if calls := callsMade(); calls != 0 {
 		t.Errorf("refused callers made %d calls", calls)
+	}
+}
+
+func TestCallersWhoWaitForTheNodeHoldUpNoOtherRoute(t *testing.T) {
+	t.Parallel()
+	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	path := payablePath(w.Submit("tides"))
+	w.Sync()
+	c := client{t, w.Start("serve", unhurried).URL()}
+	held, release := context.WithCancel(t.Context())
+	var asked atomic.Bool
+	w.Proxy.Add(proxy.Rewrite("eth_call", func(call proxy.Call, next proxy.Next) proxy.Answer {
+		asked.Store(true)
+		<-held.Done()
+		return next(call)
+	}))
+
+	var asking sync.WaitGroup
+	defer asking.Wait()
+	defer release()
+	var answered atomic.Int64
+	for range 50 {
+		asking.Go(func() {
+			c.get(path)
+			answered.Add(1)
+		})
+	}
+	world.Eventually(t, "the node is asked", asked.Load)
+	c.get("/v1/datasets?payable=yes").want(http.StatusOK)
+	if answered.Load() > 0 {
+		t.Error("the list waited until callers gave up")
 	}
 }

@@ -53,6 +53,9 @@ func TestAValidatorsLists(t *testing.T) {
 	}
 	r.want("/datasets?q=3", 200, "All 1 Pending 1 Confirming 0", "Ready to pay 0 Do not pay 1")
 	r.want("/datasets?payable=yes", 200, `href="/v1/export?payable=yes"`, `href="/datasets?status=final"`)
+	if strings.Contains(r.want("/datasets?payable=yes", 200), `type="checkbox"`) {
+		t.Error("a list of pending datasets offers other statuses")
+	}
 	several := r.want("/datasets?status=final&status=rejected", 200,
 		`href="/v1/export?status=final&status=rejected"`, `value="final" checked`, `value="rejected" checked`)
 	if current := strings.Join(matches(several, `aria-current="true">(\w+) <span`), " "); current != "Final Rejected" {
