@@ -160,7 +160,8 @@ func TestACopyMergesOperatorsAndNeverRevivesAKey(t *testing.T) {
 	fill(target, db, 2, 1)
 	wantConflict := func(says string) {
 		t.Helper()
-		if err := target.copyFrom(ctx, path, ignoreProgress); !errors.Is(err, ledger.ErrCopyConflict) || !strings.Contains(err.Error(), says) {
+		err := target.copyFrom(ctx, path, ignoreProgress)
+		if !errors.Is(err, ledger.ErrCopyConflict) || !strings.Contains(err.Error(), says) {
 			t.Fatalf("got %v, want %q", err, says)
 		}
 	}

@@ -289,7 +289,8 @@ func certificateConflictStep(situation) step {
 
 func validatorsUnknownStep(s situation) step {
 	if strings.HasPrefix(s.Key, "upgrade") {
-		return act("The operator should pin the present set with --validators. The validators command prints it from independent endpoints.")
+		return act("The operator should pin the present set with --validators. " +
+			"The validators command prints it from independent endpoints.")
 	}
 	return act("The operator should add an --rpc with full history.")
 }

@@ -13,8 +13,9 @@ import (
 const someRegistry = "0x5fbdb2315678afecb367f032d93f642f64180aa3"
 
 var (
-	namesWhoActs = regexp.MustCompile(`(?i)(operator|sponsor|validators|contributor|bundler|owner) (should|must)|nobody needs to act|for a validator`)
-	leavesACase  = regexp.MustCompile(`(?i)\b(if|unless)\b|%!|<nil>|should \.`)
+	namesWhoActs = regexp.MustCompile(`(?i)(operator|sponsor|validators|contributor|bundler|owner) (should|must)|` +
+		`nobody needs to act|for a validator`)
+	leavesACase = regexp.MustCompile(`(?i)\b(if|unless)\b|%!|<nil>|should \.`)
 )
 
 func wantOneCase(t *testing.T, what any, step string) {

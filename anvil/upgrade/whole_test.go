@@ -33,7 +33,7 @@ func get(t *testing.T, url string) string {
 }
 
 func TestAMigratedLedgerShowsAllThatTheReleaseShowed(t *testing.T) {
-	onReleased(t, "sound", func(t *testing.T, r *released) {
+	onReleased(t, "sound", func(_ *testing.T, r *released) {
 		r.cli("migrate").Want(0)
 		r.wantAllThatWasShown()
 	})

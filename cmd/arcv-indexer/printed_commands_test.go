@@ -55,7 +55,8 @@ func paste(t *testing.T, commands []string, want string, variables ...string) {
 	var names []string
 	for _, command := range commands {
 		shell := exec.Command("/bin/sh", "-c", command)
-		shell.Dir, shell.Env = t.TempDir(), append(variables, "PATH="+filepath.Dir(world.Must(tools.Binary())(t)))
+		shell.Dir = t.TempDir()
+		shell.Env = append([]string{"PATH=" + filepath.Dir(world.Must(tools.Binary())(t))}, variables...)
 		// Status 3 is a command that was done, and that reports an open finding.
 		if output, _ := shell.CombinedOutput(); !slices.Contains([]int{0, 3}, shell.ProcessState.ExitCode()) {
 			t.Fatalf("%s\n%s", command, output)

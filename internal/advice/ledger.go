@@ -17,7 +17,8 @@ var ledgerRules = []rule{
 	when(ledger.ErrBackupOfPostgres, "on PostgreSQL, use `pg_dump --format=custom --file FILE URL`"),
 	when(ledger.ErrSourceInUse, "stop every run, serve and other program that uses it, and run this again"),
 	when(ledger.ErrBadSource, "nothing was copied; give --from-sqlite a sound ledger, or a backup of it"),
-	when(ledger.ErrCopyConflict, "nothing was copied; if an earlier copy brought it, start run on this --db, and else give another database"),
+	when(ledger.ErrCopyConflict, "nothing was copied; if an earlier copy brought it, start run on this --db, "+
+		"and otherwise give another database"),
 
 	when(ledger.ErrHardLink, "give --db the name that the ledger is written under, or remove the other links"),
 	when(ledger.ErrSharedSession, "point --db at the server itself, or set pool_mode = session for this database"),

@@ -45,7 +45,8 @@ func slackBody(d *ledger.Deployment, notice *ledger.Notice) ([]byte, error) {
 	if known, isKnown := chain.NetworkByID(d.ChainID); isKnown {
 		network = known.Name
 	}
-	lines = append(lines, fmt.Sprintf("Registry %s on %s, %s", d.RegistryHex(), network, notice.ChangedAt.Format("2 Jan 2006, 15:04:05 UTC")))
+	moment := notice.ChangedAt.Format("2 Jan 2006, 15:04:05 UTC")
+	lines = append(lines, fmt.Sprintf("Registry %s on %s, %s", d.RegistryHex(), network, moment))
 	return json.Marshal(slackMessage{Text: strings.Join(lines, "\n"), Parse: "none"})
 }
 

@@ -96,7 +96,8 @@ func parseEvents(list string) ([]lineage.ChangeType, error) {
 	for i, name := range strings.Split(list, ",") {
 		named := eventsWhere(func(event lineage.ChangeType) bool { return names(strings.TrimSpace(name), event) })
 		if len(named) == 0 {
-			return nil, fmt.Errorf("event number %d after # is unknown: use all, alerts, finding.*, settlement.* or one of %v", i+1, allEvents)
+			return nil, fmt.Errorf("event number %d after # is unknown: use all, alerts, finding.*, settlement.* or one of %v",
+				i+1, allEvents)
 		}
 		chosen = append(chosen, named...)
 	}

@@ -54,7 +54,8 @@ func (b *Basis) ShowFinding(stored *Finding, status lineage.Status) lineage.Find
 	finding := stored.Finding
 	finding.ChainID = b.ChainID
 	finding.Registry = hexutil.Encode(b.Registry[:])
-	finding.NextStep = lineage.NextStepFor(&finding, lineage.Circumstances{Key: stored.CauseKey(), Status: status, Violation: b.Horizon.Violation})
+	circumstances := lineage.Circumstances{Key: stored.CauseKey(), Status: status, Violation: b.Horizon.Violation}
+	finding.NextStep = lineage.NextStepFor(&finding, circumstances)
 	return finding
 }
 
