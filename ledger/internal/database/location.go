@@ -83,5 +83,7 @@ func WithoutPassword(location string) (shown string, hadPassword bool) {
 		server = url.User(user).String() + "@" + server
 		query.Del("user")
 	}
-	return strings.TrimSuffix("postgres://"+server+"?"+query.Encode(), "?"), hadPassword
+	// To libpq a + is no space.
+	settings := strings.ReplaceAll(query.Encode(), "+", "%20")
+	return strings.TrimSuffix("postgres://"+server+"?"+settings, "?"), hadPassword
 }
