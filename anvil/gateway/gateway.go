@@ -59,8 +59,11 @@ func newGateway(s *store) *Gateway {
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.routes.ServeHTTP(w, r) }
 
 // Start listens on a free loopback port.
-func (g *Gateway) Start() error {
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+func (g *Gateway) Start() error { return g.StartOn(0) }
+
+// StartOn listens on the given loopback port.
+func (g *Gateway) StartOn(port int) error {
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return fmt.Errorf("start the local gateway: %w", err)
 	}
