@@ -15,7 +15,7 @@ func (d *decider) checkArtifact() Check {
 		const detail = "the log holds only a hash of the Arweave id, which is still to be read from the contract"
 		return waiting(ReasonArtifactPending, detail, d.changed)
 	case evidence == nil:
-		return waiting(ReasonArtifactPending, "not downloaded yet", d.changed)
+		return waiting(ReasonArtifactPending, "no download has finished yet", d.changed)
 	case evidence.HasDigest():
 		return d.matchingArtifact(evidence)
 	case evidence.Outcome == ArtifactInconclusive:

@@ -186,7 +186,7 @@ func (f *PayableFacts) bestEvidence(rules Rules) *ArtifactEvidence {
 
 func payableByArtifact(evidence *ArtifactEvidence, waiver *Waiver) (result Payability) {
 	if evidence == nil {
-		return payability(Unknown, PayableArtifactPending, "its artifact is not downloaded yet")
+		return payability(Unknown, PayableArtifactPending, "the download of its artifact has not finished")
 	}
 	if evidence.Outcome != ArtifactManifestUnsupported {
 		waiver = nil
