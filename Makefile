@@ -13,7 +13,7 @@ LINT_VERSION := v2.15.0
 LINT_DIR := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
 
-.PHONY: help build demo test test-quick lint generate check-generated fuzz soak bench dist
+.PHONY: help build demo sandbox test test-quick lint generate check-generated fuzz soak bench dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,9 +25,13 @@ demo: build ## Run the indexer against a local chain and gateway
 	go build -o bin/demo ./anvil/demo
 	@exec bin/demo
 
+sandbox: build ## Start the local chain and gateway of docs/tutorial.md
+	go build -o bin/sandbox ./anvil/sandbox
+	@exec bin/sandbox
+
 # The tests on go-ethereum's node go without it, which spares compiling all of that node a second time.
 test: ## Run every test, most with the race detector, installing missing tools
-	go run ./anvil/postgres/with go test $(RACE) -count 1 -timeout 60m $(TAGS) $$(go list $(TAGS) ./... | grep -v /anvil/geth)
+	go run ./anvil/postgres/with go test $(RACE) -count 1 -parallel 4 -timeout 60m $(TAGS) $$(go list $(TAGS) ./... | grep -v /anvil/geth)
 	go run ./anvil/postgres/with go test -count 1 ./anvil/geth
 
 QUICK := ./text ./throttle ./finality ./lineage ./escrow ./bindings ./ledger/... ./indexer ./verifier/manifest ./anvil/simulation
@@ -39,11 +43,13 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet, on tests too
 	$(GOLANGCI_LINT) run --allow-parallel-runners ./...
 	go vet -tags publicdata,soak ./...
 
-generate: ## Compile contracts/ into the ABI, the bindings and the harness's bytecode
+generate: ## Compile contracts/ into the ABI, the bindings and the harness's bytecode, and write docs/flags.md
 	go run ./contracts/generate
+	go test ./cmd/arcv-indexer -run TestTheFlagReferenceIsFresh -write-reference
 
 check-generated: ## Fail if make generate would change a file
 	go run ./contracts/generate -check
+	go test -count 1 ./cmd/arcv-indexer -run TestTheFlagReferenceIsFresh
 
 fuzz: ## Run each fuzz target for FUZZTIME
 	@grep -r -o --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | while IFS=': ' read -r file _ target; do \

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,31 +14,6 @@ func eachCommand(prefix string, all []*command, visit func(path string, c *comma
 			visit(prefix+c.name, c)
 		}
 	}
-}
-
-func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var manual []byte
-	for _, page := range pages {
-		content, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual = append(manual, content...)
-	}
-	eachCommand("", commands, func(path string, c *command) {
-		if !regexp.MustCompile("(`|arcv-indexer )" + path + "[` \n]").Match(manual) {
-			t.Errorf("no page names the command %s", path)
-		}
-		for _, option := range c.allOptions() {
-			if name := option.spec().name; !regexp.MustCompile("--" + name + `[^\w-]`).Match(manual) {
-				t.Errorf("no page names --%s, of %s", name, path)
-			}
-		}
-	})
 }
 
 func TestEveryCommandHasHelpWithExamplesThatUseItsFlags(t *testing.T) {

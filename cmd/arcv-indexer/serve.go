@@ -18,13 +18,13 @@ const defaultListen = "127.0.0.1:8080"
 
 var (
 	listenOption = &option[string]{optionSpec{
-		name: "listen", placeholder: "ADDR",
-		usage:        "the ADDR of the API and dashboard; beyond loopback it needs --api-token or --public",
+		name: "listen", placeholder: "ADDRESS",
+		usage:        "the ADDRESS of the API and dashboard; beyond loopback it needs --api-token or --public",
 		shownDefault: defaultListen,
 	}, parseListen}
 	apiTokenOption = &option[string]{optionSpec{
 		name: "api-token", placeholder: "TOKEN",
-		usage: "ask every request for this TOKEN, as a bearer token or a password",
+		usage: "the TOKEN that every request to the server must carry",
 	}, parseText}
 	publicOption     = newSwitch("public", "let anyone read who can reach --listen, under any host name")
 	corsOriginOption = &option[string]{optionSpec{
