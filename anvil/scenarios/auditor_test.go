@@ -12,7 +12,7 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
 
-// This is the second route of docs/auditing.md. The two ledgers share no node, no database and no history of syncs.
+// This is how docs/proofs.md audits a whole period. The two ledgers share no node, no database and no history of syncs.
 func TestAnAuditorsOwnSyncGivesTheOperatorsFigures(t *testing.T) {
 	t.Parallel()
 	w := world.NewArc(t, world.Postgres, genchain.Config{})

@@ -14,7 +14,7 @@ import (
 // shipped names the checkout's files that go into every archive. It lists no whole folder,
 // since operators keep their settings and secrets beside these.
 var shipped = []string{
-	"README.md", "LICENSE", "docs/*.md", "docs/images/dashboard.png",
+	"README.md", "CHANGELOG.md", "LICENSE", "docs/*.md", "docs/images/dashboard.png",
 	"deploy/grafana/dashboard.json", "deploy/postgres/reader.sql", "deploy/prometheus/alerts.yml", "deploy/systemd/arcv-indexer.service",
 }
 

@@ -39,7 +39,7 @@ func checkout(t *testing.T) string {
 		"geth/cmd/utils/LICENSE": "unlinked terms",
 		"unused/go.mod":          "module example.com/unused\n",
 		"unused/LICENSE":         "unlinked terms",
-		"README.md":              "", "LICENSE": "", "docs/cli.md": "",
+		"README.md":              "", "CHANGELOG.md": "", "LICENSE": "", "docs/cli.md": "",
 		"deploy/postgres/reader.sql": "", "deploy/docker/.env": "", "deploy/docker/compose.override.yaml": "",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(content)}
