@@ -49,6 +49,7 @@ func (p *pass) indexRanges(ctx context.Context, first uint64, target chain.Heade
 	if cursor != nil && p.isPrunedCursor(cursor) {
 		cursor = nil
 	}
+	p.leastCommit = first + leastSpan - 1
 	running.Go(func() { p.fetchRanges(ctx, first, target.Number, ranges, &running) })
 	running.Go(func() { p.joinRanges(ctx, cursor, target, ranges, batches) })
 

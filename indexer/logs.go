@@ -37,9 +37,10 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 }
 
 // readStart reads a range until it has enough logs for a commit, so that a burst of them is never in memory at once.
-func (ix *Indexer) readStart(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
+// It does not stop before the block least.
+func (ix *Indexer) readStart(ctx context.Context, node *chain.Client, first, least, last uint64) (reading, error) {
 	return ix.readUntil(ctx, node, first, last, func(r reading) bool {
-		return len(r.events) >= rangeLogs && r.through-first+1 >= leastSpan
+		return len(r.events) >= rangeLogs && r.through >= least
 	})
 }
 

@@ -29,6 +29,8 @@ type pass struct {
 	prunedCursor *finality.BlockRef
 	// logsFailure, unless it is nil, is why this pass does without eth_getLogs.
 	logsFailure error
+	// leastCommit is the lowest block at which a commit of ranges may end.
+	leastCommit uint64
 }
 
 func (p *pass) run(ctx context.Context) error {

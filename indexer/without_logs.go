@@ -29,7 +29,7 @@ func (ix *Indexer) indexOneWayOrAnother(ctx context.Context, vote *VoteResult, c
 // readLogs reads a range from the pass's node, or its start if it has many logs.
 func (p *pass) readLogs(ctx context.Context, first, last uint64) (reading, error) {
 	if p.logsFailure == nil {
-		return p.readStart(ctx, p.node, first, last)
+		return p.readStart(ctx, p.node, first, p.leastCommit, last)
 	}
 	headers, err := p.node.Headers(ctx, heightsBetween(first, last))
 	if err != nil {

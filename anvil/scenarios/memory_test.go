@@ -191,8 +191,9 @@ func TestTheWorstCaseOfEachBudgetFitsUnderAMemoryCap(t *testing.T) {
 
 func TestABurstOfLogsIsTakenInParts(t *testing.T) {
 	t.Parallel()
-	const blocks, logsInBlock, mostAtOnce = 110, 400, 40_000
+	const blocks, logsInBlock, mostAtOnce = 11, 4000, 40_000
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
+	w.Chain.MineEmpty(18)
 	for range blocks {
 		w.Mine(slices.Repeat(genchain.Emit{{Address: w.Chain.Registry()}}, logsInBlock))
 	}
