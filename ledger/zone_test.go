@@ -18,7 +18,8 @@ func TestEveryZoneIsReadInAnyLetterCase(t *testing.T) {
 	}
 	for typed, want := range map[string]string{
 		"new york": "did you mean America/New_York?", "Europe/Tokyo": "did you mean Asia/Tokyo?",
-		"Local": "give an IANA name", "localtime": "give an IANA name", "./localtime": "give an IANA name", "Mars/Olympus": "give an IANA name",
+		"Local": "give an IANA name", "localtime": "give an IANA name", "./localtime": "give an IANA name",
+		"Mars/Olympus": "give an IANA name",
 	} {
 		if _, err := ledger.ParseZone(typed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", typed, err, want)

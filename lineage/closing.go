@@ -82,7 +82,8 @@ func (c *Closing) OfStatement(auditedUntil *time.Time, hasUnplaced bool) *Obstac
 	}
 	if c.reaches(auditedUntil) {
 		if hasUnplaced {
-			return obstacle(ObstacleUnplaced, "the balance changed in a way that no endpoint could place, in blocks that overlap the period")
+			return obstacle(ObstacleUnplaced,
+				"the balance changed in a way that no endpoint could place, in blocks that overlap the period")
 		}
 		return nil
 	}
@@ -104,7 +105,8 @@ func PaymentsChanged() *Obstacle {
 func (c *Closing) stop() *Obstacle {
 	switch {
 	case c.Halted:
-		return obstacle(ObstacleHalted, "indexing is halted on a finality violation, so these figures may rest on blocks that were replaced")
+		return obstacle(ObstacleHalted,
+			"indexing is halted on a finality violation, so these figures may rest on blocks that were replaced")
 	case c.Misfit:
 		return obstacle(ObstacleMisfit, "the contract no longer fits its ABI, as after an upgrade, so payments may be missing")
 	}

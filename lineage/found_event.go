@@ -60,7 +60,8 @@ func SubmissionBehind(log *HeldLog, history []*HeldLog) (submission *HeldLog) {
 
 // SameSubmission reports whether two submissions offer one artifact for one contributor, wherever each was mined.
 func SameSubmission(a, b *HeldLog) bool {
-	return a.Account == b.Account && a.DataSHA256 == b.DataSHA256 && a.ArweaveTxID == b.ArweaveTxID && a.ArweaveTxIDHash == b.ArweaveTxIDHash
+	sameID := a.ArweaveTxID == b.ArweaveTxID && a.ArweaveTxIDHash == b.ArweaveTxIDHash
+	return sameID && a.DataSHA256 == b.DataSHA256 && a.Account == b.Account
 }
 
 // Explain fills in what the log itself says, and what has become of it.

@@ -5,14 +5,15 @@ import (
 	"encoding/base64"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/arcv-indexer/arcv-indexer/text"
 )
 
 // linkInText matches a link with or without its scheme, up to the first space, quote or bracket.
-var linkInText = regexp.MustCompile(`(?i)(?:\b[a-z][a-z0-9+]*://(?:\[[0-9a-f:]+\])?|\b(?:[a-z0-9-]+(?:\.[a-z0-9-]+)+|localhost)(?::\d+)?/)` +
-	`[\w\-.~:/?#@!$&*+;=%]*`)
+var linkInText = regexp.MustCompile(`(?i)(?:\b[a-z][a-z0-9+]*://(?:\[[0-9a-f:]+\])?|` +
+	`\b(?:[a-z0-9-]+(?:\.[a-z0-9-]+)+|localhost)(?::\d+)?/)[\w\-.~:/?#@!$&*+;=%]*`)
 
 // numberedSections are the parts of a path that say what the number after them is, here and in block explorers.
 var numberedSections = map[string]IdentifierKind{
@@ -49,8 +50,7 @@ func identifiersInLink(link string) []Identifier {
 func identifierInPath(segments []string) (first Identifier, found bool) {
 	section := ""
 	for _, segment := range segments {
-		alone, inFileNames := valuesIn(segment)
-		values := append(alone, inFileNames...)
+		values := slices.Concat(valuesIn(segment))
 		if kind, numbered := numberedSections[section]; numbered && wholeNumber.MatchString(segment) {
 			values = []Identifier{{Kind: kind, Value: segment}}
 		}

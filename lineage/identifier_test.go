@@ -21,7 +21,8 @@ const (
 
 // wrappings may stand around any identifier.
 var wrappings = []string{
-	"%s", " %s\r\n", `"%s"`, "'%s',", "`%s`", "“%s”", "‘%s’.", "„%s“", "« %s »", "「%s」。", "<%s>", "(%s).", "[%s];", "**%s**", "_%s_", "%s?!",
+	"%s", " %s\r\n", `"%s"`, "'%s',", "`%s`", "“%s”", "‘%s’.", "„%s“", "« %s »", "「%s」。",
+	"<%s>", "(%s).", "[%s];", "**%s**", "_%s_", "%s?!",
 	"\u200b%s\u200d", "\ufeff%s", "\u202a%s\u202c", "\u2066%s\u2069\u200e", "\u00a0%s\u3000", "%s\ufe0f", "\u3164%s", "\x1b[1;32m%s\x1b[0m",
 }
 
@@ -50,7 +51,8 @@ func TestAnIdentifierIsFoundInALink(t *testing.T) {
 	for want, links := range map[Identifier][]string{
 		{Kind: HashIdentifier, Value: pastedHash}: {
 			"https://explorer.arc.io/tx/@", "explorer.arc.io/tx/@/", "https://scan.example/tx/@?tab=logs&page=2#eventlog",
-			"https://scan.example/tx/@/logs?from=" + pastedAddress, "https://scan.example/#/tx/@", "https://scan.example/txs?hash=@&chain=5",
+			"https://scan.example/tx/@/logs?from=" + pastedAddress, "https://scan.example/#/tx/@",
+			"https://scan.example/txs?hash=@&chain=5",
 			"https://scan.example/address/" + pastedAddress + "/tx/@", "https://scan.example/block/12/tx/@", "http://[::1]:8080/search?q=@",
 			"http://localhost:8080/datasets?chain_id=1&q=@&registry=" + pastedAddress, "[0x5c50…2060](https://scan.example/tx/@)",
 			"https://mail.example/?n=1&url=" + url.QueryEscape("https://scan.example/tx/") + "@", "<https://scan.example/tx/@|@>",
@@ -88,7 +90,8 @@ func TestADigestIsFoundInWhatChecksumToolsPrint(t *testing.T) {
 			"SHA256 (FILE) = DIGEST", "SHA2-256(FILE)= DIGEST", "SHA256(FILE)= " + strings.ReplaceAll(pairs, " ", ":"),
 			"SHA256 hash of FILE:\r\nDIGEST\r\nCertUtil: -hashfile command completed successfully.",
 			"SHA256 hash of file FILE:\r\n" + pairs + "\r\nCertUtil: -hashfile command completed successfully.",
-			"Algorithm       Hash        Path\r\n---------       " + strings.Repeat("-", 43) + "  ----\r\nSHA256          UPPER       C:\\data\\FILE",
+			"Algorithm       Hash        Path\r\n---------       " + strings.Repeat("-", 43) +
+				"  ----\r\nSHA256          UPPER       C:\\data\\FILE",
 			"Algorithm : SHA256\nHash      : UPPER\nPath      : C:\\data\\FILE", "SHA256          UPPER       C:\\data\\FILE",
 			"sha256:DIGEST", "SHA256=UPPER", "sha256-DIGEST", "image@sha256:DIGEST", `"data_sha256": "DIGEST",`,
 		} {
@@ -154,7 +157,8 @@ func TestAFieldTakesOnlyItsOwnKind(t *testing.T) {
 			t.Errorf("%q gives bounty %s, %v", pasted, id, err)
 		}
 	}
-	if _, err := FindAddress("https://scan.example/tx/" + pastedHash); err == nil || !strings.Contains(err.Error(), "got hash, want address") {
+	_, err := FindAddress("https://scan.example/tx/" + pastedHash)
+	if err == nil || !strings.Contains(err.Error(), "got hash, want address") {
 		t.Errorf("a transaction's link gives %v as an address", err)
 	}
 }

@@ -20,8 +20,8 @@ func init() {
 	register(&command{
 		name: "show", group: groupRead, summary: "explain one dataset: what was paid, each check, and who must act",
 		arguments: []string{"ID"},
-		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor, or a link or a checksum line that holds one. " +
-			"An event that a reorg undid is explained first. " +
+		about: "ID may also be a digest, an Arweave id, a transaction hash or a contributor, " +
+			"or a link or a checksum line that holds one. An event that a reorg undid is explained first. " +
 			"Every deployment is searched unless the flags choose one. Several matches are listed, or with --json printed one a line.",
 		examples: []string{"show 42", "show 0x70997970C51812dc3A010C7d01b50e0d17dc79C8"},
 		options:  ledgerOptions,

@@ -167,7 +167,8 @@ func (b *browser) wantFit(path string) {
 	b.t.Helper()
 	// A card clips what overflows it, so the page's own width would not tell.
 	const stickingOut = `[...document.querySelectorAll("main *, header *")].filter(e => e.checkVisibility() && !e.closest(".unseen") &&
-		e.getBoundingClientRect().right > (e.parentElement.closest("td:not(.rest), .card") ?? document.body).getBoundingClientRect().right + 1)
+		e.getBoundingClientRect().right >
+		(e.parentElement.closest("td:not(.rest), .card") ?? document.body).getBoundingClientRect().right + 1)
 		.map(e => e.outerHTML.slice(0, 60)).slice(0, 3)`
 	b.open(path)
 	b.eval(`document.querySelectorAll("details").forEach(details => details.open = true)`)

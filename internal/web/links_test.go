@@ -66,7 +66,8 @@ func TestTheDisputedTabHoldsAllThatItsTileSums(t *testing.T) {
 		r, origin := newReader(t, w.Indexer), w.Start("serve").URL()
 		r.want("/bounties/1", 200, "Disputed 50 ETH")
 		for _, path := range []string{
-			"/datasets?", "/bounties/1?", "/contributors/" + w.Contributor.Hex() + "?", "/datasets?bounty_id=1&q=" + w.Contributor.Hex() + "&",
+			"/datasets?", "/bounties/1?", "/contributors/" + w.Contributor.Hex() + "?",
+			"/datasets?bounty_id=1&q=" + w.Contributor.Hex() + "&",
 		} {
 			source := r.want(path+"status=disputed", 200, "Disputed 2 Rejected 2", "as well as under Rejected")
 			csv := download(t, origin+matches(source, `href="(/v1/export.*?)"`)[0], 200)

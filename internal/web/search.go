@@ -66,10 +66,8 @@ func (d *dashboard) search(v *visit) (page, error) {
 }
 
 func (d *dashboard) searchEverywhere(v *visit, all []ledger.Deployment, withinOne bool) (p page, err error) {
-	ctx, pasted := v.request.Context(), required(v, "q", parseSearch)
-	if v.err != nil {
-		// The page is the answer to this error, which must not stop it from being drawn.
-		v.err = nil
+	ctx, pasted := v.request.Context(), v.param("q")
+	if v.mark("q", lineage.CheckSearch(pasted)) {
 		return page{Title: "Search", Template: "wrong-search", Still: true, code: http.StatusBadRequest}, nil
 	}
 	found := newSearchResult(pasted)

@@ -59,10 +59,15 @@ func (v *visit) refuse(name string, err error) {
 	if v.err == nil {
 		v.err = badParameter(name, err)
 	}
-	if v.problems == nil {
-		v.problems = map[string]string{}
+	v.mark(name, err)
+}
+
+// mark puts any error beside a parameter's field, and reports whether there was one.
+func (v *visit) mark(name string, err error) bool {
+	if err != nil {
+		v.problems[name] = text.Printable(err.Error(), maxShownText)
 	}
-	v.problems[name] = text.Printable(err.Error(), maxShownText)
+	return err != nil
 }
 
 // optional is nil for a parameter that is absent or empty.

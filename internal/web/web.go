@@ -102,7 +102,7 @@ func (d *dashboard) serve(read func(*visit) (page, error)) http.HandlerFunc {
 func (d *dashboard) answer(read func(*visit) (page, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		query, err := readQuery(r.URL.RawQuery)
-		v := &visit{request: r, query: query, now: d.Store.Now().UTC(), site: site{gateway: d.Gateway}}
+		v := &visit{request: r, query: query, now: d.Store.Now().UTC(), site: site{gateway: d.Gateway}, problems: map[string]string{}}
 		var p page
 		if err == nil {
 			p, err = read(v)

@@ -42,7 +42,8 @@ func (t Tables) SubmissionsWithArweaveID(id string) ([]NamedLog, error) {
 // LogsOfDataset reads every observation of a dataset's settlement events.
 func (t Tables) LogsOfDataset(id lineage.Uint256) ([]NamedLog, error) {
 	fits := func(log *lineage.HeldLog) bool { return log.Kind.OfDataset() }
-	return t.namedLogs(fits, `SELECT `+eventColumns+`, name FROM ledger_events WHERE deployment_id = $1 AND dataset_id = $2`, t.ID, t.Key(id))
+	return t.namedLogs(fits,
+		`SELECT `+eventColumns+`, name FROM ledger_events WHERE deployment_id = $1 AND dataset_id = $2`, t.ID, t.Key(id))
 }
 
 // namedLogs keeps the rows that fit, since different values may share a tag.
