@@ -21,17 +21,17 @@ func TestAFormKeepsItsValuesAndMarksEachThatIsWrong(t *testing.T) {
 	w.Sync()
 	r := newReader(t, w.Indexer)
 	for path, wrong := range map[string]string{
-		"/datasets?bounty_id=1.5&contributor=0x12&status=final&payable=no": "bounty_id contributor",
-		"/datasets?bounty_id=1&contributor=%22%3E%3Ci%3E&q=7":              "contributor",
-		"/datasets?bounty_id=1&q=1+2":                                      "q",
-		"/money?month=2026-13&tz=Mars&bounty_id=x&kind=fee":                "bounty_id month tz",
-		"/money?month=2026-01&tz=asia/tokyo&bounty_id=9":                   "bounty_id",
-		"/money?from=2026-01-01&tz=Mars":                                   "to tz",
-		"/money?from=soon&to=later&bounty_id=1":                            "from to",
-		"/money?from=2026-02-01&to=2026-01-01":                             "to",
-		"/money?month=2026-01&from=2026-01-01&to=2026-02-01":               "month",
-		"/report?month=March&tz=New+York":                                  "month tz",
-		"/report?month=2026-01&tz=Local":                                   "tz",
+		"/datasets?bounty_id=1.5&contributor=0x12&status=final":          "bounty_id contributor",
+		"/datasets?bounty_id=1&contributor=%22%3E%3Ci%3E&q=7&payable=no": "contributor",
+		"/datasets?bounty_id=1&q=1+2":                                    "q",
+		"/money?month=2026-13&tz=Mars&bounty_id=x&kind=fee":              "bounty_id month tz",
+		"/money?month=2026-01&tz=asia/tokyo&bounty_id=9":                 "bounty_id",
+		"/money?from=2026-01-01&tz=Mars":                                 "to tz",
+		"/money?from=soon&to=later&bounty_id=1":                          "from to",
+		"/money?from=2026-02-01&to=2026-01-01":                           "to",
+		"/money?month=2026-01&from=2026-01-01&to=2026-02-01":             "month",
+		"/report?month=March&tz=New+York":                                "month tz",
+		"/report?month=2026-01&tz=Local":                                 "tz",
 	} {
 		reply := r.get(path)
 		source := r.want(path, reply.Code)
