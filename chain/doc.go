@@ -14,5 +14,6 @@
 // as one of block 0, and they cannot encode a receipt of a type that is not Ethereum's.
 //
 // Replies are cut into parts of a bounded size, which fastjson parses for speed. No other package may use it. BenchmarkReplyLogs and
-// BenchmarkReplyReceipts compare it with encoding/json, and docs/performance.md has the figures.
+// BenchmarkReplyReceipts compare it with encoding/json: 13 MB of logs took 31 ms against 82 ms, and 19 KB of receipts 0.06 ms against
+// 0.12 ms. In a batch, where an answer's id must be read before its result, encoding/json took about twice as long again.
 package chain

@@ -80,6 +80,7 @@ type latestReading struct {
 
 // blockClaim is what an answer says of the block that it came from. A call cannot see its own block's
 // hash, so Multicall3 gives the parent's. The hash that is not known is zero.
+// On Arc the parent is enough, since two blocks never have the same one.
 type blockClaim struct {
 	number       uint64
 	hash, parent common.Hash

@@ -50,6 +50,7 @@ type shardRun struct {
 }
 
 // checkShards extends a verified manifest's evidence to its shards.
+// A shard is hashed and never read as a manifest, so that a dataset may ship a list of checksums of its own.
 func (c *check) checkShards(ctx, bounded context.Context) (*lineage.ArtifactEvidence, error) {
 	state := c.Shards
 	run := &shardRun{check: c, resuming: state.Paused}
