@@ -16,7 +16,8 @@ import (
 
 func wantServedReason(t *testing.T, server string, id uint64, want lineage.PayableReason) {
 	t.Helper()
-	reply := world.Must(http.Get(fmt.Sprintf("%s/v1/datasets/%d/payable", server, id)))(t)
+	address := fmt.Sprintf("%s/v1/datasets/%d/payable", server, id)
+	reply := world.Must(http.Get(address))(t) //nolint:bodyclose // The next line does.
 	defer reply.Body.Close()
 	var got payable.Result
 	if err := json.NewDecoder(reply.Body).Decode(&got); err != nil || reply.StatusCode != http.StatusOK || got.Reason != want {
