@@ -209,7 +209,8 @@ func (d *decider) unknownAmount(obstacle string) Check {
 	}
 	// An endpoint with the old state, or with the creation's receipts, may be added later.
 	d.needRewardAtPayment()
-	if d.matchesCreationLog() {
+	if d.facts.Bounty != nil {
+		// A log that has another reward may itself be false, and nothing else may show that.
 		d.prove(d.facts.Bounty)
 	}
 	return waiting(ReasonAmountUnknown, cause.Detail, d.ChainEvidence.Time)

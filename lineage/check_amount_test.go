@@ -72,6 +72,10 @@ func TestTheAmountCheck(t *testing.T) {
 			f.createdAt(10, 20)
 			f.chain.State.Reward, f.rules.NoRewardInState = nil, true
 		}, outcome{Pending, StatusVerifying, FindingAmountUnknown, NoWork}},
+		"no getter, and another reward in a log that may be false": {func(f *fixture) {
+			f.createdAt(9, 20)
+			f.chain.State.Reward, f.rules.NoRewardInState = nil, true
+		}, outcome{Pending, StatusVerifying, FindingAmountUnknown, FirstTry}},
 		"no reward at all": {
 			func(f *fixture) { f.rules = f.rules.Without(CheckAmount) },
 			outcome{Skipped, StatusFinal, "", NoWork},
