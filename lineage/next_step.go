@@ -94,18 +94,23 @@ func (d *Decision) stepWhenUnpaid() string {
 			return d.actionFor(kind)
 		}
 	}
-	const waitsForValidator = "It waits for a validator to pay or reject it."
 	switch p := d.Payable; {
 	case p == nil, p.Answer == Yes:
-		return waitsForValidator
+		return "It waits for a validator to pay or reject it."
 	case p.Reason == PayableDuplicateElsewhere:
 		return "Another registry has already paid for the same digest or Arweave id. Validators should not pay it."
 	case p.Answer == No:
 		return "It breaks the registry's rules. Validators should not pay it."
 	case p.Reason == PayableLedgerDisagrees:
 		return "Something does not agree, and the receipts that settle it are not proved yet. Validators should not pay it until they are."
+	case p.Reason == PayableNotArchived && d.ArtifactEvidence != nil && d.ArtifactEvidence.FileServer:
+		return "The bytes are right, but a plain file server cannot say whether Arweave has confirmed them. " +
+			"The operator should add a full --gateway, and validators should not pay it until then."
 	}
-	return waitsForValidator + " Its artifact is not verified and archived yet, so validators should wait for that."
+	if wait, waits := waits[Reason(d.Payable.Reason)]; waits {
+		return wait.what + " Validators should not pay it yet."
+	}
+	return "Its artifact is not verified. Validators should not pay it yet."
 }
 
 // cause is the decision's first of a kind, or nil.

@@ -119,10 +119,12 @@ func TestNoNextStepOffersACommandThatWouldBeRefused(t *testing.T) {
 func TestAnUnpaidDatasetsNextStepAgreesWithWhetherItIsPayable(t *testing.T) {
 	for payable, want := range map[Payable]string{
 		{Answer: Yes}: "to pay or reject it.",
-		{Answer: No, Reason: PayableDuplicateElsewhere}:   "Validators should not pay it.",
-		{Answer: No, Reason: PayableLineageConflict}:      "Validators should not pay it.",
-		{Answer: Unknown, Reason: PayableLedgerDisagrees}: "until they are.",
-		{Answer: Unknown, Reason: PayableNotArchived}:     "validators should wait for that.",
+		{Answer: No, Reason: PayableDuplicateElsewhere}:                     "Validators should not pay it.",
+		{Answer: No, Reason: PayableLineageConflict}:                        "Validators should not pay it.",
+		{Answer: Unknown, Reason: PayableLedgerDisagrees}:                   "until they are.",
+		{Answer: Unknown, Reason: PayableNotArchived}:                       "has confirmed them. Validators should not pay it yet.",
+		{Answer: Unknown, Reason: PayableArtifactPending}:                   "to be downloaded. Validators should not pay it yet.",
+		{Answer: Unknown, Reason: PayableReason(ReasonArtifactUnavailable)}: "after an upload. Validators should not pay it yet.",
 	} {
 		d := Decision{Status: StatusPending, Payable: &payable}
 		if !strings.HasSuffix(d.NextStep(), want) {

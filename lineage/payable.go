@@ -194,6 +194,9 @@ func payableByArtifact(evidence *ArtifactEvidence, waiver *Waiver) (result Payab
 	switch {
 	case evidence.Outcome != ArtifactVerified && waiver == nil:
 		result = payability(evidence.Outcome.Answer(), PayableReason(evidence.Outcome.Reason()), "%s", evidence.Detail)
+	case evidence.FileServer:
+		result = payability(Unknown, PayableNotArchived, "its artifact has the committed digest, but a plain file server "+
+			"cannot say whether Arweave has confirmed it: add a full --gateway")
 	case !evidence.IsArchived():
 		result = payability(Unknown, PayableNotArchived, "its artifact has the committed digest, but Arweave has not confirmed it yet")
 	case waiver != nil:

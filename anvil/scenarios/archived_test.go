@@ -3,6 +3,7 @@ package scenarios
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
@@ -68,6 +69,22 @@ func TestOnlyAPlainFileServerSettlesWithoutAConfirmation(t *testing.T) {
 		w.Sync()
 		w.WantStatus(id, lineage.StatusFinal)
 	})
+}
+
+func TestAValidatorIsToldThatAPlainFileServerWillNeverConfirm(t *testing.T) {
+	w := world.New(t, world.Options{})
+	w.Gateway.SetFault(gateway.All, gateway.FileServer)
+	id := fmt.Sprint(w.Submit("tides.csv"))
+	w.Sync()
+	if said := w.CLI("payable", id).Want(1).Stdout; !strings.Contains(said, "add a full --gateway") {
+		t.Error(said)
+	}
+	w.CLI("show", id).Want(0, "The operator should add a full --gateway")
+
+	w.Gateway.Heal(gateway.All)
+	w.Sync()
+	w.CLI("payable", id).Want(0)
+	w.CLI("show", id).Want(0, "It waits for a validator to pay or reject it.")
 }
 
 func TestAGatewayThatDoesNotListAnUploadEndsTheFileServersExcuse(t *testing.T) {
