@@ -23,7 +23,8 @@ import (
 )
 
 var (
-	commandOnPage = regexp.MustCompile(`<code>(arcv-indexer [^<]*)</code>`)
+	commandOnPage = regexp.MustCompile(`<code>(arcv-indexer .*?)</code>`)
+	tag           = regexp.MustCompile(`</?span[^>]*>`)
 	commandInText = regexp.MustCompile("`(arcv-indexer [^`]*)`")
 )
 
@@ -39,7 +40,7 @@ func bodyAt(t *testing.T, address string) string {
 
 func commandsIn(pattern *regexp.Regexp, text string) (commands []string) {
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-		commands = append(commands, html.UnescapeString(match[1]))
+		commands = append(commands, html.UnescapeString(tag.ReplaceAllString(match[1], "")))
 	}
 	return commands
 }

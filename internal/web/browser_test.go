@@ -142,12 +142,13 @@ func (b *browser) search(term string) {
 // screenshots names a folder in which wantFit leaves a picture of each page at each width, for a person to look at.
 const screenshots = "ARCV_TEST_SCREENSHOTS"
 
-// brokenNumbers lists the amounts, and the long numbers in any text, that are drawn on more than one line.
+// brokenNumbers lists the amounts, the long numbers in any text and the --flags of commands that are drawn on more than one line.
 const brokenNumbers = `(() => {
 	const broken = [], texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
 	while (texts.nextNode()) {
 		const text = texts.currentNode, isAmount = text.parentElement.closest(".amount");
-		for (const number of text.data.matchAll(isAmount ? /[−\d,.]+/g : /\b\d+[\d,.]{4,}\d\b/g)) {
+		const flags = text.parentElement.closest("p code") ? text.data.matchAll(/(?<!\S)--[a-z-]+/g) : [];
+		for (const number of [...text.data.matchAll(isAmount ? /[−\d,.]+/g : /\b\d+[\d,.]{4,}\d\b/g), ...flags]) {
 			const range = new Range();
 			range.setStart(text, number.index);
 			range.setEnd(text, number.index + number[0].length);

@@ -135,10 +135,15 @@ func capitalized(text string) string {
 
 // code sets the `commands` and --flags in a piece of advice as code.
 func code(advice string) template.HTML {
-	return template.HTML(typed.ReplaceAllString(template.HTMLEscapeString(advice), "<code>$1$2</code>"))
+	marked := typed.ReplaceAllString(template.HTMLEscapeString(advice), "<code>$1$2</code>")
+	// A line may break after any hyphen, and "-- db" is not what must be typed.
+	return template.HTML(flagName.ReplaceAllString(marked, `$1<span class="flag">$2</span>`))
 }
 
-var typed = regexp.MustCompile("`([^`]+)`|(--[a-z-]+)")
+var (
+	typed    = regexp.MustCompile("`([^`]+)`|(--[a-z-]+)")
+	flagName = regexp.MustCompile(`([ >])(--[a-z-]{1,24})\b`)
+)
 
 // ago does not count seconds, so that a page at rest stays still.
 func ago(then, now time.Time) string {

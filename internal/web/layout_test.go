@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/arcv-indexer/arcv-indexer/anvil"
 	"github.com/arcv-indexer/arcv-indexer/anvil/world"
 )
@@ -47,6 +49,10 @@ func TestEveryPageFitsWithAmountsOfEighteenDecimals(t *testing.T) {
 	for _, path := range pages {
 		b.wantFit(path)
 	}
+
+	b.open("/datasets")
+	b.do(chromedp.EmulateViewport(375, 600))
+	b.want(`new Set([...document.querySelectorAll("#datasets .badge")].map(e => Math.round(e.getBoundingClientRect().right))).size`, "1")
 
 	w.Config.Registry = world.Must(w.Node.Deploy(anvil.Reference))(t).Address
 	w.Sync()
