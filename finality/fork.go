@@ -74,6 +74,11 @@ type ForkSearch struct {
 // NewForkSearch searches the blocks up to and including a height.
 func NewForkSearch(top uint64) *ForkSearch { return &ForkSearch{high: top + 1, stride: 1} }
 
+// NewForkSearchAbove searches the blocks after one that the node is known to have, up to and including a height.
+func NewForkSearchAbove(shared BlockRef, top uint64) *ForkSearch {
+	return &ForkSearch{Fork: Fork{Ancestor: &shared}, low: shared.Number + 1, high: top + 1, stride: 1}
+}
+
 // Done reports whether no held block is left between the ancestor and the replaced block.
 func (s *ForkSearch) Done() bool { return s.low >= s.high }
 

@@ -62,10 +62,28 @@ func (p *pass) findFork(ctx context.Context, search *finality.ForkSearch) (final
 	return search.Fork, nil
 }
 
+// findForkUpTo does not believe in a replaced final block while the node still has the newest one, whose hash covers all
+// before it. A balancer may serve one older block from a fork that has lost.
+func (p *pass) findForkUpTo(ctx context.Context, top uint64) (finality.Fork, error) {
+	fork, err := p.findFork(ctx, finality.NewForkSearch(top))
+	if err != nil || p.held.Horizon.Judge(fork) != finality.FinalBlockReplaced {
+		return fork, err
+	}
+	final := *p.held.Horizon.Final
+	if fork.Replaced.Number == final.Number || final.Number > top {
+		return fork, nil
+	}
+	header, err := headerAt(ctx, p.node, final.Number)
+	if err != nil || header.Hash != final.Hash {
+		return fork, err
+	}
+	return p.findFork(ctx, finality.NewForkSearchAbove(final, top))
+}
+
 // followFork finds where the node's chain leaves the ledger's, and acts on that.
 func (p *pass) followFork(ctx context.Context) error {
 	top := min(p.held.Cursor.Number, p.head.Number)
-	fork, err := p.findFork(ctx, finality.NewForkSearch(top))
+	fork, err := p.findForkUpTo(ctx, top)
 	if err != nil {
 		return err
 	}
@@ -98,7 +116,7 @@ func (p *pass) leaveBlock(ctx context.Context, ours finality.BlockRef) error {
 	if !theirs.Contradicts(ours) {
 		return nil
 	}
-	fork, err := p.findFork(ctx, finality.NewForkSearch(ours.Number))
+	fork, err := p.findForkUpTo(ctx, ours.Number)
 	if err != nil {
 		return err
 	}

@@ -201,6 +201,22 @@ var stories = map[string]func(s *simulation){
 		s.steps(checking, downloading, checking, auditing)
 		s.want(1, lineage.StatusFinal)
 	},
+	"a stale block below the final one does not turn a reorg into a halt": func(s *simulation) {
+		s.mineEmpty(8)
+		s.submitNew()
+		stale := s.orphanBlock(func() { s.mineEmpty(1) })
+		s.payHonestly(1)
+		s.submitNew()
+		s.finalizeAndIndex()
+		s.steps(checking)
+		s.submitNew()
+		s.steps(indexing)
+		s.inject("serves the orphaned block", stale, s.endpoints...)
+		s.replace(s.final.Number, 1)
+		s.steps(indexing)
+		s.steps(indexing, downloading)
+		s.want(1, lineage.StatusFinal)
+	},
 	"a top-up whose event is omitted is still its bounty's": func(s *simulation) {
 		s.mine(topUp(1, outsider, big.NewInt(500)))
 		s.inject("omits the top-up's event", proxy.OmitLogs(proxy.WithTopics(topicToppedUp)), s.endpoints...)
