@@ -171,6 +171,16 @@ var stories = map[string]func(s *simulation){
 		), s.endpoints...)
 		s.steps(indexing, downloading)
 	},
+	"one false log is not blamed on the ABI while an upgrade cannot be ruled out": func(s *simulation) {
+		s.submitNew()
+		s.doubt(s.head.Number, s.head.Number)
+		alterDigest := func(log *types.Log) { flip(log.Data, 31) }
+		s.inject("alters the digest", proxy.AlterLogs(proxy.InBlock(s.head.Number), alterDigest), s.endpoints...)
+		s.finalizeAndIndex()
+		s.mineEmpty(1)
+		s.inject("fails eth_getLogs", proxy.ServerError().Times(3).On("eth_getLogs"), s.endpoints...)
+		s.step(checking)
+	},
 	"a twin behind a refuted submission is found": func(s *simulation) {
 		s.submitNew()
 		forged := s.logOf(submit(2, 1, contributors[0], s.upload(model.Right)))
