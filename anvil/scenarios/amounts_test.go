@@ -155,8 +155,9 @@ func TestTheViewsSayWhatTheJSONSays(t *testing.T) {
 			want, got := rows[i], read(`SELECT * FROM datasets WHERE dataset_id = $1`, dataset.DatasetID.String())
 			want["arweave_tx_id"], _ = url.PathUnescape(strings.TrimPrefix(want["arweave_tx_id"], "'"))
 			got["archived"] = strings.NewReplacer("1", "true", "0", "false").Replace(got["archived"])
-			delete(want, "amount_decimal")
-			delete(want, "amount_text")
+			for _, onlyExported := range []string{"amount_decimal", "amount_text", "payable", "payable_reason"} {
+				delete(want, onlyExported)
+			}
 			want["attested_by"] = ""
 			if dataset.Payment != nil {
 				want["attested_by"] = string(*dataset.Payment.AttestedBy)

@@ -134,7 +134,7 @@ func TestATokensSymbolAndDecimalsAreOnEverySurface(t *testing.T) {
 	wantServed(t, w.Start("serve").URL(), map[string]string{
 		"/v1/datasets/1": `"currency":{"symbol":"USDX","decimals":6,"token":"` + tokenOf(w),
 		"/v1/journal":    ",50.5,",
-		"/datasets/1":    "50.5 <small>USDX",
+		"/datasets/1":    "50.5</span> <small>USDX",
 		"/metrics":       `state="final"} 50.5`,
 	})
 	var decimals int

@@ -79,7 +79,9 @@ func TestArchiveUnpacksRunsAndCreditsWhatIsLinked(t *testing.T) {
 		}
 		return nil
 	})
-	want := []string{"LICENSE", "README.md", "THIRD_PARTY_NOTICES.txt", program, "deploy/postgres/reader.sql", "docs/cli.md"}
+	want := []string{
+		"CHANGELOG.md", "LICENSE", "README.md", "THIRD_PARTY_NOTICES.txt", program, "deploy/postgres/reader.sql", "docs/cli.md",
+	}
 	if diff := cmp.Diff(want, names); diff != "" {
 		t.Error(diff)
 	}
