@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"log"
-	"os/exec"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
@@ -19,6 +17,8 @@ const (
 	count     = "%.0f"
 
 	memoryTarget = 150 // MB
+	// rowsTarget is in times the floor, and finalTarget in times the verifying floor.
+	rowsTarget, finalTarget = 2.2, 2
 )
 
 // A backfillRun is one contender's way from an empty database to the head.
@@ -43,13 +43,15 @@ func (b *bench) backfill(ctx context.Context) {
 }
 
 func (b *bench) backfillAt(ctx context.Context, latency time.Duration) {
-	s := newStage(world.Options{Datasets: b.datasets, Latency: latency, Prerender: b.datasets <= world.MaxPrerendered})
+	s := newStage(world.Options{Datasets: b.datasets, Latency: latency, Prerender: true})
 	defer s.close()
 
 	// Contenders take turns, so that a slow minute on the machine falls on all of them.
+	var verifyingFloors []float64
 	var floors, ponders, postgreses, sqlites []backfillRun
 	for range b.runs {
 		attempt(ctx, b, "floor", &floors, func(ctx context.Context) (backfillRun, error) { return b.backfillFloor(ctx, s) })
+		attempt(ctx, b, "verifying floor", &verifyingFloors, func(ctx context.Context) (float64, error) { return b.verifyingFloor(ctx, s) })
 		if !b.skipPonder {
 			attempt(ctx, b, "Ponder", &ponders, func(ctx context.Context) (backfillRun, error) { return b.backfillPonder(ctx, s) })
 		}
@@ -65,13 +67,15 @@ func (b *bench) backfillAt(ctx context.Context, latency time.Duration) {
 	t, head := &b.table, s.Chain.Head()
 	t.section("Backfill of %d submissions and %d payments, %s latency", head.DatasetCount(), paymentsIn(head.DatasetCount()), latency)
 	t.note("Floor: rows visible", seconds, floor.visible)
+	t.note("Verifying floor", seconds, median(verifyingFloors))
 	t.note("Ponder: rows visible", seconds, ponder.visible)
 	t.note("Ponder: peak memory", megabytes, ponder.memory)
 	t.note("Ponder: RPC calls", count, ponder.calls)
 	t.note("PostgreSQL: rows visible", seconds, postgres.visible)
-	t.atMost("PostgreSQL: rows visible, against the floor", times, postgres.visible/floor.visible, 3)
+	t.atMost("PostgreSQL: rows visible, against the floor", times, postgres.visible/floor.visible, rowsTarget)
 	t.atLeast("PostgreSQL: rows visible, faster than Ponder", times, ponder.visible/postgres.visible, 15)
 	t.note("PostgreSQL: all final", seconds, postgres.final)
+	t.atMost("PostgreSQL: all final, against the verifying floor", times, postgres.final/median(verifyingFloors), finalTarget)
 	t.atMost("PostgreSQL: all final, against Ponder's rows", times, postgres.final/ponder.visible, 0.5)
 	t.atMost("PostgreSQL: peak memory", megabytes, postgres.memory, memoryTarget)
 	t.atMost("PostgreSQL: RPC calls", count, postgres.calls, callBudget(head))
@@ -88,31 +92,6 @@ func callBudget(head *genchain.Block) float64 {
 	ranges := head.Number/world.DefaultMaxRange + 1
 	stateCalls := (paymentsIn(head.DatasetCount()) + 199) / 200
 	return 1.1 * float64(2*payingBlocks+3*ranges+stateCalls)
-}
-
-var floorRows = rowSource{
-	query: `SELECT dataset_id, bounty_id, '0x' || encode(s.contributor, 'hex'), '0x' || encode(data_sha256, 'hex'),
-		arweave_tx_id, amount, CASE WHEN p.contributor = s.contributor THEN 'paid' ELSE 'pending' END
-		FROM submissions s FULL JOIN payments p USING (dataset_id)`,
-	paidStatus: "paid",
-}
-
-func (b *bench) backfillFloor(ctx context.Context, s *stage) (run backfillRun, err error) {
-	db, err := b.freshPostgres()
-	if err != nil {
-		return run, err
-	}
-	defer db.drop()
-	p, err := b.start(exec.CommandContext(ctx, b.floor, "-rpc", s.url, "-registry", s.Chain.Registry().Hex(), "-db", db.address))
-	if err != nil {
-		return run, err
-	}
-	<-p.exited
-	run.visible = time.Since(p.started).Seconds()
-	if !p.cmd.ProcessState.Success() {
-		return run, p.failure(fmt.Errorf("ended with %s", p.cmd.ProcessState))
-	}
-	return run, checkRows(db.DB, s.Chain.Head(), floorRows)
 }
 
 func (b *bench) backfillPonder(ctx context.Context, s *stage) (run backfillRun, err error) {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
@@ -119,9 +121,15 @@ var ourRows = []rowSource{
 
 // startOurs starts `arcv-indexer run` with its default settings.
 func (b *bench) startOurs(fresh freshDatabase, s *stage, rpc, gateway string) (*contender, error) {
+	command := []string{"run", "--rpc", rpc, "--registry", s.Chain.Registry().Hex(), "--gateway", gateway}
+	if genesis := s.Chain.Block(0); genesis.Validators() != nil {
+		path := filepath.Join(b.scratch, "validators.json")
+		if err := os.WriteFile(path, genesis.ValidatorFile(), 0o600); err != nil {
+			return nil, err
+		}
+		command = append(command, "--validators", path)
+	}
 	return b.startContender(fresh, func(db *database, port string) (*process, error) {
-		return b.start(exec.Command(b.binary, "run",
-			"--rpc", rpc, "--registry", s.Chain.Registry().Hex(), "--gateway", gateway,
-			"--db", db.address, "--listen", "127.0.0.1:"+port))
+		return b.start(exec.Command(b.binary, append(command, "--db", db.address, "--listen", "127.0.0.1:"+port)...))
 	}, `SELECT datasets, confirming + verifying + disputed + final, final FROM sync_status`, ourRows...)
 }

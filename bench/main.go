@@ -1,4 +1,4 @@
-// Bench measures arcv-indexer against a floor and against Ponder on one
+// Bench measures arcv-indexer against two floors and against Ponder on one
 // generated chain, and prints a Markdown table of targets met and missed.
 //
 // A figure counts only if the run's rows were right. The exit status is 1 if
@@ -53,6 +53,7 @@ type bench struct {
 
 var scenarios = map[string]func(*bench, context.Context){
 	"backfill":  (*bench).backfill,
+	"busy":      (*bench).busy,
 	"live":      (*bench).live,
 	"money":     (*bench).money,
 	"scale":     (*bench).scale,
@@ -75,13 +76,13 @@ func main() {
 
 func parseFlags(args []string) (s settings, err error) {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	const all = "backfill,live,money,scale,downloads,artifact,slow"
+	const all = "backfill,busy,live,money,scale,downloads,artifact,slow"
 	only := flags.String("only", all, "scenarios to run")
-	latencies := flags.String("latencies", "0,50ms", "backfill, artifact: delays of each RPC and gateway request")
+	latencies := flags.String("latencies", "0,50ms", "backfill, busy, artifact: delays of each RPC and gateway request")
 	flags.BoolVar(&s.skipPonder, "skip-ponder", false, "leave Ponder out")
-	flags.IntVar(&s.runs, "runs", 5, "backfill, artifact: runs of each contender; the table gives the median")
+	flags.IntVar(&s.runs, "runs", 5, "backfill, busy, artifact: runs of each contender; the table gives the median")
 	flags.StringVar(&s.binary, "binary", "", "the arcv-indexer to measure (default: built from this checkout)")
-	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill, money: submissions; four in five are paid")
+	flags.IntVar(&s.datasets, "datasets", 20_000, "backfill, money: submissions; four in five are paid. busy has a quarter")
 	flags.IntVar(&s.liveBlocks, "live-blocks", 60, "live: blocks to time")
 	flags.IntVar(&s.scaleTo, "scale", 1_000_000, "scale: compare this many datasets with a tenth as many")
 	flags.Int64Var(&s.artifactSize, "artifact-size", 2<<30, "artifact: its bytes")
@@ -156,13 +157,10 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	backfills := slices.Contains(b.only, "backfill")
-	if backfills {
-		if b.floor, err = b.build(ctx, "./bench/floor"); err != nil {
-			return err
-		}
+	if b.floor, err = b.build(ctx, "./bench/floor"); err != nil {
+		return err
 	}
-	if !b.skipPonder && (backfills || slices.Contains(b.only, "live")) {
+	if !b.skipPonder && (slices.Contains(b.only, "backfill") || slices.Contains(b.only, "live")) {
 		return b.installPonder(ctx)
 	}
 	return nil

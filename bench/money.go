@@ -55,7 +55,7 @@ func (r moneyRun) judge(t *table) {
 
 func countMoneyCalls(ctx context.Context, scratch string, datasets int) (run moneyRun, err error) {
 	chain := genchain.New(genchain.Config{MaxRange: world.DefaultMaxRange, MaxBatch: world.DefaultMaxBatch})
-	workload := genchain.NewWorkload(chain)
+	workload := genchain.NewWorkload(chain, genchain.Shape{})
 	workload.Grow(datasets)
 	counter := &callCounter{}
 	node := proxy.New(chain, proxy.Rewrite("", counter.count))

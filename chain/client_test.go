@@ -66,7 +66,7 @@ func must[T any](value T, err error) T {
 // busyChain has as many blocks as datasets; every fifth block holds them.
 func busyChain(datasets int) *genchain.Chain {
 	node := genchain.New(genchain.Config{})
-	genchain.NewWorkload(node).Grow(datasets)
+	genchain.NewWorkload(node, genchain.Shape{}).Grow(datasets)
 	return node
 }
 

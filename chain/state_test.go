@@ -51,7 +51,7 @@ func TestCalls(t *testing.T) {
 	} {
 		scenario(t, name, func(t *testing.T) {
 			node := genchain.New(test.config)
-			genchain.NewWorkload(node).Grow(600)
+			genchain.NewWorkload(node, genchain.Shape{}).Grow(600)
 			at := node.Head()
 			node.Mine(genchain.Pay{Dataset: 5})
 			p := proxy.New(node, test.fault)

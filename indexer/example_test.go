@@ -21,7 +21,7 @@ import (
 func Example() {
 	// A generated chain stands in for a node. Five datasets are submitted, and four of them paid.
 	generated := genchain.New(genchain.Config{})
-	genchain.NewWorkload(generated).MineBusy()
+	genchain.NewWorkload(generated, genchain.Shape{}).MineBusy()
 	node := httptest.NewServer(generated)
 	defer node.Close()
 

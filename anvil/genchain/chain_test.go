@@ -308,8 +308,8 @@ func TestNewHeadsFollowAReorg(t *testing.T) {
 
 func TestWorkloadIsRepeatableAndPrerenderingChangesNothing(t *testing.T) {
 	plain, prerendered := New(Config{}), New(Config{})
-	NewWorkload(plain).Grow(50)
-	NewWorkload(prerendered).Grow(50)
+	NewWorkload(plain, Shape{}).Grow(50)
+	NewWorkload(prerendered, Shape{}).Grow(50)
 	prerendered.Prerender()
 	for _, call := range [][2]string{
 		{"eth_getLogs", `{"fromBlock":"0x0","address":"` + plain.Registry().Hex() + `"}`},
@@ -345,7 +345,7 @@ func FuzzAnyRequestGetsJSON(f *testing.F) {
 }
 
 func BenchmarkMineBusyBlock(b *testing.B) {
-	w := NewWorkload(New(Config{}))
+	w := NewWorkload(New(Config{}), Shape{})
 	for b.Loop() {
 		w.MineBusy()
 	}

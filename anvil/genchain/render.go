@@ -40,13 +40,13 @@ func (t text) comma() text {
 
 // replies are a block's answers, rendered ahead of time.
 type replies struct {
-	block, fullBlock, receipts text
-	logs                       []*types.Log
-	logTexts                   []text
+	block, receipts, certificate text
+	logs                         []*types.Log
+	logTexts                     []text
 }
 
 // Prerender renders the canonical blocks' replies now, so that serving them
-// is only copying. It costs about 5 KB for each transaction.
+// is only copying. It costs about 4 KB for each transaction.
 func (c *Chain) Prerender() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -55,10 +55,10 @@ func (c *Chain) Prerender() {
 			continue
 		}
 		r := &replies{
-			block:     text{}.block(b, false),
-			fullBlock: text{}.block(b, true),
-			receipts:  text{}.receipts(b),
-			logs:      b.Logs(),
+			block:       text{}.block(b, false),
+			receipts:    text{}.receipts(b),
+			certificate: text{}.certificate(b),
+			logs:        b.Logs(),
 		}
 		for _, log := range r.logs {
 			r.logTexts = append(r.logTexts, text{}.log(b, log))
@@ -106,10 +106,7 @@ func (t text) header(b *Block) text {
 }
 
 func (t text) block(b *Block, full bool) text {
-	if r := b.rendered(); r != nil {
-		if full {
-			return append(t, r.fullBlock...)
-		}
+	if r := b.rendered(); r != nil && !full {
 		return append(t, r.block...)
 	}
 	// Nothing checks a block's size, so an estimate will do.

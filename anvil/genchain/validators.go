@@ -115,8 +115,15 @@ func (n *Node) getCertificate(t text, p params) (text, *refusal) {
 	if b == nil || !n.chain.agreedAt(n.chain.finalized).includes(b) {
 		return nil, errNoCertificate
 	}
+	return t.certificate(b), nil
+}
+
+func (t text) certificate(b *Block) text {
+	if r := b.rendered(); r != nil {
+		return append(t, r.certificate...)
+	}
 	signers := slices.DeleteFunc(b.parent.Validators(), func(v Validator) bool { return v.Power == 0 })
-	return append(t, Certificate(b.Number, b.Hash, signers)...), nil
+	return append(t, Certificate(b.Number, b.Hash, signers)...)
 }
 
 // activeValidators is the output of getActiveValidatorSet().

@@ -1,41 +1,55 @@
 package genchain
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
 )
 
-// The shape of a Workload. Of each five blocks one is busy, with five
+// Of each five blocks of a Workload one is the registry's, with five
 // submissions and four payments, so there are as many blocks as datasets.
 const (
-	WorkloadBounties     = 20
-	WorkloadContributors = 500
-	SubmissionsPerRound  = 5
-	PaymentsPerRound     = 4
-	BlocksPerRound       = 5
+	SubmissionsPerRound = 5
+	PaymentsPerRound    = 4
+	BlocksPerRound      = 5
 
 	// ArtifactSize is the length of every artifact.
 	ArtifactSize = 4 << 10
+
+	firstBounties       = 20
+	defaultContributors = 500
 )
+
+// Shape varies a Workload. The zero value has 20 bounties, 500 contributors, and the chain to itself.
+type Shape struct {
+	Contributors int
+	// DatasetsPerBounty, if it is set, adds bounties so that there is one for so many datasets.
+	DatasetsPerBounty uint64
+	// Others is how many transactions of strangers share each of the registry's blocks.
+	Others int
+}
 
 // Workload fills a fresh chain with a registry's steady traffic.
 type Workload struct {
-	chain        *Chain
-	random       *rand.ChaCha8
-	contributors []common.Address
-	submitted    uint64
+	chain               *Chain
+	shape               Shape
+	random              *rand.ChaCha8
+	contributors        []common.Address
+	bounties, submitted uint64
 }
 
 // NewWorkload prepares traffic for c, on which nothing else may be submitted.
-func NewWorkload(c *Chain) *Workload {
-	w := &Workload{chain: c, random: rand.NewChaCha8([32]byte{}), contributors: make([]common.Address, WorkloadContributors)}
-	for i := range w.contributors {
-		_, _ = w.random.Read(w.contributors[i][:])
+func NewWorkload(c *Chain, shape Shape) *Workload {
+	w := &Workload{chain: c, shape: shape, random: rand.NewChaCha8([32]byte{})}
+	for range cmp.Or(shape.Contributors, defaultContributors) {
+		w.contributors = append(w.contributors, w.address())
 	}
 	return w
 }
@@ -49,21 +63,14 @@ func (w *Workload) Grow(datasets int) {
 }
 
 // MineBusy mines a block that submits five datasets and pays the first four.
-// The fifth stays pending. The first such block also creates the bounties.
+// The fifth stays pending. The block also creates the bounties that are due.
 func (w *Workload) MineBusy() *Block {
-	var txs []Tx
-	if w.submitted == 0 {
-		for i := range int64(WorkloadBounties) {
-			// From 1.25 to 25 USDC, so that both amounts and sums overflow 64 bits.
-			reward := new(big.Int).Mul(big.NewInt(i+1), big.NewInt(1_250_000_000_000_000_001))
-			txs = append(txs, CreateBounty{Sponsor: w.contributor(), Reward: reward, Target: 1 << 30})
-		}
-	}
+	txs := w.newBounties()
 	for range SubmissionsPerRound {
 		var id [32]byte
 		_, _ = w.random.Read(id[:])
 		txs = append(txs, Submit{
-			Bounty:      1 + w.random.Uint64()%WorkloadBounties,
+			Bounty:      1 + w.random.Uint64()%w.bounties,
 			Digest:      sha256.Sum256(artifact(id)),
 			ArweaveID:   base64.RawURLEncoding.EncodeToString(id[:]),
 			Contributor: w.contributor(),
@@ -73,11 +80,46 @@ func (w *Workload) MineBusy() *Block {
 		txs = append(txs, Pay{Dataset: w.submitted + 1 + i})
 	}
 	w.submitted += SubmissionsPerRound
+	for i := range w.shape.Others {
+		txs = slices.Insert(txs, int(w.random.Uint64()%uint64(len(txs))), w.strangersTransaction(i))
+	}
 	return w.chain.Mine(txs...)
 }
 
+func (w *Workload) newBounties() (txs []Tx) {
+	wanted := uint64(firstBounties)
+	if each := w.shape.DatasetsPerBounty; each > 0 {
+		wanted = max(wanted, (w.submitted+SubmissionsPerRound)/each)
+	}
+	for ; w.bounties < wanted; w.bounties++ {
+		// From 1.25 to 25 USDC, so that both amounts and sums overflow 64 bits.
+		reward := times(big.NewInt(1_250_000_000_000_000_001), w.bounties%firstBounties+1)
+		txs = append(txs, CreateBounty{Sponsor: w.contributor(), Reward: reward, Target: 1 << 30})
+	}
+	return txs
+}
+
+// strangersTransaction sends the chain's coin, with its system log. Every third is a swap, with two logs of a token too.
+func (w *Workload) strangersTransaction(i int) Tx {
+	transferOf := func(emitter common.Address) types.Log {
+		amount := words{}.uint(w.random.Uint64())
+		return *newLog(emitter, amount, topicTransfer, addressWord(w.address()), addressWord(w.address()))
+	}
+	logs := Emit{transferOf(systemEmitter)}
+	if i%3 == 0 {
+		token := w.address()
+		logs = append(logs, transferOf(token), transferOf(token))
+	}
+	return logs
+}
+
 func (w *Workload) contributor() common.Address {
-	return w.contributors[w.random.Uint64()%WorkloadContributors]
+	return w.contributors[w.random.Uint64()%uint64(len(w.contributors))]
+}
+
+func (w *Workload) address() (address common.Address) {
+	_, _ = w.random.Read(address[:])
+	return address
 }
 
 // Artifact returns the bytes that a Workload committed to under an Arweave id.

@@ -21,8 +21,12 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	var options world.Options
+	options := world.Options{Prerender: true}
 	flag.IntVar(&options.Datasets, "datasets", 20_000, "submissions, in as many blocks; four in five are paid")
+	flag.IntVar(&options.Contributors, "contributors", 0, "addresses that submit; 0 is 500")
+	flag.Uint64Var(&options.DatasetsPerBounty, "datasets-per-bounty", 0, "create a bounty for so many datasets; 0 keeps to 20 bounties")
+	flag.IntVar(&options.Others, "others", 0, "transactions of strangers in each of the registry's blocks")
+	flag.IntVar(&options.Validators, "validators", 0, "validators that sign each block; their set is served at /validators")
 	flag.DurationVar(&options.Latency, "latency", 0, "delay of each JSON-RPC and gateway request")
 	flag.Uint64Var(&options.MaxRange, "max-range", world.DefaultMaxRange, "most blocks in one eth_getLogs; 0 is no limit")
 	flag.IntVar(&options.MaxBatch, "max-batch", world.DefaultMaxBatch, "most calls in one batch; 0 is no limit")
@@ -30,11 +34,10 @@ func main() {
 	listen := flag.String("listen", "127.0.0.1:8545", "address to serve on")
 	mine := flag.Duration("mine", 0, "publish a block of five submissions and four payments this often; 0 is never")
 	flag.Parse()
-	if flag.NArg() > 0 || options.Datasets < 0 {
+	if flag.NArg() > 0 || min(options.Datasets, options.Contributors, options.Others, options.Validators) < 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	options.Prerender = options.Datasets <= world.MaxPrerendered
 	if err := serve(options, *listen, *mine); err != nil {
 		log.Fatal(err)
 	}

@@ -7,6 +7,7 @@
 //	/clients/{name} the same gateway routes, under that client's own rate limit
 //	/calls          counts by JSON-RPC method and gateway route
 //	/published      when each live block was published
+//	/validators     the validator set, as a file for --validators
 package world
 
 import (
@@ -16,6 +17,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -32,13 +34,15 @@ const (
 // one by one, and that wait is no part of a backfill's speed.
 const quietTail = 40
 
-// MaxPrerendered is the most datasets whose replies are worth holding: about 1 GB.
-const MaxPrerendered = 100_000
+// maxPrerendered is the most transactions whose replies are worth holding: about 1 GB.
+const maxPrerendered = 250_000
 
 // Options describe a world.
 type Options struct {
+	genchain.Shape
 	Datasets     int
-	Prerender    bool          // trade memory for cheaper replies
+	Validators   int           // how many sign each block; with 0, no certificates are served
+	Prerender    bool          // trade memory for cheaper replies, unless the chain is too long
 	Latency      time.Duration // of each JSON-RPC and gateway request
 	MaxRange     uint64
 	MaxBatch     int
@@ -66,16 +70,22 @@ type World struct {
 
 // New generates a history that ends about now.
 func New(options Options) *World {
+	var names []string
+	for i := range options.Validators {
+		names = append(names, strconv.Itoa(i))
+	}
 	chain := genchain.New(genchain.Config{
-		Genesis:  time.Now().Add(-time.Duration(options.Datasets+quietTail) * genchain.BlockTime),
-		Latency:  options.Latency,
-		MaxRange: options.MaxRange,
-		MaxBatch: options.MaxBatch,
+		Validators: genchain.Validators(names...),
+		Genesis:    time.Now().Add(-time.Duration(options.Datasets+quietTail) * genchain.BlockTime),
+		Latency:    options.Latency,
+		MaxRange:   options.MaxRange,
+		MaxBatch:   options.MaxBatch,
 	})
-	w := &World{Chain: chain, workload: genchain.NewWorkload(chain), gateway: newGateway(options)}
+	w := &World{Chain: chain, workload: genchain.NewWorkload(chain, options.Shape), gateway: newGateway(options)}
 	w.workload.Grow(options.Datasets)
 	chain.MineEmpty(quietTail)
-	if options.Prerender {
+	perRound := genchain.SubmissionsPerRound + genchain.PaymentsPerRound + options.Others
+	if options.Prerender && options.Datasets/genchain.SubmissionsPerRound*perRound <= maxPrerendered {
 		chain.Prerender()
 	}
 
@@ -84,6 +94,7 @@ func New(options Options) *World {
 	w.gateway.route(mux)
 	mux.Handle("GET /calls", asJSON(w.Calls))
 	mux.Handle("GET /published", asJSON(w.Published))
+	mux.HandleFunc("GET /validators", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(chain.Block(0).ValidatorFile()) })
 	w.Handler = mux
 	return w
 }

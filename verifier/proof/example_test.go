@@ -23,7 +23,7 @@ import (
 func ExampleVerify() {
 	// A generated chain stands in for a node.
 	generated := genchain.New(genchain.Config{})
-	genchain.NewWorkload(generated).MineBusy()
+	genchain.NewWorkload(generated, genchain.Shape{}).MineBusy()
 	node := httptest.NewServer(generated)
 	defer node.Close()
 
