@@ -8,8 +8,8 @@ import (
 
 // BlockRef names one block. A height alone does not: a reorg gives it to another.
 type BlockRef struct {
-	Number uint64      `json:"number"`
-	Hash   common.Hash `json:"hash"`
+	Number uint64      `json:"number" cbor:"1,keyasint"`
+	Hash   common.Hash `json:"hash" cbor:"2,keyasint"`
 }
 
 func (b BlockRef) String() string {

@@ -30,10 +30,12 @@ func (s *Snapshot) Upgrades() (upgrades lineage.Upgrades, err error) {
 // HasEventWithTopicOf reports whether the ledger counts an event that has decoded, and that has a log's topic0.
 // It may read the whole ledger, and is for a log that has not decoded.
 func (s *Snapshot) HasEventWithTopicOf(log *lineage.Log) (found bool, err error) {
+	topic := log.Content.Topics[0]
 	err = s.db.Get(&found, `
 		SELECT EXISTS (SELECT 1 FROM ledger_events
-		               WHERE deployment_id = $1 AND standing = 'canonical' AND kind <> 'other' AND substr(topics, 1, 32) = $2)`,
-		s.id, log.Content.Topics[0].Bytes())
+		               WHERE deployment_id = $1 AND standing = 'canonical' AND kind <> 'other'
+		                 AND (substr(topics, 1, 32) = $2 OR standard AND kind = $3))`,
+		s.id, topic.Bytes(), string(bindings.StandardKind(topic)))
 	return found, err
 }
 

@@ -1,12 +1,8 @@
 package ledger
 
 import (
-	"database/sql"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
@@ -50,10 +46,7 @@ func ParseEventCursor(text string) (c EventCursor, err error) {
 
 // Events reads a page of the registry's logs. next is where the page after it begins, or nil if there is none.
 func (s *Snapshot) Events(q EventQuery) (events []lineage.RegistryEvent, next *EventCursor, err error) {
-	query := s.selectFrom(`
-		SELECT name, fields, dataset_id, bounty_id, block_number, block_hash, tx_hash, tx_index, log_index, block_time,
-		       topics IS NOT NULL, topics, data
-		FROM ledger_events`)
+	query := s.selectFrom(`SELECT ` + tables.DescribedLogColumns + ` FROM ledger_events`)
 	query.where("standing = 'canonical'")
 	s.filterEvents(query, q)
 	if after := q.After; after != nil {
@@ -64,23 +57,19 @@ func (s *Snapshot) Events(q EventQuery) (events []lineage.RegistryEvent, next *E
 
 	events = []lineage.RegistryEvent{}
 	var size int
-	err = s.db.Each(func(rows *sql.Rows) error {
+	err = s.db.EachDescribedLog(func(log tables.DescribedLog) {
 		if next != nil {
-			return nil
+			return
 		}
-		event, err := s.scanEvent(rows)
-		if err != nil {
-			return err
-		}
+		event := s.showEvent(log)
 		size += jsonSize(&event)
 		tooLarge := size > maxPageBytes && len(events) > 0
 		if len(events) == q.Limit || tooLarge {
 			last := &events[len(events)-1]
 			next = &EventCursor{int64(last.BlockNumber), int64(last.TxIndex), int64(last.LogIndex)}
-			return nil
+			return
 		}
 		events = append(events, event)
-		return nil
 	}, query.sql, query.args...)
 	return events, next, err
 }
@@ -114,29 +103,20 @@ func (s *Snapshot) filterEvents(query *query, q EventQuery) {
 	}
 }
 
-func (s *Snapshot) scanEvent(rows *sql.Rows) (lineage.RegistryEvent, error) {
-	var (
-		event                = lineage.RegistryEvent{ChainID: s.ChainID, Registry: s.Registry}
-		dataset, bounty      tables.Number
-		fields, topics, data []byte
-		seconds              int64
-		hasContent           bool
-	)
-	err := rows.Scan(&event.Name, &fields, &dataset, &bounty, &event.BlockNumber, &event.BlockHash, &event.TxHash,
-		&event.TxIndex, &event.LogIndex, &seconds, &hasContent, &topics, &data)
-	if err != nil {
-		return event, err
+func (s *Snapshot) showEvent(log tables.DescribedLog) lineage.RegistryEvent {
+	event := lineage.RegistryEvent{
+		ChainID: s.ChainID, Registry: s.Registry,
+		Fields: log.Description.Fields, DatasetID: log.Description.DatasetID, BountyID: log.Description.BountyID,
+		Final: s.Horizon.Covers(log.Block.Number) && !s.Horizon.Revoked(log.Block.Number),
 	}
-	event.Fields = json.RawMessage(fields)
-	event.DatasetID, event.BountyID = dataset.Pointer(), bounty.Pointer()
-	event.Time = time.Unix(seconds, 0).UTC()
-	event.Final = s.Horizon.Covers(event.BlockNumber) && !s.Horizon.Revoked(event.BlockNumber)
-	if hasContent {
-		event.Topics = []common.Hash{}
-		for topic := range slices.Chunk(topics, common.HashLength) {
-			event.Topics = append(event.Topics, common.BytesToHash(topic))
-		}
-		event.Data = new(hexutil.Bytes(data))
+	event.BlockNumber, event.BlockHash, event.Time = log.Block.Number, log.Block.Hash, log.Time()
+	event.TxHash, event.TxIndex, event.LogIndex = log.TxHash, log.TxIndex, log.LogIndex
+	if name := log.Description.Name; name != "" {
+		event.Name = &name
 	}
-	return event, nil
+	if log.Content != nil {
+		event.Topics = append([]common.Hash{}, log.Content.Topics...)
+		event.Data = new(hexutil.Bytes(log.Content.Data))
+	}
+	return event
 }

@@ -194,9 +194,12 @@ func describe(contract *bindings.Contract, logs []*lineage.HeldLog) []tables.Des
 	described := make([]tables.DescribedLog, len(logs))
 	for i, log := range logs {
 		described[i].HeldLog = log
-		if log.Content == nil {
+		switch {
+		case log.Content == nil:
 			described[i].Description = contract.DescribeEvent(&log.Event)
-		} else {
+		case contract.IsStandard(&log.Log):
+			described[i].Description.Name, described[i].Standard = bindings.StandardName(log.Kind), true
+		default:
 			described[i].Description = contract.At(log.Block.Number).Describe(log.Content.Topics, log.Content.Data)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 // Reading says what bytes that had their digest were taken for, and so which changes of the mapping bear on them.
 type Reading struct {
 	// Format is the one that a manifest declares.
-	Format string `json:"format,omitempty"`
+	Format string `json:"format,omitempty" cbor:"17,keyasint,omitempty"`
 	// Labels is set for a JSON object that declares no known format.
-	Labels Labels `json:"labels,omitempty,string"`
+	Labels Labels `json:"labels,omitempty,string" cbor:"18,keyasint,omitempty"`
 	// Mapping is the ID of the mapping that it was read under. It is empty where no mapping could matter.
-	Mapping string `json:"mapping,omitempty"`
+	Mapping string `json:"mapping,omitempty" cbor:"19,keyasint,omitempty"`
 }
 
 // Labels is a Bloom filter of the values by which a JSON object could name its format. It spares most

@@ -11,16 +11,16 @@ import (
 
 // Outcome is what the verifier found for one check. A pass needs no detail.
 type Outcome struct {
-	Result Result `json:"result"`
-	Detail string `json:"detail,omitempty"`
+	Result Result `json:"result" cbor:"1,keyasint"`
+	Detail string `json:"detail,omitempty" cbor:"2,keyasint,omitempty"`
 }
 
 // PaymentEvidence is what the payment's block showed.
 type PaymentEvidence struct {
 	// Canonical passes if the block had its hash when read by number, after that height was final.
-	Canonical Outcome `json:"canonical,omitzero"`
-	Receipt   Outcome `json:"receipt,omitzero"`
-	Inclusion Outcome `json:"inclusion,omitzero"`
+	Canonical Outcome `json:"canonical,omitzero" cbor:"1,keyasint,omitzero"`
+	Receipt   Outcome `json:"receipt,omitzero" cbor:"2,keyasint,omitzero"`
+	Inclusion Outcome `json:"inclusion,omitzero" cbor:"3,keyasint,omitzero"`
 	TransferEvidence
 }
 
@@ -33,29 +33,29 @@ func (p PaymentEvidence) Settled() bool {
 
 // StateReading is a dataset's record at a block that is at or after its events.
 type StateReading struct {
-	Block  finality.BlockRef `json:"block"`
-	Record Record            `json:"record"`
+	Block  finality.BlockRef `json:"block" cbor:"1,keyasint"`
+	Record Record            `json:"record" cbor:"2,keyasint"`
 	// Reward is the bounty's, where the contract tells it.
-	Reward *Uint256 `json:"reward,omitempty"`
+	Reward *Uint256 `json:"reward,omitempty" cbor:"3,keyasint,omitempty"`
 }
 
 // ChainEvidence is what a node showed about a dataset.
 type ChainEvidence struct {
-	Payment PaymentEvidence `json:"payment,omitzero"`
-	State   *StateReading   `json:"state,omitempty"`
+	Payment PaymentEvidence `json:"payment,omitzero" cbor:"1,keyasint,omitzero"`
+	State   *StateReading   `json:"state,omitempty" cbor:"2,keyasint,omitempty"`
 	// StateObstacle says why State is nil.
-	StateObstacle string `json:"state_obstacle,omitempty"`
+	StateObstacle string `json:"state_obstacle,omitempty" cbor:"3,keyasint,omitempty"`
 	// RewardAtPayment is read only for a payment that fits neither the created nor the present reward, or whose fee is in doubt.
-	RewardAtPayment *RewardReading `json:"reward_at_payment,omitempty"`
+	RewardAtPayment *RewardReading `json:"reward_at_payment,omitempty" cbor:"4,keyasint,omitempty"`
 	// Proved lists the blocks whose receipts the ledger has taken, and Unproved those tried in vain.
-	Proved   []finality.BlockRef `json:"proved,omitempty"`
-	Unproved []finality.BlockRef `json:"unproved,omitempty"`
+	Proved   []finality.BlockRef `json:"proved,omitempty" cbor:"5,keyasint,omitempty"`
+	Unproved []finality.BlockRef `json:"unproved,omitempty" cbor:"6,keyasint,omitempty"`
 	// ProofObstacle says why a block is in Unproved.
-	ProofObstacle string `json:"proof_obstacle,omitempty"`
+	ProofObstacle string `json:"proof_obstacle,omitempty" cbor:"7,keyasint,omitempty"`
 	// Rules is the RulesVersion under which state was last read.
-	Rules    int       `json:"rules,omitempty"`
-	Endpoint string    `json:"endpoint"`
-	Time     time.Time `json:"time"`
+	Rules    int       `json:"rules,omitempty" cbor:"8,keyasint,omitempty"`
+	Endpoint string    `json:"endpoint" cbor:"9,keyasint"`
+	Time     time.Time `json:"time" cbor:"10,keyasint"`
 }
 
 // allowing is the evidence with its transfer passed, if all that the contributor did not receive may be a fee.

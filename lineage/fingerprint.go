@@ -96,7 +96,7 @@ func (e *Event) namesArweaveID(id string) bool {
 	if e.ArweaveTxIDHash != (common.Hash{}) {
 		return crypto.Keccak256Hash([]byte(id)) == e.ArweaveTxIDHash
 	}
-	// Evidence is stored as JSON, which replaces each byte that is not UTF-8, as []rune does.
+	// Format 1 stored evidence as JSON, which replaces each byte that is not UTF-8, as []rune does.
 	return id == e.ArweaveTxID || string([]rune(id)) == string([]rune(e.ArweaveTxID))
 }
 

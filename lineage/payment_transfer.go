@@ -24,12 +24,12 @@ const (
 // TransferEvidence is what a payment's block showed of its money.
 type TransferEvidence struct {
 	// Transfer fails unless all that was announced moved. Whether the rest may be a fee is left to the decision.
-	Transfer Outcome `json:"transfer,omitzero"`
+	Transfer Outcome `json:"transfer,omitzero" cbor:"4,keyasint,omitzero"`
 	// Received is set if the contributor received a part of the amount.
-	Received *Uint256 `json:"received,omitempty"`
+	Received *Uint256 `json:"received,omitempty" cbor:"5,keyasint,omitempty"`
 	// OtherToken is set if the contributor received that token, and none of the registry's currency.
-	OtherToken common.Address `json:"other_token,omitzero"`
-	Basis      TransferBasis  `json:"transfer_basis,omitempty"`
+	OtherToken common.Address `json:"other_token,omitzero" cbor:"6,keyasint,omitzero"`
+	Basis      TransferBasis  `json:"transfer_basis,omitempty" cbor:"7,keyasint,omitempty"`
 }
 
 // after lets no try replace what an earlier one concluded on a better basis.

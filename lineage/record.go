@@ -19,11 +19,11 @@ var RecordStatuses = [...]RecordStatus{RecordNone, RecordPending, RecordPaid, Re
 
 // Record is what the contract's datasets(id) returns.
 type Record struct {
-	Status      RecordStatus   `json:"status"`
-	BountyID    Uint256        `json:"bounty_id"`
-	DataSHA256  common.Hash    `json:"data_sha256"`
-	ArweaveTxID string         `json:"arweave_tx_id"`
-	Contributor common.Address `json:"contributor"`
+	Status      RecordStatus   `json:"status" cbor:"1,keyasint"`
+	BountyID    Uint256        `json:"bounty_id" cbor:"2,keyasint"`
+	DataSHA256  common.Hash    `json:"data_sha256" cbor:"3,keyasint"`
+	ArweaveTxID string         `json:"arweave_tx_id" cbor:"4,keyasint"`
+	Contributor common.Address `json:"contributor" cbor:"5,keyasint"`
 }
 
 // BountyRecord is what the contract's bounties(id) returns. A field is nil where the ABI lacks it.

@@ -50,6 +50,18 @@ func (u Uint256) Compare(other Uint256) int { return u.value.Cmp(&other.value) }
 // Equal lets go-cmp compare numbers.
 func (u Uint256) Equal(other Uint256) bool { return u == other }
 
+// MarshalBinary writes the number in big-endian bytes, without leading zeros.
+func (u Uint256) MarshalBinary() ([]byte, error) { return u.value.Bytes(), nil }
+
+// UnmarshalBinary reads what MarshalBinary writes.
+func (u *Uint256) UnmarshalBinary(data []byte) error {
+	if len(data) > len(u.Bytes32()) {
+		return fmt.Errorf("a number of %d bytes is not below 2^256", len(data))
+	}
+	*u = Uint256FromBytes(data)
+	return nil
+}
+
 // MarshalText writes decimal digits.
 func (u Uint256) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
 

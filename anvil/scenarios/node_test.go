@@ -313,8 +313,10 @@ func TestASecretInAURLAppearsNowhere(t *testing.T) {
 			result := w.CLI(args...)
 			said.WriteString(result.Stdout + result.Stderr)
 		}
-		var stored []string
-		w.Do(w.SQL().Select(&stored, `SELECT body FROM ledger_evidence UNION ALL SELECT endpoint FROM ledger_scans`))
+		var stored, endpoints []string
+		w.Do(w.SQL().Select(&stored, `SELECT body FROM ledger_evidence`))
+		w.Do(w.SQL().Select(&endpoints, `SELECT endpoint FROM ledger_scans`))
+		stored = append(stored, endpoints...)
 		all := said.String() + strings.Join(stored, "\n")
 		if strings.Contains(all, secret) || !strings.Contains(all, strings.TrimPrefix(dead, "http://")) {
 			t.Fatalf("want the endpoint named and its secret not:\n%s", all)

@@ -105,9 +105,11 @@ func brokenValueCondition(table, column, columnType string) string {
 	hasZeroByte := fmt.Sprintf(`instr(CAST(%q AS blob), x'00')`, column)
 	switch table + "." + column {
 	case "ledger_deployments.scope", "ledger_deployments.settings", "ledger_deployments.abi", "ledger_bookmarks.value",
-		"ledger_evidence.body", "ledger_findings.evidence", "ledger_changes.snapshot", "ledger_call_receipts.answer",
+		"ledger_findings.evidence", "ledger_changes.snapshot", "ledger_call_receipts.answer",
 		"ledger_events.fields", "ledger_datasets.waivers":
 		return fmt.Sprintf(`%s OR NOT json_valid(CAST(%q AS text))`, hasZeroByte, column)
+	case "ledger_evidence.body":
+		return `instr(body, zeroblob(3000))`
 	case "ledger_read_blocks.proof":
 		// A proof is compressed, and a value's last page holds over 3,500 bytes of it.
 		return `instr(proof, zeroblob(3000))`

@@ -31,7 +31,7 @@ var selectNames = Statement{
 }
 
 // checkNamesAreFree refuses a database in which something else has a name that a pending migration needs.
-// Each migration commits alone, so a later one's failure would leave a schema that no release can use.
+// The database's own error would name only the first, and on an empty one come after other migrations had committed.
 func (db *DB) checkNamesAreFree(ctx context.Context, files fs.FS, sources []*goose.Source, version int64) error {
 	needed, err := newNames(files, sources, version)
 	if err != nil {

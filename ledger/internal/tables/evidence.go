@@ -2,7 +2,6 @@ package tables
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
 
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
@@ -57,7 +56,7 @@ func (t Tables) attachEvidence(keys any, datasets datasetsByID) error {
 
 func appendDecoded[E any](records *[]lineage.Stamped[E], fingerprint lineage.Fingerprint, body []byte) error {
 	record := lineage.Stamped[E]{Fingerprint: fingerprint}
-	err := json.Unmarshal(body, &record.Evidence)
+	err := decodeEvidence(body, &record.Evidence)
 	*records = append(*records, record)
 	return err
 }
@@ -72,7 +71,7 @@ func (t Tables) insertEvidence(records []plan.Evidence) error {
 		if e.Block != nil {
 			block = int64(*e.Block)
 		}
-		return append(row, t.ID, t.Key(e.Dataset), int64(e.Number), string(e.Kind), e.Fingerprint[:], block, false, JSON(e.Body))
+		return append(row, t.ID, t.Key(e.Dataset), int64(e.Number), string(e.Kind), e.Fingerprint[:], block, false, encodeEvidence(e.Body))
 	}))
 }
 

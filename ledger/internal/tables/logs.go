@@ -6,6 +6,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/arcv-indexer/arcv-indexer/bindings"
 	"github.com/arcv-indexer/arcv-indexer/ledger/internal/database"
 	"github.com/arcv-indexer/arcv-indexer/lineage"
 )
@@ -14,8 +15,8 @@ const (
 	// eventColumns are all that a decision needs of a log.
 	eventColumns = `block_number, block_hash, tx_index, log_index, variant, standing, kind, tx_hash, block_time, dataset_id,
 		bounty_id, account, amount, target_count, data_sha256, arweave_tx_id, arweave_tx_id_hash, scan, seen_at`
-	// logColumns add its bytes. A driver may scan an empty value as it does NULL, so the first tells them apart.
-	logColumns = eventColumns + `, topics IS NOT NULL AS has_content, topics, data`
+	// logColumns add its bytes. A driver may scan an empty value as it does NULL, so has_content tells them apart.
+	logColumns = eventColumns + `, standard, topics IS NOT NULL AS has_content, topics, data`
 	// ofDataset picks the kinds of lineage.EventKind.OfDataset. Any other log may have a dataset_id too, even a bounty's creation.
 	ofDataset = `kind IN ('submitted', 'paid', 'rejected')`
 )
@@ -27,7 +28,7 @@ type logScanner struct {
 	standing, kind                           string
 	datasetID, bountyID, amount, targetCount Number
 	arweaveTxID, topics, data                sql.RawBytes
-	hasContent                               bool
+	standard, hasContent                     bool
 }
 
 func (s *logScanner) eventColumns() []any {
@@ -40,7 +41,7 @@ func (s *logScanner) eventColumns() []any {
 }
 
 func (s *logScanner) logColumns() []any {
-	return append(s.eventColumns(), &s.hasContent, &s.topics, &s.data)
+	return append(s.eventColumns(), &s.standard, &s.hasContent, &s.topics, &s.data)
 }
 
 // scanned copies the row that was last scanned.
@@ -56,7 +57,9 @@ func (s *logScanner) scanned() *lineage.HeldLog {
 	if log.Kind.OfBounty() {
 		log.BountyID = s.bountyID.Uint256
 	}
-	if s.hasContent {
+	if s.standard {
+		log.Content = bindings.StandardContent(&log.Event)
+	} else if s.hasContent {
 		log.Content = &lineage.LogContent{Data: slices.Clone(s.data)}
 		for topic := range slices.Chunk(s.topics, common.HashLength) {
 			log.Content.Topics = append(log.Content.Topics, common.BytesToHash(topic))

@@ -13,12 +13,14 @@ import (
 type DescribedLog struct {
 	*lineage.HeldLog
 	Description bindings.Description
+	// Standard is as bindings.Contract.IsStandard says. The description then needs only a name.
+	Standard bool
 }
 
 var eventsTable = database.Table{Name: "ledger_events", Columns: []string{
 	"deployment_id", "block_number", "log_index", "tx_index", "block_hash", "variant",
 	"standing", "kind", "tx_hash", "tx_tag", "block_time", "scan", "seen_at",
-	"name", "fields", "dataset_id", "bounty_id", "topics", "data",
+	"name", "fields", "dataset_id", "bounty_id", "standard", "topics", "data",
 	"account", "amount", "target_count", "data_sha256", "arweave_tx_id", "arweave_tx_id_hash", "digest_tag", "arweave_tag",
 }}
 
@@ -29,7 +31,7 @@ func (t Tables) InsertLogs(logs []DescribedLog) error {
 		row = append(row, string(log.Standing), string(log.Kind), log.TxHash[:], plan.Tag(log.TxHash))
 		row = append(row, log.Timestamp, log.Scan, log.SeenAt.UnixMicro())
 		row = t.appendDescription(row, log)
-		row = appendContent(row, log.Content)
+		row = appendContent(row, log)
 		return t.appendEventFields(row, &log.Event)
 	}))
 }
@@ -51,9 +53,14 @@ func (t Tables) appendDescription(row []any, log DescribedLog) []any {
 	return append(row, t.OptionalKey(dataset), t.OptionalKey(bounty))
 }
 
-func appendContent(row []any, content *lineage.LogContent) []any {
-	if content == nil {
-		return append(row, nil, nil)
+func appendContent(row []any, log DescribedLog) []any {
+	content := log.Content
+	switch {
+	case log.Standard && log.Kind == lineage.DatasetPaid:
+		// SQL cannot write so large a number in hex, so the view needs the amount's bytes.
+		return append(row, true, nil, content.Data)
+	case log.Standard, content == nil:
+		return append(row, log.Standard, nil, nil)
 	}
 	topics := make([]byte, 0, len(content.Topics)*common.HashLength)
 	for _, topic := range content.Topics {
@@ -63,7 +70,7 @@ func appendContent(row []any, content *lineage.LogContent) []any {
 	if data == nil {
 		data = []byte{}
 	}
-	return append(row, topics, data)
+	return append(row, false, topics, data)
 }
 
 func (t Tables) appendEventFields(row []any, e *lineage.Event) []any {
@@ -109,18 +116,18 @@ var updateContents = database.Statement{
 	Postgres: `
 		UPDATE ledger_events
 		SET name = new.name, fields = new.fields, dataset_id = new.dataset_id, bounty_id = new.bounty_id,
-			topics = new.topics, data = new.data
+			standard = new.standard, topics = new.topics, data = new.data
 		FROM unnest($1::integer[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::integer[],
-				$7::text[], $8::text[], $9::numeric[], $10::numeric[], $11::bytea[], $12::bytea[])
+				$7::text[], $8::text[], $9::numeric[], $10::numeric[], $11::boolean[], $12::bytea[], $13::bytea[])
 			AS new(deployment_id, block_number, log_index, tx_index, block_hash, variant,
-				name, fields, dataset_id, bounty_id, topics, data), LATERAL (
+				name, fields, dataset_id, bounty_id, standard, topics, data), LATERAL (
 			SELECT ctid FROM ledger_events
 			WHERE (deployment_id, block_number, log_index, tx_index, block_hash, variant) =
 				(new.deployment_id, new.block_number, new.log_index, new.tx_index, new.block_hash, new.variant) OFFSET 0
 		) AS found
 		WHERE ledger_events.ctid = found.ctid`,
 	SQLite: `
-		UPDATE ledger_events SET name = ?7, fields = ?8, dataset_id = ?9, bounty_id = ?10, topics = ?11, data = ?12
+		UPDATE ledger_events SET name = ?7, fields = ?8, dataset_id = ?9, bounty_id = ?10, standard = ?11, topics = ?12, data = ?13
 		WHERE (deployment_id, block_number, log_index, tx_index, block_hash, variant) = (?1, ?2, ?3, ?4, ?5, ?6)`,
 }
 
@@ -129,7 +136,7 @@ func (t Tables) UpdateContents(logs []DescribedLog) error {
 	return t.Update(updateContents, database.RowsOf(logs, func(row []any, log DescribedLog) []any {
 		row = t.appendLogKey(row, log.HeldLog)
 		row = t.appendDescription(row, log)
-		return appendContent(row, log.Content)
+		return appendContent(row, log)
 	}))
 }
 
