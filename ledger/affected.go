@@ -63,7 +63,7 @@ func (tx *Tx) followEvents(affected *affectedDatasets, events []*lineage.Event) 
 			continue
 		}
 		affected.ids = append(affected.ids, event.DatasetID)
-		if event.Kind == lineage.DatasetSubmitted {
+		if event.Kind == lineage.DatasetSubmitted && !tx.withoutTwins[event] {
 			submissions = append(submissions, event)
 		}
 	}

@@ -181,6 +181,9 @@ func (tx *Tx) storeLogs(changes []lineage.LogChange) (corrected bool, err error)
 	if err != nil {
 		return false, err
 	}
+	if err := tx.noteWithoutTwins(added); err != nil {
+		return false, err
+	}
 	if err := tx.db.InsertLogs(describe(contract, added)); err != nil {
 		return false, err
 	}
@@ -228,6 +231,21 @@ func (tx *Tx) noteNewDatasets(changes []lineage.LogChange) error {
 		tx.newDatasets[event.DatasetID] = append(tx.newDatasets[event.DatasetID], event.Observation())
 	}
 	return nil
+}
+
+// noteWithoutTwins must come before the logs are stored. A twin that the Tx adds later finds its fellow by its own search.
+func (tx *Tx) noteWithoutTwins(added []*lineage.HeldLog) error {
+	var submissions []*lineage.Event
+	for _, log := range added {
+		if log.Kind == lineage.DatasetSubmitted {
+			submissions = append(submissions, &log.Event)
+		}
+	}
+	unique, err := tx.db.WithoutTwins(submissions)
+	for _, submission := range unique {
+		tx.withoutTwins[submission] = true
+	}
+	return err
 }
 
 // orphanFrom takes every log and transfer from a height on off the chain.

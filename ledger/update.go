@@ -13,7 +13,7 @@ import (
 )
 
 // batchSize bounds the datasets whose facts are in memory at once.
-const batchSize = 2000
+const batchSize = 5000
 
 // Tx changes a ledger. Its reads show the facts that it has added, but not their datasets, which are decided as it commits.
 type Tx struct {
@@ -25,6 +25,8 @@ type Tx struct {
 	edits      plan.Edits
 	// newDatasets has the canonical events of the datasets that this Tx is the first to hear of.
 	newDatasets map[lineage.Uint256][]lineage.Observation
+	// withoutTwins has the submissions that had no twin when this Tx added them.
+	withoutTwins map[*lineage.Event]bool
 	// seenRewards are what state has given in this Tx.
 	seenRewards    []tables.SeenReward
 	paymentRewards []paymentReward
@@ -78,11 +80,12 @@ func (l *Ledger) begin(db *database.Tx) (*Tx, error) {
 		return nil, err
 	}
 	tx := &Tx{
-		Snapshot:    snapshot,
-		before:      snapshot.Deployment,
-		now:         l.store.now().Truncate(time.Microsecond).UTC(),
-		edits:       plan.Edits{Offers: map[lineage.Uint256]*lineage.Offer{}},
-		newDatasets: map[lineage.Uint256][]lineage.Observation{},
+		Snapshot:     snapshot,
+		before:       snapshot.Deployment,
+		now:          l.store.now().Truncate(time.Microsecond).UTC(),
+		edits:        plan.Edits{Offers: map[lineage.Uint256]*lineage.Offer{}},
+		newDatasets:  map[lineage.Uint256][]lineage.Observation{},
+		withoutTwins: map[*lineage.Event]bool{},
 	}
 	err = db.Each(func(rows *sql.Rows) error { return rows.Scan(&tx.hasWebhook, &tx.comparisons.due) }, `
 		SELECT EXISTS (SELECT 1 FROM ledger_webhooks WHERE deployment_id = $1),

@@ -5,10 +5,8 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"database/sql"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -77,45 +75,6 @@ func (p *postgres) begin(ctx context.Context, _ *sqlx.DB, readOnly bool) (*sqlx.
 		return nil, err
 	}
 	return tx, nil
-}
-
-func (p *postgres) insert(ctx context.Context, tx *sqlx.Tx, into Table, rows Rows) error {
-	query := fmt.Sprintf("COPY %s (%s) FROM STDIN", into.Name, strings.Join(into.Columns, ", "))
-	statement, err := tx.PrepareContext(ctx, query)
-	if err != nil {
-		return err
-	}
-	defer statement.Close()
-	if err := execEach(ctx, statement, rows); err != nil {
-		return err
-	}
-	_, err = statement.ExecContext(ctx)
-	return err
-}
-
-func (p *postgres) update(ctx context.Context, tx *sqlx.Tx, statement Statement, rows Rows) error {
-	row := rows.appendTo(nil, 0)
-	columns := make([][]any, len(row))
-	for i := range rows.count {
-		row = rows.appendTo(row[:0], i)
-		for c, value := range row {
-			columns[c] = append(columns[c], arrayElement(value))
-		}
-	}
-	arrays := make([]any, len(columns))
-	for c, column := range columns {
-		arrays[c] = pq.Array(column)
-	}
-	_, err := tx.ExecContext(ctx, statement.Postgres, arrays...)
-	return err
-}
-
-// arrayElement writes bytes in hex, since the driver puts them into an array of mixed values as they are.
-func arrayElement(value any) any {
-	if bytes, isBytes := value.([]byte); isBytes {
-		return `\x` + hex.EncodeToString(bytes)
-	}
-	return value
 }
 
 func (p *postgres) classify(err error) *Error {
