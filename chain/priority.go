@@ -17,7 +17,7 @@ const (
 )
 
 // shares are the parts of the rate that each priority gets while all of them are waiting.
-var shares = []float64{PriorityGuest: 1, PriorityAudit: 1, PriorityVerify: 3, PriorityHead: 6}
+var shares = []float64{PriorityGuest: 4, PriorityAudit: 1, PriorityVerify: 12, PriorityHead: 24}
 
 type priorityKey struct{}
 

@@ -31,7 +31,7 @@ func TestPriorities(t *testing.T) {
 			crowd(ctx, l, Priority(p), &callers, &served[p])
 		}
 		callers.Wait()
-		for p, want := range []int64{18, 18, 55, 109} {
+		for p, want := range []int64{20, 5, 59, 117} {
 			if got := served[p].Load(); got < want-2 || got > want+2 {
 				t.Errorf("priority %d made %d calls, want %d", p, got, want)
 			}

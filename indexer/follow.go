@@ -8,6 +8,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
+	"github.com/arcv-indexer/arcv-indexer/ledger"
 )
 
 const (
@@ -17,9 +18,12 @@ const (
 	idleStep = 2 * time.Second
 	// voteAgain is how soon the endpoints are asked again while some have yet to agree.
 	voteAgain = 500 * time.Millisecond
-	// stepCalls spaces steps under a rate limit as if each cost this many calls. A step costs about
-	// half of it, and the other half is left to verification.
+	// stepCalls spaces steps under a rate limit as if each cost this many calls. A step costs about half of it.
 	stepCalls = 8
+	// backlogStepCalls takes its place while payments wait for their checks, which then get most of the rate.
+	backlogStepCalls = 60
+	// longestYield keeps the ledger ready, at a rate so low that those calls take longer.
+	longestYield = 30 * time.Second
 	// catchUpTries is how many steps in a row may fail before CatchUp gives up.
 	catchUpTries = 5
 )
@@ -89,8 +93,20 @@ func (ix *Indexer) Follow(ctx context.Context) error {
 		case f.last.CaughtUp:
 			nextBlock := began.Add(f.untilNextBlock())
 			pause(ctx, time.Until(began.Add(ix.timeForCalls(stepCalls))), nil)
+			ix.yieldToChecks(ctx, began.Add(min(ix.timeForCalls(backlogStepCalls), longestYield)))
 			pause(ctx, time.Until(nextBlock), announced)
 		}
+	}
+}
+
+// yieldToChecks waits until a deadline, for as long as any dataset waits for its first chain checks.
+func (ix *Indexer) yieldToChecks(ctx context.Context, deadline time.Time) {
+	for time.Now().Before(deadline) {
+		updated := ix.Ledger.Updated()
+		if waiting, err := ledger.Get(ctx, ix.Ledger, (*ledger.Snapshot).HasUntriedChainWork); err != nil || !waiting {
+			return
+		}
+		pause(ctx, time.Until(deadline), updated)
 	}
 }
 

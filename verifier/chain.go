@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -73,29 +72,29 @@ func (v *Chain) Gather(ctx context.Context, final *finality.BlockRef, tasks []li
 	recent := v.remembered(final, heightsOf(tasks, func(task *lineage.ChainTask) []finality.BlockRef {
 		return slices.Concat(task.EventBlocks(), task.Suspects)
 	}))
-	readState := sync.OnceValue(func() *stateReading { return v.readState(ctx, final, tasks, recent) })
-	var heights []uint64
+	var state *stateReading
+	if len(recent) > 0 {
+		// State goes first, since it names these blocks.
+		state = v.readState(ctx, final, tasks, recent)
+	}
+	anchor := newAnchor(final, state, loggedPayments(tasks))
+	heights := heightsOf(tasks, func(task *lineage.ChainTask) []finality.BlockRef { return task.BlocksUnder(anchor.ancestors) })
 	var blocks map[uint64]*lineage.BlockReport
 	var reading errgroup.Group
 	reading.SetLimit(v.registry.Client.Concurrency())
 	reading.Go(func() error {
-		anchor := newAnchor(final, nil, loggedPayments(tasks))
-		if len(recent) > 0 {
-			// State goes first, since it names these blocks.
-			anchor = newAnchor(final, readState(), anchor.logged)
-		}
-		heights = heightsOf(tasks, func(task *lineage.ChainTask) []finality.BlockRef { return task.BlocksUnder(anchor.ancestors) })
 		blocks = v.readBlocks(ctx, anchor, heights)
 		v.tracePayments(ctx, blocks, tasks)
 		v.readBalanceChanges(ctx, blocks)
 		return nil
 	})
 	reading.Go(func() error {
-		readState()
+		if state == nil {
+			state = v.readState(ctx, final, tasks, nil)
+		}
 		return nil
 	})
 	_ = reading.Wait() // each reading holds its own error
-	state := readState()
 	v.dropStaleUnpaid(ctx, blocks, state, tasks)
 	v.proveDisputedTxHashes(ctx, blocks, tasks)
 	if err := ctx.Err(); err != nil {

@@ -1,9 +1,13 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/arcv-indexer/arcv-indexer/indexer"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -14,9 +18,11 @@ import (
 const (
 	// A batch is sized to take about batchTime, so that on a slow endpoint a new payment does not wait
 	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
-	batchTime = 10 * time.Second
+	batchTime = 30 * time.Second
 	minBatch  = 16
-	maxBatch  = 1024
+	maxBatch  = 3 * partSize
+	// partSize is about how many tasks are gathered together, and share a commit.
+	partSize = 1000
 )
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
@@ -50,22 +56,53 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 		return false, err
 	}
 
+	// Each part is published while the next is gathered, so that the node and the database work at the same time.
+	publishing, ctx := errgroup.WithContext(ctx)
+	publishing.SetLimit(1)
 	began := time.Now()
+	for _, part := range partsOf(tasks) {
+		gathered, err := c.gather(ctx, &held, part)
+		if err != nil {
+			return false, cmp.Or(publishing.Wait(), err)
+		}
+		publishing.Go(func() error { return c.publish(ctx, held.Epoch, part, gathered) })
+	}
+	c.resize(len(tasks), time.Since(began))
+	return true, publishing.Wait()
+}
+
+// partsOf puts the newest tasks first, and keeps those of one block together so that it is fetched once.
+func partsOf(tasks []lineage.ChainTask) (parts [][]lineage.ChainTask) {
+	if len(tasks) <= partSize {
+		return [][]lineage.ChainTask{tasks}
+	}
+	slices.SortStableFunc(tasks, func(a, b lineage.ChainTask) int { return cmp.Compare(b.NewestBlock, a.NewestBlock) })
+	for len(tasks) > 0 {
+		end := min(partSize, len(tasks))
+		for end < len(tasks) && tasks[end].NewestBlock == tasks[end-1].NewestBlock {
+			end++
+		}
+		parts, tasks = append(parts, tasks[:end]), tasks[end:]
+	}
+	return parts
+}
+
+func (c *ChainChecks) gather(ctx context.Context, held *ledger.Deployment, tasks []lineage.ChainTask) (*verifier.Gathered, error) {
 	// Certificates come first, so that a settlement's first announcement says who signed it, and a forked block settles nothing.
 	signed, err := c.certifier.Certify(ctx, lineage.HeightsToCertify(tasks, held.Rules))
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	gathered, err := c.verifier.Under(signed).Gather(ctx, held.Horizon.Final, tasks)
-	if err == nil {
-		err = c.weighState(ctx, tasks, &gathered)
-	}
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	c.resize(len(tasks), time.Since(began))
-	return true, c.ledger.Update(ctx, func(tx *ledger.Tx) error {
-		if _, err := tx.TakeReceipts(held.Epoch, gathered.Readings); err != nil {
+	return &gathered, c.weighState(ctx, tasks, &gathered)
+}
+
+func (c *ChainChecks) publish(ctx context.Context, epoch int64, tasks []lineage.ChainTask, gathered *verifier.Gathered) error {
+	return c.ledger.Update(ctx, func(tx *ledger.Tx) error {
+		if _, err := tx.TakeReceipts(epoch, gathered.Readings); err != nil {
 			return err
 		}
 		for i, task := range tasks {
