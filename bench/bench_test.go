@@ -2,6 +2,7 @@ package main
 
 import (
 	"database/sql"
+	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
 	"github.com/arcv-indexer/arcv-indexer/bench/world"
 )
@@ -59,6 +61,21 @@ func TestTheBooksKeepToTheirBudgetOfCalls(t *testing.T) {
 	figures.print(&printed)
 	if strings.Contains(printed.String(), "missed") || run.audit.transferLogs == 0 || run.audit.balances == 0 {
 		t.Errorf("%+v\n%s", run, &printed)
+	}
+}
+
+func TestTheVerifyingFloorHashesEveryPaymentAndCatchesAWrongArtifact(t *testing.T) {
+	server := world.New(world.Options{Datasets: 200, Shape: genchain.Shape{Others: 130}, Validators: 3})
+	honest := httptest.NewServer(server)
+	defer honest.Close()
+	wrong := httptest.NewServer(http.NotFoundHandler())
+	defer wrong.Close()
+	for gateway, want := range map[string]string{honest.URL: "160 payments in 40 blocks", wrong.URL: "has another digest"} {
+		flags := []string{"-rpc", honest.URL, "-registry", server.Chain.Registry().Hex(), "-gateway", gateway, "-certificates"}
+		output, err := exec.Command("go", append([]string{"run", "./floor"}, flags...)...).CombinedOutput()
+		if !strings.Contains(string(output), want) {
+			t.Errorf("want %q, got %s: %v", want, output, err)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/ethereum/go-ethereum/rlp"
-	"github.com/ethereum/go-ethereum/trie"
 	"github.com/valyala/fastjson"
 )
 
@@ -34,8 +32,8 @@ type Block struct {
 	// Receipts have their position, and their logs all block and position fields, from the header
 	// and the order of the list. Gas prices and contract addresses are left out.
 	Receipts types.Receipts
-	// Encoded holds each receipt's consensus encoding: the values of the receipts trie.
-	Encoded [][]byte
+	// Trie has the nodes of the receipts trie, by their hashes.
+	Trie map[common.Hash][]byte
 	// Unproved is nil if the header hashes to its hash and the receipts to its root.
 	Unproved error
 	Endpoint string
@@ -108,12 +106,13 @@ func (outline *blockOutline) nameTransactions(receipts []encodedReceipt) {
 	}
 }
 
-// committed returns the receipts that hash to the header's root, or else all, with their root. Some chains list system
+// committed is the trie of the receipts that hash to the header's root, or else of all. Some chains list system
 // receipts that lie outside it, as Polygon does last. Lack of gas only suggests which those are: the root decides.
-func (outline *blockOutline) committed(all []encodedReceipt) (receipts []encodedReceipt, root common.Hash) {
+func (outline *blockOutline) committed(all []encodedReceipt) receiptsTrie {
 	want := outline.consensus.ReceiptHash
-	if root = rootOf(all); root == want {
-		return all, root
+	whole := trieOf(all)
+	if whole.root == want {
+		return whole
 	}
 	var withGas []encodedReceipt
 	var gasBefore uint64
@@ -123,20 +122,25 @@ func (outline *blockOutline) committed(all []encodedReceipt) (receipts []encoded
 			withGas, gasBefore = append(withGas, r), r.CumulativeGasUsed
 		}
 	}
-	if !lastHasGas && rootOf(all[:len(all)-1]) == want {
-		return all[:len(all)-1], want
+	if !lastHasGas {
+		if withoutLast := trieOf(all[:len(all)-1]); withoutLast.root == want {
+			return withoutLast
+		}
 	}
-	if len(withGas) < len(all) && rootOf(withGas) == want {
-		return withGas, want
+	if len(withGas) < len(all) {
+		if paying := trieOf(withGas); paying.root == want {
+			return paying
+		}
 	}
-	return all, root
+	return whole
 }
 
 func (outline *blockOutline) assemble(listed []encodedReceipt) *Block {
-	receipts, root := outline.committed(listed)
+	committed := outline.committed(listed)
+	receipts, root := committed.receipts, committed.root
 	outline.nameTransactions(listed)
 	outline.nameTransactions(receipts)
-	block := &Block{Header: outline.Header, Receipts: make(types.Receipts, len(receipts)), Encoded: make([][]byte, len(receipts))}
+	block := &Block{Header: outline.Header, Receipts: make(types.Receipts, len(receipts)), Trie: committed.nodes}
 	var logIndex uint
 	var gasBefore uint64
 	for i, r := range receipts {
@@ -147,7 +151,7 @@ func (outline *blockOutline) assemble(listed []encodedReceipt) *Block {
 			log.TxHash, log.TxIndex, log.Index = r.TxHash, uint(i), logIndex
 			logIndex++
 		}
-		block.Receipts[i], block.Encoded[i] = r.Receipt, r.encoded
+		block.Receipts[i] = r.Receipt
 	}
 
 	raw, err := rlp.EncodeToBytes(outline.consensus)
@@ -166,12 +170,3 @@ func (outline *blockOutline) assemble(listed []encodedReceipt) *Block {
 	}
 	return block
 }
-
-func rootOf(receipts []encodedReceipt) common.Hash {
-	return types.DeriveSha(trieValues(receipts), trie.NewStackTrie(nil))
-}
-
-type trieValues []encodedReceipt
-
-func (v trieValues) Len() int                           { return len(v) }
-func (v trieValues) EncodeIndex(i int, w *bytes.Buffer) { w.Write(v[i].encoded) }

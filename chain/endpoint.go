@@ -61,6 +61,7 @@ type endpoint struct {
 	spanByRule, spanByLoad capacity
 	batch, reads           capacity
 	mostLogs               atomic.Uint64 // in any one reply
+	blockWeight            atomic.Int64  // the mean weight of the receipts of the blocks that were last fetched
 
 	// These are lessons: each is active while it is acted on.
 	noBlockReceipts *throttle.Cooldown

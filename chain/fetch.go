@@ -12,6 +12,9 @@ import (
 // EachBlock holds the blocks of this many batches.
 const batchesInFlight = 4
 
+// batchWeight keeps the reply to a batch of full blocks within mediumReplyBytes, since larger ones are read one at a time.
+const batchWeight = mediumReplyBytes / 2
+
 // EachBlock fetches and checks the blocks at these heights, at two calls each, starting with the
 // first. It calls visit exactly once for each, with a block or an error, from several goroutines.
 // A block that cannot be proved is asked for again before it is handed over as Unproved.
@@ -55,8 +58,7 @@ func (q *blockQueue) failRest(outage error) {
 
 func (c *Client) fetchFrom(ctx context.Context, queue *blockQueue, visit func(uint64, *Block, error)) {
 	for {
-		blocksPerBatch := max(1, c.ranked()[0].batchSize()/2)
-		chunk, outage := queue.take(blocksPerBatch)
+		chunk, outage := queue.take(c.ranked()[0].blocksPerBatch())
 		if len(chunk) == 0 {
 			return
 		}
@@ -74,6 +76,11 @@ func (c *Client) fetchFrom(ctx context.Context, queue *blockQueue, visit func(ui
 			queue.failRest(err)
 		}
 	}
+}
+
+func (e *endpoint) blocksPerBatch() int {
+	fitting := batchWeight / max(1, e.blockWeight.Load())
+	return max(1, min(e.batchSize()/2, int(fitting)))
 }
 
 // anyAlive checks each endpoint that has failed, once, and returns nil as soon as one is in order.

@@ -84,7 +84,21 @@ func (e *endpoint) fetchBlocks(ctx context.Context, fetches []*fetch) (progress 
 		open = next
 	}
 	e.learnReceiptsMethod(fetches)
+	e.learnBlockWeight(fetches)
 	return progress
+}
+
+func (e *endpoint) learnBlockWeight(fetches []*fetch) {
+	var blocks, weight int64
+	for _, f := range fetches {
+		if f.block != nil {
+			blocks++
+			weight += int64(f.decoder.weight)
+		}
+	}
+	if blocks > 0 {
+		e.blockWeight.Store(weight / blocks)
+	}
 }
 
 // learnReceiptsMethod spares later blocks a method that has failed where the other worked.
@@ -198,7 +212,7 @@ func (f *fetch) assemble() *Block {
 		f.receiptCalls[0].done, f.receiptCalls[0].err = false, f.source.fail(kindBehind, methodBlockReceipts, errNoReceipts.Error())
 	case len(missing) == 0:
 		return f.outline.assemble(f.receipts)
-	case f.byTransaction && missing[0] == f.receiptCalls[last] && rootOf(f.receipts[:last]) == f.outline.consensus.ReceiptHash:
+	case f.byTransaction && missing[0] == f.receiptCalls[last] && trieOf(f.receipts[:last]).root == f.outline.consensus.ReceiptHash:
 		// Some nodes list a last system transaction, and fail on its receipt.
 		return f.outline.assemble(f.receipts[:last])
 	}

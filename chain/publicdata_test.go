@@ -50,7 +50,7 @@ func TestRealBlocks(t *testing.T) {
 				t.Fatal(block.Unproved)
 			}
 			for i, receipt := range block.Receipts {
-				if !bytes.Equal(block.Encoded[i], must(receipt.MarshalBinary())) {
+				if !bytes.Equal(encodeReceipt(receipt, nil), must(receipt.MarshalBinary())) {
 					t.Errorf("receipt %d is not encoded as go-ethereum does", i)
 				}
 			}

@@ -134,7 +134,7 @@ func (r *certifyRound) takeChange(ctx context.Context, height uint64) (found boo
 	if len(indexes) == 0 {
 		return false, nil
 	}
-	kept, err := receiptproof.Keep(block.RawHeader, block.Encoded, indexes)
+	kept, err := receiptproof.Keep(block.RawHeader, block.Trie, indexes)
 	if err != nil {
 		return false, err
 	}

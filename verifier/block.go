@@ -112,7 +112,7 @@ func (v *Chain) reportOn(fetched *chain.Block) *lineage.BlockReport {
 		}
 	}
 	if mustProve {
-		kept, err := receiptproof.Keep(fetched.RawHeader, fetched.Encoded, transactionsToKeep(block.Logs))
+		kept, err := receiptproof.Keep(fetched.RawHeader, fetched.Trie, transactionsToKeep(block.Logs))
 		if err != nil {
 			return &lineage.BlockReport{Unread: err}
 		}

@@ -91,6 +91,7 @@ func (s *search) summarize(ctx context.Context, d *download) error {
 		d.Again = &download{Gateway: d.Gateway}
 	}
 	t := s.newTransfer(d.Again)
+	defer t.releaseBuffer()
 	t.limit, t.blindLimit, t.knownLength, t.summarize = d.Body.Size, d.Body.Size, d.Body.Size, true
 	if err := t.run(ctx); err != nil {
 		t.save()

@@ -48,8 +48,9 @@ type transfer struct {
 	// summarize asks for the hashes that signatures cover. They need the length, which is knownLength if none is announced.
 	summarize   bool
 	knownLength int64
-	// buffer is left with the whole of a body that fits, unless that was resumed.
-	buffer  []byte
+	// buffer is nil until a reply begins, since most transfers spend their time waiting for one.
+	// It is left with the whole of a body that fits, unless that was resumed.
+	buffer  *[bufferSize]byte
 	resumed bool
 
 	hash hash.Hash
@@ -214,10 +215,19 @@ func (t *transfer) takeRange(r *reply) error {
 func (t *transfer) take(r *reply) error {
 	defer r.close()
 	t.reading.Store(true)
+	if t.buffer == nil {
+		t.buffer, _ = buffers.Get().(*[bufferSize]byte)
+	}
 	if r.StatusCode == http.StatusPartialContent {
 		return t.takeRange(r)
 	}
 	return t.takeWhole(r)
+}
+
+func (t *transfer) releaseBuffer() {
+	if t.buffer != nil {
+		buffers.Put(t.buffer)
+	}
 }
 
 func (t *transfer) checkLength(announced int64) error {
@@ -237,7 +247,7 @@ func (t *transfer) consume(r io.Reader, end int64) error {
 		digest = concurrent
 	}
 	for {
-		free := t.buffer[t.Body.Size%int64(len(t.buffer)):]
+		free := t.buffer[t.Body.Size%bufferSize:]
 		n, err := r.Read(free)
 		if end != unknownLength && t.Body.Size+int64(n) > end {
 			return errBadRange

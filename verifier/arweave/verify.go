@@ -56,10 +56,8 @@ func (c *Client) Continue(ctx context.Context, attempt *Attempt, upload Upload, 
 	if err := CheckID(upload.ArweaveTxID); err != nil {
 		return Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactNoncanonicalID, Detail: err.Error()}}, nil
 	}
-	buffer, _ := buffers.Get().(*[bufferSize]byte)
-	defer buffers.Put(buffer)
 	attempt.refresh(upload.AskAgain)
-	s := search{Attempt: attempt, client: c, upload: upload, slice: slice, buffer: buffer[:]}
+	s := search{Attempt: attempt, client: c, upload: upload, slice: slice}
 	result, err := s.run(ctx)
 	if err != nil {
 		return Result{}, err
@@ -78,7 +76,6 @@ type search struct {
 	client *Client
 	upload Upload
 	slice  *Slice
-	buffer []byte
 	// headers is what findByID last saw.
 	headers headersSeen
 }
@@ -136,6 +133,7 @@ func (s *search) candidates() []*download {
 // It reports whether the body had the digest.
 func (s *search) visit(ctx context.Context, d *download, rivals []*download) (matched bool, err error) {
 	t := s.newTransfer(d)
+	defer t.releaseBuffer()
 	t.sink, t.summarize = s.upload.Sink, s.upload.NoDigest || slices.ContainsFunc(s.Downloads, (*download).servedWrongBody)
 	if !s.setLimits(ctx, t) {
 		s.fail(t, errTooLarge)
@@ -173,7 +171,7 @@ func (s *search) visit(ctx context.Context, d *download, rivals []*download) (ma
 }
 
 func (s *search) newTransfer(d *download) *transfer {
-	return &transfer{download: d, gateway: s.client.byKey(d.Gateway), id: s.upload.ArweaveTxID, slice: s.slice, buffer: s.buffer}
+	return &transfer{download: d, gateway: s.client.byKey(d.Gateway), id: s.upload.ArweaveTxID, slice: s.slice}
 }
 
 // setLimits reports false if the upload is known to be too large. A postponed body with no length is held to

@@ -122,7 +122,7 @@ func prove(block *chain.Block, at lineage.Position) (*receiptproof.Inclusion, er
 	case block.Unproved != nil:
 		return nil, block.Unproved
 	}
-	kept, err := receiptproof.Keep(block.RawHeader, block.Encoded, []uint64{at.TxIndex})
+	kept, err := receiptproof.Keep(block.RawHeader, block.Trie, []uint64{at.TxIndex})
 	if err != nil {
 		return nil, err
 	}

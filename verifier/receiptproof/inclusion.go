@@ -54,11 +54,12 @@ func (in *Inclusion) Open(txIndex uint64) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, path, err := walk(h.ReceiptsRoot, txIndex, in.Nodes)
+	nodes := byHash(in.Nodes)
+	encoded, path, err := walk(h.ReceiptsRoot, txIndex, nodes)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(path, in.Nodes, func(a, b hexutil.Bytes) bool { return bytes.Equal(a, b) }) {
+	if !slices.EqualFunc(path, in.Nodes, func(hash common.Hash, node hexutil.Bytes) bool { return bytes.Equal(nodes[hash], node) }) {
 		return nil, errors.New("the nodes are not exactly those from the root to the receipt, in that order")
 	}
 	const firstListByte = 0xc0
@@ -81,12 +82,17 @@ func (in *Inclusion) Open(txIndex uint64) (*Receipt, error) {
 	}, nil
 }
 
-// walk finds a transaction's receipt under a root, and the nodes on the way to it.
-func walk[Node ~[]byte](root common.Hash, txIndex uint64, nodes []Node) (receipt []byte, path []hexutil.Bytes, err error) {
-	t := &recordingNodes{nodes: make(map[string][]byte, len(nodes))}
+func byHash[Node ~[]byte](nodes []Node) map[common.Hash][]byte {
+	hashed := make(map[common.Hash][]byte, len(nodes))
 	for _, node := range nodes {
-		t.nodes[string(crypto.Keccak256(node))] = node
+		hashed[crypto.Keccak256Hash(node)] = node
 	}
+	return hashed
+}
+
+// walk finds a transaction's receipt under a root, and the hashes of the nodes on the way to it.
+func walk(root common.Hash, txIndex uint64, nodes map[common.Hash][]byte) (receipt []byte, path []common.Hash, err error) {
+	t := &recordingNodes{nodes: nodes}
 	if receipt, err = trie.VerifyProof(root, rlp.AppendUint64(nil, txIndex), t); err != nil || len(receipt) == 0 {
 		return nil, nil, fmt.Errorf("the nodes do not lead from the header's receiptsRoot to the receipt of transaction %d", txIndex)
 	}
@@ -95,14 +101,15 @@ func walk[Node ~[]byte](root common.Hash, txIndex uint64, nodes []Node) (receipt
 
 // recordingNodes serves trie nodes by their hash, and remembers which were asked for.
 type recordingNodes struct {
-	nodes   map[string][]byte
-	visited []hexutil.Bytes
+	nodes   map[common.Hash][]byte
+	visited []common.Hash
 }
 
-func (t *recordingNodes) Has(hash []byte) (bool, error) { return t.nodes[string(hash)] != nil, nil }
+func (t *recordingNodes) Has(hash []byte) (bool, error) {
+	return t.nodes[common.BytesToHash(hash)] != nil, nil
+}
 
 func (t *recordingNodes) Get(hash []byte) ([]byte, error) {
-	node := t.nodes[string(hash)]
-	t.visited = append(t.visited, node)
-	return node, nil
+	t.visited = append(t.visited, common.BytesToHash(hash))
+	return t.nodes[common.BytesToHash(hash)], nil
 }

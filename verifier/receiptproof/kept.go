@@ -2,13 +2,8 @@
 package receiptproof
 
 import (
-	"bytes"
-	"fmt"
-	"slices"
-
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/rlp"
-	"github.com/ethereum/go-ethereum/trie"
 	"github.com/golang/snappy"
 )
 
@@ -19,45 +14,27 @@ type Kept struct {
 	Nodes  [][]byte
 }
 
-// Keep proves the transactions at these indexes, given every receipt of the block in its consensus encoding.
-func Keep(header []byte, receipts [][]byte, indexes []uint64) (Kept, error) {
+// Keep proves the transactions at these indexes, given the nodes of the block's receipts trie by their hashes.
+func Keep(header []byte, nodes map[common.Hash][]byte, indexes []uint64) (Kept, error) {
+	decoded, err := decodeHeader(header)
+	if err != nil {
+		return Kept{}, err
+	}
 	kept := Kept{Header: header}
-	if len(indexes) == 0 {
-		return kept, nil
-	}
-	// A node leads to a receipt if its path, in nibbles, starts that receipt's key.
-	wanted := map[string]bool{"": true}
+	isKept := map[common.Hash]bool{}
 	for _, index := range indexes {
-		if index >= uint64(len(receipts)) {
-			return Kept{}, fmt.Errorf("the block has %d receipts, and none at index %d", len(receipts), index)
+		_, path, err := walk(decoded.ReceiptsRoot, index, nodes)
+		if err != nil {
+			return Kept{}, err
 		}
-		var path []byte
-		for _, b := range rlp.AppendUint64(nil, index) {
-			path = append(path, b>>4, b&0xf)
-			wanted[string(path[:len(path)-1])], wanted[string(path)] = true, true
-		}
-	}
-	receiptsTrie := trie.NewStackTrie(func(path []byte, _ common.Hash, node []byte) {
-		if wanted[string(path)] {
-			kept.Nodes = append(kept.Nodes, bytes.Clone(node))
-		}
-	})
-	for _, index := range inKeyOrder(len(receipts)) {
-		if err := receiptsTrie.Update(rlp.AppendUint64(nil, index), receipts[index]); err != nil {
-			return Kept{}, fmt.Errorf("receipt %d: %w", index, err)
+		for _, hash := range path {
+			if !isKept[hash] {
+				isKept[hash] = true
+				kept.Nodes = append(kept.Nodes, nodes[hash])
+			}
 		}
 	}
-	receiptsTrie.Hash()
 	return kept, nil
-}
-
-// inKeyOrder lists transaction indexes as their RLP sorts, which puts 0 (0x80) after 127.
-func inKeyOrder(count int) []uint64 {
-	indexes := make([]uint64, 0, count)
-	for i := 1; i < count; i++ {
-		indexes = append(indexes, uint64(i))
-	}
-	return slices.Insert(indexes, min(len(indexes), 127), 0)
 }
 
 // Inclusion picks out the proof of one receipt. It fails if that receipt was not kept.
@@ -66,11 +43,16 @@ func (k Kept) Inclusion(txIndex uint64) (*Inclusion, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, path, err := walk(header.ReceiptsRoot, txIndex, k.Nodes)
+	nodes := byHash(k.Nodes)
+	_, path, err := walk(header.ReceiptsRoot, txIndex, nodes)
 	if err != nil {
 		return nil, err
 	}
-	return &Inclusion{Header: k.Header, Nodes: path}, nil
+	inclusion := &Inclusion{Header: k.Header}
+	for _, hash := range path {
+		inclusion.Nodes = append(inclusion.Nodes, nodes[hash])
+	}
+	return inclusion, nil
 }
 
 // Encode compresses the proof: blooms and ABI words are mostly zeros.

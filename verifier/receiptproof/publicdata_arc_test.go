@@ -26,7 +26,7 @@ func TestARealArcReceiptPassesTheTransferRule(t *testing.T) {
 	if err := json.Unmarshal(content, &recorded); err != nil {
 		t.Fatal(err)
 	}
-	encoded, _, err := walk(recorded.Root, recorded.TxIndex, recorded.Proof)
+	encoded, _, err := walk(recorded.Root, recorded.TxIndex, byHash(recorded.Proof))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,10 +26,10 @@ func TestRealBlocksCanBeKept(t *testing.T) {
 		{"execapis-54.block.io", "execapis-54.receipts.io"},
 	} {
 		block := must(chain.ParseBlock(result(files[0]), result(files[1])))
-		wantEachProved(t, block.RawHeader, block.Encoded)
+		wantEachProved(t, block.RawHeader, block.Trie, block.Receipts)
 		for i, want := range block.Receipts {
 			index := uint64(i)
-			got := must(must(must(Keep(block.RawHeader, block.Encoded, []uint64{index})).Inclusion(index)).Open(index))
+			got := must(must(must(Keep(block.RawHeader, block.Trie, []uint64{index})).Inclusion(index)).Open(index))
 			sameBlock := got.BlockHash == block.Hash && got.Number == block.Number && got.Parent == block.Parent
 			if !sameBlock || int64(got.Time) != block.Timestamp || got.Succeeded != (want.Status == 1) || len(got.Logs) != len(want.Logs) {
 				t.Fatalf("receipt %d of %s reads as %+v", i, files[0], got)
