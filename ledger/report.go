@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"maps"
+	"math/big"
 	"slices"
 	"time"
 
@@ -74,11 +74,29 @@ type ContributorSum struct {
 	Sum
 }
 
-func (sum *Sum) add(p *reportedPayment) {
-	amount := p.amount.Big()
+// add changes the amounts in place, so no copy of the sum may be in use.
+func (sum *Sum) add(status lineage.Status, amount *big.Int) {
 	sum.Payments++
-	sum.PaidAmount.Add(amount)
-	sum.Of(lineage.Status(p.status.String)).Add(amount)
+	for _, total := range [...]*big.Int{sum.PaidAmount.Big(), sum.Of(status).Big()} {
+		total.Add(total, amount)
+	}
+}
+
+// groupedSums keeps its lines in one list, since a report can have 100,000 of them.
+type groupedSums[Key comparable, Line any] struct {
+	lines  []Line
+	places map[Key]int
+}
+
+// lineOf is valid until the next call.
+func (g *groupedSums[Key, Line]) lineOf(key Key) *Line {
+	place, found := g.places[key]
+	if !found {
+		place = len(g.lines)
+		g.places[key] = place
+		g.lines = append(g.lines, *new(Line))
+	}
+	return &g.lines[place]
 }
 
 // Report sums a period from the change feed, so a past position gives the same figures for ever.
@@ -102,7 +120,8 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		return Report{}, err
 	}
 
-	bounties, contributors := map[tables.Number]*Sum{}, map[string]*Sum{}
+	bounties := groupedSums[tables.Number, BountySum]{[]BountySum{}, map[tables.Number]int{}}
+	contributors := groupedSums[common.Address, ContributorSum]{[]ContributorSum{}, map[common.Address]int{}}
 	err = s.eachPayment(q, r.AsOf, func(then, now *reportedPayment) {
 		if !then.countsAs(now) && r.Obstacle == nil {
 			r.Obstacle = lineage.PaymentsChanged()
@@ -110,22 +129,22 @@ func (s *Snapshot) Report(q ReportQuery) (Report, error) {
 		if !then.counts() {
 			return
 		}
-		r.add(then)
-		sumFor(bounties, then.bounty).add(then)
-		sumFor(contributors, then.recipient).add(then)
+		recipient := common.HexToAddress(then.recipient)
+		bounty, contributor := bounties.lineOf(then.bounty), contributors.lineOf(recipient)
+		bounty.BountyID, contributor.Contributor = then.bounty.Pointer(), recipient
+		amount := then.amount.Big()
+		for _, sum := range [...]*Sum{&r.Sum, &bounty.Sum, &contributor.Sum} {
+			sum.add(lineage.Status(then.status.String), amount)
+		}
 		if r.FirstBlock == nil {
 			r.FirstBlock, r.LastBlock = new(then.block), new(then.block)
 		}
 		*r.FirstBlock, *r.LastBlock = min(*r.FirstBlock, then.block), max(*r.LastBlock, then.block)
 	})
 	r.Complete = r.Obstacle == nil
-	r.Bounties, r.Contributors = []BountySum{}, []ContributorSum{}
-	for _, id := range slices.SortedFunc(maps.Keys(bounties), missingLast) {
-		r.Bounties = append(r.Bounties, BountySum{id.Pointer(), *bounties[id]})
-	}
-	for _, address := range slices.Sorted(maps.Keys(contributors)) {
-		r.Contributors = append(r.Contributors, ContributorSum{common.HexToAddress(address), *contributors[address]})
-	}
+	r.Bounties, r.Contributors = bounties.lines, contributors.lines
+	slices.SortFunc(r.Bounties, missingLast)
+	slices.SortFunc(r.Contributors, func(a, b ContributorSum) int { return a.Contributor.Cmp(b.Contributor) })
 	return r, err
 }
 
@@ -143,19 +162,12 @@ func (s *Snapshot) unexplainedMoney(from, to time.Time) (UnexplainedMoney, error
 	}, err
 }
 
-func sumFor[K comparable](sums map[K]*Sum, key K) *Sum {
-	if sums[key] == nil {
-		sums[key] = &Sum{}
-	}
-	return sums[key]
-}
-
-func missingLast(a, b tables.Number) int {
+func missingLast(a, b BountySum) int {
 	switch {
-	case a.Valid == b.Valid:
-		return a.Compare(b.Uint256)
-	case a.Valid:
+	case a.BountyID == nil:
+		return 1
+	case b.BountyID == nil:
 		return -1
 	}
-	return 1
+	return a.BountyID.Compare(*b.BountyID)
 }

@@ -35,7 +35,7 @@ func (s *Snapshot) Statement(q StatementQuery) (escrow.Statement, error) {
 		return statement, err
 	}
 	before.Totals.Opening, last.Totals.Opening = keeping.opening(), keeping.opening()
-	if err := s.sumStatement(&statement, before, last, q.To); err != nil {
+	if err := s.sumStatement(&statement, before, last, q); err != nil {
 		return statement, err
 	}
 	if q.BountyID != nil && !statement.Narrow(*q.BountyID) {
@@ -82,8 +82,8 @@ func (s *Snapshot) statementEntries(
 }
 
 // sumStatement gives a line to each bounty that was created, or had money move, by the period's end.
-func (s *Snapshot) sumStatement(statement *escrow.Statement, before, last escrow.Entry, end time.Time) error {
-	accounts, err := s.db.AllAccounts()
+func (s *Snapshot) sumStatement(statement *escrow.Statement, before, last escrow.Entry, q StatementQuery) error {
+	accounts, err := s.accountsOf(q)
 	if err != nil {
 		return err
 	}
@@ -105,13 +105,20 @@ func (s *Snapshot) sumStatement(statement *escrow.Statement, before, last escrow
 	var listed []escrow.ListedBounty
 	for _, id := range ids {
 		creation := creations[id]
-		wasCreated := creation != nil && creation.Block.Number < s.bookedTo && (end.IsZero() || creation.Time().Before(end))
+		wasCreated := creation != nil && creation.Block.Number < s.bookedTo && (q.To.IsZero() || creation.Time().Before(q.To))
 		if wasCreated || !atEnd[id].IsZero() {
 			listed = append(listed, escrow.ListedBounty{ID: id, EscrowKnown: accounts[id].Escrow() != nil})
 		}
 	}
 	statement.Sum(escrow.Position{Totals: before.Totals, Bounties: atStart}, escrow.Position{Totals: last.Totals, Bounties: atEnd}, listed)
 	return nil
+}
+
+func (s *Snapshot) accountsOf(q StatementQuery) (map[lineage.Uint256]*escrow.Bounty, error) {
+	if q.BountyID != nil {
+		return s.db.Accounts([]lineage.Uint256{*q.BountyID})
+	}
+	return s.db.AllAccounts()
 }
 
 // unplacedIn reports whether an unplaced movement may lie in the period, and gives the block after the last of all.

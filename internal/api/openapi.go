@@ -23,6 +23,7 @@ func openAPIConfig(config *Config) huma.Config {
 	c.Info.Description = "ARCV's dataset payments, and how far each is verified. Ids and amounts are decimal strings."
 	// The library's docs page loads from a CDN, and its hook adds $schema to every reply.
 	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil
+	c.Formats = map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat}
 	c.RejectUnknownQueryParameters = true
 	if config.Token != "" {
 		c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}

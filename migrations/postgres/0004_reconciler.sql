@@ -70,6 +70,8 @@ ALTER TABLE ledger_datasets
         AND transfer_check IN ('pass', 'skipped')
         AND amount_check IN ('pass', 'skipped')
         AND artifact_check IN ('pass', 'skipped')));
+-- Verifying a backfill rewrites each row twice. A prompt vacuum lets the new versions take the place of the old.
+ALTER TABLE ledger_datasets SET (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0);
 CREATE INDEX chain_first_tries ON ledger_datasets (deployment_id, chain_priority) WHERE chain_priority IS NOT NULL;
 CREATE INDEX artifact_first_tries ON ledger_datasets (deployment_id, artifact_priority) WHERE artifact_priority IS NOT NULL;
 CREATE INDEX paid_artifact_work ON ledger_datasets (deployment_id, artifact_due)
