@@ -27,3 +27,39 @@ func TestADashboardsQueryDoesNotFailTheMigration(t *testing.T) {
 		r.cli("check").Want(0)
 	})
 }
+
+// A reader that held one table while it waited for another would deadlock with the migration, which costs both a second.
+func TestAReaderOfAViewHoldsNoTableWhileItWaitsForTheMigration(t *testing.T) {
+	onReleased(t, "sound", func(t *testing.T, r *released) {
+		if r.db.DriverName() != "postgres" {
+			return // SQLite's readers never wait.
+		}
+		const waiting = `SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+		awaitWaiting := func(who string, want int) {
+			world.Eventually(t, who+" waits", func() bool {
+				var pids []int
+				r.do(r.db.Select(&pids, waiting))
+				return len(pids) == want
+			})
+		}
+		blocker := r.db.MustBegin()
+		defer func() { _ = blocker.Rollback() }()
+		blocker.MustExec(`SELECT * FROM ledger_totals`)
+		migrate := r.start("migrate")
+		awaitWaiting("the migration", 1)
+		read := make(chan error, 1)
+		go func() { read <- r.db.Get(new(int), `SELECT datasets FROM sync_status`) }()
+		awaitWaiting("the reader", 2)
+
+		var held int
+		r.do(r.db.Get(&held, `
+			SELECT count(*) FROM pg_locks
+			WHERE granted AND locktype = 'relation' AND pid IN (`+waiting+` AND query LIKE 'SELECT datasets%')`))
+		if held > 0 {
+			t.Errorf("the reader holds %d lock(s)", held)
+		}
+		r.do(blocker.Rollback())
+		migrate.Wait().Want(0)
+		r.do(<-read)
+	})
+}

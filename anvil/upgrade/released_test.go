@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -66,6 +67,9 @@ func loadReleased(t *testing.T, story string, database world.Database) *released
 	db := world.Must(sqlx.Connect(driver, location))(t)
 	t.Cleanup(func() { _ = db.Close() })
 	r.db = db
+	// `migrate` takes no --stalled-after, so the ledger's own setting must be the same.
+	db.MustExec(`UPDATE ledger_deployments SET settings = replace(settings, '"stall_after":86400000000000', '"stall_after":' || $1)`,
+		fmt.Sprint(int64(36500*24*time.Hour)))
 	return r
 }
 
