@@ -9,12 +9,14 @@ import (
 	"net/http"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 
+	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 )
 
@@ -124,4 +126,31 @@ func TestAggregateResultsMayNotShareTheirBytes(t *testing.T) {
 	if _, ok := unpackAggregate(append(data, make([]byte, 32*words)...), count); ok {
 		t.Error("they were taken")
 	}
+}
+
+func TestFullBlocksAreAskedForInBatchesWhoseRepliesCanBeReadSideBySide(t *testing.T) {
+	scenario(t, "once their weight is known", func(t *testing.T) {
+		node := genchain.New(genchain.Config{})
+		workload := genchain.NewWorkload(node, genchain.Shape{Others: 200})
+		const blocks = 30
+		for range blocks {
+			workload.MineBusy()
+		}
+		var largest atomic.Uint64
+		c := dial(t, proxy.New(node, proxy.Rewrite(methodBlockReceipts, func(call proxy.Call, next proxy.Next) proxy.Answer {
+			raise(&largest, uint64(call.BatchSize))
+			return next(call)
+		})))
+		for _, heights := range [][]uint64{{2}, upTo(blocks)} {
+			c.EachBlock(t.Context(), heights, func(number uint64, block *Block, err error) {
+				if err != nil || block.Unproved != nil {
+					t.Errorf("block %d is not proved: %v", number, err)
+				}
+			})
+		}
+		// A block takes two calls, and about 400 KB.
+		if calls := largest.Load(); calls < 4 || calls/2*400_000 > mediumReplyBytes {
+			t.Errorf("the largest batch has %d calls", calls)
+		}
+	})
 }
