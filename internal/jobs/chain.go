@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -20,25 +21,28 @@ const (
 	// behind many old ones. The least spreads a batch's fixed calls, and the most bounds memory.
 	batchTime = 30 * time.Second
 	minBatch  = 16
-	maxBatch  = 3 * partSize
+	maxBatch  = 4 * partSize
 	// partSize is about how many tasks are gathered together, and share a commit.
 	partSize = 1000
+	// partsAtOnce keeps the node and the database busy while a part waits for the other.
+	partsAtOnce = 2
 )
 
 // ChainChecks gathers and publishes chain evidence for one deployment.
 type ChainChecks struct {
-	ledger    *ledger.Ledger
-	verifier  *verifier.Chain
-	certifier *indexer.Certifier
-	fit       indexer.Fit
-	obstacles *indexer.Obstacles
-	batch     int
+	ledger             *ledger.Ledger
+	verifier           *verifier.Chain
+	certifier          *indexer.Certifier
+	fit                indexer.Fit
+	obstacles          *indexer.Obstacles
+	batch, partsAtOnce int
 }
 
 // NewChainChecks returns the worker for the chain checks of an indexer's ledger.
 func NewChainChecks(ix *indexer.Indexer, verifier *verifier.Chain) *ChainChecks {
 	return &ChainChecks{
-		ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), obstacles: &ix.Obstacles, batch: minBatch,
+		ledger: ix.Ledger, verifier: verifier, certifier: ix.Certifier, fit: ix.Fit(), obstacles: &ix.Obstacles,
+		batch: minBatch, partsAtOnce: min(partsAtOnce, ix.Registry.Client.Concurrency()),
 	}
 }
 
@@ -56,19 +60,17 @@ func (c *ChainChecks) Step(ctx context.Context, dueBy time.Time) (bool, error) {
 		return false, err
 	}
 
-	// Each part is published while the next is gathered, so that the node and the database work at the same time.
-	publishing, ctx := errgroup.WithContext(ctx)
-	publishing.SetLimit(1)
 	began := time.Now()
+	parts, ctx := errgroup.WithContext(ctx)
+	parts.SetLimit(c.partsAtOnce)
 	for _, part := range partsOf(tasks) {
-		gathered, err := c.gather(ctx, &held, part)
-		if err != nil {
-			return false, cmp.Or(publishing.Wait(), err)
-		}
-		publishing.Go(func() error { return c.publish(ctx, held.Epoch, part, gathered) })
+		parts.Go(func() error { return c.check(ctx, &held, part) })
+	}
+	if err := parts.Wait(); err != nil {
+		return errors.Is(err, ledger.ErrStale), err
 	}
 	c.resize(len(tasks), time.Since(began))
-	return true, publishing.Wait()
+	return true, nil
 }
 
 // partsOf puts the newest tasks first, and keeps those of one block together so that it is fetched once.
@@ -87,22 +89,21 @@ func partsOf(tasks []lineage.ChainTask) (parts [][]lineage.ChainTask) {
 	return parts
 }
 
-func (c *ChainChecks) gather(ctx context.Context, held *ledger.Deployment, tasks []lineage.ChainTask) (*verifier.Gathered, error) {
+func (c *ChainChecks) check(ctx context.Context, held *ledger.Deployment, tasks []lineage.ChainTask) error {
 	// Certificates come first, so that a settlement's first announcement says who signed it, and a forked block settles nothing.
 	signed, err := c.certifier.Certify(ctx, lineage.HeightsToCertify(tasks, held.Rules))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	gathered, err := c.verifier.Under(signed).Gather(ctx, held.Horizon.Final, tasks)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &gathered, c.weighState(ctx, tasks, &gathered)
-}
-
-func (c *ChainChecks) publish(ctx context.Context, epoch int64, tasks []lineage.ChainTask, gathered *verifier.Gathered) error {
+	if err := c.weighState(ctx, tasks, &gathered); err != nil {
+		return err
+	}
 	return c.ledger.Update(ctx, func(tx *ledger.Tx) error {
-		if _, err := tx.TakeReceipts(epoch, gathered.Readings); err != nil {
+		if _, err := tx.TakeReceipts(held.Epoch, gathered.Readings); err != nil {
 			return err
 		}
 		for i, task := range tasks {
