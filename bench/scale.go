@@ -1,17 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"runtime"
-	"strconv"
 	"time"
 
-	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/jmoiron/sqlx"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
@@ -22,8 +16,10 @@ const (
 	scaleFactor = 10
 	// minScale leaves the smaller ledger more than one page.
 	minScale = 10_000
-	// requestsPerRoute gives a steady median of requests that take about a millisecond.
-	requestsPerRoute = 201
+	// A million datasets have 100,000 contributors and 10,000 bounties.
+	datasetsPerContributor, datasetsPerBounty = 10, 100
+	// storedTarget is in bytes for each dataset.
+	storedTarget = 4100
 	// idleWindow takes in one round of the upkeep.
 	idleWindow = time.Minute
 	// idleNoise, in percent of a core, covers the 10 ms steps in which processor time is counted.
@@ -36,16 +32,12 @@ const (
 type scaleRun struct {
 	backfillRun
 	booksRun
+	reportsRun
 	routes    []routeTime
 	idleCPU   float64 // percent of a core, with PostgreSQL's share
 	idleCalls float64
 	// stored is the database's bytes for each dataset.
 	stored float64
-}
-
-type routeTime struct {
-	name   string
-	millis float64
 }
 
 // scale compares a ledger with one ten times its size. Replies are not
@@ -67,14 +59,16 @@ func (b *bench) scale(ctx context.Context) {
 	}
 	grown("Rows visible", seconds, small.visible, large.visible, 12*small.visible)
 	grown("All final", seconds, small.final, large.final, 12*small.final)
-	grown("Peak memory", megabytes, small.memory, large.memory, min(memoryTarget, flatMemory*small.memory))
-	t.note("Database: bytes for each dataset", count, large.stored)
+	grown("Peak memory, the reports included", megabytes, small.memory, large.memory, memoryTarget)
+	grown("Database: bytes for each dataset", count, small.stored, large.stored, storedTarget)
 	for i, route := range small.routes {
 		grown(route.name, "%.2f ms", route.millis, large.routes[i].millis, 2*route.millis)
 	}
 	payments := paymentsIn(uint64(b.scaleTo))
-	grown(fmt.Sprintf("`/v1/statement` of %d payments", payments), millis, small.statement, large.statement, statementTarget)
-	grown("`/v1/statement` of half their time", millis, small.period, large.period, statementTarget)
+	grown(fmt.Sprintf("`/v1/statement` of %d payments", payments), millis, small.statement, large.statement, 2*small.statement)
+	grown("`/v1/statement` of half their time", millis, small.period, large.period, 2*small.period)
+	grown("`/v1/report` of a twelfth of their time", millis, small.twelfth, large.twelfth, reportTarget)
+	grown("`/v1/report` of them all", millis, small.whole, large.whole, reportTarget)
 	grown("`/v1/journal` of all time", seconds, small.journal, large.journal, 12*small.journal)
 	grown("Memory while it streams", megabytes, small.journalMemory, large.journalMemory, min(memoryTarget, flatMemory*small.journalMemory))
 	grown("Idle: share of a core, with PostgreSQL's", "%.1f%%", small.idleCPU, large.idleCPU, 1.5*small.idleCPU+idleNoise)
@@ -82,7 +76,10 @@ func (b *bench) scale(ctx context.Context) {
 }
 
 func (b *bench) scaleRun(ctx context.Context, datasets int) (run scaleRun, err error) {
-	s := newStage(world.Options{Datasets: datasets})
+	s := newStage(world.Options{
+		Datasets: datasets,
+		Shape:    genchain.Shape{Contributors: datasets / datasetsPerContributor, DatasetsPerBounty: datasetsPerBounty},
+	})
 	defer s.close()
 	run.backfillRun, err = b.backfillOurs(ctx, b.freshPostgres, s, func(c *contender) (err error) {
 		if err := c.awaitRest(ctx, s); err != nil {
@@ -96,6 +93,9 @@ func (b *bench) scaleRun(ctx context.Context, datasets int) (run scaleRun, err e
 			return err
 		}
 		if run.booksRun, err = c.measureBooks(ctx, s.Chain); err != nil {
+			return err
+		}
+		if run.reportsRun, err = c.timeReports(s.Chain); err != nil {
 			return err
 		}
 		run.idleCPU, run.idleCalls, err = c.measureIdle(ctx, s)
@@ -117,62 +117,6 @@ func (c *contender) awaitRest(ctx context.Context, s *stage) error {
 		return fmt.Errorf("wait for the audit and the last downloads: %w", err)
 	}
 	return c.pause(ctx, 3*time.Second) // for the last results to be written
-}
-
-func (c *contender) timeRoutes(head *genchain.Block) ([]routeTime, error) {
-	d := head.Dataset(head.DatasetCount() / 2)
-	id, bounty, contributor := strconv.FormatUint(d.ID, 10), strconv.FormatUint(d.Bounty, 10), hexutil.Encode(d.Contributor[:])
-	routes := []struct{ path, placeholder, value, want string }{
-		{"/v1/datasets", "", "", `"dataset_id"`},
-		{"/v1/datasets?cursor=", "MIDDLE", id, `"dataset_id"`},
-		{"/v1/datasets?status=final", "", "", `"final"`},
-		{"/v1/datasets?status=pending", "", "", `"pending"`},
-		{"/v1/datasets?status=disputed", "", "", `"items"`},
-		{"/v1/datasets?bounty_id=", "ID", bounty, `"dataset_id"`},
-		// The limit makes it a full page at both sizes.
-		{"/v1/datasets?limit=5&contributor=", "ADDRESS", contributor, contributor},
-		{"/v1/datasets?q=", "DIGEST", d.Digest.Hex(), d.ArweaveID},
-		{"/v1/datasets/", "ID", id, d.ArweaveID},
-		{"/v1/status", "", "", `"complete_through"`},
-		{"/v1/bounties", "", "", `"bounty_id"`},
-		{"/v1/contributors", "", "", `"contributor"`},
-	}
-
-	// Routes take turns, so that a busy moment on the machine does not fall on one of them.
-	took := make([][]float64, len(routes))
-	for range requestsPerRoute {
-		for i, route := range routes {
-			start := time.Now()
-			body, err := get(c.api + route.path + url.QueryEscape(route.value))
-			if err != nil {
-				return nil, err
-			}
-			took[i] = append(took[i], milliseconds(time.Since(start)))
-			if !bytes.Contains(body, []byte(route.want)) {
-				return nil, fmt.Errorf("%s%s: no %s in %.300s", route.path, route.value, route.want, body)
-			}
-		}
-	}
-	timed := make([]routeTime, len(routes))
-	for i, route := range routes {
-		timed[i] = routeTime{"`" + route.path + route.placeholder + "`", median(took[i])}
-	}
-	return timed, nil
-}
-
-var apiClient = &http.Client{Timeout: time.Minute}
-
-func get(url string) ([]byte, error) {
-	response, err := apiClient.Get(url)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s: %.300s", url, response.Status, body)
-	}
-	return body, err
 }
 
 // measureIdle watches the indexer and its database connections follow a chain of empty blocks.

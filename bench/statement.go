@@ -3,23 +3,17 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/escrow"
 )
 
-const (
-	statementTarget   = 1000 // ms
-	statementRequests = 11
-	// memoryLook is the pause between looks at the memory of a process that streams.
-	memoryLook = 10 * time.Millisecond
-)
+// memoryLook is the pause between looks at the memory of a process that streams.
+const memoryLook = 10 * time.Millisecond
 
 // A booksRun is how a full ledger serves its books.
 type booksRun struct {
@@ -31,20 +25,19 @@ type booksRun struct {
 
 func (c *contender) measureBooks(ctx context.Context, chain *genchain.Chain) (run booksRun, err error) {
 	head := chain.Head()
-	var statement escrow.Statement
-	if run.statement, statement, err = c.timeStatement(nil); err != nil {
+	var statement, ofPeriod escrow.Statement
+	if run.statement, err = c.timeJSON("/v1/statement", nil, &statement); err != nil {
 		return run, err
 	}
 	if err := checkStatement(statement, head); err != nil {
 		return run, err
 	}
 
-	from, to := chain.Block(head.Number/4).Time(), chain.Block(head.Number*3/4).Time()
-	period := url.Values{"from": {from.Format(time.RFC3339)}, "to": {to.Format(time.RFC3339)}}
-	if run.period, statement, err = c.timeStatement(period); err != nil {
+	period := periodOf(chain.Block(head.Number/4), chain.Block(head.Number*3/4))
+	if run.period, err = c.timeJSON("/v1/statement", period, &ofPeriod); err != nil {
 		return run, err
 	}
-	if !statement.Reconciled || statement.Payments.Sign() == 0 {
+	if !ofPeriod.Reconciled || ofPeriod.Payments.Sign() == 0 {
 		return run, errors.New("the statement of a period is not reconciled, or has no payments")
 	}
 
@@ -58,20 +51,6 @@ func (c *contender) measureBooks(ctx context.Context, chain *genchain.Chain) (ru
 		err = fmt.Errorf("the journal has %d lines, want %d", lines, want)
 	}
 	return run, err
-}
-
-func (c *contender) timeStatement(query url.Values) (millis float64, statement escrow.Statement, err error) {
-	var took []float64
-	var body []byte
-	for range statementRequests {
-		start := time.Now()
-		if body, err = get(c.api + "/v1/statement?" + query.Encode()); err != nil {
-			return 0, statement, err
-		}
-		took = append(took, milliseconds(time.Since(start)))
-	}
-	err = json.Unmarshal(body, &statement)
-	return median(took), statement, err
 }
 
 // watchMemory returns the most megabytes that the process held until ctx ended. Its own peak would include the backfill.
