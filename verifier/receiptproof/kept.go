@@ -56,17 +56,33 @@ func (k Kept) Inclusion(txIndex uint64) (*Inclusion, error) {
 }
 
 // Encode compresses the proof: blooms and ABI words are mostly zeros.
-func (k Kept) Encode() []byte {
-	// Byte strings always encode.
-	encoded, _ := rlp.EncodeToBytes(&k)
+func (k Kept) Encode() []byte { return encode(&k) }
+
+// DecodeKept reads what Encode wrote.
+func DecodeKept(stored []byte) (Kept, error) { return decode[Kept](stored) }
+
+// KeptSome is a Kept that also says which transactions it proves, for a reader that holds no logs of the block.
+type KeptSome struct {
+	Kept      Kept
+	TxIndexes []uint64
+}
+
+// Encode compresses it as a Kept is.
+func (k KeptSome) Encode() []byte { return encode(&k) }
+
+// DecodeKeptSome reads what Encode wrote.
+func DecodeKeptSome(stored []byte) (KeptSome, error) { return decode[KeptSome](stored) }
+
+func encode(proof any) []byte {
+	// Numbers and byte strings always encode.
+	encoded, _ := rlp.EncodeToBytes(proof)
 	return snappy.Encode(nil, encoded)
 }
 
-// DecodeKept reads what Encode wrote.
-func DecodeKept(stored []byte) (kept Kept, err error) {
+func decode[Proof any](stored []byte) (proof Proof, err error) {
 	encoded, err := snappy.Decode(nil, stored)
 	if err == nil {
-		err = rlp.DecodeBytes(encoded, &kept)
+		err = rlp.DecodeBytes(encoded, &proof)
 	}
-	return kept, err
+	return proof, err
 }
