@@ -58,11 +58,11 @@ func (f *fixture) stamped() *Facts {
 	facts := f.facts
 	for _, event := range []*Event{f.submission, f.payment} {
 		if event != nil {
-			facts.Events = append(facts.Events, Observation{*event, Canonical, noon})
+			facts.Events = append(facts.Events, Observation{*event, noon})
 		}
 	}
 	for _, event := range f.others {
-		facts.Events = append(facts.Events, Observation{event, Canonical, noon})
+		facts.Events = append(facts.Events, Observation{event, noon})
 	}
 	if fingerprint, _ := facts.ChainFingerprint(f.horizon); f.chain != nil {
 		facts.Chain = []Stamped[ChainEvidence]{{fingerprint, *f.chain}}

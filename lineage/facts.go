@@ -6,11 +6,10 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
-// Observation is an event as the ledger holds it.
+// Observation is a canonical event, and when the ledger first saw it.
 type Observation struct {
 	Event
-	Standing Standing
-	SeenAt   time.Time
+	SeenAt time.Time
 }
 
 // Facts is all that is known about one dataset.

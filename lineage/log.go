@@ -21,15 +21,6 @@ type LogContent struct {
 	Data   []byte
 }
 
-// EventsOf leaves out the logs' bytes.
-func EventsOf(logs []Log) []Event {
-	events := make([]Event, len(logs))
-	for i := range logs {
-		events[i] = logs[i].Event
-	}
-	return events
-}
-
 // Agrees reports whether two observations tell the same, as far as both tell anything.
 func (l *Log) Agrees(other *Log) bool {
 	if l.Event != other.Event {
@@ -73,7 +64,7 @@ type HeldLog struct {
 
 // Observation is what a decision needs of the log.
 func (h *HeldLog) Observation() Observation {
-	return Observation{Event: h.Event, Standing: h.Standing, SeenAt: h.SeenAt}
+	return Observation{Event: h.Event, SeenAt: h.SeenAt}
 }
 
 // SortLogs puts observations in chain order, and keeps the order of those at one position.
