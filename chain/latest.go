@@ -34,8 +34,9 @@ func (e *endpoint) errOnlyLatest(method string) error {
 	return e.fail(kindState, method, "it serves state only at the tag latest")
 }
 
-// LatestCalls is Calls on the newest state, at block lowest or above. It works also where state is
-// served only at the tag `latest`.
+// LatestCalls reads a contract's newest state, at block lowest or above, once for each calldata, and returns the results in order.
+// A nil calldata reads the contract's balance as one word, which is reverted if the node does not offer that.
+// It may use Multicall3, so a read must not depend on its sender. It works also where state is served only at the tag `latest`.
 func (c *Client) LatestCalls(ctx context.Context, lowest uint64, to common.Address, calldata [][]byte) ([]CallResult, Span, error) {
 	return c.latestResults(ctx, lowest, newReads(to, calldata))
 }

@@ -18,7 +18,7 @@ type CallResult struct {
 	Reverted bool
 }
 
-// read is one eth_call that Calls has to make, one reading of an account's balance, or one of earlier blocks' hashes.
+// read is one eth_call, one reading of an account's balance, or one of earlier blocks' hashes.
 type read struct {
 	to       common.Address
 	calldata []byte
@@ -27,14 +27,9 @@ type read struct {
 	result   *CallResult // nil until answered
 }
 
-// Calls reads a contract as of one block, once for each calldata, and returns the results in order.
-// A nil calldata reads the contract's balance as one word, which is reverted if the node does not offer that.
+// results makes reads as of one block, and returns their results in order.
 // It uses Multicall3 where that exists at the block, so a read must not depend on its sender.
 // If the node does not have that very block, the error is ErrBehind.
-func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
-	return c.results(ctx, at, newReads(to, calldata))
-}
-
 func (c *Client) results(ctx context.Context, at finality.BlockRef, reads []*read) ([]CallResult, error) {
 	if err := c.answer(ctx, at, reads); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package chain
 
 import (
 	"bytes"
+	"context"
 	"math/big"
 	"strings"
 	"testing"
@@ -16,6 +17,11 @@ import (
 	"github.com/arcv-indexer/arcv-indexer/anvil/proxy"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
+
+// Calls reads any contract as of one block, as a Registry reads its own.
+func (c *Client) Calls(ctx context.Context, at finality.BlockRef, to common.Address, calldata [][]byte) ([]CallResult, error) {
+	return c.results(ctx, at, newReads(to, calldata))
+}
 
 func calldata(signature string, id uint64) []byte {
 	return append(crypto.Keccak256([]byte(signature))[:4], common.BigToHash(new(big.Int).SetUint64(id)).Bytes()...)
