@@ -107,6 +107,7 @@ func (e ChainEvidence) outcome() ChainEvidence {
 	e.Endpoint, e.Time = "", time.Time{}
 	if e.State != nil {
 		e.State = &StateReading{Record: e.State.Record, Reward: e.State.Reward}
+		// Format 1's JSON replaced each byte that is not UTF-8, so the same id must compare equal without them.
 		e.State.Record.ArweaveTxID = string([]rune(e.State.Record.ArweaveTxID))
 	}
 	return e

@@ -68,7 +68,7 @@ type Config struct {
 	PayableRate float64
 
 	Logger *slog.Logger
-	// AdjustRules lets the simulation switch off a check, to show that it notices. It is nil in the binary.
+	// AdjustRules lets a test change the rules, as the simulation does to switch off a check. It is nil in the binary.
 	AdjustRules func(*lineage.Rules)
 }
 

@@ -8,7 +8,8 @@ import (
 )
 
 // Evidence is stored as CBOR, which is a third of the size of its JSON. The numbers in its types' cbor tags are
-// therefore part of the ledger's format. These options are valid, so neither call fails.
+// therefore part of the ledger's format, and so are the names in their json tags, which are the keys where there is no cbor tag.
+// These options are valid, so neither call fails.
 var (
 	evidenceEncoder, _ = cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
 	// An Arweave id is whatever bytes the contract holds.
