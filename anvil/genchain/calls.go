@@ -58,6 +58,7 @@ type Submit struct {
 	Contributor common.Address
 
 	AllowDuplicate bool // a fault: accept a digest or id that is already reserved
+	AllowAnyID     bool // a fault: accept an id of any shape
 }
 
 var arweaveIDShape = regexp.MustCompile(`^[A-Za-z0-9_-]{43}$`)
@@ -72,7 +73,7 @@ func (tx Submit) apply(r *registry, b *Block) ([]event, error) {
 		revert = "BountyClosed"
 	case tx.Contributor == common.Address{} || tx.Contributor == r.address:
 		revert = "InvalidAddress"
-	case tx.Digest == common.Hash{} || !arweaveIDShape.MatchString(tx.ArweaveID):
+	case tx.Digest == common.Hash{} || !tx.AllowAnyID && !arweaveIDShape.MatchString(tx.ArweaveID):
 		revert = "InvalidPayload"
 	case !tx.AllowDuplicate && r.digests.has(tx.Digest, b):
 		revert = "DuplicateHash"

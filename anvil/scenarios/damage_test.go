@@ -26,9 +26,14 @@ func soundFile(t *testing.T) (content []byte, kinds map[int]string) {
 	for i := range 40 {
 		payments = append(payments, genchain.Pay{Dataset: w.Submit(fmt.Sprint("file ", i))})
 	}
+	// Evidence holds an id as it is, so these zeros are no damage.
+	zeros := w.Submission("named by zeros")
+	zeros.ArweaveID = string(make([]byte, 3*pageSize)) + strings.Repeat("z", pageSize)
+	zeros.AllowAnyID = true
+	payments = append(payments, genchain.Pay{Dataset: w.Mine(zeros).DatasetCount()})
 	// So many receipts make a proof that is longer than a page.
 	w.Mine(payments...)
-	w.CLI("sync").Want(0, "40 final")
+	w.CLI("sync").Want(3, "40 final")
 
 	db := sqlx.MustOpen("sqlite", w.Config.Store.Location)
 	db.MustExec(`INSERT INTO ledger_bookmarks SELECT id, 'long', json_quote(hex(zeroblob(4000))) FROM ledger_deployments`)
@@ -68,7 +73,7 @@ func TestCheckFindsAnyDamagedPage(t *testing.T) {
 	check := func(content []byte, flags ...string) world.Result {
 		return world.Start(t, nil, append([]string{"check", "--db", write(content)}, flags...)...).Wait()
 	}
-	check(sound).Want(0, "All 40 datasets")
+	check(sound).Want(0, "All 41 datasets")
 
 	firstOfKind := map[string]int{}
 	for number := len(sound) / pageSize; number > 0; number-- {
@@ -85,7 +90,7 @@ func TestCheckFindsAnyDamagedPage(t *testing.T) {
 
 	for _, kind := range []string{
 		"ledger_scans leaf", "events_by_transaction leaf", "ledger_events internal", "free list",
-		"ledger_read_blocks overflow", "ledger_bookmarks overflow", "sqlite_schema leaf", "sqlite_schema internal",
+		"ledger_read_blocks overflow", "ledger_evidence overflow", "ledger_bookmarks overflow", "sqlite_schema leaf", "sqlite_schema internal",
 	} {
 		if firstOfKind[kind] == 0 {
 			t.Fatalf("the file has no page of the kind %q", kind)

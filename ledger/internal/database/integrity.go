@@ -108,11 +108,10 @@ func brokenValueCondition(table, column, columnType string) string {
 		"ledger_findings.evidence", "ledger_changes.snapshot", "ledger_call_receipts.answer",
 		"ledger_events.fields", "ledger_datasets.waivers":
 		return fmt.Sprintf(`%s OR NOT json_valid(CAST(%q AS text))`, hasZeroByte, column)
-	case "ledger_evidence.body":
-		return `instr(body, zeroblob(3000))`
-	case "ledger_read_blocks.proof":
-		// A proof is compressed, and a value's last page holds over 3,500 bytes of it.
-		return `instr(proof, zeroblob(3000))`
+	case "ledger_evidence.body", "ledger_read_blocks.proof":
+		// A value's last page holds over 3,500 bytes of it. Zeros further in can be a contract's own,
+		// but evidence ends with its time, and a proof is compressed.
+		return fmt.Sprintf(`substr(%q, -3000) = zeroblob(3000)`, column)
 	}
 	if columnType == "text" {
 		return hasZeroByte
