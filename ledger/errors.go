@@ -64,6 +64,7 @@ var (
 	ErrNotOwner      = database.ErrNotOwner
 	ErrServerFull    = database.ErrServerFull
 	ErrStatement     = database.ErrStatement
+	ErrReadersBlock  = database.ErrReadersBlock
 	ErrUnwritable    = database.ErrUnwritable
 	ErrNotSQLite     = database.ErrNotSQLite
 	ErrDamaged       = database.ErrDamaged

@@ -63,3 +63,21 @@ func TestAReaderOfAViewHoldsNoTableWhileItWaitsForTheMigration(t *testing.T) {
 		r.do(<-read)
 	})
 }
+
+func TestAMigrationThatFailsSaysWhyAndLeavesTheLedgerAsItWas(t *testing.T) {
+	onReleased(t, "sound", func(t *testing.T, r *released) {
+		if r.db.DriverName() != "postgres" {
+			return // Only PostgreSQL has event triggers, and deadlocks.
+		}
+		for condition, advice := range map[string]string{"deadlock_detected": "pause the dashboards", "internal_error": "was undone"} {
+			r.db.MustExec(`
+				CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN RAISE ` + condition + `; END';
+				CREATE EVENT TRIGGER refusal ON ddl_command_start WHEN TAG IN ('CREATE VIEW') EXECUTE FUNCTION refuse()`)
+			r.cli("migrate").Want(1, advice, "nothing is lost")
+			r.cli("status").Want(1, "has schema 3")
+			r.db.MustExec(`DROP FUNCTION refuse CASCADE`)
+		}
+		r.cli("migrate").Want(0)
+		r.cli("check").Want(0)
+	})
+}

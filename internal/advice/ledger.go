@@ -38,6 +38,7 @@ var ledgerRules = []rule{
 	when(ledger.ErrNotOwner, "give --db the role that owns the ledger, on the primary server; a role for the views alone is not enough"),
 	when(ledger.ErrServerFull, "free some disk space; nothing is lost"),
 	when(ledger.ErrStatement, "nothing is lost; see the server's log"),
+	when(ledger.ErrReadersBlock, "nothing is lost; pause the dashboards and other programs that read it with SQL, and try again"),
 	when(ledger.ErrUnwritable, "make sure that its folder exists and that this user may write to both, or give another --db"),
 	when(ledger.ErrNotSQLite, "give --db the path of a ledger, or of a file that does not exist yet"),
 	when(ledger.ErrDamaged, "restore a backup, or index again into a new --db"),

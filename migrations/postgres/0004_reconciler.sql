@@ -2,7 +2,7 @@
 -- New columns of derived rows are filled after this, as the ledger is decided again under the present rules.
 
 -- +goose Up
--- A reader locks a view and then its tables. With the views locked first, the outer before the inner,
+-- A query locks a view and then its tables. With the views locked first, the outer before the inner,
 -- it waits for this migration and cannot deadlock with it. These statements change nothing.
 ALTER VIEW final_settlements ALTER chain_id DROP DEFAULT;
 ALTER VIEW datasets ALTER chain_id DROP DEFAULT;

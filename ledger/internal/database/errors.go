@@ -43,6 +43,7 @@ var (
 	ErrNotOwner      = errors.New("the role may not write to the ledger")
 	ErrServerFull    = errors.New("the server's disk is full")
 	ErrStatement     = errors.New("the server refused a statement")
+	ErrReadersBlock  = errors.New("other sessions keep the migration from its locks")
 	ErrUnwritable    = errors.New("the file cannot be opened or written")
 	ErrNotSQLite     = errors.New("the file is not a database")
 	ErrDamaged       = errors.New("the file is damaged")

@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 
@@ -51,6 +52,13 @@ func (db *DB) prepareSchema(ctx context.Context, config Config) error {
 		_, err = provider.Up(ctx)
 		for try := 1; try < migrationTries && isDeadlock(err); try++ {
 			_, err = provider.Up(ctx)
+		}
+		if isDeadlock(err) {
+			return &Error{Database: db.Name(), Problem: ErrReadersBlock, Cause: ErrReadersBlock}
+		}
+		// goose calls a failure partial, although the server has undone all of that migration.
+		if failure, ok := errors.AsType[*goose.PartialError](err); ok {
+			err = fmt.Errorf("migration %d was undone: %w", failure.Failed.Source.Version, failure.Err)
 		}
 		return db.explain(err)
 	})
