@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/fxamacker/cbor/v2"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/arcv-indexer/arcv-indexer/finality"
@@ -62,6 +63,24 @@ func TestEveryFieldOfEvidenceIsReadBackFromBothFormats(t *testing.T) {
 			if err := decodeEvidence(body, got); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%q reads as %+v, want %+v: %v", body, got, want, err)
 			}
+		}
+	}
+}
+
+// A name or number that changed would lose its field from stored evidence.
+func TestStoredEvidenceKeepsItsKeys(t *testing.T) {
+	hash := func(first string) string { return "h'" + first + hex.EncodeToString(make([]byte, 31)) + "'" }
+	stored := map[any]string{
+		&lineage.ArtifactEvidence{}: `{1: "text 2", 2: "text 3", 3: ["text 5"], 4: 6, 5: 7, 6: 8, 7: ` + hash("0b") +
+			`, 8: true, 9: true, 10: true, 11: true, 12: "text 17", 17: "text 19", 18: 20, 19: "text 21", 13: 22, 14: 23, ` +
+			`15: "text 24", 16: "1970-01-01T00:00:25Z"}`,
+		&lineage.AuditEvidence{}: `{"status": "text 2", "block": {1: 4, 2: ` + hash("06") + `}, "time": "1970-01-01T00:00:07Z"}`,
+		&lineage.Waiver{}:        `{"finding_id": 2, "by": "text 3", "reason": "text 4", "time": "1970-01-01T00:00:05Z"}`,
+	}
+	for evidence, want := range stored {
+		fill(reflect.ValueOf(evidence).Elem(), new(uint64))
+		if got, err := cbor.Diagnose(encodeEvidence(evidence)); err != nil || got != want {
+			t.Errorf("%T is stored as %s: %v", evidence, got, err)
 		}
 	}
 }
