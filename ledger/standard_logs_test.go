@@ -67,7 +67,8 @@ func (d *testLedger) wantWhole(logs []*types.Log) {
 		got = append(got, line(*event.Name, event.Fields, event.Topics, *event.Data))
 	}
 	world.Must(0, d.sql().Select(&view, `
-		SELECT name || ' ' || CAST(fields AS text) || ' ' || topic0 || ' ' || topic1 || ' ' || topic2 || coalesce(' ' || topic3, '') || ' ' || data
+		SELECT name || ' ' || CAST(fields AS text) || ' ' ||
+		       topic0 || ' ' || topic1 || ' ' || topic2 || coalesce(' ' || topic3, '') || ' ' || data
 		FROM events ORDER BY log_index`))(d.t)
 	if diff := cmp.Diff(want, got) + cmp.Diff(want, view); diff != "" {
 		d.t.Error(diff)

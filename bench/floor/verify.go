@@ -105,7 +105,9 @@ type receipt struct {
 }
 
 func (r *receipt) consensus() *types.Receipt {
-	whole := &types.Receipt{Type: uint8(r.Type), Status: uint64(r.Status), CumulativeGasUsed: uint64(r.CumulativeGasUsed), Bloom: r.LogsBloom}
+	whole := &types.Receipt{
+		Type: uint8(r.Type), Status: uint64(r.Status), CumulativeGasUsed: uint64(r.CumulativeGasUsed), Bloom: r.LogsBloom,
+	}
 	for _, l := range r.Logs {
 		whole.Logs = append(whole.Logs, &types.Log{Address: l.Address, Topics: l.Topics, Data: l.Data})
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -15,8 +16,9 @@ func TestAReportThatIsWrittenByLineIsTheSameJSON(t *testing.T) {
 	report := ledger.Report{Currency: lineage.Currency{Symbol: "<]}\n"}, Contributors: []ledger.ContributorSum{}}
 	for i := range byte(3) {
 		var got, want strings.Builder
-		if jsonFormat.Marshal(&got, report) != nil || huma.DefaultJSONFormat.Marshal(&want, report) != nil || got.String() != want.String() {
-			t.Errorf("got %s, want %s", &got, &want)
+		err := errors.Join(jsonFormat.Marshal(&got, report), huma.DefaultJSONFormat.Marshal(&want, report))
+		if err != nil || got.String() != want.String() {
+			t.Errorf("got %s, want %s: %v", &got, &want, err)
 		}
 		sum := ledger.Sum{Payments: 1, PaidAmount: lineage.NewUint256(5).Amount()}
 		report.Contributors = append(report.Contributors, ledger.ContributorSum{Contributor: common.Address{i}, Sum: sum})

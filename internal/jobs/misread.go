@@ -61,7 +61,7 @@ func (c *ChainChecks) suspectMisreading(ctx context.Context, tasks []lineage.Cha
 		return noSuspicion, err
 	}
 	if !hasFitted && gathered.Misread() != nil {
-		return wrongSettings, nil
+		return wrongSettings, nil //nolint:nilerr // A misreading is the answer, and no failure to find one.
 	}
 	if upgraded, err := c.fit.MayBeUpgraded(ctx); err != nil || !upgraded {
 		return noSuspicion, err

@@ -54,7 +54,8 @@ func (c *Client) Verify(ctx context.Context, artifact lineage.Artifact, limit in
 // either the attempt is ready for the next slice. Without an error the attempt has ended.
 func (c *Client) Continue(ctx context.Context, attempt *Attempt, upload Upload, slice *Slice) (Result, error) {
 	if err := CheckID(upload.ArweaveTxID); err != nil {
-		return Result{Evidence: lineage.ArtifactEvidence{Outcome: lineage.ArtifactNoncanonicalID, Detail: err.Error()}}, nil
+		evidence := lineage.ArtifactEvidence{Outcome: lineage.ArtifactNoncanonicalID, Detail: err.Error()}
+		return Result{Evidence: evidence}, nil //nolint:nilerr // A bad id is the attempt's outcome.
 	}
 	attempt.refresh(upload.AskAgain)
 	s := search{Attempt: attempt, client: c, upload: upload, slice: slice}
