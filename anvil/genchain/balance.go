@@ -10,12 +10,31 @@ import (
 // Balance returns the registry's balance after block b.
 func (b *Block) Balance() *big.Int { return new(big.Int).Set(b.balance) }
 
-// balanceOf is zero for every account but the registry: no other balance is kept.
+// balanceOf gives any account but the registry what it has received: gas and what it sends are not counted.
 func (b *Block) balanceOf(account common.Address) *big.Int {
 	if account == b.chain.config.Registry {
 		return b.balance
 	}
-	return common.Big0
+	received := new(big.Int)
+	for block := b; block != nil; block = block.parent {
+		received.Add(received, block.paidTo(account))
+	}
+	return received
+}
+
+func (b *Block) paidTo(account common.Address) *big.Int {
+	paid := new(big.Int)
+	if b.body == nil {
+		return paid
+	}
+	for _, tx := range b.body.txs {
+		for _, e := range tx.events {
+			if m, moved := e.(*movement); moved && m.enters(account) {
+				paid.Add(paid, m.amount)
+			}
+		}
+	}
+	return paid
 }
 
 // A movement is value that changed hands. The balance, the system logs and the traces all follow from it.
