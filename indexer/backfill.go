@@ -2,7 +2,9 @@ package indexer
 
 import (
 	"context"
+	"fmt"
 	"iter"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,7 +18,7 @@ import (
 const (
 	// readAhead is how many ranges are fetched while another is written.
 	readAhead = 3
-	// commitEvery bounds the work that a restart repeats. Ranges with few logs share a commit, since each commit costs two headers.
+	// commitEvery bounds the work that a restart repeats. Ranges with few logs share a commit, since each commit costs three headers.
 	commitEvery = 10 * time.Second
 	// passLimit ends a long backfill's pass, so that the head and the choice of endpoint stay fresh.
 	passLimit = time.Minute
@@ -196,34 +198,41 @@ func (p *pass) joinRanges(
 }
 
 // endOf reads the header that ends a batch, and then makes sure that the cursor before it is on the same chain.
+// The next block must build on it, since a balancer may serve one block from a fork that has lost.
 func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef, target chain.Header) (chain.Header, error) {
-	endsAtTarget := height == target.Number
-	linked := cursor == nil || (endsAtTarget && target.Parent == cursor.Hash)
-	if endsAtTarget && linked {
-		return target, nil
+	heights := []uint64{height}
+	if height < p.head.Number {
+		heights = append(heights, height+1)
 	}
-
-	var heights []uint64
-	if !endsAtTarget {
-		heights = append(heights, height)
-	}
+	headers := map[uint64]chain.Header{p.head.Number: p.head, target.Number: target}
+	heights = slices.DeleteFunc(heights, func(h uint64) bool { return h == p.head.Number || h == target.Number })
+	linked := cursor == nil || (height == target.Number && target.Parent == cursor.Hash)
 	if !linked {
 		heights = append(heights, cursor.Number)
 	}
-	headers, err := p.headersUnderVote(ctx, target.BlockRef, heights)
-	switch {
-	case err != nil:
+	read, err := p.headersUnderVote(ctx, target.BlockRef, heights)
+	if err != nil {
 		return chain.Header{}, err
-	case !linked && headers[len(headers)-1].Contradicts(*cursor):
-		return chain.Header{}, errForked
-	case endsAtTarget:
-		return target, nil
 	}
-	return headers[0], nil
+	for _, header := range read {
+		headers[header.Number] = header
+	}
+
+	if !linked && headers[cursor.Number].Contradicts(*cursor) {
+		return chain.Header{}, errForked
+	}
+	end := headers[height]
+	if next, exists := headers[height+1]; exists && next.Parent != end.Hash {
+		return chain.Header{}, fmt.Errorf("%w: block %d of %s does not build on its block %d", errChainChanged, height+1, p.node.Name(), height)
+	}
+	return end, nil
 }
 
 // headersUnderVote makes sure that the node has not left for a fork since the others agreed with it on a block.
 func (p *pass) headersUnderVote(ctx context.Context, block finality.BlockRef, heights []uint64) ([]chain.Header, error) {
+	if len(heights) == 0 {
+		return nil, nil
+	}
 	if !p.Poller.Several() {
 		return p.node.Headers(ctx, heights)
 	}

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"fmt"
+	"testing"
 
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
@@ -48,4 +49,20 @@ func (s *simulation) orphanBlock(mine func()) proxy.Fault {
 	backend := proxy.New(s.chain.At(s.served[lost]))
 	defer backend.Close()
 	return backend.StaleBlock(lost.Number)
+}
+
+// Confirmations name the final block by its number alone, so only the block after it can show that it is stale.
+func TestAStaleBlockWithEnoughConfirmationsIsNotHeldFinal(t *testing.T) {
+	t.Parallel()
+	for _, confirmations := range []uint64{2, 5} {
+		play(t, setup{confirmations: confirmations}, func(s *simulation) {
+			s.mine(fund(1, rewards[1]))
+			s.submitNew()
+			stale := s.orphanBlock(func() { s.payHonestly(1) })
+			s.mineEmpty(int(confirmations))
+			s.inject("serves the orphaned block", stale, s.endpoints...)
+			s.steps(indexing, checking, downloading)
+			s.settle()
+		}).report()
+	}
 }
