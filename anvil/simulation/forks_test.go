@@ -111,6 +111,18 @@ func (s *forkStory) raiseTag() {
 	s.injectSomewhere(fmt.Sprintf("puts %s %d blocks too high", tag, blocks), proxy.RaiseTag(tag, blocks))
 }
 
+// lagEndpoint has no balancer without a quorum. One that lacks the blocks which it names counts as down.
+func (s *forkStory) lagEndpoint() {
+	s.simulation.lagEndpoint()
+	if s.config.Quorum > 0 {
+		return
+	}
+	for _, e := range s.endpoints {
+		e.balancer = nil
+	}
+	s.tell("all backends of an endpoint lag alike")
+}
+
 // inspectVote adds to what inspect holds after every step: that no block is final which never was, as a fork's.
 func (s *forkStory) inspectVote() {
 	for _, block := range []*finality.BlockRef{s.ledger.Cursor, s.ledger.Horizon.Final} {
