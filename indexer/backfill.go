@@ -223,7 +223,8 @@ func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockR
 	}
 	end := headers[height]
 	if next, exists := headers[height+1]; exists && next.Parent != end.Hash {
-		return chain.Header{}, fmt.Errorf("%w: block %d of %s does not build on its block %d", errChainChanged, height+1, p.node.Name(), height)
+		return chain.Header{}, fmt.Errorf("%w: block %d of %s does not build on its block %d",
+			errChainChanged, height+1, p.node.Name(), height)
 	}
 	return end, nil
 }

@@ -90,7 +90,8 @@ func TestCheckFindsAnyDamagedPage(t *testing.T) {
 
 	for _, kind := range []string{
 		"ledger_scans leaf", "events_by_transaction leaf", "ledger_events internal", "free list",
-		"ledger_read_blocks overflow", "ledger_evidence overflow", "ledger_bookmarks overflow", "sqlite_schema leaf", "sqlite_schema internal",
+		"ledger_read_blocks overflow", "ledger_evidence overflow", "ledger_bookmarks overflow",
+		"sqlite_schema leaf", "sqlite_schema internal",
 	} {
 		if firstOfKind[kind] == 0 {
 			t.Fatalf("the file has no page of the kind %q", kind)

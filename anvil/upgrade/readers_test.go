@@ -65,7 +65,7 @@ func TestAReaderOfAViewHoldsNoTableWhileItWaitsForTheMigration(t *testing.T) {
 }
 
 func TestAMigrationThatFailsSaysWhyAndLeavesTheLedgerAsItWas(t *testing.T) {
-	onReleased(t, "sound", func(t *testing.T, r *released) {
+	onReleased(t, "sound", func(_ *testing.T, r *released) {
 		if r.db.DriverName() != "postgres" {
 			return // Only PostgreSQL has event triggers, and deadlocks.
 		}
