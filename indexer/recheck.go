@@ -98,7 +98,7 @@ func (a *audit) datasetsBehind(
 }
 
 // explainMiscounts looks for what makes counters differ when no open dataset does: one of these datasets
-// whose record was misread, or a log that was dropped. It reports whether it changed the ledger.
+// whose record was misread, a log that was dropped, or one that was made up. It reports whether it changed the ledger.
 func (a *audit) explainMiscounts(ctx context.Context, ids []lineage.Uint256) (changed bool, err error) {
 	changed, err = a.recheck(ctx, ids)
 	if changed || err != nil {
@@ -106,7 +106,30 @@ func (a *audit) explainMiscounts(ctx context.Context, ids []lineage.Uint256) (ch
 	}
 	audited := a.state.Block.Number
 	first, last := a.searchWindow(min(a.held.FromBlock, audited), audited, a.logsWidth())
-	return a.askAgain(ctx, first, last, 1)
+	if changed, err = a.askAgain(ctx, first, last, 1); changed || err != nil {
+		return changed, err
+	}
+	return a.examineUnrecorded(ctx, ids)
+}
+
+// examineUnrecorded lets receipts decide the submissions of those datasets that the contract has no record of.
+// Asking for logs again cannot remove one, since a node may omit a true log.
+func (a *audit) examineUnrecorded(ctx context.Context, ids []lineage.Uint256) (corrected bool, err error) {
+	if len(ids) == 0 {
+		return false, nil
+	}
+	reading, err := a.readRecent(ctx, chain.StateQuery{Datasets: ids})
+	if err != nil {
+		return false, err
+	}
+	isRecorded := func(id lineage.Uint256) bool { return reading.Datasets[id].Status != lineage.RecordNone }
+	unrecorded := slices.DeleteFunc(slices.Clone(ids), isRecorded)
+	heights, err := ledger.Get(ctx, a.Ledger, func(s *ledger.Snapshot) ([]uint64, error) { return s.SubmissionHeights(unrecorded) })
+	if err != nil {
+		return false, err
+	}
+	taken, err := a.takeReceipts(ctx, &a.held, heights)
+	return taken.corrected, err
 }
 
 // recheck reads the records of those datasets that the ledger holds as paid or rejected. It withdraws a rejection

@@ -51,6 +51,16 @@ func (s *Snapshot) ClosedDatasets(ids []lineage.Uint256) (closed []lineage.Close
 	return closed, err
 }
 
+// SubmissionHeights lists the blocks in which some datasets were submitted.
+func (s *Snapshot) SubmissionHeights(ids []lineage.Uint256) (heights []uint64, err error) {
+	err = s.eachListed(ids, func(stored *plan.Stored) {
+		if submission := s.decide(stored).Submission; submission != nil {
+			heights = append(heights, submission.Block.Number)
+		}
+	})
+	return heights, err
+}
+
 // EachSubmitted visits the datasets submitted at or below a block, in the order of their ids, until visit returns false.
 func (s *Snapshot) EachSubmitted(upTo uint64, visit func(id lineage.Uint256, block uint64) bool) error {
 	var after *lineage.Uint256
