@@ -21,7 +21,7 @@ type auditor struct {
 	// refusals counts down the audits that skip asking for old state, after a node refused it.
 	refusals int
 	// soughtBounties are those whose creation has been looked for.
-	soughtBounties map[lineage.Uint256]bool
+	soughtBounties map[lineage.Uint256]bountySearch
 	// doubts is what is left to settle in the books.
 	doubts        doubts
 	warnOfBalance sync.Once

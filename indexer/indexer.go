@@ -67,7 +67,7 @@ type Indexer struct {
 // New returns an indexer that resumes from the ledger's cursor.
 func New(config Config) *Indexer {
 	ix := &Indexer{Config: config, servedLogs: map[string]bool{}, rescanEnded: make(chan struct{}, 1)}
-	ix.soughtBounties = map[lineage.Uint256]bool{}
+	ix.soughtBounties = map[lineage.Uint256]bountySearch{}
 	ix.Certifier = newCertifier(&config)
 	ix.span.Store(firstSpan)
 	return ix

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/ledger"
@@ -58,6 +59,14 @@ func (a *audit) searchEach(ctx context.Context, gaps []*lineage.Gap, askedThroug
 	return repaired, nil
 }
 
+// bountySearch spaces the searches for one bounty's creation. The wait doubles, since the log may be lost for good.
+type bountySearch struct {
+	last time.Time
+	wait time.Duration
+}
+
+const firstBountyWait = time.Hour
+
 // repairBounties does what it can for bounties' logs. No verdict rests on them alone, so a failure is no finding.
 func (a *audit) repairBounties(ctx context.Context, found *lineage.Discrepancies) error {
 	if _, err := a.takeReceipts(ctx, &a.held, found.AlteredBounties); err != nil {
@@ -65,8 +74,9 @@ func (a *audit) repairBounties(ctx context.Context, found *lineage.Discrepancies
 	}
 	var gaps []*lineage.Gap
 	for _, gap := range found.MissingBounties {
-		if !a.soughtBounties[gap.ID] && gap.FirstBlock <= gap.LastBlock {
-			a.soughtBounties[gap.ID] = true
+		search := a.soughtBounties[gap.ID]
+		if time.Since(search.last) >= search.wait && gap.FirstBlock <= gap.LastBlock {
+			a.soughtBounties[gap.ID] = bountySearch{last: time.Now(), wait: max(2*search.wait, firstBountyWait)}
 			gaps = append(gaps, gap)
 		}
 	}
