@@ -64,7 +64,12 @@ func (s *simulation) rescanUnwitnessed() {
 }
 
 // unwitnessed reports whether an event, or another on its dataset, changed no state. Either can stand in for the other.
+// A bounty that was created with no money is as invisible, unless a dataset leads the audit to the bounty's record.
 func (s *simulation) unwitnessed(event *model.Event) bool {
+	if event.Kind == model.Fund && event.Amount.Sign() == 0 {
+		isItsOwn := func(d *model.Dataset) bool { return d.Submission.Bounty == event.Bounty }
+		return slices.Contains(s.lacksGetters, "bounties") || !slices.ContainsFunc(s.head.Registry().Datasets, isItsOwn)
+	}
 	if event.Kind != model.Pay && event.Kind != model.Reject {
 		return false
 	}

@@ -114,6 +114,20 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
+// Too few seeds tell these stories for a quick run to meet one.
+func TestRareStories(t *testing.T) {
+	t.Parallel()
+	for name, seed := range map[string]uint64{
+		"a misplaced submission goes when a reorg takes the true one":   1240,
+		"a bounty whose creation a stale block hid is looked for again": 3575,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			play(t, setupOf(seed), (*simulation).wholeStory).report()
+		})
+	}
+}
+
 func TestASeedReplaysTheSameStory(t *testing.T) {
 	t.Parallel()
 	for seed := *firstSeed + 3; seed < *firstSeed+3+max(*seeds/6, 1); seed++ {
