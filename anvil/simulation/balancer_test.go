@@ -43,7 +43,7 @@ func (s *simulation) orphanBlock(mine func()) proxy.Fault {
 	s.chain.SetHead(s.served[head])
 	s.headMoved()
 	s.tell("block %d (%.3x) is orphaned", lost.Number, lost.Hash)
-	s.forgedLogs = true
+	s.forgedLogs, s.staleBlocks = true, true
 	s.doubt(lost.Number, lost.Number)
 
 	backend := proxy.New(s.chain.At(s.served[lost]))

@@ -78,6 +78,7 @@ type simulation struct {
 	violated, unaware                      bool
 	doubted                                map[uint64]bool
 	forgedLogs, garbledLogs, prunedHistory bool
+	staleBlocks                            bool
 	falseAnswers                           int
 	// falselyTraced has the transactions of which a false trace was served. balanceWithheld is set once
 	// a node may have refused or falsified the balance that would expose one.
