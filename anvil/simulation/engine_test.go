@@ -86,7 +86,8 @@ func (s *simulation) run(ctx context.Context, p part) error {
 	s.tell("> %s: %v, error %v (%d requests so far)", p.name, outcome, err, s.requests)
 	// A log that does not decode, in a block whose receipts are gone, is just what a wrong ABI looks like.
 	// So is a first submission that a stale block hides, beside an event that the ABI lacks.
-	if excused := (s.garbledLogs || s.staleBlocks) && s.prunedHistory; indexer.Fatal(err) && !excused {
+	hidden := s.staleBlocks && errors.As(err, new(*indexer.NoSubmissionsError))
+	if excused := hidden || (s.garbledLogs && s.prunedHistory); indexer.Fatal(err) && !excused {
 		s.failf(gaveUp, "%s: %v", p.name, err)
 	}
 	return err

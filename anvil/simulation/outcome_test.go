@@ -119,8 +119,16 @@ func (s *simulation) sync(e *app.Engine) {
 		untried, err = ledger.Get(s.ctx, e.Ledger, (*ledger.Snapshot).HasUntriedWork)
 		s.must(err)
 	}
-	_, err = e.Indexer.Audit(s.ctx)
-	s.must(err)
+	// The first audit may be of state that an earlier process read.
+	for range 2 {
+		_, err = e.Indexer.Audit(s.ctx)
+		s.must(err)
+		held, err := e.Ledger.Deployment(s.ctx)
+		s.must(err)
+		if complete := held.Complete(); complete != nil && *complete >= s.final.Number {
+			return
+		}
+	}
 }
 
 func (s *simulation) compare(name string, e *app.Engine) {
