@@ -92,7 +92,7 @@ func (s *Snapshot) sumStatement(statement *escrow.Statement, before, last escrow
 	if err != nil {
 		return err
 	}
-	atEnd, err := s.db.BountyFlows(ids, last.Number)
+	atEnd, err := s.flowsAsOf(last, accounts)
 	if err != nil {
 		return err
 	}
@@ -112,6 +112,22 @@ func (s *Snapshot) sumStatement(statement *escrow.Statement, before, last escrow
 	}
 	statement.Sum(escrow.Position{Totals: before.Totals, Bounties: atStart}, escrow.Position{Totals: last.Totals, Bounties: atEnd}, listed)
 	return nil
+}
+
+// flowsAsOf gives the sums of some accounts after an entry. Those after the newest entry need no search, since the accounts hold them.
+func (s *Snapshot) flowsAsOf(entry escrow.Entry, accounts map[lineage.Uint256]*escrow.Bounty) (map[lineage.Uint256]escrow.Flows, error) {
+	newest, err := s.db.EntryBelow(lastHeight)
+	if err != nil {
+		return nil, err
+	}
+	if entry.Number != newest.Number {
+		return s.db.BountyFlows(slices.Collect(maps.Keys(accounts)), entry.Number)
+	}
+	flows := make(map[lineage.Uint256]escrow.Flows, len(accounts))
+	for id, account := range accounts {
+		flows[id] = account.Flows
+	}
+	return flows, nil
 }
 
 func (s *Snapshot) accountsOf(q StatementQuery) (map[lineage.Uint256]*escrow.Bounty, error) {

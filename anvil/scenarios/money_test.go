@@ -217,6 +217,8 @@ func TestEachPeriodsClosingIsTheNextOnesOpening(t *testing.T) {
 				t.Errorf("day %d is %q, want %q, and needs attention: %t", n, got, want, statement.NeedsAttention())
 			}
 		}
+		wantEscrow(t, statementOf(t, w.Indexer, ledger.StatementQuery{From: day(-9), To: day(0)}), "1: 2500")
+		wantEscrow(t, statementOf(t, w.Indexer, ledger.StatementQuery{From: day(1), To: day(2)}), "1: 2525, 2: 0, 3: 100")
 	})
 }
 
