@@ -198,7 +198,6 @@ func (p *pass) joinRanges(
 }
 
 // endOf reads the header that ends a batch, and then makes sure that the cursor before it is on the same chain.
-// The next block must build on it, since a balancer may serve one block from a fork that has lost.
 func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockRef, target chain.Header) (chain.Header, error) {
 	heights := []uint64{height}
 	if height < p.head.Number {
@@ -221,12 +220,16 @@ func (p *pass) endOf(ctx context.Context, height uint64, cursor *finality.BlockR
 	if !linked && headers[cursor.Number].Contradicts(*cursor) {
 		return chain.Header{}, errForked
 	}
-	end := headers[height]
-	if next, exists := headers[height+1]; exists && next.Parent != end.Hash {
-		return chain.Header{}, fmt.Errorf("%w: block %d of %s does not build on its block %d",
-			errChainChanged, height+1, p.node.Name(), height)
+	return headers[height], p.checkNextBuildsOn(height, headers)
+}
+
+// checkNextBuildsOn finds a block that a balancer has served from a fork that lost. The head has no next block to show that.
+func (p *pass) checkNextBuildsOn(height uint64, headers map[uint64]chain.Header) error {
+	next, exists := headers[height+1]
+	if !exists || next.Parent == headers[height].Hash {
+		return nil
 	}
-	return end, nil
+	return fmt.Errorf("%w: block %d of %s does not build on its block %d", errChainChanged, height+1, p.node.Name(), height)
 }
 
 // headersUnderVote makes sure that the node has not left for a fork since the others agreed with it on a block.
