@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
 	"github.com/arcv-indexer/arcv-indexer/anvil/postgres"
+	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 	"github.com/arcv-indexer/arcv-indexer/bench/world"
 )
 
@@ -21,7 +22,7 @@ func TestRowCheckPassesTheFloorAndCatchesAnyWrongField(t *testing.T) {
 	defer listener.Close()
 	address := postgres.NewDatabase(t)
 	floor := exec.Command("go", "run", "./floor", "-rpc", listener.URL, "-registry", server.Chain.Registry().Hex(), "-db", address)
-	if err := runQuietly(floor); err != nil {
+	if err := tools.RunQuietly(floor); err != nil {
 		t.Fatal(err)
 	}
 	db, err := sql.Open("postgres", address)

@@ -171,7 +171,7 @@ func (b *bench) build(ctx context.Context, pkg string) (string, error) {
 	path := filepath.Join(b.scratch, filepath.Base(pkg))
 	cmd := exec.CommandContext(ctx, "go", "build", "-o", path, pkg)
 	cmd.Dir, cmd.Env = b.root, append(os.Environ(), "CGO_ENABLED=0")
-	return path, runQuietly(cmd)
+	return path, tools.RunQuietly(cmd)
 }
 
 // attempt makes one run and adds its result to results. A failure is logged

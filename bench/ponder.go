@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+
+	"github.com/arcv-indexer/arcv-indexer/anvil/tools"
 )
 
 var ponderRows = rowSource{
@@ -24,7 +26,7 @@ func (b *bench) installPonder(ctx context.Context) error {
 	b.node = node
 	npm := exec.CommandContext(ctx, "npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund")
 	npm.Dir = b.ponderDir()
-	return runQuietly(npm)
+	return tools.RunQuietly(npm)
 }
 
 func (b *bench) ponderDir() string { return filepath.Join(b.root, "bench", "ponder") }
@@ -40,7 +42,7 @@ func (b *bench) findNode(ctx context.Context) (string, error) {
 		return node, nil
 	}
 	install := exec.CommandContext(ctx, "micromamba", "create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", "nodejs=22")
-	if err := runQuietly(install); err != nil {
+	if err := tools.RunQuietly(install); err != nil {
 		return "", fmt.Errorf("install Node.js 22 for Ponder (put it or micromamba on PATH, or pass -skip-ponder): %w", err)
 	}
 	return node, nil

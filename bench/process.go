@@ -138,11 +138,3 @@ func cpuSeconds(pids []int) map[int]float64 {
 	}
 	return used
 }
-
-// runQuietly shows a command's output only when it fails.
-func runQuietly(cmd *exec.Cmd) error {
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
-	}
-	return nil
-}

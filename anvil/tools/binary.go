@@ -17,6 +17,6 @@ var Binary = sync.OnceValues(func() (string, error) {
 	return filepath.Join(bin, "arcv-indexer"), exclusively(bin+".lock", func() error {
 		install := exec.Command("go", "install", "-trimpath", "./cmd/arcv-indexer")
 		install.Dir, install.Env = root, append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+bin)
-		return run(install)
+		return RunQuietly(install)
 	})
 })

@@ -96,7 +96,7 @@ func installPackages(root, dir string) error {
 	fmt.Fprintln(os.Stderr, "installing the tools of package.json into", dir)
 	npm := exec.Command("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
 	npm.Dir = dir
-	if err := run(npm); err != nil {
+	if err := RunQuietly(npm); err != nil {
 		return err
 	}
 	return os.WriteFile(stamp, wanted, 0o644)

@@ -144,17 +144,17 @@ func (p program) install() error {
 			if p.unpackDir != "" && p.unpack(packages) == nil {
 				return nil
 			}
-			if err := run(asRoot("apt-get", "update")); err != nil {
+			if err := RunQuietly(asRoot("apt-get", "update")); err != nil {
 				return err
 			}
 			if p.unpackDir != "" {
 				return p.unpack(packages)
 			}
-			return run(aptGet("install", packages...))
+			return RunQuietly(aptGet("install", packages...))
 		case "dnf":
-			return run(asRoot(append([]string{"dnf", "install", "-y"}, packages...)...))
+			return RunQuietly(asRoot(append([]string{"dnf", "install", "-y"}, packages...)...))
 		default:
-			return run(exec.Command("brew", append([]string{"install"}, packages...)...))
+			return RunQuietly(exec.Command("brew", append([]string{"install"}, packages...)...))
 		}
 	}
 	return errors.New("none of apt-get, dnf and brew is on PATH")
@@ -171,7 +171,7 @@ func (p program) unpack(alternatives []string) error {
 		const script = `apt-get download "$1" && dpkg-deb -x ./*.deb files && dpkg-deb -f ./*.deb Depends > depends`
 		cmd := exec.Command("sh", "-c", script, "unpack", name)
 		cmd.Dir = scratch
-		if err = run(cmd); err == nil {
+		if err = RunQuietly(cmd); err == nil {
 			break
 		}
 	}
@@ -196,7 +196,7 @@ func installLibraries(dependsFile string) error {
 			libraries = append(libraries, dependency)
 		}
 	}
-	return run(aptGet("satisfy", libraries...))
+	return RunQuietly(aptGet("satisfy", libraries...))
 }
 
 func aptGet(command string, args ...string) *exec.Cmd {

@@ -45,8 +45,8 @@ func exclusively(path string, install func() error) error {
 	return install()
 }
 
-// run shows a command's output only when it fails.
-func run(cmd *exec.Cmd) error {
+// RunQuietly shows a command's output only when it fails.
+func RunQuietly(cmd *exec.Cmd) error {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
 	}
