@@ -100,13 +100,18 @@ func readURL(text string) (k keywords, shown string, ok bool) {
 		delete(k, "ssl")
 		k["sslmode"] = cmp.Or(k["sslmode"], "require")
 	}
-	return k, hosts + parsed.EscapedPath(), true
+	return k, hosts + strings.ReplaceAll(parsed.EscapedPath(), "@", "%40"), true
 }
 
 // endsHostEarly is true of a password with a bare / ? or #, whose rest would be shown as the database.
 func endsHostEarly(parsed *url.URL) bool {
+	if parsed.User != nil {
+		// The password may have a bare @ before its /. A database's name may have an @ too, but no port or path after it.
+		_, afterAt, _ := strings.Cut(parsed.EscapedPath(), "@")
+		return strings.ContainsAny(afterAt, ":/")
+	}
 	firstKey, _, _ := strings.Cut(parsed.RawQuery, "=")
-	return parsed.User == nil && strings.Contains(parsed.Path+parsed.Fragment+firstKey, "@")
+	return strings.Contains(parsed.EscapedPath()+parsed.Fragment+firstKey, "@")
 }
 
 func (k keywords) setHosts(list string) (ok bool) {

@@ -38,6 +38,8 @@ func TestWhatPsqlTakesIsTaken(t *testing.T) {
 		"postgres://me@127.0.0.1:1,localhost:2/arcv":                                      "me:@127.0.0.1:1,localhost:2/arcv prefer map[]",
 		"postgres://me@localhost:1,c:3/arcv":                                              "me:@localhost:1,c:3/arcv  map[]",
 		"postgres://me@z/arcv?host=a&port=7":                                              "me:@a:7/arcv  map[]",
+		"postgres://h/a%40b?user=me":                                                      "me:@h:5432/a@b  map[]",
+		"postgres://me@h/a@b":                                                             "me:@h:5432/a@b  map[]",
 		"postgresql:///my%20books?user=me&host=h":                                         "me:@h:5432/my books  map[]",
 		`host=h user=me password='a \'b\' \\' keepalives=0 dbname=`:                       `me:a 'b' \@h:5432/  map[]`,
 	} {

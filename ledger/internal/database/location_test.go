@@ -76,6 +76,7 @@ func TestAPasswordThatRunsIntoAnotherSettingIsRefusedAndNotRepeated(t *testing.T
 		"host=h password=my c0ffee", "host=h password=my c0ffee=1", "host=h password='c0ffee", "host=h port=c0ffee",
 		"dbname=postgres://arcv:c0ffee@h/arcv",
 		"postgres://arcv:12/c0ffee@h/arcv", "postgres://arcv:12#c0ffee@h/arcv", "postgres://arcv:12?c0ffee@h/arcv",
+		"postgres://arcv:a@b/c0ffee@h/arcv", "postgres://arcv:a@b/c0ffee@h:5432", "postgres://arcv:a@b?c0ffee@h/arcv",
 	} {
 		if _, label, err := parsePostgres(location); !errors.Is(err, ErrBadLocation) || strings.Contains(err.Error(), "c0ffee") {
 			t.Errorf("%q gives %q and %v", location, label, err)

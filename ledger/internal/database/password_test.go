@@ -10,7 +10,7 @@ func FuzzALocationWithoutItsPasswordKeepsAllElse(f *testing.F) {
 	for _, location := range []string{
 		"postgres://arcv:s3cret@db.internal:5433/arcv?sslmode=verify-full&search_path=books",
 		"postgresql://a%40b:s3cret@one:1,two:2/arcv", "postgres://db/arcv?password=s3cret&host=/run/postgresql",
-		"host=db dbname='my books' user=arcv password='s3cret x'", "postgres://[::1]/arcv",
+		"host=db dbname='my books' user=arcv password='s3cret x'", "postgres://[::1]/arcv", "postgres://:s3cret@db/books@arcv",
 	} {
 		f.Add(location)
 	}
