@@ -59,7 +59,7 @@ fuzz: ## Run each fuzz target for FUZZTIME
 
 soak: ## Run the simulation on 10,000 seeds, and the real binary through a bad day
 	go test ./anvil/simulation -run TestSimulation -seeds 10000 -timeout 0
-	go test -tags soak ./anvil/scenarios -run 'TestABadDay|TestTheWorstCasesOfAll' -v -timeout 0
+	go test -tags soak ./anvil/scenarios -run 'TestABadDay|TestTheWorstCase' -v -timeout 0
 
 bench: ## Run the benchmarks; pass flags with BENCH="-only backfill"
 	go run ./bench $(BENCH)

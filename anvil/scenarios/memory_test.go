@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/prometheus/procfs"
 
 	"github.com/arcv-indexer/arcv-indexer/anvil/gateway"
 	"github.com/arcv-indexer/arcv-indexer/anvil/genchain"
@@ -169,12 +170,22 @@ func (c *capped) awaitFinal(id uint64) {
 
 func (c *capped) wantStillWorking() {
 	c.awaitFinal(c.SubmitAndPay("tides.csv"))
+	c.logPeak()
 	c.run.Stop().Want(0)
+}
+
+// logPeak gives the figures of docs/performance.md, on a system that has /proc.
+func (c *capped) logPeak() {
+	if process, err := procfs.NewProc(c.run.PID()); err == nil {
+		status := world.Must(process.NewStatus())(c.t)
+		c.t.Logf("peak resident size: %d MiB", status.VmHWM>>20)
+	}
 }
 
 func TestTheWorstCaseOfEachBudgetFitsUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
 	for budget, fill := range map[string]func(*capped){
+		"none":         func(*capped) {},
 		"manifests":    func(c *capped) { c.await("the manifests are read", c.payForLargestManifests()) },
 		"slow bodies":  func(c *capped) { c.stallBodies()() },
 		"held replies": (*capped).holdReplies,
