@@ -41,9 +41,14 @@ func parseCallID(text string) (common.Hash, error) {
 }
 
 func init() {
+	from := &option[uint64]{optionSpec{
+		name: "from", placeholder: "N",
+		usage:        "the first block, N",
+		shownDefault: "the first indexed",
+	}, parseNumber}
 	to := &option[uint64]{optionSpec{name: "to", placeholder: "N", usage: "the last block to read again or to keep, N"}, parseNumber}
 	rescanParams := func(inv *invocation) (any, error) {
-		return operator.Rescan{FromBlock: rescanFromOption.given(inv), ToBlock: to.given(inv)}, nil
+		return operator.Rescan{FromBlock: from.given(inv), ToBlock: to.given(inv)}, nil
 	}
 	rewindParams := func(inv *invocation) (any, error) {
 		block, err := to.required(inv)
@@ -53,8 +58,7 @@ func init() {
 		name: "call", group: groupOperate, summary: "ask a running server to act, by a signed call that is safe to repeat",
 		subcommands: []*command{
 			callCommand("reverify ID", "check a dataset again", "42", nil, reverifyParams),
-			callCommand("rescan", "read a range of blocks again", "--from 1200000 --to 1250000",
-				[]anyOption{rescanFromOption, to}, rescanParams),
+			callCommand("rescan", "read a range of blocks again", "--from 1200000 --to 1250000", []anyOption{from, to}, rescanParams),
 			callCommand("acknowledge FINDING", "record a decision on a finding", `3 --reason "the sponsor has been told"`,
 				[]anyOption{reasonOption, waiveOption}, acknowledgeParams),
 			callCommand("rewind", "accept another chain after a finality violation", "--to 1199990", []anyOption{to}, rewindParams),
