@@ -148,6 +148,7 @@ func TestRangesAreBoundedAndAskedForAheadOfTheirTime(t *testing.T) {
 		c.gateways[0].rangeSize.lowerTo(shortestRange)
 		began := time.Now()
 		wantOutcome(t, c, id, data, lineage.ArtifactVerified)
+		synctest.Wait() // The gateway counts bytes only after the client has them.
 		if waits := int(time.Since(began) / latency); waits >= len(asked)-1 || g.Sent(id) != int64(len(data)) {
 			t.Errorf("%d requests took %d waits, and %d bytes", len(asked), waits, g.Sent(id))
 		}
