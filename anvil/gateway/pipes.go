@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"sync"
 )
 
 // Pipes is an http.RoundTripper that serves each host over connections in memory. Unlike Transport it streams,
@@ -17,9 +16,9 @@ type Pipes struct {
 
 // NewPipes starts a server for each host.
 func NewPipes(hosts map[string]http.Handler) *Pipes {
-	p, listeners := &Pipes{}, map[string]*pipeListener{}
+	p, listeners := &Pipes{}, map[string]*PipeListener{}
 	for host, handler := range hosts {
-		listener := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+		listener := NewPipeListener()
 		server := &http.Server{Handler: handler}   //nolint:gosec // Only this process can reach it.
 		go func() { _ = server.Serve(listener) }() // It returns when Close is called.
 		listeners[host+":80"], p.servers = listener, append(p.servers, server)
@@ -28,7 +27,7 @@ func NewPipes(hosts map[string]http.Handler) *Pipes {
 		if listeners[address] == nil {
 			return nil, fmt.Errorf("no handler for %s", address)
 		}
-		return listeners[address].dial()
+		return listeners[address].Dial()
 	}}
 	return p
 }
@@ -39,35 +38,3 @@ func (p *Pipes) Close() {
 		_ = server.Close() // A pipe cannot fail to close.
 	}
 }
-
-type pipeListener struct {
-	conns   chan net.Conn
-	closed  chan struct{}
-	closing sync.Once
-}
-
-func (l *pipeListener) dial() (net.Conn, error) {
-	near, far := net.Pipe()
-	select {
-	case l.conns <- far:
-		return near, nil
-	case <-l.closed:
-		return nil, net.ErrClosed
-	}
-}
-
-func (l *pipeListener) Accept() (net.Conn, error) {
-	select {
-	case conn := <-l.conns:
-		return conn, nil
-	case <-l.closed:
-		return nil, net.ErrClosed
-	}
-}
-
-func (l *pipeListener) Close() error {
-	l.closing.Do(func() { close(l.closed) })
-	return nil
-}
-
-func (*pipeListener) Addr() net.Addr { return &net.TCPAddr{} }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -44,13 +45,17 @@ func serve(t *testing.T, ix *world.Indexer) client {
 func serveWith(t *testing.T, config api.Config) client {
 	t.Helper()
 	listener := world.Must(api.Listen(&config))(t)
+	serveOn(t, listener, config)
+	return client{t, "http://" + listener.Addr().String()}
+}
+
+func serveOn(t *testing.T, listener net.Listener, config api.Config) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		_ = api.Serve(t.Context(), listener, config)
 	}()
 	t.Cleanup(func() { <-ended })
-	return client{t, "http://" + listener.Addr().String()}
 }
 
 type answer struct {

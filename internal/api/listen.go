@@ -42,7 +42,7 @@ func Listen(config *Config) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: end the program that has the port, or choose another with --listen", err)
 	}
-	return netutil.LimitListener(listener, maxConnections), nil
+	return listener, nil
 }
 
 // Serve answers requests until ctx ends.
@@ -61,8 +61,10 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	defer server.Close()
+	limited := netutil.LimitListener(listener, maxConnections)
+	metered := meteredListener{limited, semaphore.NewWeighted(requestMemory)}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(meteredListener{listener, semaphore.NewWeighted(requestMemory)}) }()
+	go func() { failed <- server.Serve(metered) }()
 	config.Logger.Info("serving", "url", "http://"+listener.Addr().String())
 	select {
 	case err := <-failed:
