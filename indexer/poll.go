@@ -6,14 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/arcv-indexer/arcv-indexer/chain"
 	"github.com/arcv-indexer/arcv-indexer/finality"
 )
 
 // answerWait is how long a vote that is in a hurry waits for the other endpoints once one has answered.
-// An answer that comes later counts in the next vote.
+// Tags that come later count in the next vote.
 const answerWait = time.Second
 
 // Poller puts the same questions to every endpoint, and marks on the client which of them may be read from.
@@ -40,6 +38,9 @@ func NewPoller(client *chain.Client, policy finality.Policy, quorum int) *Poller
 // Several reports whether there is more than one endpoint.
 func (p *Poller) Several() bool { return len(p.voters) > 1 }
 
+// asksAtOnce reports whether one endpoint can be asked while another has yet to answer.
+func (p *Poller) asksAtOnce() bool { return p.Several() && p.client.Concurrency() > 1 }
+
 // Question says how to hold a vote.
 type Question struct {
 	Memory finality.Memory
@@ -57,7 +58,7 @@ type Question struct {
 // Its only error is that of ctx.
 func (p *Poller) Vote(ctx context.Context, q Question) (*VoteResult, error) {
 	ctx = chain.WithPriority(ctx, chain.PriorityHead)
-	if p.Several() && p.client.Concurrency() > 1 {
+	if p.asksAtOnce() {
 		p.askAll(q.Hurried)
 		p.awaitAnswers(ctx, q.Hurried)
 	} else {
@@ -153,38 +154,12 @@ func (p *Poller) answersAreDecisive() bool {
 
 // voteAt fetches the endpoints' hashes at some more heights, and counts the ballots again.
 func (p *Poller) voteAt(ctx context.Context, result *VoteResult, q Question, heights []uint64) {
-	var asking errgroup.Group
-	asking.SetLimit(p.client.Concurrency())
-	for i, v := range p.voters {
-		ballot := &result.Ballots[i]
-		missing := missingHeights(ballot, heights)
-		if len(missing) == 0 {
-			continue
-		}
-		asking.Go(func() error {
-			kept, pruned := v.HeadersKept(ctx, missing)
-			result.addHeaders(i, kept)
-			for _, height := range pruned {
-				ballot.Pruned[height] = true
-			}
-			return nil
-		})
+	if q.Hurried && p.asksAtOnce() {
+		p.compareInHurry(ctx, result, heights)
+	} else {
+		p.compareAll(ctx, result, heights)
 	}
-	_ = asking.Wait() // a height that could not be read stays missing
 	result.Verdict = finality.Vote(result.Ballots, q.Memory, p.quorum, q.Now)
-}
-
-// missingHeights picks those that an endpoint that has answered has reached, and not yet given.
-func missingHeights(ballot *finality.Ballot, heights []uint64) (missing []uint64) {
-	if ballot.Reply != finality.Answered {
-		return nil
-	}
-	for _, height := range heights {
-		if _, known := ballot.Hashes[height]; !known && height <= ballot.Head {
-			missing = append(missing, height)
-		}
-	}
-	return missing
 }
 
 // narrowSplit finds by halving where the endpoints part, so that the blocks that they share can be final.

@@ -47,6 +47,13 @@ func (r *VoteResult) addHeaders(endpoint int, headers []chain.Header) {
 	}
 }
 
+func (r *VoteResult) addComparison(c comparison) {
+	r.addHeaders(c.endpoint, c.kept)
+	for _, height := range c.pruned {
+		r.Ballots[c.endpoint].Pruned[height] = true
+	}
+}
+
 // finalHeader is the final block's header as an endpoint gave it, or nil.
 func (r *VoteResult) finalHeader(endpoint int) *chain.Header {
 	if r.Final == nil || !r.Ballots[endpoint].Has(*r.Final) {

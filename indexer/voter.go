@@ -3,6 +3,7 @@ package indexer
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -14,7 +15,7 @@ import (
 // downRetry spaces the tries on an endpoint that is down.
 const downRetry = time.Second
 
-// voter is what the poller knows of one endpoint. Only the poller's goroutine touches it.
+// voter is what the poller knows of one endpoint. It belongs to the poller's goroutine.
 type voter struct {
 	chain.Voter
 	health finality.Health
@@ -24,6 +25,9 @@ type voter struct {
 	answer *answer
 	// err is why its last answer was of no use.
 	err error
+
+	// comparisonTook is the time.Duration of its last comparison. It is the one field that other goroutines write.
+	comparisonTook atomic.Int64
 
 	asking, slow, forked bool
 }
