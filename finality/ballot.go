@@ -37,6 +37,9 @@ type Ballot struct {
 	// Hashes are its blocks at the heights that it was asked for, and Pruned those that it no longer has.
 	Hashes map[uint64]common.Hash
 	Pruned map[uint64]bool
+
+	// recalled is set if Hashes has only a remembered dissent. Final may then be of another chain, so the ballot finalizes nothing.
+	recalled bool
 }
 
 // Has reports whether the endpoint gave this block at its height.
@@ -50,7 +53,9 @@ func (b *Ballot) contradicts(block BlockRef) bool {
 	return known && hash != block.Hash
 }
 
-func (b *Ballot) finalized(height uint64) bool { return b.Final != nil && *b.Final >= height }
+func (b *Ballot) finalized(height uint64) bool {
+	return !b.recalled && b.Final != nil && *b.Final >= height
+}
 
 func (b *Ballot) withoutTag() bool { return b.LacksTag || b.TagFailed }
 

@@ -34,6 +34,7 @@ func (t *tally) applyLastWord(ballot *Ballot, record *Record) {
 	if record.Dissent != nil {
 		ballot.Reply = Silent
 		ballot.Hashes = map[uint64]common.Hash{record.Dissent.Number: record.Dissent.Hash}
+		ballot.recalled = true
 	}
 }
 
