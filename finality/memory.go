@@ -22,6 +22,16 @@ func (m Memory) ForksOnly() Memory {
 	return forks
 }
 
+// HasDissent reports whether the endpoints were split in the last vote.
+func (m Memory) HasDissent() bool {
+	for _, record := range m.Endpoints {
+		if record.Dissent != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // notAfter begins anew the waits that a clock which has since been put back dated in the future.
 func (m Memory) notAfter(now time.Time) Memory {
 	corrected := Memory{Endpoints: map[string]Record{}, Awaited: m.Awaited.notAfter(now)}

@@ -36,11 +36,12 @@ func onBlock(height uint64, fault proxy.Fault) proxy.Fault {
 	return fault.When(func(c proxy.Call) bool { return c.Method == "eth_getBlockByNumber" && c.Block() == height })
 }
 
-func delay(duration time.Duration) proxy.Fault {
-	return func(c proxy.Call, next proxy.Next) proxy.Answer {
-		time.Sleep(duration)
-		return next(c)
-	}
+// slowness is longer than a vote waits at first, and shorter than the RPC timeout.
+const slowness = 5 * time.Second
+
+func answerSlowly(c proxy.Call, next proxy.Next) proxy.Answer {
+	time.Sleep(slowness)
+	return next(c)
 }
 
 func pollerOf(t *testing.T, policy finality.Policy, quorum int, endpoints ...*proxy.Proxy) *indexer.Poller {
@@ -89,9 +90,8 @@ func TestAnEndpointThatStallsAfterItsTagsDoesNotHoldUpAVote(t *testing.T) {
 
 func TestAnEndpointThatIsAlwaysSlowIsNeitherOutvotedNorLeftOutForGood(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const slowness = 5 * time.Second
 		c := chainToHead()
-		slow := endpoint(t, c, onBlock(laggingHead, delay(slowness)))
+		slow := endpoint(t, c, onBlock(laggingHead, answerSlowly))
 		poller := pollerOf(t, finality.Policy{}, 0, slow, endpoint(t, c, proxy.FreezeHead(laggingHead)))
 		if vote, _ := hurriedVote(t, poller); vote.Final != nil || vote.Voters != 2 {
 			t.Errorf("before the slow one has agreed, %v is final among %d voters", vote.Final, vote.Voters)
@@ -104,11 +104,11 @@ func TestAnEndpointThatIsAlwaysSlowIsNeitherOutvotedNorLeftOutForGood(t *testing
 
 func TestAVoteWaitsWhileNoEndpointCouldBeReadFrom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const confirmations, slowness = 10, 5 * time.Second
+		const confirmations = 10
 		const final, laggingFinal = head - confirmations + 1, laggingHead - confirmations + 1
 		c := chainToHead()
-		leading := endpoint(t, c, onBlock(laggingFinal, delay(slowness)))
-		lagging := endpoint(t, c, proxy.FreezeHead(laggingHead), onBlock(final, delay(slowness)))
+		leading := endpoint(t, c, onBlock(laggingFinal, answerSlowly))
+		lagging := endpoint(t, c, proxy.FreezeHead(laggingHead), onBlock(final, answerSlowly))
 		policy := world.Must(finality.ParsePolicy(fmt.Sprint("confirmations:", confirmations)))(t)
 		vote, _ := hurriedVote(t, pollerOf(t, policy, 0, leading, lagging))
 		wantFinal(t, vote, laggingFinal)
@@ -129,5 +129,38 @@ func TestAnEndpointThatStallsKeepsTheDissentThatItHasShown(t *testing.T) {
 		if vote.Split == nil || (vote.Final != nil && vote.Final.Number > lastShared) {
 			t.Errorf("the endpoints part after block %d, but the split is %v and %v is final", lastShared, vote.Split, vote.Final)
 		}
+	})
+}
+
+func TestAVoteWaitsForAnEndpointWhoseDissentIsRemembered(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := chainToHead()
+		fork, abandoned := c.Forked(c.Block(head-1)), c.Block(laggingHead)
+		c.Reorg(laggingHead - 1)
+		c.MineEmpty(head - laggingHead + 1)
+		rejoined := endpoint(t, c, onBlock(laggingHead, answerSlowly))
+		poller := pollerOf(t, finality.Policy{}, 0, rejoined, endpoint(t, c), endpoint(t, fork))
+		first, _ := hurriedVote(t, poller)
+		dissent := finality.Record{Dissent: &finality.BlockRef{Number: laggingHead, Hash: abandoned.Hash}}
+		memory := finality.Memory{Endpoints: map[string]finality.Record{first.Ballots[0].Endpoint: dissent}}
+
+		vote := world.Must(poller.Vote(t.Context(), indexer.Question{Now: time.Now(), Hurried: true, Memory: memory}))(t)
+		wantFinal(t, vote, head)
+		if want := []finality.Standing{finality.Voting, finality.Voting, finality.Forked}; !slices.Equal(vote.Standings, want) {
+			t.Errorf("the endpoints are %q, want %q", vote.Standings, want)
+		}
+	})
+}
+
+func TestASplitIsNarrowedThoughAnEndpointIsSlowOnOldBlocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const lastShared = 8
+		c := chainToHead()
+		fork := c.Forked(c.Head())
+		c.Reorg(lastShared)
+		c.MineEmpty(head - lastShared)
+		slow := endpoint(t, fork, onBlock(lastShared, answerSlowly))
+		vote, _ := hurriedVote(t, pollerOf(t, finality.Policy{}, 0, endpoint(t, c), slow))
+		wantFinal(t, vote, lastShared)
 	})
 }

@@ -154,7 +154,9 @@ func (p *Poller) answersAreDecisive() bool {
 
 // voteAt fetches the endpoints' hashes at some more heights, and counts the ballots again.
 func (p *Poller) voteAt(ctx context.Context, result *VoteResult, q Question, heights []uint64) {
-	if q.Hurried && p.asksAtOnce() {
+	// While the endpoints are split, any of these hashes may decide which side is right.
+	split := result.Split != nil || q.Memory.HasDissent()
+	if q.Hurried && p.asksAtOnce() && !split {
 		p.compareInHurry(ctx, result, heights)
 	} else {
 		p.compareAll(ctx, result, heights)
