@@ -31,6 +31,11 @@ type reading struct {
 	endpoint      string
 }
 
+// fillsCommit reports whether the reading has enough logs for a commit, and has reached the block least.
+func (r reading) fillsCommit(least uint64) bool {
+	return len(r.events) >= rangeLogs && r.through >= least
+}
+
 // readAll reads a whole range, in as many calls as the endpoint needs.
 func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last uint64) (reading, error) {
 	return ix.readUntil(ctx, node, first, last, func(reading) bool { return false })
@@ -39,9 +44,7 @@ func (ix *Indexer) readAll(ctx context.Context, node *chain.Client, first, last 
 // readStart reads a range until it has enough logs for a commit, so that a burst of them is never in memory at once.
 // It does not stop before the block least.
 func (ix *Indexer) readStart(ctx context.Context, node *chain.Client, first, least, last uint64) (reading, error) {
-	return ix.readUntil(ctx, node, first, last, func(r reading) bool {
-		return len(r.events) >= rangeLogs && r.through >= least
-	})
+	return ix.readUntil(ctx, node, first, last, func(r reading) bool { return r.fillsCommit(least) })
 }
 
 func (ix *Indexer) readUntil(ctx context.Context, node *chain.Client, first, last uint64, enough func(reading) bool) (reading, error) {

@@ -35,8 +35,12 @@ func (p *pass) readLogs(ctx context.Context, first, last uint64) (reading, error
 	if err != nil {
 		return reading{}, err
 	}
-	all := reading{from: first, through: last, endpoint: p.node.Name()}
+	all := reading{from: first, endpoint: p.node.Name()}
 	for _, header := range headers {
+		if all.fillsCommit(p.leastCommit) {
+			break
+		}
+		all.through = header.Number
 		if !header.Bloom.Test(p.Registry.Address[:]) {
 			continue
 		}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/prometheus/procfs"
@@ -200,27 +201,51 @@ func TestTheWorstCaseOfEachBudgetFitsUnderAMemoryCap(t *testing.T) {
 	}
 }
 
-func TestABurstOfLogsIsTakenInParts(t *testing.T) {
-	t.Parallel()
-	const blocks, logsInBlock, mostAtOnce = 11, 4000, 40_000
+func worldWithBurst(t *testing.T, blocks, logsInBlock int) *world.Arc {
 	w := world.NewArc(t, world.SQLite, genchain.Config{})
 	w.Chain.MineEmpty(18)
 	for range blocks {
 		w.Mine(slices.Repeat(genchain.Emit{{Address: w.Chain.Registry()}}, logsInBlock))
 	}
-	w.Chain.MineEmpty(300)
-	id := w.SubmitAndPay("tides.csv")
-	w.StartCapped(memoryCap, "sync").Wait().Want(0)
-	w.WantStatus(id, lineage.StatusFinal)
+	return w
+}
+
+func wantCommittedInParts(t *testing.T, w *world.Arc, total, mostAtOnce int) {
+	t.Helper()
 	var commits []int
 	w.Do(w.SQL().Select(&commits, `SELECT count(*) FROM ledger_events WHERE kind = 'other' GROUP BY scan`))
 	stored := 0
 	for _, logs := range commits {
 		stored += logs
 	}
-	if stored != blocks*logsInBlock || slices.Max(commits) > mostAtOnce {
-		t.Errorf("%d logs were committed as %v", blocks*logsInBlock, commits)
+	if stored != total || slices.Max(commits) > mostAtOnce {
+		t.Errorf("%d logs were committed as %v", total, commits)
 	}
+}
+
+func TestABurstOfLogsIsTakenInPartsFromReceiptsToo(t *testing.T) {
+	t.Parallel()
+	const blocks, logsInBlock, mostAtOnce = 10, 1000, 8000
+	w := worldWithBurst(t, blocks, logsInBlock)
+	id := w.SubmitAndPay("tides.csv")
+	w.Proxy.Add(proxy.ServerError().On("eth_getLogs"))
+	w.Config.RPC.Timeout = time.Hour
+	w.Sync()
+	w.WantStatus(id, lineage.StatusFinal)
+	wantCommittedInParts(t, w, blocks*logsInBlock, mostAtOnce)
+}
+
+func TestABurstOfLogsIsTakenInParts(t *testing.T) {
+	t.Parallel()
+	const blocks, logsInBlock, mostAtOnce = 11, 4000, 40_000
+	w := worldWithBurst(t, blocks, logsInBlock)
+	// On a busy machine, the node takes longer than the default to write so many logs.
+	w.Env["ARCV_RPC_TIMEOUT"] = "1h"
+	w.Chain.MineEmpty(300)
+	id := w.SubmitAndPay("tides.csv")
+	w.StartCapped(memoryCap, "sync").Wait().Want(0)
+	w.WantStatus(id, lineage.StatusFinal)
+	wantCommittedInParts(t, w, blocks*logsInBlock, mostAtOnce)
 
 	var mostAskedFor atomic.Int64
 	second := newEndpoint(t, w.Chain, proxy.Rewrite("eth_getLogs", func(c proxy.Call, next proxy.Next) proxy.Answer {
