@@ -272,7 +272,8 @@ func TestARejectionStopsADownload(t *testing.T) {
 
 func TestUnpaidDatasetsShareABudget(t *testing.T) {
 	onSite(t, func(t *testing.T, s *site) {
-		s.budget = mebibyte
+		// The first MiB overdraws it. One that was only just spent would have room again a moment later.
+		s.budget = 900 << 10
 		first := s.submit(s.upload("one", 4*mebibyte))
 		s.sync()
 		second := s.submit(s.upload("two", 3*mebibyte))
