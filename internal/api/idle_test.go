@@ -20,12 +20,17 @@ import (
 func TestTheOldestConnectionsWithoutARequestMakeRoomForAProbe(t *testing.T) {
 	const surplus = 50
 	const bodyThatNeverComes = " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 500\r\n\r\n{"
-	for name, leaveWaiting := range map[string]func(*testing.T, net.Conn){
-		"silent":                 func(*testing.T, net.Conn) {},
-		"answered and kept open": probe,
-		"half a header":          sending("GET /healthz HTTP/1.1\r\nHost: loc"),
-		"half an awaited body":   sending("POST /v1/calls" + bodyThatNeverComes),
-		"half an unused body":    sending("GET /healthz" + bodyThatNeverComes),
+	silent := func(*testing.T, net.Conn) {}
+	halfHeader := sending("GET /healthz HTTP/1.1\r\nHost: loc")
+	halfAwaitedBody := sending("POST /v1/calls" + bodyThatNeverComes)
+	halfUnusedBody := sending("GET /healthz" + bodyThatNeverComes)
+	for name, clients := range map[string][]func(*testing.T, net.Conn){
+		"silent":                 {silent},
+		"answered and kept open": {probe},
+		"half a header":          {halfHeader},
+		"half an awaited body":   {halfAwaitedBody},
+		"half an unused body":    {halfUnusedBody},
+		"each kind in turn":      {silent, probe, halfHeader, halfAwaitedBody, halfUnusedBody},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -33,8 +38,9 @@ func TestTheOldestConnectionsWithoutARequestMakeRoomForAProbe(t *testing.T) {
 				serveOn(t, listener, emptyLedger(t))
 				start := time.Now()
 				var waiting []net.Conn
-				for range maxConnections + surplus {
+				for i := range maxConnections + surplus {
 					connection := connect(t, listener)
+					leaveWaiting := clients[i%len(clients)]
 					leaveWaiting(t, connection)
 					synctest.Wait()
 					waiting = append(waiting, connection)
