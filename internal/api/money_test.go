@@ -89,6 +89,25 @@ func TestTheMoneyIsServed(t *testing.T) {
 	})
 }
 
+func TestSQLTellsHowFarTheBooksGo(t *testing.T) {
+	const extent = `SELECT coalesce(booked_through, -1), (SELECT count(*) FROM movements) FROM sync_status`
+	world.EachDatabase(t, func(t *testing.T, database world.Database) {
+		w := sweptLedger(t, database)
+		sweep := w.Chain.Head().Number
+		whole := fmt.Sprint(sweep, " 8")
+		wantLines(t, "after a sync", rowsOf(t, w, extent), whole)
+
+		w.Update(func(tx *ledger.Tx) error { return tx.DropBalance(sweep) })
+		wantLines(t, "after a correction of the last block", rowsOf(t, w, extent), fmt.Sprint(sweep-1, " 7"))
+
+		w.Update(func(tx *ledger.Tx) error { return tx.OpenBooks(&lineage.Amount{}) })
+		wantLines(t, "after a correction of the opening balance", rowsOf(t, w, extent), "-1 0")
+
+		w.Sync()
+		wantLines(t, "after another sync", rowsOf(t, w, extent), whole)
+	})
+}
+
 func checkStatement(t *testing.T, c client, w *world.Arc) {
 	c.get("/v1/statement").want(http.StatusOK, `"from":null`, `"reconciled":true`, `"opening":"0","funding":"25000165`+e18+
 		`","payments":"50`+e18+`","fees":"0","refunds":"90`+e18+`","closing":"24999400`+e18+`","unexplained":"625`+e18+`","unplaced":"0"`)

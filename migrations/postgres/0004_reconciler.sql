@@ -310,6 +310,35 @@ FROM ledger_movements m
 JOIN ledger_deployments d ON d.id = m.deployment_id
 WHERE m.block_number < d.booked_to;
 
+-- booked_through tells a reader how far the movements go, since a correction takes them back for a while.
+CREATE OR REPLACE VIEW sync_status AS
+SELECT d.chain_id, d.registry, d.from_block, d.head_block,
+       d.cursor_block AS indexed_block,
+       d.final_block, d.complete_through,
+       d.violation IS NOT NULL AS halted,
+       d.reorgs,
+       coalesce(t.pending + t.confirming + t.verifying + t.final + t.disputed + t.rejected, 0) AS datasets,
+       coalesce(t.payments, 0) AS payments,
+       coalesce(t.pending, 0) AS pending,
+       coalesce(t.confirming, 0) AS confirming,
+       coalesce(t.verifying, 0) AS verifying,
+       coalesce(t.final, 0) AS final,
+       coalesce(t.disputed, 0) AS disputed,
+       coalesce(t.rejected, 0) AS rejected,
+       coalesce(t.final_amount, 0) AS final_amount,
+       coalesce(t.unresolved_amount, 0) AS unresolved_amount,
+       coalesce(t.disputed_amount, 0) AS disputed_amount,
+       (SELECT count(*) FROM ledger_findings f
+        WHERE f.deployment_id = d.id AND f.resolved_at IS NULL AND f.acknowledged_at IS NULL) AS open_findings,
+       to_timestamp(d.head_time) AS head_time,
+       to_timestamp(d.complete_time) AS complete_time,
+       to_timestamp(d.polled_at / 1000000) AS polled_at,
+       to_timestamp(d.progressed_at / 1000000) AS progressed_at,
+       to_timestamp(d.audited_at / 1000000) AS audited_at,
+       nullif(d.booked_to, 0) - 1 AS booked_through
+FROM ledger_deployments d
+LEFT JOIN ledger_totals t ON t.deployment_id = d.id AND t.dimension = 'all';
+
 -- Every bounty that has a creation, a dataset, money or terms in state. Its terms are state's, or else its first creation's.
 CREATE VIEW bounty_escrow AS
 SELECT d.chain_id, d.registry, ids.bounty_id,
